@@ -1,0 +1,34 @@
+# One Makefile for the whole tree. Each part adds to the lists below in its own fragment.
+ACLOCAL_AMFLAGS = -I m4
+AM_MAKEFLAGS = --no-print-directory
+AM_CPPFLAGS = -include config.h -I$(top_srcdir)/src
+AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes \
+	-Wmissing-prototypes $(WERROR_CFLAGS)
+
+bin_PROGRAMS =
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+noinst_LTLIBRARIES =
+BUILT_SOURCES =
+CLEANFILES = $(EXTRA_PROGRAMS)
+EXTRA_DIST = LICENSE docs examples data
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = fftk.pc
+
+include src/fft/vector.am
+include src/fft/local.am
+include tests/local.am
+include bench/local.am
+
+if TOOL
+include src/vector.am
+include src/base/local.am
+include src/tensor/local.am
+include src/signal/local.am
+include src/io/local.am
+include src/picture/local.am
+include src/jobs/local.am
+include src/cli/local.am
+include man/local.am
+endif

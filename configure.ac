@@ -1,0 +1,56 @@
+AC_PREREQ([2.69])
+AC_INIT([fftk], [0.1.0])
+AC_CONFIG_SRCDIR([src/fft/fftk.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_CANONICAL_HOST
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+AM_PROG_AR
+LT_INIT([pic-only])
+PKG_PROG_PKG_CONFIG
+
+AC_SEARCH_LIBS([cos], [m])
+AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_CHECK_FUNCS([copy_file_range fallocate madvise mremap posix_fadvise posix_fallocate \
+                sched_getaffinity splice vmsplice])
+
+AC_ARG_ENABLE([tool],
+    [AS_HELP_STRING([--disable-tool], [build libfftk alone, which needs no other library])],
+    [], [enable_tool=yes])
+AS_IF([test "$enable_tool" = yes], [
+    PKG_CHECK_MODULES([SNDFILE], [sndfile >= 1.0.28])
+    PKG_CHECK_MODULES([CJSON], [libcjson])
+    PKG_CHECK_MODULES([CAIRO], [cairo cairo-svg cairo-pdf])
+    PKG_CHECK_MODULES([PNG], [libpng zlib])
+])
+AM_CONDITIONAL([TOOL], [test "$enable_tool" = yes])
+
+PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+AC_ARG_ENABLE([werror],
+    [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])],
+    [AS_IF([test "$enableval" = yes], [WERROR_CFLAGS=-Werror])])
+AC_SUBST([WERROR_CFLAGS])
+
+AC_ARG_ENABLE([emulated-avx512],
+    [AS_HELP_STRING([--enable-emulated-avx512],
+        [for testing: compile the 512-bit kernels to AVX2 instructions])])
+AS_IF([test "$enable_emulated_avx512" = yes], [
+    AVX512_CFLAGS="-mavx2 -mfma -mf16c -Wno-psabi"
+    AC_DEFINE([EMULATED_AVX512], [1], [The 512-bit kernels need only AVX2.])
+], [
+    AVX512_CFLAGS="-mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma -mf16c"
+])
+AC_SUBST([AVX512_CFLAGS])
+AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
+AM_CONDITIONAL([AARCH64], [test "$host_cpu" = aarch64])
+
+AC_CONFIG_FILES([Makefile fftk.pc])
+AC_OUTPUT

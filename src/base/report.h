@@ -1,0 +1,37 @@
+/* How the layers below the command line tell of a failure, a doubt or progress: none prints. */
+#ifndef BASE_REPORT_H
+#define BASE_REPORT_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { REPORT_LINE_BYTES = 1024 };
+
+/* Starts zeroed. Any thread may call the functions below. */
+typedef struct {
+    void (*warn)(void *context, const char *line);              /* may be NULL */
+    void (*progress)(void *context, size_t done, size_t total); /* may be NULL */
+    void *context;
+    atomic_bool failed;
+    char cause[REPORT_LINE_BYTES]; /* the first failure; read it once all threads have ended */
+} report;
+
+/* Records "FILE: cause" or "cause", unless a failure came before. */
+void report_record(report *to, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* The same as an expression that is false, for `return report_fail(...)`. */
+#define report_fail(to, ...) (report_record(to, __VA_ARGS__), false)
+
+/* Records "NAME: " and the text of errno. */
+void report_record_errno(report *to, const char *name);
+#define report_errno(to, name) (report_record_errno(to, name), false)
+
+#define report_no_memory(to) report_fail(to, "out of memory")
+
+void report_warn(report *to, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* `total` is SIZE_MAX while it is unknown. */
+void report_progress(report *to, size_t done, size_t total);
+
+#endif

@@ -1,0 +1,24 @@
+#include "fft/memory.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "fft/checked.h"
+
+enum { HUGE_PAGE = 2 << 20 };
+
+void *memory_allocate(size_t bytes) {
+    /* Clearing one huge page takes about as long as faulting in a quarter of it in small ones. */
+    const size_t alignment = bytes >= HUGE_PAGE / 4 ? HUGE_PAGE : CACHE_LINE;
+    const size_t rounded = size_round_up(size_max(bytes, 1), alignment);
+    void *block = NULL;
+    if (rounded > PTRDIFF_MAX / 2 || posix_memalign(&block, alignment, rounded) != 0) {
+        return NULL;
+    }
+#if defined(HAVE_MADVISE) && defined(MADV_HUGEPAGE)
+    if (alignment == HUGE_PAGE) {
+        (void)madvise(block, rounded, MADV_HUGEPAGE); /* advice: the memory works without it */
+    }
+#endif
+    return block;
+}

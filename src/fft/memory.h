@@ -1,0 +1,12 @@
+/* Aligned memory, on huge pages when it is large: page faults can cost more than a transform. */
+#ifndef FFT_MEMORY_H
+#define FFT_MEMORY_H
+
+#include <stddef.h>
+
+enum { CACHE_LINE = 64 };
+
+/* Uninitialised, aligned to a cache line, and released with free(). NULL if there is none. */
+void *memory_allocate(size_t bytes);
+
+#endif

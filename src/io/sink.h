@@ -1,0 +1,49 @@
+/* A tensor that is written in blocks, whatever its format.
+ *
+ * The command says in which layout it will deliver, and the sink does the rest of what was asked:
+ * the part, the type, pairs and the order. The file appears at sink_commit or not at all. */
+#ifndef IO_SINK_H
+#define IO_SINK_H
+
+#include "io/format.h"
+#include "io/resources.h"
+#include "tensor/layout.h"
+#include "tensor/part.h"
+
+typedef struct {
+    file_format format;
+    bool has_type; /* otherwise the delivered type, or the format's default */
+    dtype type;
+    byte_order bytes;
+    bool may_drop_imaginary; /* cast */
+    complex_part part;
+    bool pairs;
+    storage_order order;             /* of .npy and raw */
+    bool rows;                       /* of text */
+    const char *const *column_names; /* a header for text, or NULL */
+    double rate;                     /* of audio */
+    bool has_encoding;               /* of audio: from --like, where `type` is not given */
+    scalar_type encoding;
+} sink_request;
+
+typedef struct sink sink;
+
+/* A path of NULL or "-" is standard output. Blocks will have the type and the stored order of
+ * `delivered`, whose outermost stored length may be LENGTH_UNKNOWN. */
+bool sink_open(const char *path, const sink_request *request, const layout *delivered,
+               const resources *limits, sink **opened);
+
+/* Appends. Raw output is not held back, so a live pipe sees each block at once. */
+bool sink_write(sink *output, const void *elements, size_t count);
+
+/* Whether sink_write_at works. One sink takes one kind of write only. */
+bool sink_is_seekable(const sink *output);
+
+/* Many threads may call this at once. Each element is written once. */
+bool sink_write_at(sink *output, const void *elements, size_t first, size_t count);
+
+/* Completes the file and gives it its name. Both free the sink; sink_abandon takes NULL. */
+bool sink_commit(sink *output);
+void sink_abandon(sink *output);
+
+#endif

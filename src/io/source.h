@@ -1,0 +1,81 @@
+/* A tensor that is read in blocks, whatever its format.
+ *
+ * A source has applied every option in its request: what it describes and delivers is the tensor
+ * that the command works on. Elements come in stored order, converted to the type asked for. */
+#ifndef IO_SOURCE_H
+#define IO_SOURCE_H
+
+#include "io/format.h"
+#include "io/resources.h"
+#include "tensor/layout.h"
+
+/* All zero means: work it out, and read everything. The strings must outlive the source. */
+typedef struct {
+    const char *format; /* --from, as typed: a format's or an IQ type's name */
+
+    bool has_type; /* raw input */
+    dtype type;
+    byte_order bytes;
+    bool has_shape;
+    size_t rank;
+    size_t shape[MAX_RANK]; /* one length may be LENGTH_UNKNOWN */
+    storage_order order;
+    size_t offset;
+    size_t interleaved;
+
+    const char *separator; /* text input */
+    const char *time_column;
+    bool decimal_comma;
+    bool rows;
+
+    bool pairs;
+    const char *channels; /* --channel, as typed */
+    bool mono;
+    double rate; /* overrides the input's own */
+    double start;
+    bool has_duration;
+    double duration;
+} source_request;
+
+typedef struct {
+    const char *name; /* for messages: the path, or "standard input" */
+    file_format format;
+    const char *format_name;
+    layout layout; /* the outermost stored length may be LENGTH_UNKNOWN */
+    double rate;   /* 0 if unknown */
+    double center_frequency;
+    double start_time;               /* of the first sample delivered, in seconds */
+    const char *const *signal_names; /* one for each signal, or NULL */
+} source_info;
+
+typedef struct source source;
+
+/* A path of NULL or "-" is standard input. */
+bool source_open(const char *path, const source_request *request, const resources *limits,
+                 source **opened);
+void source_close(source *input);
+
+/* Stays valid, and up to date, until the source is closed. */
+const source_info *source_describe(const source *input);
+
+/* Waits for the next `count` elements. *got is less only at the end, where the length becomes
+ * known. A length that was known is kept to: an input that ends before it is an error. */
+bool source_read(source *input, dtype type, void *elements, size_t count, size_t *got);
+
+/* Whether source_read_at works. Such a source knows its length. */
+bool source_is_seekable(const source *input);
+
+/* Many threads may call this at once. */
+bool source_read_at(source *input, dtype type, void *elements, size_t first, size_t count);
+
+/* Before the first read: makes the source seekable, by spooling it if need be. */
+bool source_settle(source *input);
+
+/* Before the first read: makes the source deliver in `order`. Free where the order does not
+ * matter; otherwise it may have to hold or spool the tensor. */
+bool source_reorder(source *input, storage_order order);
+
+/* Reads all of a fresh source, in stored order, into memory that the caller frees. */
+bool source_load(source *input, dtype type, void **elements);
+
+#endif
