@@ -1,0 +1,25 @@
+/* What an axis measures, and where on it a value lies. */
+#ifndef PICTURE_AXIS_H
+#define PICTURE_AXIS_H
+
+typedef enum { AXIS_LINEAR, AXIS_LOG, AXIS_MEL } axis_scale;
+
+typedef enum {
+    UNIT_NONE,    /* or one that the axis's name gives */
+    UNIT_INDEX,   /* ticks at whole numbers only */
+    UNIT_HERTZ,   /* shown as Hz, kHz, MHz or GHz */
+    UNIT_SECONDS, /* shown as ns, µs, ms, s, min:s or h:min */
+} axis_unit;
+
+typedef struct {
+    const char *name; /* such as "Frequency" or "Amplitude (dB)" */
+    axis_unit unit;
+    axis_scale scale;
+    double from, to; /* at the left or bottom, and at the right or top; positive on a log axis */
+} axis;
+
+/* From a value to its place, which is 0 at `from` and 1 at `to`, and back. */
+double axis_place(const axis *along, double value);
+double axis_value(const axis *along, double place);
+
+#endif

@@ -1,0 +1,28 @@
+/* Where a picture goes and how it should look. */
+#ifndef PICTURE_REQUEST_H
+#define PICTURE_REQUEST_H
+
+#include <stddef.h>
+
+#include "io/format.h"
+#include "picture/colormap.h"
+
+enum { PICTURE_WIDTH = 1200, PICTURE_HEIGHT = 512, PICTURE_MAX_SIDE = 32767 };
+
+typedef struct {
+    size_t columns, rows; /* both 0 for no terminal */
+    bool true_color;      /* otherwise it has 256 colours */
+} terminal_view;
+
+/* All zero means a PNG of the default size on standard output. */
+typedef struct {
+    const char *path;       /* NULL or "-" is standard output */
+    file_format format;     /* PNG, SVG or PDF */
+    terminal_view terminal; /* draw with characters instead */
+    size_t width, height;   /* of one panel, without its margins; 0 for the default */
+    const char *title;      /* UTF-8; NULL or empty for none */
+    bool bare;              /* the panels alone */
+    colormap colors;
+} picture_request;
+
+#endif
