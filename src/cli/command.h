@@ -1,0 +1,82 @@
+/* A command, and one run of it. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include "cli/settings.h"
+#include "io/resources.h"
+
+enum { MOST_OPERANDS = 2 };
+
+typedef struct command command;
+
+/* What --like found; all zero without it. */
+typedef struct {
+    const char *name;
+    double rate;
+    size_t length; /* of the last axis */
+    bool has_encoding;
+    scalar_type encoding;
+} like_info;
+
+/* With --out-dir, several run at once on different threads. */
+typedef struct {
+    const command *command;
+    const settings *options;
+    const char *inputs[MOST_OPERANDS]; /* NULL or "-" is standard input */
+    const char *output;                /* NULL or "-" is standard output */
+    file_format format;                /* of the output, and one that the command writes */
+    bool to_terminal;                  /* no format was named, and the output is a terminal */
+    like_info like;
+    resources limits;
+    bool differs; /* set by diff, for exit status 1 */
+} invocation;
+
+/* It decides the formats that are allowed, and the default. */
+typedef enum {
+    WRITES_TENSOR,   /* .npy, or text on a terminal; no pictures */
+    WRITES_TABLE,    /* CSV; .npy, raw or text */
+    WRITES_SPECTRUM, /* the same, or a picture */
+    WRITES_PIXELS,   /* PNG; any picture, .npy, raw or text */
+    WRITES_PICTURE,  /* PNG; any picture */
+    WRITES_REPORT,   /* text for a person, or JSON, to a file of any name */
+} output_kind;
+
+struct command {
+    const char *name;
+    const char *summary;     /* one short line, in lower case */
+    const char *description; /* for --help, with the defaults: lines of up to 80 columns, or NULL */
+    const char *operands[MOST_OPERANDS]; /* {"INPUT"}, {"A", "B"} or none */
+    bool selects_both; /* --channel, --start and --duration apply to the second input too */
+    output_kind writes;
+    const option_id *options;      /* besides -o, --out-dir, -j, --memory, -q, -h and --version */
+    const char *const *examples;   /* whole command lines */
+    const void *variant;           /* for commands that share one `run` */
+    bool (*run)(invocation *call); /* false with the cause in call->limits.report */
+};
+
+#define OPTIONS(...) ((const option_id[]){__VA_ARGS__, OPTION_END})
+#define EXAMPLES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* All that describes or selects input, but for OPTION_IN_PAIRS. */
+#define INPUT_OPTIONS                                                                              \
+    OPTION_FROM, OPTION_IN_DTYPE, OPTION_SHAPE, OPTION_OFFSET, OPTION_IN_ORDER,                    \
+        OPTION_INTERLEAVED, OPTION_CHANNEL, OPTION_MONO, OPTION_START, OPTION_DURATION,            \
+        OPTION_RATE, OPTION_LIKE, OPTION_SEPARATOR, OPTION_DECIMAL_COMMA, OPTION_TIME_COLUMN,      \
+        OPTION_ROWS
+#define PAIRS_INPUT_OPTIONS INPUT_OPTIONS, OPTION_IN_PAIRS, OPTION_PAIRS
+#define OUTPUT_OPTIONS                                                                             \
+    OPTION_TO, OPTION_DTYPE, OPTION_ORDER, OPTION_PART, OPTION_OUT_PAIRS, OPTION_ROWS
+/* Those of a command that computes a tensor from tensors. */
+#define TENSOR_OPTIONS PAIRS_INPUT_OPTIONS, OUTPUT_OPTIONS, OPTION_PRECISION
+
+/* Each ends with NULL. */
+extern const command *const transform_commands[];
+extern const command *const tensor_commands[];
+extern const command *const analysis_commands[];
+extern const command *const picture_commands[];
+
+static inline bool given(const invocation *call, option_id option) {
+    return call->options->given[option] != 0;
+}
+
+#endif

@@ -1,0 +1,3 @@
+#include "cli/command.h"
+
+const command *const picture_commands[] = {NULL};

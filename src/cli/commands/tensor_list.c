@@ -1,0 +1,3 @@
+#include "cli/command.h"
+
+const command *const tensor_commands[] = {NULL};

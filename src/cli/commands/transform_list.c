@@ -1,0 +1,3 @@
+#include "cli/command.h"
+
+const command *const transform_commands[] = {NULL};

@@ -1,0 +1,173 @@
+#include "cli/options.h"
+
+enum { MOST_PIXELS = 32767, MOST_THREADS = 1024 };
+
+#define ROW(long_name, value_name, text, how, member)                                              \
+    .name = (long_name), .placeholder = (value_name), .help = (text), .kind = (how),               \
+    .field = offsetof(settings, member)
+#define FLAG(name, member, help) ROW(name, NULL, help, VALUE_NONE, member)
+#define VALUE(name, placeholder, kind, member, help) ROW(name, placeholder, help, kind, member)
+#define POSITIVE(...) VALUE(__VA_ARGS__), .sign = SIGN_POSITIVE
+#define NOT_NEGATIVE(...) VALUE(__VA_ARGS__), .sign = SIGN_NOT_NEGATIVE
+#define CHOICE(name, member, help, list)                                                           \
+    ROW(name, NULL, help, VALUE_CHOICE, member), .choices = (list)
+
+/* clang-format off */
+static const choice norms[] = {
+    {"backward", FFTK_NORM_BACKWARD}, {"ortho", FFTK_NORM_ORTHO}, {"forward", FFTK_NORM_FORWARD},
+    {0}};
+static const choice modes[] = {{"full", 0}, {"same", 1}, {"valid", 2}, {0}};
+static const choice pads[] = {{"zero", 0}, {"reflect", 1}, {"none", 2}, {0}};
+static const choice mel_norms[] = {{"slaney", 0}, {"none", 1}, {0}};
+static const choice presets[] = {{"torchaudio", 1}, {"whisper", 2}, {0}};
+static const choice scales[] = {{"amplitude", 0}, {"power", 1}, {"density", 2}, {0}};
+static const choice averages[] = {{"mean", 0}, {"max", 1}, {0}};
+static const choice detrends[] = {{"none", 0}, {"mean", 1}, {"linear", 2}, {0}};
+
+static const choice freq_scales[] = {{"linear", 0}, {"log", 1}, {"mel", 2}, {0}};
+static const choice colormaps[] = {{"magma", 0}, {"viridis", 1}, {"inferno", 2}, {"gray", 3}, {0}};
+
+static const choice orders[] = {{"C", ORDER_C}, {"F", ORDER_F}, {0}};
+static const choice parts[] = {
+    {"real", PART_REAL}, {"imag", PART_IMAG}, {"abs", PART_ABS}, {"power", PART_POWER},
+    {"db", PART_DB}, {"phase", PART_PHASE}, {"conj", PART_CONJ}, {0}};
+static const choice precisions[] = {{"single", FFTK_SINGLE}, {"double", FFTK_DOUBLE}, {0}};
+
+static const char windows[] = "hann hamming blackman blackmanharris flattop rect kaiser:";
+static const char input_formats[] = "npy raw text csv wav flac aiff ogg mp3 cu8 ci8 ci16 cf32 cf64";
+static const char output_formats[] = "npy raw text csv wav flac aiff png svg pdf";
+static const char types[] =
+    "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 bfloat16 float32 float64 "
+    "complex32 complex64 complex128 pcmu8 pcm16 pcm24 pcm32 cu8 ci8 ci16 ci32 cf32 cf64";
+
+const option_row option_table[OPTION_COUNT] = {
+    [OPTION_AXES] = {VALUE("axes", "LIST", VALUE_AXES, axes,
+        "the axes to work along; negative ones count from the end"),
+        .letters = "a", .alias = "axis"},
+    [OPTION_NDIM] = {POSITIVE("ndim", "K", VALUE_COUNT, ndim,
+        "work along the last K axes"), .most = MAX_RANK},
+    [OPTION_SIZES] = {POSITIVE("size", "LIST", VALUE_LENGTHS, sizes,
+        "cut or zero-pad each axis to this length; -1 is its default"), .letters = "ns"},
+    [OPTION_SIZE] = {POSITIVE("size", "N", VALUE_COUNT, size,
+        "the length of the FFT"), .letters = "ns"},
+    [OPTION_SIZE_OR_ALL] = {POSITIVE("size", "N|all", VALUE_COUNT_OR_ALL, size,
+        "the length of the FFT; all is the whole signal"), .letters = "ns"},
+    [OPTION_NORM] = {CHOICE("norm", norm,
+        "which direction is scaled (default backward)", norms)},
+    [OPTION_SHIFT] = {FLAG("shift", shift,
+        "the spectrum has frequency zero at its centre")},
+    [OPTION_CENTERED] = {FLAG("centered", centered,
+        "input and output both have their origin at the centre")},
+    [OPTION_GRAD] = {VALUE("grad", "DY", VALUE_PATH, grad,
+        "write the input's gradient, given the output's gradient DY")},
+    [OPTION_TRANSPOSE] = {FLAG("transpose", transpose, "transpose W")},
+    [OPTION_CONJ] = {FLAG("conj", conj, "conjugate W")},
+    [OPTION_MODE] = {CHOICE("mode", mode, "how much of the result to keep (default full)", modes)},
+    [OPTION_L2] = {NOT_NEGATIVE("l2", "TOL", VALUE_NUMBER, l2,
+        "the relative L2 error allowed (default: by the coarser type)")},
+    [OPTION_RTOL] = {NOT_NEGATIVE("rtol", "R", VALUE_NUMBER, rtol,
+        "the relative error allowed in each element")},
+    [OPTION_ATOL] = {NOT_NEGATIVE("atol", "A", VALUE_NUMBER, atol,
+        "the absolute error allowed in each element")},
+    [OPTION_HOP] = {POSITIVE("hop", "N", VALUE_COUNT, hop,
+        "samples from one frame to the next")},
+    [OPTION_WINDOW] = {VALUE("window", "NAME", VALUE_PATH, window,
+        "hann, hamming, blackman, blackmanharris, flattop, rect, kaiser:BETA or FILE.npy"),
+        .hints = windows},
+    [OPTION_WIN_LENGTH] = {POSITIVE("win-length", "N", VALUE_COUNT, win_length,
+        "the window's length, centred in the size (default: the size)")},
+    [OPTION_PAD] = {CHOICE("pad", pad,
+        "the padding that centres the frames (default zero)", pads)},
+    [OPTION_LENGTH] = {POSITIVE("length", "N", VALUE_COUNT, length,
+        "the number of samples to write")},
+    [OPTION_TWO_SIDED] = {FLAG("two-sided", two_sided, "the bins are those of a complex signal")},
+    [OPTION_MELS] = {POSITIVE("mels", "N", VALUE_COUNT, mels,
+        "the number of mel bands (default 128)")},
+    [OPTION_HTK] = {FLAG("htk", htk, "use HTK's mel scale in place of Slaney's")},
+    [OPTION_MEL_NORM] = {CHOICE("mel-norm", mel_norm,
+        "slaney, the default, gives each filter the same area", mel_norms)},
+    [OPTION_PRESET] = {CHOICE("preset", preset,
+        "take that library's settings; later options override them", presets)},
+    [OPTION_SCALE] = {CHOICE("scale", scale, "what a bin measures (default amplitude)", scales)},
+    [OPTION_DB] = {FLAG("db", db, "write decibels")},
+    [OPTION_AVERAGE] = {CHOICE("average", average,
+        "how frames are combined (default mean)", averages)},
+    [OPTION_DETREND] = {CHOICE("detrend", detrend,
+        "what to subtract from each frame (default none)", detrends)},
+    [OPTION_PEAK_COUNT] = {POSITIVE("count", "K", VALUE_COUNT, peak_count,
+        "the number of peaks (default 10)"), .letters = "k"},
+    [OPTION_FMIN] = {VALUE("fmin", "HZ", VALUE_FREQUENCY, fmin, "the lowest frequency")},
+    [OPTION_FMAX] = {VALUE("fmax", "HZ", VALUE_FREQUENCY, fmax, "the highest frequency")},
+    [OPTION_CENTER_FREQ] = {VALUE("center-freq", "HZ", VALUE_FREQUENCY, center_freq,
+        "the frequency that complex input was tuned to")},
+    [OPTION_JSON] = {FLAG("json", json, "write JSON")},
+    [OPTION_WIDTH] = {POSITIVE("width", "PIXELS", VALUE_COUNT, width,
+        "of one panel, without its margins (default 1200)"), .most = MOST_PIXELS},
+    [OPTION_HEIGHT] = {POSITIVE("height", "PIXELS", VALUE_COUNT, height,
+        "of one panel, without its margins (default 512)"), .most = MOST_PIXELS},
+    [OPTION_FREQ_SCALE] = {CHOICE("freq-scale", freq_scale,
+        "the frequency axis (default linear)", freq_scales)},
+    [OPTION_MAX] = {VALUE("max", "DB", VALUE_NUMBER, max,
+        "the level at the top of the scale (default 0)")},
+    [OPTION_RANGE] = {POSITIVE("range", "DB", VALUE_NUMBER, range,
+        "how far the scale reaches below that (default 120)")},
+    [OPTION_COLORMAP] = {CHOICE("colormap", colormap, "the colours (default magma)", colormaps)},
+    [OPTION_TITLE] = {VALUE("title", "TEXT", VALUE_TEXT, title, "the picture's title")},
+    [OPTION_BARE] = {FLAG("bare", bare, "draw the panels alone, without axes or text")},
+
+    [OPTION_FROM] = {VALUE("from", "FORMAT", VALUE_TEXT, from,
+        "the first input's format: npy, raw, text, csv, wav, cu8, ..."), .hints = input_formats},
+    [OPTION_IN_DTYPE] = {VALUE("in-dtype", "TYPE", VALUE_TYPE, in_dtype,
+        "the first input is raw, of this type"), .hints = types},
+    [OPTION_SHAPE] = {NOT_NEGATIVE("shape", "LIST", VALUE_LENGTHS, shape,
+        "the shape of raw input; one -1 is worked out")},
+    [OPTION_OFFSET] = {NOT_NEGATIVE("offset", "BYTES", VALUE_BYTES, offset,
+        "skip this much of raw input")},
+    [OPTION_IN_ORDER] = {CHOICE("in-order", in_order,
+        "the storage order of raw input (default C)", orders)},
+    [OPTION_INTERLEAVED] = {POSITIVE("interleaved", "C", VALUE_COUNT, interleaved,
+        "raw input holds C interleaved channels")},
+    [OPTION_IN_PAIRS] = {VALUE("in-pairs", "1|2", VALUE_OPERANDS, in_pairs,
+        "complex input, or just that operand, comes as real pairs")},
+    [OPTION_CHANNEL] = {VALUE("channel", "LIST", VALUE_TEXT, channel,
+        "pick signals, by number from 1 or by column name"), .alias = "column"},
+    [OPTION_MONO] = {FLAG("mono", mono, "average the channels")},
+    [OPTION_START] = {NOT_NEGATIVE("start", "TIME", VALUE_TIME, start,
+        "begin at this time, in seconds or [hh:]mm:ss.s")},
+    [OPTION_DURATION] = {POSITIVE("duration", "TIME", VALUE_TIME, duration,
+        "read for this long")},
+    [OPTION_RATE] = {POSITIVE("rate", "HZ", VALUE_FREQUENCY, rate,
+        "the sample rate, such as 44.1k; it never resamples"), .letters = "r"},
+    [OPTION_LIKE] = {VALUE("like", "FILE", VALUE_PATH, like,
+        "take the rate, the audio encoding and the length from FILE")},
+    [OPTION_SEPARATOR] = {VALUE("separator", "CHAR", VALUE_TEXT, separator,
+        "what splits the fields of text")},
+    [OPTION_DECIMAL_COMMA] = {FLAG("decimal-comma", decimal_comma, "in text, 1,5 means 1.5")},
+    [OPTION_TIME_COLUMN] = {VALUE("time-column", "NAME|N|none", VALUE_TEXT, time_column,
+        "the column of text that gives the rate")},
+    [OPTION_ROWS] = {FLAG("rows", rows, "in text, each line is a signal, in and out")},
+
+    [OPTION_OUTPUT] = {VALUE("output", "FILE", VALUE_PATH, output,
+        "where to write; the extension picks the format"), .letters = "o"},
+    [OPTION_OUT_DIR] = {VALUE("out-dir", "DIR", VALUE_PATH, out_dir,
+        "run on many inputs, writing DIR/STEM.EXT for each")},
+    [OPTION_TO] = {VALUE("to", "FORMAT", VALUE_TEXT, to,
+        "the output's format, whatever its extension"), .hints = output_formats},
+    [OPTION_DTYPE] = {VALUE("dtype", "TYPE", VALUE_TYPE, dtype,
+        "the output's type, such as float32, complex64 or pcm16"), .hints = types},
+    [OPTION_ORDER] = {CHOICE("order", order, "the output's storage order", orders)},
+    [OPTION_PART] = {CHOICE("part", part, "write only this of each value", parts)},
+    [OPTION_OUT_PAIRS] = {FLAG("out-pairs", out_pairs, "write complex values as real pairs")},
+    [OPTION_PAIRS] = {FLAG("pairs", pairs, "both --in-pairs and --out-pairs")},
+
+    [OPTION_PRECISION] = {CHOICE("precision", precision,
+        "the working precision (default: by the input's type)", precisions)},
+    [OPTION_THREADS] = {POSITIVE("threads", "N", VALUE_COUNT, threads,
+        "default: the CPUs this process may use"), .most = MOST_THREADS, .letters = "j"},
+    [OPTION_MEMORY] = {POSITIVE("memory", "SIZE", VALUE_BYTES, memory,
+        "the budget, such as 512M; larger jobs go through TMPDIR")},
+    [OPTION_QUIET] = {FLAG("quiet", quiet, "no warnings and no progress"), .letters = "q"},
+    [OPTION_HELP] = {FLAG("help", help, "show this help"), .letters = "h"},
+    [OPTION_VERSION] = {FLAG("version", version, "show the version and the instruction set")},
+};
+/* clang-format on */

@@ -1,0 +1,29 @@
+/* Turns the options of a run into sources and sink requests. */
+#ifndef CLI_REQUESTS_H
+#define CLI_REQUESTS_H
+
+#include "cli/command.h"
+#include "io/sink.h"
+#include "io/source.h"
+
+/* How to read operand 0 or 1, with the rate of --rate or --like. */
+source_request input_request(const invocation *call, size_t operand);
+
+/* How to read a tensor that an option names, such as a window: as it is. */
+source_request side_request(const invocation *call);
+
+bool open_input(const invocation *call, size_t operand, source **opened);
+
+/* The same for an operand that is never complex, and so never pairs. */
+bool open_real_input(const invocation *call, size_t operand, source **opened);
+
+/* Opens both operands or neither. Rates that differ are an error; *rate is 0 if there is none. */
+bool open_both_inputs(const invocation *call, source *opened[MOST_OPERANDS], double *rate);
+
+/* How to write the result, whose sample rate is `rate`, or else that of --rate or --like. */
+sink_request output_request(const invocation *call, double rate, storage_order default_order);
+
+/* That of --precision, or else the wider of those of the inputs. `second` may be NULL. */
+fftk_precision working_precision(const invocation *call, const source *first, const source *second);
+
+#endif

@@ -1,0 +1,174 @@
+/* The values of all options, parsed and range-checked. An option that was not given is zero. */
+#ifndef CLI_SETTINGS_H
+#define CLI_SETTINGS_H
+
+#include <stddef.h>
+
+#include "io/format.h"
+#include "tensor/layout.h"
+#include "tensor/part.h"
+
+/* In the order of --help. Three rows share the name --size, and a command accepts one of them. */
+typedef enum {
+    OPTION_END,
+
+    OPTION_AXES,
+    OPTION_NDIM,
+    OPTION_SIZES,
+    OPTION_SIZE,
+    OPTION_SIZE_OR_ALL,
+    OPTION_NORM,
+    OPTION_SHIFT,
+    OPTION_CENTERED,
+    OPTION_GRAD,
+    OPTION_TRANSPOSE,
+    OPTION_CONJ,
+    OPTION_MODE,
+    OPTION_L2,
+    OPTION_RTOL,
+    OPTION_ATOL,
+    OPTION_HOP,
+    OPTION_WINDOW,
+    OPTION_WIN_LENGTH,
+    OPTION_PAD,
+    OPTION_LENGTH,
+    OPTION_TWO_SIDED,
+    OPTION_MELS,
+    OPTION_HTK,
+    OPTION_MEL_NORM,
+    OPTION_PRESET,
+    OPTION_SCALE,
+    OPTION_DB,
+    OPTION_AVERAGE,
+    OPTION_DETREND,
+    OPTION_PEAK_COUNT,
+    OPTION_FMIN,
+    OPTION_FMAX,
+    OPTION_CENTER_FREQ,
+    OPTION_JSON,
+    OPTION_WIDTH,
+    OPTION_HEIGHT,
+    OPTION_FREQ_SCALE,
+    OPTION_MAX,
+    OPTION_RANGE,
+    OPTION_COLORMAP,
+    OPTION_TITLE,
+    OPTION_BARE,
+
+    OPTION_FROM, /* the first about input */
+    OPTION_IN_DTYPE,
+    OPTION_SHAPE,
+    OPTION_OFFSET,
+    OPTION_IN_ORDER,
+    OPTION_INTERLEAVED,
+    OPTION_IN_PAIRS,
+    OPTION_CHANNEL,
+    OPTION_MONO,
+    OPTION_START,
+    OPTION_DURATION,
+    OPTION_RATE,
+    OPTION_LIKE,
+    OPTION_SEPARATOR,
+    OPTION_DECIMAL_COMMA,
+    OPTION_TIME_COLUMN,
+    OPTION_ROWS,
+
+    OPTION_OUTPUT, /* the first about output */
+    OPTION_OUT_DIR,
+    OPTION_TO,
+    OPTION_DTYPE,
+    OPTION_ORDER,
+    OPTION_PART,
+    OPTION_OUT_PAIRS,
+    OPTION_PAIRS,
+
+    OPTION_PRECISION, /* the first general one */
+    OPTION_THREADS,
+    OPTION_MEMORY,
+    OPTION_QUIET,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_COUNT
+} option_id;
+
+typedef struct {
+    size_t count;
+    ptrdiff_t values[MAX_RANK];
+} axis_list;
+
+/* A -1 is LENGTH_UNKNOWN. */
+typedef struct {
+    size_t count;
+    size_t values[MAX_RANK];
+} length_list;
+
+typedef struct {
+    dtype type;
+    byte_order bytes;
+} stored_type;
+
+typedef struct {
+    /* 0 for an option that was not given; otherwise it rises along the command line. */
+    unsigned given[OPTION_COUNT];
+
+    axis_list axes;
+    size_t ndim;
+    length_list sizes; /* OPTION_SIZES */
+    size_t size;       /* OPTION_SIZE and OPTION_SIZE_OR_ALL, where "all" is SIZE_MAX */
+    fftk_norm norm;
+    bool shift, centered;
+    const char *grad;
+
+    bool transpose, conj;
+    int mode;
+    double l2, rtol, atol;
+    bool json;
+
+    size_t hop, win_length, length;
+    const char *window;
+    int pad;
+    bool two_sided;
+    size_t mels;
+    bool htk;
+    int mel_norm;
+    int preset;
+    int scale;
+    bool db;
+    int average;
+    int detrend;
+    size_t peak_count;
+    double fmin, fmax, center_freq;
+
+    size_t width, height;
+    int freq_scale;
+    double max, range;
+    int colormap;
+    const char *title;
+    bool bare;
+
+    const char *from;
+    stored_type in_dtype;
+    length_list shape;
+    size_t offset;
+    storage_order in_order;
+    size_t interleaved;
+    unsigned in_pairs; /* one bit for each operand */
+    const char *channel;
+    bool mono;
+    double start, duration, rate;
+    const char *like;
+    const char *separator, *time_column;
+    bool decimal_comma, rows;
+
+    const char *output, *out_dir, *to;
+    stored_type dtype;
+    storage_order order;
+    complex_part part;
+    bool out_pairs, pairs;
+
+    fftk_precision precision;
+    size_t threads, memory;
+    bool quiet, help, version;
+} settings;
+
+#endif
