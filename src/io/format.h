@@ -2,7 +2,7 @@
 #ifndef IO_FORMAT_H
 #define IO_FORMAT_H
 
-#include <stdbool.h>
+#include "tensor/dtype.h"
 
 typedef enum {
     FORMAT_UNSPECIFIED,
@@ -24,6 +24,16 @@ typedef enum {
 file_format format_from_name(const char *name);
 file_format format_from_extension(const char *path);
 
+/* The type that an IQ type's name stands for, as a format or as an extension. */
+bool format_implied_type(const char *name, dtype *type, byte_order *bytes);
+
+/* What follows the last dot of the file's own name; empty if there is none. */
+const char *path_extension(const char *path);
+
+/* Whether the path stands for standard input or output. */
+bool path_is_standard(const char *path);
+
+/* Without the dot. */
 const char *format_extension(file_format format);
 bool format_is_audio(file_format format);
 bool format_is_picture(file_format format);

@@ -42,6 +42,7 @@ typedef struct {
     file_format format;
     const char *format_name;
     layout layout; /* the outermost stored length may be LENGTH_UNKNOWN */
+    dtype file_type; /* as the file holds it, before --mono and pairs: audio's encoding */
     double rate;   /* 0 if unknown */
     double center_frequency;
     double start_time;               /* of the first sample delivered, in seconds */
@@ -61,6 +62,10 @@ const source_info *source_describe(const source *input);
 /* Waits for the next `count` elements. *got is less only at the end, where the length becomes
  * known. A length that was known is kept to: an input that ends before it is an error. */
 bool source_read(source *input, dtype type, void *elements, size_t count, size_t *got);
+
+/* The elements that a live pipe has delivered so far, which source_read gives without waiting.
+ * SIZE_MAX for any other input. */
+size_t source_ready(const source *input);
 
 /* Whether source_read_at works. Such a source knows its length. */
 bool source_is_seekable(const source *input);
