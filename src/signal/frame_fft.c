@@ -1,0 +1,64 @@
+#include "signal/frame_fft.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "fft/checked.h"
+#include "fft/memory.h"
+
+/* Short frames are faster with one in each vector lane. Longer ones fill the lanes by themselves,
+ * and then stay in L1 from the window to the power. */
+enum { LANE_BATCH = 16, LONGEST_BATCHED = 512 };
+
+bool frame_fft_create(frame_fft *fft, dtype type, size_t size, fftk_direction direction,
+                      unsigned workers, report *problems) {
+    const fftk_precision precision = dtype_precision(type);
+    *fft = (frame_fft){
+        .size = size,
+        .bins = type.is_complex ? size : size / 2 + 1,
+        .batch = size <= LONGEST_BATCHED ? LANE_BATCH : 1,
+        .frame_bytes = size_mul(size, dtype_size(type)),
+    };
+    fft->spectrum_bytes = size_mul(fft->bins, dtype_size(dtype_working(precision, true)));
+    const fftk_kind real_kind = direction == FFTK_FORWARD ? FFTK_R2C : FFTK_C2R;
+    const fftk_spec spec = {
+        .kind = type.is_complex ? FFTK_C2C : real_kind,
+        .precision = precision,
+        .direction = direction,
+        .rank = 2,
+        .shape = (const size_t[]){fft->batch, size},
+        .axis_count = 1,
+        .axes = (const size_t[]){1},
+    };
+    const fftk_status status = fftk_plan_create(&spec, &fft->plan);
+    if (status != FFTK_OK) {
+        return report_fail(problems, "frames of %zu samples: %s", size, fftk_strerror(status));
+    }
+    fft->spectra_offset = size_round_up(size_mul(fft->batch, fft->frame_bytes), CACHE_LINE);
+    fft->work_offset = size_round_up(
+        size_add(fft->spectra_offset, size_mul(fft->batch, fft->spectrum_bytes)), CACHE_LINE);
+    fft->room_bytes =
+        size_round_up(size_add(fft->work_offset, fftk_work_size(fft->plan)), CACHE_LINE);
+    fft->rooms = memory_allocate(size_mul(workers, fft->room_bytes));
+    if (fft->rooms == NULL) {
+        return report_no_memory(problems);
+    }
+    for (unsigned worker = 0; fft->batch > 1 && worker < workers; worker++) {
+        memset(frame_fft_room(fft, worker).frames, 0, fft->work_offset); /* for a partial batch */
+    }
+    return true;
+}
+
+void frame_fft_release(frame_fft *fft) {
+    fftk_plan_destroy(fft->plan);
+    free(fft->rooms);
+}
+
+frame_room frame_fft_room(const frame_fft *fft, unsigned worker) {
+    char *room = fft->rooms + worker * fft->room_bytes;
+    return (frame_room){room, room + fft->spectra_offset, room + fft->work_offset};
+}
+
+void frame_fft_run(const frame_fft *fft, const frame_room *room, const void *in, void *out) {
+    (void)fftk_execute(fft->plan, in, out, room->work); /* cannot fail with its work given */
+}

@@ -1,0 +1,92 @@
+#include "signal/window.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { COSINE_TERMS = 5 };
+
+/* w(x) = Σ terms[k]·cos(kx), with x = 0 at the centre and ±π at the ends. */
+static const struct {
+    const char *name;
+    double terms[COSINE_TERMS];
+} cosine_sums[WINDOW_KAISER] = {
+    [WINDOW_HANN] = {"hann", {0.5, 0.5}},
+    [WINDOW_HAMMING] = {"hamming", {0.54, 0.46}},
+    [WINDOW_BLACKMAN] = {"blackman", {0.42, 0.5, 0.08}},
+    [WINDOW_BLACKMANHARRIS] = {"blackmanharris", {0.35875, 0.48829, 0.14128, 0.01168}},
+    [WINDOW_FLATTOP] = {"flattop", {0.21557895, 0.41663158, 0.277263158, 0.083578947, 0.006947368}},
+    [WINDOW_RECT] = {"rect", {1}},
+};
+
+bool window_parse(const char *name, window *taper) {
+    static const char kaiser[] = "kaiser:";
+    for (window_kind kind = WINDOW_HANN; kind < WINDOW_KAISER; kind++) {
+        if (strcasecmp(name, cosine_sums[kind].name) == 0) {
+            *taper = (window){.kind = kind};
+            return true;
+        }
+    }
+    if (strncasecmp(name, kaiser, strlen(kaiser)) != 0) {
+        return false;
+    }
+    const char *digits = name + strlen(kaiser);
+    char *end = NULL;
+    *taper = (window){.kind = WINDOW_KAISER, .beta = strtod(digits, &end)};
+    return end != digits && *end == '\0' && taper->beta >= 0 && taper->beta <= KAISER_BETA_LIMIT;
+}
+
+/* I0(x) = Σ (x²/4)^k / k!² */
+static double bessel_i0(double x) {
+    double sum = 1;
+    double term = 1;
+    for (unsigned k = 1; term > sum * (DBL_EPSILON / 4); k++) {
+        term *= x * x / (4.0 * k * k);
+        sum += term;
+    }
+    return sum;
+}
+
+/* Each cos(kx) comes from the two before it. */
+static double cosine_sum(const double *terms, double x) {
+    const double first = cos(x);
+    double previous = 1;
+    double current = first;
+    double sum = terms[0];
+    for (size_t k = 1; k < COSINE_TERMS; k++) {
+        sum += terms[k] * current;
+        const double next = 2 * first * current - previous;
+        previous = current;
+        current = next;
+    }
+    return sum;
+}
+
+static void fill_periodic(const window *taper, size_t length, double *weights) {
+    const double peak = bessel_i0(taper->beta);
+    for (size_t i = 0; i <= length / 2; i++) {
+        const double place = (double)(length - 2 * i) / (double)length; /* 1 at the ends */
+        weights[i] = taper->kind == WINDOW_KAISER
+                         ? bessel_i0(taper->beta * sqrt((1 - place) * (1 + place))) / peak
+                         : cosine_sum(cosine_sums[taper->kind].terms, M_PI * place);
+        if (i > 0) {
+            weights[length - i] = weights[i];
+        }
+    }
+}
+
+void window_fill(const window *taper, size_t size, double *weights) {
+    const size_t length = taper->length == 0 ? size : taper->length;
+    const size_t left = (size - length) / 2;
+    memset(weights, 0, left * sizeof *weights);
+    memset(weights + left + length, 0, (size - left - length) * sizeof *weights);
+    if (taper->kind == WINDOW_GIVEN) {
+        memcpy(weights + left, taper->values, length * sizeof *weights);
+    } else if (length == 1) {
+        weights[left] = 1; /* the formula's only sample would be the window's foot */
+    } else {
+        fill_periodic(taper, length, weights + left);
+    }
+}
