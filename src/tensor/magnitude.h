@@ -1,0 +1,31 @@
+/* The magnitude of complex lanes, where squaring them would overflow or underflow too. */
+#ifndef TENSOR_MAGNITUDE_H
+#define TENSOR_MAGNITUDE_H
+
+#include "tensor/lanes.h"
+
+#if VECTOR_DOUBLE
+#define SQUARES_SAFELY 0x1p480
+#define SQUARING_SCALE 0x1p600
+#else
+#define SQUARES_SAFELY 0x1p48F
+#define SQUARING_SCALE 0x1p90F
+#endif
+
+/* As hypot, an infinite part gives infinity even beside a NaN. */
+KERNEL vec cvec_abs(cvec z) {
+    const vec re = vec_abs(z.re);
+    const vec im = vec_abs(z.im);
+    const vec_bits large = re + im > SQUARES_SAFELY;
+    const vec_bits small = re + im < 1 / SQUARES_SAFELY;
+    const vec up = vec_splat(SQUARING_SCALE);
+    const vec down = vec_splat(1 / SQUARING_SCALE);
+    const vec scale = vec_choose(large, down, vec_choose(small, up, vec_splat(1)));
+    const vec undo = vec_choose(large, up, vec_choose(small, down, vec_splat(1)));
+    const vec x = re * scale;
+    const vec y = im * scale;
+    return vec_choose((re == INFINITY) | (im == INFINITY), vec_splat(INFINITY),
+                      vec_sqrt(x * x + y * y) * undo);
+}
+
+#endif
