@@ -146,6 +146,15 @@ KERNEL vec_bits encode_float(scalar_type type, byte *to, vec x) {
     return (vec_abs(x) >= overflow) & vec_is_finite(x);
 }
 
+/* To scaled + zero, without that addition, which could make a tie of what was none. */
+KERNEL vec nearest_integer(scalar_type type, vec scaled) {
+    const vec nearest = vec_round(scaled);
+    if (type == SCALAR_IQU8) {
+        return vec_choose(nearest > scaled, nearest + 127, nearest + 128);
+    }
+    return nearest + zero_of(type);
+}
+
 KERNEL vec_bits encode_integer(scalar_type type, byte *to, vec x) {
     const scalar_traits traits = scalars[type];
     const real least = traits.is_signed ? -half_range(type) : 0;
@@ -153,7 +162,7 @@ KERNEL vec_bits encode_integer(scalar_type type, byte *to, vec x) {
     const vec_bits is_nan = vec_is_nan(x);
     x = vec_choose(is_nan, vec_splat(0), x);
     if (traits.kind == KIND_SCALED) {
-        x = vec_round(x * scale_of(type) + zero_of(type));
+        x = nearest_integer(type, x * scale_of(type));
     }
     const vec held = vec_at_most(vec_at_least(x, vec_splat(least)), vec_splat(end - 1));
     if (goes_by_lane(type)) {

@@ -1,0 +1,21 @@
+/* Moving elements of any size between strided arrays. Strides count elements. The buffers need no
+ * alignment and must not overlap. */
+#ifndef TENSOR_COPY_H
+#define TENSOR_COPY_H
+
+#include "tensor/layout.h"
+
+/* to[c · to_stride + r] = from[r · from_stride + c], in tiles that suit the caches. */
+void copy_transposed(void *to, size_t to_stride, const void *from, size_t from_stride, size_t rows,
+                     size_t columns, size_t element_size);
+
+/* Copies a box of `shape`, whose axes may lie in any order on either side: this permutes, crops
+ * and pads. A stride of 0 in `from_strides` repeats. */
+void copy_strided(void *to, const size_t *to_strides, const void *from, const size_t *from_strides,
+                  size_t rank, const size_t *shape, size_t element_size);
+
+/* Elements `first` to first + count − 1 of such a box, counted in C order, to a plain array. */
+void copy_range(void *to, const void *from, const size_t *from_strides, size_t rank,
+                const size_t *shape, size_t element_size, size_t first, size_t count);
+
+#endif
