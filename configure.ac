@@ -17,6 +17,7 @@ PKG_PROG_PKG_CONFIG
 
 AC_SEARCH_LIBS([cos], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_SEARCH_LIBS([dlopen], [dl])
 AC_CHECK_FUNCS([copy_file_range fallocate madvise mremap posix_fadvise posix_fallocate \
                 sched_getaffinity splice vmsplice])
 
@@ -26,7 +27,7 @@ AC_ARG_ENABLE([tool],
 AS_IF([test "$enable_tool" = yes], [
     PKG_CHECK_MODULES([SNDFILE], [sndfile >= 1.0.28])
     PKG_CHECK_MODULES([CJSON], [libcjson])
-    PKG_CHECK_MODULES([CAIRO], [cairo cairo-svg cairo-pdf])
+    PKG_CHECK_MODULES([CAIRO], [cairo >= 1.16 cairo-pdf])
     PKG_CHECK_MODULES([PNG], [libpng zlib])
 ])
 AM_CONDITIONAL([TOOL], [test "$enable_tool" = yes])

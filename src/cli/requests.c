@@ -95,12 +95,9 @@ bool open_both_inputs(const invocation *call, source *opened[MOST_OPERANDS], dou
 
 /* The name of an IQ type, as --to or as the extension, is both the format and the type. */
 static bool type_from_format_name(const invocation *call, sink_request *request) {
-    const char *name = call->options->to;
-    if (name == NULL) {
-        const char *dot = call->output == NULL ? NULL : strrchr(call->output, '.');
-        name = dot == NULL ? "" : dot + 1;
-    }
-    return call->format == FORMAT_RAW && dtype_parse(name, &request->type, &request->bytes);
+    const char *to = call->options->to;
+    return format_implied_type(to != NULL ? to : path_extension(call->output), &request->type,
+                               &request->bytes);
 }
 
 sink_request output_request(const invocation *call, double rate, storage_order default_order) {

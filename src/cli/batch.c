@@ -1,0 +1,171 @@
+#include "cli/batch.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "cli/console.h"
+#include "fft/checked.h"
+#include "fft/team.h"
+
+typedef struct {
+    const char *input;
+    char *output;
+    dev_t device; /* of the input; both 0 if it is missing */
+    ino_t inode;
+} batch_file;
+
+typedef struct {
+    const invocation *model;
+    batch_file *files;
+    size_t count;
+    unsigned workers;
+    atomic_size_t finished;
+    atomic_bool any_failed;
+} batch;
+
+static const char *output_extension(const invocation *call) {
+    if (call->options->json) {
+        return "json";
+    }
+    /* An IQ type's name, as the extension, lets the file be read again without options. */
+    stored_type named;
+    const char *to = call->options->to;
+    const bool is_iq = to != NULL && format_implied_type(to, &named.type, &named.bytes);
+    return is_iq ? to : format_extension(call->format);
+}
+
+/* DIR/STEM.EXT, for the caller to free. */
+static char *output_path(const char *directory, const char *input, const char *extension) {
+    const char *slash = strrchr(input, '/');
+    const char *name = slash == NULL ? input : slash + 1;
+    const char *dot = strrchr(name, '.');
+    const size_t stem = dot == NULL || dot == name ? strlen(name) : (size_t)(dot - name);
+    const char *joint = directory[strlen(directory) - 1] == '/' ? "" : "/";
+    const size_t bytes = strlen(directory) + stem + strlen(extension) + sizeof "/.";
+    char *path = malloc(bytes);
+    if (path != NULL) {
+        (void)snprintf(path, bytes, "%s%s%.*s.%s", directory, joint, (int)stem, name, extension);
+    }
+    return path;
+}
+
+static batch_file identify(const char *path) {
+    struct stat status;
+    batch_file file = {.input = path};
+    if (stat(path, &status) == 0) {
+        file.device = status.st_dev;
+        file.inode = status.st_ino;
+    }
+    return file;
+}
+
+static int by_identity(const void *left, const void *right) {
+    const batch_file *a = left;
+    const batch_file *b = right;
+    if (a->device != b->device) {
+        return a->device < b->device ? -1 : 1;
+    }
+    return (a->inode > b->inode) - (a->inode < b->inode);
+}
+
+static int by_output(const void *left, const void *right) {
+    return strcmp(((const batch_file *)left)->output, ((const batch_file *)right)->output);
+}
+
+/* Leaves the files in the order of their outputs. */
+static bool check_collisions(batch_file *files, size_t count, report *problems) {
+    qsort(files, count, sizeof *files, by_identity);
+    for (size_t i = 0; i < count; i++) {
+        const batch_file target = identify(files[i].output);
+        const batch_file *hit = bsearch(&target, files, count, sizeof *files, by_identity);
+        if (target.inode != 0 && hit != NULL) {
+            return report_fail(problems,
+                               "%s: an output would replace this input; choose another "
+                               "--out-dir",
+                               hit->input);
+        }
+    }
+    qsort(files, count, sizeof *files, by_output);
+    for (size_t i = 1; i < count; i++) {
+        if (by_output(&files[i - 1], &files[i]) == 0) {
+            return report_fail(problems, "%s and %s have one stem, so both would be written to %s",
+                               files[i - 1].input, files[i].input, files[i].output);
+        }
+    }
+    return true;
+}
+
+static bool list_files(batch *job, const char *const *inputs) {
+    const invocation *model = job->model;
+    for (size_t i = 0; i < job->count; i++) {
+        job->files[i] = identify(inputs[i]);
+        job->files[i].output =
+            output_path(model->options->out_dir, inputs[i], output_extension(model));
+        if (job->files[i].output == NULL) {
+            return report_no_memory(model->limits.report);
+        }
+    }
+    return check_collisions(job->files, job->count, model->limits.report);
+}
+
+/* As mkdir -p does. */
+static bool make_directory(const char *directory, report *problems) {
+    char *path = strdup(directory);
+    if (path == NULL) {
+        return report_no_memory(problems);
+    }
+    for (char *slash = path; (slash = strchr(slash + 1, '/')) != NULL; *slash = '/') {
+        *slash = '\0';
+        (void)mkdir(path, 0777); /* a failure shows at the last step */
+    }
+    free(path);
+    struct stat status;
+    if ((mkdir(directory, 0777) != 0 && errno != EEXIST) || stat(directory, &status) != 0) {
+        return report_errno(problems, directory);
+    }
+    return S_ISDIR(status.st_mode) ||
+           report_fail(problems, "%s: --out-dir needs a directory, and this is a file", directory);
+}
+
+static void run_file(void *context, size_t index, unsigned worker) {
+    (void)worker;
+    batch *job = context;
+    const batch_file *file = &job->files[index];
+    report problems = {.warn = console_warn, .context = (void *)file->input};
+    invocation call = *job->model;
+    call.inputs[0] = file->input;
+    call.output = file->output;
+    call.limits.threads /= job->workers;
+    call.limits.memory = size_ceil_div(call.limits.memory, job->workers);
+    call.limits.report = &problems;
+    if (!call.command->run(&call)) {
+        console_error(file->input, problems.cause);
+        atomic_store(&job->any_failed, true);
+    }
+    console_progress(NULL, atomic_fetch_add(&job->finished, 1) + 1, job->count);
+}
+
+bool batch_run(const invocation *model, const char *const *inputs, size_t count) {
+    batch job = {
+        .model = model,
+        .files = calloc(count, sizeof *job.files),
+        .count = count,
+        .workers = (unsigned)size_min(model->limits.threads, count),
+    };
+    if (job.files == NULL) {
+        return report_no_memory(model->limits.report);
+    }
+    const bool ready =
+        list_files(&job, inputs) && make_directory(model->options->out_dir, model->limits.report);
+    if (ready) {
+        team_run(job.workers, count, run_file, &job);
+    }
+    for (size_t i = 0; i < count; i++) {
+        free(job.files[i].output);
+    }
+    free(job.files);
+    return ready && !atomic_load(&job.any_failed);
+}

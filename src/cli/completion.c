@@ -1,0 +1,146 @@
+#include "cli/completion.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/arguments.h"
+#include "cli/catalog.h"
+#include "cli/values.h"
+
+static void print_values(const option_row *row) {
+    if (row->choices != NULL) {
+        const choice_text names = choices_joined(row->choices, " ");
+        printf("%s", names.text);
+    } else if (row->hints != NULL) {
+        printf("%s", row->hints);
+    }
+}
+
+static void print_spellings(const option_row *row, const char *separator) {
+    printf("--%s", row->name);
+    if (row->alias != NULL) {
+        printf("%s--%s", separator, row->alias);
+    }
+    for (const char *letter = row->letters; letter != NULL && *letter != '\0'; letter++) {
+        printf("%s-%c", separator, *letter);
+    }
+}
+
+static bool needs_value(const option_row *row) {
+    return row->kind != VALUE_NONE && row->kind != VALUE_OPERANDS;
+}
+
+static void print_bash_values(void) {
+    puts("    case $previous in");
+    for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++) {
+        const option_row *row = &option_table[id];
+        /* For a path, an empty reply leaves the shell to complete file names. */
+        if (needs_value(row)) {
+            printf("    ");
+            print_spellings(row, "|");
+            printf(") %swords='", row->kind == VALUE_PATH ? "" : "files=; ");
+            print_values(row);
+            puts("' ;;");
+        }
+    }
+    puts("    *) [[ $current != -* ]] || words=$options ;;\n    esac");
+}
+
+static void print_bash(void) {
+    puts("_fftk() {\n"
+         "    local current=$2 previous=$3 options='' words='' files=yes\n"
+         "    [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}\n"
+         "    [[ $current != = ]] || current=\n"
+         "    case ${COMP_WORDS[1]} in");
+    const command *each = NULL;
+    for (size_t i = 0; (each = catalog_at(i)) != NULL; i++) {
+        printf("    %s) options='", each->name);
+        for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++) {
+            if (command_accepts(each, id)) {
+                printf(" --%s", option_table[id].name);
+            }
+        }
+        puts("' ;;");
+    }
+    puts("    esac");
+    print_bash_values();
+    printf("    ((COMP_CWORD > 1)) || { files=; words='--help --version --completion");
+    for (size_t i = 0; (each = catalog_at(i)) != NULL; i++) {
+        printf(" %s", each->name);
+    }
+    puts("'; }\n"
+         "    [[ $files ]] || compopt +o default 2>/dev/null\n"
+         "    COMPREPLY=($(compgen -W \"$words\" -- \"$current\"))\n"
+         "}\n"
+         "complete -o default -F _fftk fftk");
+}
+
+/* For the inside of single quotes, in a specification for _arguments or _describe. */
+static void print_zsh_escaped(const char *text) {
+    for (; *text != '\0'; text++) {
+        if (*text == '\'') {
+            printf("'\\''");
+        } else {
+            printf("%s%c", strchr("[]:", *text) != NULL ? "\\" : "", *text);
+        }
+    }
+}
+
+static void print_zsh_option(const option_row *row) {
+    const bool has_several = row->alias != NULL || row->letters != NULL;
+    printf("        %s", has_several ? "{" : "");
+    print_spellings(row, ",");
+    printf("%s'[", has_several ? "}" : "");
+    print_zsh_escaped(row->help);
+    putchar(']');
+    if (row->choices != NULL || row->hints != NULL) {
+        printf(":%s:(", row->name);
+        print_values(row);
+        putchar(')');
+    } else if (needs_value(row)) {
+        printf(":%s:%s", row->name, row->kind == VALUE_PATH ? "_files" : " ");
+    }
+    puts("'");
+}
+
+static void print_zsh(void) {
+    puts("#compdef fftk\n"
+         "local -a specs\n"
+         "if ((CURRENT == 2)); then\n"
+         "    specs=(");
+    const command *each = NULL;
+    for (size_t i = 0; (each = catalog_at(i)) != NULL; i++) {
+        printf("        '%s:", each->name);
+        print_zsh_escaped(each->summary);
+        puts("'");
+    }
+    puts("    )\n"
+         "    _describe command specs\n"
+         "    return\n"
+         "fi\n"
+         "case $words[2] in");
+    for (size_t i = 0; (each = catalog_at(i)) != NULL; i++) {
+        printf("%s)\n    specs=(\n", each->name);
+        for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++) {
+            if (command_accepts(each, id)) {
+                print_zsh_option(&option_table[id]);
+            }
+        }
+        puts("    ) ;;");
+    }
+    puts("esac\n"
+         "shift words\n"
+         "((CURRENT--))\n"
+         "_arguments -S $specs '*:input:_files'");
+}
+
+bool completion_print(const char *shell, report *problems) {
+    if (strcmp(shell, "bash") == 0) {
+        print_bash();
+    } else if (strcmp(shell, "zsh") == 0) {
+        print_zsh();
+    } else {
+        return report_fail(problems, "--completion: '%s' is not one of bash, zsh", shell);
+    }
+    return true;
+}

@@ -1,0 +1,115 @@
+#include "cli/help.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/arguments.h"
+#include "cli/catalog.h"
+#include "cli/values.h"
+
+enum { TEXT_COLUMN = 26, LINE_WIDTH = 80 };
+
+/* Prints `text` from TEXT_COLUMN on, given that `used` columns of the line are taken. */
+static void print_wrapped(int used, const char *text) {
+    if (used > TEXT_COLUMN - 2) {
+        putchar('\n');
+        used = 0;
+    }
+    while (*text != '\0') {
+        int length = (int)strlen(text);
+        if (length > LINE_WIDTH - TEXT_COLUMN) {
+            length = LINE_WIDTH - TEXT_COLUMN;
+            while (length > 1 && text[length] != ' ') {
+                length--;
+            }
+        }
+        printf("%*s%.*s\n", TEXT_COLUMN - used, "", length, text);
+        text += length + (text[length] == ' ');
+        used = 0;
+    }
+}
+
+static void print_option(const option_row *row) {
+    int used = row->letters != NULL ? printf("  -%c, --%s", row->letters[0], row->name)
+                                    : printf("      --%s", row->name);
+    if (row->alias != NULL) {
+        used += printf(", --%s", row->alias);
+    }
+    if (row->kind == VALUE_CHOICE) {
+        const choice_text names = choices_joined(row->choices, "|");
+        used += printf(" %s", names.text);
+    } else if (row->kind == VALUE_OPERANDS) {
+        used += printf("[=%s]", row->placeholder);
+    } else if (row->placeholder != NULL) {
+        used += printf(" %s", row->placeholder);
+    }
+    print_wrapped(used, row->help);
+}
+
+static void print_options(const command *which) {
+    static const char *const headings[OPTION_COUNT] = {
+        [OPTION_END + 1] = "Options",
+        [OPTION_FROM] = "Input",
+        [OPTION_OUTPUT] = "Output",
+        [OPTION_PRECISION] = "General",
+    };
+    const char *pending = NULL;
+    for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++) {
+        pending = headings[id] != NULL ? headings[id] : pending;
+        if (command_accepts(which, id)) {
+            if (pending != NULL) {
+                printf("\n%s:\n", pending);
+                pending = NULL;
+            }
+            print_option(&option_table[id]);
+        }
+    }
+}
+
+void help_command(const command *which) {
+    printf("fftk %s: %s\n\nUsage: fftk %s [OPTION...]", which->name, which->summary, which->name);
+    if (command_operand_count(which) == 1) {
+        printf(" [%s]", which->operands[0]);
+    } else if (command_operand_count(which) == 2) {
+        printf(" %s %s", which->operands[0], which->operands[1]);
+    }
+    puts(" [-o OUTPUT]");
+    if (which->description != NULL) {
+        const bool has_line_end = which->description[strlen(which->description) - 1] == '\n';
+        printf("\n%s%s", which->description, has_line_end ? "" : "\n");
+    }
+    print_options(which);
+    puts("\nExamples:");
+    for (const char *const *example = which->examples; *example != NULL; example++) {
+        printf("  %s\n", *example);
+    }
+}
+
+void help_overview(void) {
+    puts("fftk: the Fourier transform as a Unix command\n\n"
+         "Usage: fftk COMMAND [OPTION...] [INPUT...] [-o OUTPUT]\n\n"
+         "It reads and writes .npy, audio, raw, IQ and text. Time is the last axis.\n"
+         "A missing INPUT or OUTPUT, or -, is standard input or output.");
+    for (const command_group *group = command_groups; group < command_groups + GROUP_COUNT;
+         group++) {
+        printf("\n%s:\n", group->title);
+        for (const command *const *each = group->commands; *each != NULL; each++) {
+            printf("  %-12s %s\n", (*each)->name, (*each)->summary);
+        }
+    }
+    puts("\nMore:\n"
+         "  fftk COMMAND --help         that command's options and examples\n"
+         "  fftk --version              the version, and the instruction set in use\n"
+         "  fftk --completion bash|zsh  a completion script for that shell\n"
+         "  man fftk                    the manual\n"
+         "\nExamples:\n"
+         "  fftk spectrogram speech.wav -o speech.png\n"
+         "  fftk peaks music.wav -k 3\n"
+         "  fftk rfft speech.wav --part db -o spectrum.npy\n"
+         "  fftk fftn volume.npy --axes 0,2 --norm ortho --shift -o centred.npy\n"
+         "  fftk stft speech.wav | fftk istft --like speech.wav -o again.wav");
+}
+
+void help_version(isa in_use) {
+    printf("fftk %s\ninstruction set: %s\n", PACKAGE_VERSION, isa_name(in_use));
+}

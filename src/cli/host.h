@@ -1,0 +1,15 @@
+/* How much of the machine this process may use. */
+#ifndef CLI_HOST_H
+#define CLI_HOST_H
+
+#include <stddef.h>
+
+/* `root` goes before /proc and /sys: it is "" but in tests. */
+
+/* By the affinity mask and the cgroup's quota. */
+unsigned host_cpus(const char *root);
+
+/* The least of the physical memory, the cgroup's limit and those of ulimit -v and -d. */
+size_t host_memory(const char *root);
+
+#endif

@@ -1,0 +1,108 @@
+#include "cli/prepare.h"
+
+#include <unistd.h>
+
+#include "cli/host.h"
+#include "cli/requests.h"
+
+static bool writes_format(output_kind kind, file_format format) {
+    if (format_is_picture(format)) {
+        return kind == WRITES_SPECTRUM || kind == WRITES_PIXELS || kind == WRITES_PICTURE;
+    }
+    if (format == FORMAT_SIGMF || format == FORMAT_OTHER_AUDIO) {
+        return false;
+    }
+    return format_is_audio(format) ? kind == WRITES_TENSOR : kind != WRITES_PICTURE;
+}
+
+static const char *formats_of(output_kind kind) {
+    switch (kind) {
+    case WRITES_TENSOR:
+        return "npy, raw, text, csv, wav, flac or aiff";
+    case WRITES_TABLE:
+        return "csv, text, npy or raw";
+    case WRITES_PICTURE:
+        return "png, svg or pdf";
+    default:
+        return "png, svg, pdf, npy, raw, text or csv";
+    }
+}
+
+static file_format default_format(const invocation *call) {
+    switch (call->command->writes) {
+    case WRITES_TENSOR:
+        return call->to_terminal ? FORMAT_TEXT : FORMAT_NPY;
+    case WRITES_TABLE:
+    case WRITES_SPECTRUM:
+        return FORMAT_CSV;
+    case WRITES_REPORT:
+        return FORMAT_TEXT;
+    default:
+        return FORMAT_PNG;
+    }
+}
+
+static bool choose_format(invocation *call) {
+    const settings *options = call->options;
+    const command *which = call->command;
+    if (options->json && options->to != NULL) {
+        return report_fail(call->limits.report, "--json and --to cannot both be given");
+    }
+    if (options->to != NULL) {
+        call->format = format_from_name(options->to);
+        return (call->format != FORMAT_UNSPECIFIED && writes_format(which->writes, call->format)) ||
+               report_fail(call->limits.report, "--to: %s writes %s, not '%s'", which->name,
+                           formats_of(which->writes), options->to);
+    }
+    if (which->writes == WRITES_REPORT || options->json || *path_extension(call->output) == '\0') {
+        call->to_terminal = prints_to_terminal(options);
+        call->format = default_format(call);
+        return true;
+    }
+    call->format = format_from_extension(call->output);
+    return (call->format != FORMAT_UNSPECIFIED && writes_format(which->writes, call->format)) ||
+           report_fail(call->limits.report,
+                       "%s: the extension names no format that %s writes; change it, or give --to "
+                       "with %s",
+                       call->output, which->name, formats_of(which->writes));
+}
+
+bool prints_to_terminal(const settings *options) {
+    return options->out_dir == NULL && path_is_standard(options->output) && isatty(STDOUT_FILENO);
+}
+
+static bool read_like(invocation *call) {
+    const source_request request = side_request(call);
+    source *model = NULL;
+    if (!source_open(call->options->like, &request, &call->limits, &model)) {
+        return false;
+    }
+    const source_info *info = source_describe(model);
+    const bool ok = layout_is_known(&info->layout) || source_settle(model);
+    call->like = (like_info){
+        .name = call->options->like,
+        .rate = info->rate,
+        .length = info->layout.rank == 0 ? 1 : info->layout.shape[info->layout.rank - 1],
+        .has_encoding = format_is_audio(info->format),
+        .encoding = info->layout.type.part,
+    };
+    source_close(model);
+    return ok;
+}
+
+bool invocation_prepare(const command *which, const arguments *parsed, report *problems,
+                        invocation *call) {
+    const settings *options = &parsed->options;
+    *call = (invocation){
+        .command = which,
+        .options = options,
+        .output = options->output,
+        .limits.threads = options->threads != 0 ? (unsigned)options->threads : host_cpus(""),
+        .limits.memory = options->memory != 0 ? options->memory : host_memory("") / 2,
+        .limits.report = problems,
+    };
+    for (size_t i = 0; i < parsed->operand_count && i < MOST_OPERANDS; i++) {
+        call->inputs[i] = parsed->operands[i];
+    }
+    return choose_format(call) && (options->like == NULL || read_like(call));
+}

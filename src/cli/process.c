@@ -1,0 +1,53 @@
+#include "cli/process.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "cli/console.h"
+#include "io/output.h"
+
+/* Dying of the same signal lets the shell see what happened. */
+static void end_by_signal(int number) {
+    console_clear();
+    (void)signal(number, SIG_DFL);
+    (void)raise(number);
+}
+
+static void handle_signals(void) {
+    static const int fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU};
+    struct sigaction action = {.sa_handler = end_by_signal};
+    sigfillset(&action.sa_mask);
+    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
+        /* What nohup or the shell ignored stays ignored, but a closed pipe always ends the job. */
+        struct sigaction inherited;
+        if (fatal[i] == SIGPIPE ||
+            (sigaction(fatal[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)) {
+            sigaction(fatal[i], &action, NULL);
+        }
+    }
+    (void)signal(SIGXFSZ, SIG_IGN); /* the write fails instead, and is reported */
+}
+
+/* A file must not land on the number of a closed standard stream. Opened the wrong way round, the
+ * stand-in fails as the closed stream would. */
+static bool reserve_standard_streams(report *problems) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) == -1 &&
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) != stream) {
+            return report_errno(problems, "/dev/null");
+        }
+    }
+    return true;
+}
+
+bool process_begin(report *problems) {
+    handle_signals();
+    return reserve_standard_streams(problems);
+}
+
+bool process_end(report *problems) {
+    const bool failed_before = ferror(stdout) != 0;
+    return (fclose(stdout) == 0 && !failed_before) || report_errno(problems, "standard output");
+}
