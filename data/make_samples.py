@@ -1,0 +1,94 @@
+#!/usr/bin/env python3
+"""Writes the synthetic samples beside this script. Needs NumPy and SciPy."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import signal
+from scipy.io import wavfile
+
+Samples = NDArray[np.float64]
+HERE = Path(__file__).parent
+SPEECH_RATE = 16_000
+VOWEL_FORMANTS = [(730, 1090, 2440), (270, 2290, 3010), (570, 840, 2410), (300, 870, 2240)]
+
+
+def save_wav(name: str, rate: int, samples: Samples, peak: float) -> None:
+    scaled = samples * (peak * 2**15 / np.abs(samples).max())
+    wavfile.write(HERE / name, rate, np.round(scaled.T).astype("<i2"))
+
+
+def vowel(formants: tuple[int, ...], pitch: float) -> Samples:
+    """Half a second of a falling pulse train, through one resonator for each formant."""
+    time = np.arange(SPEECH_RATE // 2) / SPEECH_RATE
+    phase = 2 * np.pi * pitch * (time - 0.2 * time**2)
+    sound = np.sum([np.cos(k * phase) / k for k in range(1, 48)], axis=0)
+    radius = np.exp(-np.pi * 90 / SPEECH_RATE)
+    for formant in formants:
+        poles = [1, -2 * radius * np.cos(2 * np.pi * formant / SPEECH_RATE), radius**2]
+        sound = signal.lfilter([1], poles, sound)
+    return np.asarray(sound / np.abs(sound).max() * signal.windows.tukey(time.size, 0.5))
+
+
+def write_speech(rng: np.random.Generator) -> None:
+    vowels = np.concatenate([vowel(f, 160 - 12 * i) for i, f in enumerate(VOWEL_FORMANTS)])
+    save_wav("speech.wav", SPEECH_RATE, vowels + 3e-4 * rng.standard_normal(vowels.size), 0.7)
+
+
+def write_room(rng: np.random.Generator) -> None:
+    time = np.arange(SPEECH_RATE // 4) / SPEECH_RATE
+    response = 0.03 * rng.standard_normal(time.size) * np.exp(-time / 0.04)
+    response[0] = 1
+    save_wav("room.wav", SPEECH_RATE, response, 0.5)
+
+
+def write_music() -> None:
+    rate = 44_100
+    time = np.arange(rate * 3 // 4) / rate
+
+    def pluck(pitch: float) -> Samples:
+        partials = [np.sin(2 * np.pi * k * pitch * time) * np.exp(-k * time) / k**2 for k in range(1, 13)]
+        return np.asarray(np.sum(partials, axis=0))
+
+    save_wav("music.wav", rate, np.stack([pluck(440), 0.7 * pluck(659.255)]), 0.7)
+
+
+def write_capture(rng: np.random.Generator) -> None:
+    time = np.arange(16_384) / 2.4e6
+    carrier = 0.5 * np.exp(2j * np.pi * 300e3 * time)
+    modulated = 0.2 * np.exp(1j * (2 * np.pi * -600e3 * time + 75 * np.sin(2 * np.pi * 1e3 * time)))
+    parts = (carrier + modulated).view(np.float64) + 0.01 * rng.standard_normal(2 * time.size)
+    np.round(127.5 + 127.5 * parts).astype(np.uint8).tofile(HERE / "capture.cu8")
+
+
+def write_scope(rng: np.random.Generator) -> None:
+    time = np.arange(1000) / 10_000
+    first = np.sin(2 * np.pi * 1000 * time) + 0.05 * np.sin(2 * np.pi * 50 * time)
+    second = 0.5 * signal.square(2 * np.pi * 250 * time + 0.01)
+    volts = np.stack([first, second]) + 0.002 * rng.standard_normal((2, time.size))
+    header = "Source,synthetic\nCoupling,DC\nTime (s),CH1,CH2"
+    np.savetxt(HERE / "scope.csv", np.vstack([time, volts]).T, "%.4f", ",", header=header, comments="")
+
+
+def write_tensors(rng: np.random.Generator) -> None:
+    shapes = {"x": (4, 64), "y": (4, 64), "w": (64, 64), "volume": (8, 8, 8)}
+    for name, shape in shapes.items():
+        np.save(HERE / f"{name}.npy", rng.standard_normal(shape, np.float32))
+    np.save(HERE / "z.npy", rng.standard_normal((4, 128), np.float32).view(np.complex64))
+    rows, columns = np.mgrid[-32:32, -32:32]
+    np.save(HERE / "image.npy", (np.hypot(rows, columns) < 6).astype(np.float32))
+
+
+def main() -> None:
+    rng = np.random.default_rng(1)
+    write_speech(rng)
+    write_room(rng)
+    write_music()
+    write_capture(rng)
+    write_scope(rng)
+    write_tensors(rng)
+
+
+if __name__ == "__main__":
+    main()
