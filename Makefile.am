@@ -11,7 +11,7 @@ EXTRA_PROGRAMS =
 noinst_LTLIBRARIES =
 BUILT_SOURCES =
 CLEANFILES = $(EXTRA_PROGRAMS)
-EXTRA_DIST = LICENSE docs examples data
+EXTRA_DIST = LICENSE bootstrap docs examples data
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = fftk.pc

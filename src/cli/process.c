@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "cli/console.h"
-#include "io/output.h"
 
 /* Dying of the same signal lets the shell see what happened. */
 static void end_by_signal(int number) {
