@@ -2,6 +2,8 @@
 #ifndef PICTURE_AXIS_H
 #define PICTURE_AXIS_H
 
+#include <stdbool.h>
+
 typedef enum { AXIS_LINEAR, AXIS_LOG, AXIS_MEL } axis_scale;
 
 typedef enum {
@@ -21,5 +23,11 @@ typedef struct {
 /* From a value to its place, which is 0 at `from` and 1 at `to`, and back. */
 double axis_place(const axis *along, double value);
 double axis_value(const axis *along, double place);
+
+/* Whether evenly spaced values look about evenly spaced. */
+bool axis_is_nearly_linear(const axis *along);
+
+/* Makes `from` and `to` differ by enough to be told apart. */
+void axis_ensure_span(axis *along);
 
 #endif

@@ -9,13 +9,30 @@ typedef uint32_t color; /* 0xRRGGBB */
 
 typedef enum { COLORMAP_MAGMA, COLORMAP_VIRIDIS, COLORMAP_INFERNO, COLORMAP_GRAY } colormap;
 
-enum { COLORMAP_STEPS = 256 };
+enum { COLOR_MISSING = 0x80c0ff }; /* of NaN: a light blue that no map has */
 
-/* What NaN looks like: in none of the maps. */
-enum { COLOR_MISSING = 0x80c0ff };
+/* A rectangle of levels, and how to colour them. */
+typedef struct {
+    const double *top_row;
+    ptrdiff_t stride; /* from a row to the one below it */
+    size_t width, height;
+    colormap colors;
+    double low, high; /* levels beyond these get the first and the last colour */
+} raster;
 
-/* Levels at or below `low` get the first colour, and those at or above `high` the last. */
-void colormap_paint(colormap map, double low, double high, const float *levels, size_t count,
-                    color *colors);
+/* Rows count from the top. */
+void raster_paint_row(const raster *image, size_t row, color *colors);
+
+static inline uint8_t color_red(color of) {
+    return (uint8_t)(of >> 16);
+}
+
+static inline uint8_t color_green(color of) {
+    return (uint8_t)(of >> 8);
+}
+
+static inline uint8_t color_blue(color of) {
+    return (uint8_t)of;
+}
 
 #endif

@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include "io/format.h"
+#include "io/resources.h"
 #include "picture/colormap.h"
 
 enum { PICTURE_WIDTH = 1200, PICTURE_HEIGHT = 512, PICTURE_MAX_SIDE = 32767 };
@@ -24,5 +25,19 @@ typedef struct {
     bool bare;              /* the panels alone */
     colormap colors;
 } picture_request;
+
+typedef struct {
+    size_t width, height;
+} panel_size;
+
+static inline bool picture_is_on_terminal(const picture_request *request) {
+    return request->terminal.columns != 0;
+}
+
+/* The pixels of each of `panels` panels: as asked, or the default, or what fills the terminal. */
+panel_size picture_panel_size(const picture_request *request, size_t panels);
+
+/* Refuses a picture with too long a side, or one that at `pixel_bytes` is beyond the budget. */
+bool picture_check_size(size_t width, size_t height, size_t pixel_bytes, const resources *limits);
 
 #endif

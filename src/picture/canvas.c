@@ -1,0 +1,106 @@
+#include "picture/canvas.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fft/checked.h"
+#include "picture/text.h"
+
+static const canvas_kind *kind_for(const picture_request *request) {
+    if (picture_is_on_terminal(request)) {
+        return &canvas_terminal;
+    }
+    return request->format == FORMAT_SVG   ? &canvas_svg
+           : request->format == FORMAT_PDF ? &canvas_pdf
+                                           : &canvas_png;
+}
+
+bool canvas_open(const picture_request *request, report *problems, canvas **opened) {
+    const canvas_kind *kind = kind_for(request);
+    canvas *on = calloc(1, kind->bytes);
+    if (on == NULL) {
+        return report_no_memory(problems);
+    }
+    on->kind = kind;
+    on->request = request;
+    on->problems = problems;
+    if ((kind->open != NULL && !kind->open(on)) ||
+        !output_open(request->path, problems, &on->file)) {
+        canvas_abandon(on);
+        return false;
+    }
+    *opened = on;
+    return true;
+}
+
+void canvas_lacks_memory(canvas *on) {
+    on->failed = !report_no_memory(on->problems);
+}
+
+double canvas_text_width(canvas *on, const char *text, size_t bytes, int size) {
+    char *clean = text_clean(text, bytes);
+    if (clean == NULL) {
+        canvas_lacks_memory(on);
+        return 0;
+    }
+    const double width = on->kind->text_width(on, clean, size);
+    free(clean);
+    return width;
+}
+
+void canvas_text(canvas *on, const char *text, size_t bytes, lettering style) {
+    char *clean = text_clean(text, bytes);
+    if (clean == NULL) {
+        canvas_lacks_memory(on);
+    } else if (bytes > 0) {
+        on->kind->text(on, clean, style);
+    }
+    free(clean);
+}
+
+static void flush(canvas *on) {
+    on->failed = on->failed || !output_write(on->file, on->buffer, on->buffered);
+    on->buffered = 0;
+}
+
+void canvas_write(canvas *on, const void *bytes, size_t count) {
+    for (size_t done = 0; done < count;) {
+        const size_t piece = size_min(count - done, sizeof on->buffer - on->buffered);
+        memcpy(on->buffer + on->buffered, (const char *)bytes + done, piece);
+        on->buffered += piece;
+        done += piece;
+        if (on->buffered == sizeof on->buffer) {
+            flush(on);
+        }
+    }
+}
+
+void canvas_print(canvas *on, const char *format, ...) {
+    char text[512] = "";
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    canvas_write(on, text, strlen(text));
+}
+
+bool canvas_commit(canvas *on) {
+    on->failed = on->failed || !on->kind->finish(on);
+    flush(on);
+    bool done = false;
+    if (!on->failed) {
+        done = output_commit(on->file);
+        on->file = NULL;
+    }
+    canvas_abandon(on);
+    return done;
+}
+
+void canvas_abandon(canvas *on) {
+    on->failed = true; /* cairo completes a PDF as it lets go of it, and that must go nowhere */
+    on->kind->release(on);
+    output_abandon(on->file);
+    free(on);
+}

@@ -1,0 +1,206 @@
+/* PNG and PDF. */
+#include <math.h>
+#include <string.h>
+
+#include "picture/canvas.h"
+#include "picture/png_encoder.h"
+#include "picture/typeface.h"
+
+static const double POINTS_PER_PIXEL = 0.75; /* as in SVG */
+
+typedef struct {
+    canvas base;
+    typeface face;
+    cairo_surface_t *surface;
+    cairo_t *pen;
+    int width, height;
+    bool warned;
+} cairo_canvas;
+
+static cairo_canvas *own(canvas *on) {
+    return (cairo_canvas *)on;
+}
+
+static bool open_face(canvas *on) {
+    return typeface_open(&own(on)->face, on->kind == &canvas_png, on->problems);
+}
+
+static double text_width(canvas *on, const char *text, int size) {
+    return typeface_width(&own(on)->face, text, size);
+}
+
+static void set_ink(const cairo_canvas *self, color ink, double opacity) {
+    self->face.cairo.set_source_rgba(self->pen, color_red(ink) / 255.0, color_green(ink) / 255.0,
+                                     color_blue(ink) / 255.0, opacity);
+}
+
+static void fill_box(const cairo_canvas *self, box area) {
+    self->face.cairo.rectangle(self->pen, area.x, area.y, area.width, area.height);
+    self->face.cairo.fill(self->pen);
+}
+
+static void rule(canvas *on, box area, color ink) {
+    set_ink(own(on), ink, 1);
+    fill_box(own(on), area);
+}
+
+static bool begin_page(cairo_canvas *self, int width, int height, double scale) {
+    const cairo_library *cairo = &self->face.cairo;
+    self->width = width;
+    self->height = height;
+    self->pen = cairo->create(self->surface);
+    cairo->scale(self->pen, scale, scale);
+    cairo->set_line_cap(self->pen, CAIRO_LINE_CAP_ROUND);
+    cairo->set_line_join(self->pen, CAIRO_LINE_JOIN_BEVEL);
+    typeface_select(&self->face, self->pen);
+    rule(&self->base, (box){0, 0, width, height}, 0xffffff);
+    return typeface_check(&self->face, self->pen, self->base.problems);
+}
+
+static void line(canvas *on, const point *points, size_t count, stroke style) {
+    const cairo_canvas *self = own(on);
+    const cairo_library *cairo = &self->face.cairo;
+    set_ink(self, style.ink, style.opacity);
+    cairo->set_line_width(self->pen, style.width);
+    cairo->move_to(self->pen, points[0].x, points[0].y);
+    for (size_t i = count > 1; i < count; i++) {
+        cairo->line_to(self->pen, points[i].x, points[i].y);
+    }
+    cairo->stroke(self->pen);
+}
+
+static void draw_text(canvas *on, const char *text, lettering style) {
+    cairo_canvas *self = own(on);
+    const cairo_library *cairo = &self->face.cairo;
+    const double before = text_width(on, text, style.size) * style.align / 2;
+    if (!self->warned && !typeface_has_letters(&self->face, text)) {
+        report_warn(on->problems,
+                    "the font lacks letters of \"%s\"; SVG leaves fonts to the viewer", text);
+        self->warned = true;
+    }
+    cairo->save(self->pen);
+    set_ink(self, 0, 1);
+    cairo->set_font_size(self->pen, style.size);
+    cairo->move_to(self->pen, style.at.x, style.at.y);
+    cairo->rotate(self->pen, style.turned ? -M_PI / 2 : 0);
+    cairo->rel_move_to(self->pen, -before, style.size * TYPEFACE_MIDDLE);
+    cairo->show_text(self->pen, text);
+    cairo->restore(self->pen);
+}
+
+static color *pixel_row(const cairo_library *cairo, cairo_surface_t *pixels, size_t row) {
+    const size_t stride = (size_t)cairo->image_surface_get_stride(pixels);
+    return (color *)(void *)(cairo->image_surface_get_data(pixels) + row * stride);
+}
+
+static void paint_pixels(const cairo_library *cairo, cairo_surface_t *pixels, int x, int y,
+                         const raster *image) {
+    cairo->surface_flush(pixels);
+    if (cairo->surface_status(pixels) == CAIRO_STATUS_SUCCESS) {
+        for (size_t row = 0; row < image->height; row++) {
+            raster_paint_row(image, row, pixel_row(cairo, pixels, (size_t)y + row) + x);
+        }
+        cairo->surface_mark_dirty(pixels);
+    }
+}
+
+static bool all_worked(const cairo_canvas *self) {
+    return typeface_check(&self->face, self->face.ruler, self->base.problems) &&
+           typeface_check(&self->face, self->pen, self->base.problems);
+}
+
+static void release(canvas *on) {
+    cairo_canvas *self = own(on);
+    if (self->pen != NULL) {
+        self->face.cairo.destroy(self->pen);
+        self->face.cairo.surface_destroy(self->surface);
+    }
+    typeface_close(&self->face);
+}
+
+static bool png_begin(canvas *on, int width, int height) {
+    own(on)->surface = own(on)->face.cairo.image_surface_create(CAIRO_FORMAT_RGB24, width, height);
+    return begin_page(own(on), width, height, 1);
+}
+
+static void png_image(canvas *on, box area, const raster *image) {
+    paint_pixels(&own(on)->face.cairo, own(on)->surface, area.x, area.y, image);
+}
+
+static void png_row(void *context, size_t row, color *colors) {
+    const cairo_canvas *self = context;
+    memcpy(colors, pixel_row(&self->face.cairo, self->surface, row),
+           (size_t)self->width * sizeof *colors);
+}
+
+static void png_bytes(void *context, const void *bytes, size_t count) {
+    canvas_write(context, bytes, count);
+}
+
+static bool png_finish(canvas *on) {
+    cairo_canvas *self = own(on);
+    const png_picture picture = {(size_t)self->width, (size_t)self->height, png_row, png_bytes, on};
+    self->face.cairo.surface_flush(self->surface);
+    return all_worked(self) && png_encode(&picture, on->problems);
+}
+
+const canvas_kind canvas_png = {
+    .bytes = sizeof(cairo_canvas),
+    .open = open_face,
+    .text_width = text_width,
+    .begin = png_begin,
+    .rule = rule,
+    .line = line,
+    .text = draw_text,
+    .image = png_image,
+    .finish = png_finish,
+    .release = release,
+};
+
+static cairo_status_t pdf_bytes(void *context, const unsigned char *bytes, unsigned count) {
+    canvas_write(context, bytes, count);
+    return CAIRO_STATUS_SUCCESS; /* the canvas keeps a failure */
+}
+
+static bool pdf_begin(canvas *on, int width, int height) {
+    cairo_canvas *self = own(on);
+    self->surface = self->face.cairo.pdf_surface_create_for_stream(
+        pdf_bytes, on, width * POINTS_PER_PIXEL, height * POINTS_PER_PIXEL);
+    self->face.cairo.pdf_surface_set_metadata(self->surface, CAIRO_PDF_METADATA_CREATE_DATE, "");
+    return begin_page(self, width, height, POINTS_PER_PIXEL);
+}
+
+static void pdf_image(canvas *on, box area, const raster *image) {
+    const cairo_canvas *self = own(on);
+    const cairo_library *cairo = &self->face.cairo;
+    cairo_surface_t *pixels =
+        cairo->image_surface_create(CAIRO_FORMAT_RGB24, area.width, area.height);
+    paint_pixels(cairo, pixels, 0, 0, image);
+    cairo->set_source_surface(self->pen, pixels, area.x, area.y);
+    cairo->pattern_set_filter(cairo->get_source(self->pen), CAIRO_FILTER_NEAREST);
+    fill_box(self, area);
+    cairo->surface_destroy(pixels);
+}
+
+static bool pdf_finish(canvas *on) {
+    const cairo_canvas *self = own(on);
+    const cairo_library *cairo = &self->face.cairo;
+    cairo->surface_finish(self->surface);
+    const cairo_status_t status = cairo->surface_status(self->surface);
+    return all_worked(self) &&
+           (status == CAIRO_STATUS_SUCCESS ||
+            report_fail(on->problems, "cannot write the PDF: %s", cairo->status_to_string(status)));
+}
+
+const canvas_kind canvas_pdf = {
+    .bytes = sizeof(cairo_canvas),
+    .open = open_face,
+    .text_width = text_width,
+    .begin = pdf_begin,
+    .rule = rule,
+    .line = line,
+    .text = draw_text,
+    .image = pdf_image,
+    .finish = pdf_finish,
+    .release = release,
+};

@@ -1,0 +1,138 @@
+/* SVG. cairo's own turns text into outlines, which can be neither selected nor edited. */
+#include <string.h>
+
+#include "picture/canvas.h"
+#include "picture/png_encoder.h"
+#include "picture/typeface.h"
+
+typedef struct {
+    canvas base;
+    typeface face;
+    const raster *image; /* the one being embedded */
+    uint32_t bits;       /* its bytes that wait for a full group of base64 */
+    unsigned waiting;
+} svg_canvas;
+
+static svg_canvas *own(canvas *on) {
+    return (svg_canvas *)on;
+}
+
+static bool open_face(canvas *on) {
+    return typeface_open(&own(on)->face, false, on->problems);
+}
+
+static double text_width(canvas *on, const char *text, int size) {
+    return typeface_width(&own(on)->face, text, size);
+}
+
+static void print_box(canvas *on, const char *element, box area) {
+    canvas_print(on, "<%s x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"", element, area.x, area.y,
+                 area.width, area.height);
+}
+
+static void rule(canvas *on, box area, color ink) {
+    print_box(on, "rect", area);
+    canvas_print(on, " fill=\"#%06x\"/>\n", ink);
+}
+
+static bool begin(canvas *on, int width, int height) {
+    canvas_print(on,
+                 "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                 "<svg xmlns=\"http://www.w3.org/2000/svg\" "
+                 "xmlns:xlink=\"http://www.w3.org/1999/xlink\" width=\"%d\" height=\"%d\" "
+                 "viewBox=\"0 0 %d %d\" font-family=\"" TYPEFACE_FAMILY ", sans-serif\">\n",
+                 width, height, width, height);
+    rule(on, (box){0, 0, width, height}, 0xffffff);
+    return true;
+}
+
+static void line(canvas *on, const point *points, size_t count, stroke style) {
+    canvas_print(on,
+                 "<path fill=\"none\" stroke=\"#%06x\" stroke-width=\"%.2f\" "
+                 "stroke-opacity=\"%.2f\" stroke-linecap=\"round\" stroke-linejoin=\"bevel\" "
+                 "d=\"M%.2f %.2f",
+                 style.ink, style.width, style.opacity, points[0].x, points[0].y);
+    for (size_t i = count > 1; i < count; i++) {
+        canvas_print(on, "L%.2f %.2f", points[i].x, points[i].y);
+    }
+    canvas_print(on, "\"/>\n");
+}
+
+static void draw_text(canvas *on, const char *text, lettering style) {
+    static const char *const anchors[] = {"start", "middle", "end"};
+    canvas_print(on, "<text x=\"%.1f\" y=\"%.1f\" font-size=\"%d\" text-anchor=\"%s\"", style.at.x,
+                 style.at.y + style.size * TYPEFACE_MIDDLE, style.size, anchors[style.align]);
+    if (style.turned) {
+        canvas_print(on, " transform=\"rotate(-90 %.1f %.1f)\"", style.at.x, style.at.y);
+    }
+    canvas_print(on, " xml:space=\"preserve\">");
+    for (const char *c = text; *c != '\0'; c++) {
+        const char *entity = *c == '<' ? "&lt;" : *c == '>' ? "&gt;" : *c == '&' ? "&amp;" : NULL;
+        canvas_write(on, entity != NULL ? entity : c, entity != NULL ? strlen(entity) : 1);
+    }
+    canvas_print(on, "</text>\n");
+}
+
+static void write_base64_group(svg_canvas *self) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    const uint32_t bits = self->bits << 8 * (3 - self->waiting);
+    char group[] = "====";
+    for (unsigned i = 0; i <= self->waiting; i++) {
+        group[i] = digits[bits >> (18 - 6 * i) & 63];
+    }
+    canvas_write(&self->base, group, 4);
+    self->waiting = 0;
+}
+
+static void embed_bytes(void *context, const void *bytes, size_t count) {
+    svg_canvas *self = context;
+    for (size_t i = 0; i < count; i++) {
+        self->bits = self->bits << 8 | ((const uint8_t *)bytes)[i];
+        if (++self->waiting == 3) {
+            write_base64_group(self);
+        }
+    }
+}
+
+static void embed_row(void *context, size_t row, color *colors) {
+    const svg_canvas *self = context;
+    raster_paint_row(self->image, row, colors);
+}
+
+static void draw_image(canvas *on, box area, const raster *image) {
+    svg_canvas *self = own(on);
+    const png_picture picture = {image->width, image->height, embed_row, embed_bytes, self};
+    self->image = image;
+    print_box(on, "image", area);
+    canvas_print(on, " image-rendering=\"optimizeSpeed\" style=\"image-rendering:pixelated\" "
+                     "xlink:href=\"data:image/png;base64,");
+    if (!png_encode(&picture, on->problems)) {
+        on->failed = true;
+    }
+    if (self->waiting > 0) {
+        write_base64_group(self);
+    }
+    canvas_print(on, "\"/>\n");
+}
+
+static bool finish(canvas *on) {
+    canvas_print(on, "</svg>\n");
+    return typeface_check(&own(on)->face, own(on)->face.ruler, on->problems);
+}
+
+static void release(canvas *on) {
+    typeface_close(&own(on)->face);
+}
+
+const canvas_kind canvas_svg = {
+    .bytes = sizeof(svg_canvas),
+    .open = open_face,
+    .text_width = text_width,
+    .begin = begin,
+    .rule = rule,
+    .line = line,
+    .text = draw_text,
+    .image = draw_image,
+    .finish = finish,
+    .release = release,
+};

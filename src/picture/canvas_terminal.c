@@ -1,0 +1,198 @@
+/* A terminal: half blocks for pixels, Braille dots for lines, and box drawing for rules. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "picture/canvas.h"
+#include "picture/text.h"
+
+enum { UP = 1, DOWN = 2, LEFT = 4, RIGHT = 8 };
+enum { DOT_COLUMNS = 2, DOT_ROWS = 4 };
+enum { COLORED = 1 << 24 }; /* without it, a colour is the terminal's own */
+
+/* The first of `letter`, `dots` and `arms` that is set shows. */
+typedef struct {
+    char letter[5];
+    uint8_t dots, arms;
+    color ink, paper;
+} cell;
+
+typedef struct {
+    canvas base;
+    int columns, rows;
+    cell *cells;
+    cell outside; /* takes what is drawn beyond the edges */
+} terminal_canvas;
+
+static terminal_canvas *own(canvas *on) {
+    return (terminal_canvas *)on;
+}
+
+static cell *cell_at(canvas *on, int x, int y) {
+    terminal_canvas *self = own(on);
+    const bool inside = x >= 0 && x < self->columns && y >= 0 && y < self->rows;
+    return inside ? &self->cells[(size_t)y * (size_t)self->columns + (size_t)x] : &self->outside;
+}
+
+static double text_width(canvas *on, const char *text, int size) {
+    (void)on;
+    (void)size;
+    return (double)text_length(text);
+}
+
+static bool begin(canvas *on, int width, int height) {
+    terminal_canvas *self = own(on);
+    self->columns = (int)fmin(width, (double)on->request->terminal.columns);
+    self->rows = height;
+    self->cells = calloc((size_t)self->columns * (size_t)height, sizeof *self->cells);
+    return self->cells != NULL || report_no_memory(on->problems);
+}
+
+static void rule(canvas *on, box area, color ink) {
+    (void)ink;
+    for (int i = 1; i < area.width; i++) {
+        cell_at(on, area.x + i - 1, area.y)->arms |= RIGHT;
+        cell_at(on, area.x + i, area.y)->arms |= LEFT;
+    }
+    for (int i = 1; i < area.height; i++) {
+        cell_at(on, area.x, area.y + i - 1)->arms |= DOWN;
+        cell_at(on, area.x, area.y + i)->arms |= UP;
+    }
+}
+
+static void dot(canvas *on, double x, double y, color ink) {
+    static const uint8_t bits[DOT_ROWS][DOT_COLUMNS] = {{1, 8}, {2, 16}, {4, 32}, {64, 128}};
+    const int column = (int)fmax(0, x * DOT_COLUMNS);
+    const int row = (int)fmax(0, y * DOT_ROWS);
+    cell *at = cell_at(on, column / DOT_COLUMNS, row / DOT_ROWS);
+    at->dots |= bits[row % DOT_ROWS][column % DOT_COLUMNS];
+    at->ink = ink | COLORED;
+}
+
+static void line(canvas *on, const point *points, size_t count, stroke style) {
+    dot(on, points[0].x, points[0].y, style.ink);
+    for (size_t i = 1; i < count; i++) {
+        const point from = points[i - 1];
+        const point way = {points[i].x - from.x, points[i].y - from.y};
+        const int steps = (int)ceil(fmax(fabs(way.x) * DOT_COLUMNS, fabs(way.y) * DOT_ROWS));
+        for (int step = 1; step <= steps; step++) {
+            dot(on, from.x + way.x * step / steps, from.y + way.y * step / steps, style.ink);
+        }
+    }
+}
+
+static void draw_text(canvas *on, const char *text, lettering style) {
+    int x = (int)floor(style.at.x - (double)text_length(text) * style.align / 2 + 0.5);
+    for (const char *c = text; *c != '\0'; c = text_next(c)) {
+        cell *at = cell_at(on, x++, (int)floor(style.at.y));
+        *at = (cell){0};
+        memcpy(at->letter, c, (size_t)(text_next(c) - c));
+    }
+}
+
+static void draw_image(canvas *on, box area, const raster *image) {
+    color *colors = calloc(image->width, sizeof *colors);
+    if (colors == NULL) {
+        canvas_lacks_memory(on);
+        return;
+    }
+    for (int row = 0; row < 2 * area.height; row++) {
+        raster_paint_row(image, (size_t)row, colors);
+        for (int x = 0; x < area.width; x++) {
+            cell *at = cell_at(on, area.x + x, area.y + row / 2);
+            memcpy(at->letter, "▀", sizeof "▀");
+            *(row % 2 == 0 ? &at->ink : &at->paper) = colors[x] | COLORED;
+        }
+    }
+    free(colors);
+}
+
+/* The nearest of xterm's 6×6×6 cube and 24 greys. */
+static int nearest_indexed(color wanted) {
+    static const int levels[] = {0, 95, 135, 175, 215, 255};
+    enum { FIRST = 16, CUBE = 216, GREYS = 24 };
+    int best = 0;
+    int least = INT32_MAX;
+    for (int i = 0; i < CUBE + GREYS; i++) {
+        const int grey = 8 + 10 * (i - CUBE);
+        const int red = (i < CUBE ? levels[i / 36] : grey) - color_red(wanted);
+        const int green = (i < CUBE ? levels[i / 6 % 6] : grey) - color_green(wanted);
+        const int blue = (i < CUBE ? levels[i % 6] : grey) - color_blue(wanted);
+        const int distance = red * red + green * green + blue * blue;
+        if (distance < least) {
+            least = distance;
+            best = i;
+        }
+    }
+    return FIRST + best;
+}
+
+enum { SELECT_INK = 38, SELECT_PAPER = 48 };
+
+static void change_color(canvas *on, int select, color *current, color wanted) {
+    if (wanted == *current) {
+        return;
+    }
+    *current = wanted;
+    if (wanted == 0) {
+        canvas_print(on, "\033[%dm", select + 1);
+    } else if (on->request->terminal.true_color) {
+        canvas_print(on, "\033[%d;2;%d;%d;%dm", select, color_red(wanted), color_green(wanted),
+                     color_blue(wanted));
+    } else {
+        canvas_print(on, "\033[%d;5;%dm", select, nearest_indexed(wanted));
+    }
+}
+
+static void print_shape(canvas *on, const cell *at) {
+    static const char *const joints[] = {" ", "╵", "╷", "│", "╴", "┘", "┐", "┤",
+                                         "╶", "└", "┌", "├", "─", "┴", "┬", "┼"};
+    if (at->letter[0] != '\0') {
+        canvas_print(on, "%s", at->letter);
+    } else if (at->dots != 0) { /* U+2800 + dots */
+        canvas_print(on, "\xe2%c%c", 0xa0 | at->dots >> 6, 0x80 | (at->dots & 0x3f));
+    } else {
+        canvas_print(on, "%s", joints[at->arms]);
+    }
+}
+
+static bool is_blank(const cell *at) {
+    return at->letter[0] == '\0' && at->dots == 0 && at->arms == 0;
+}
+
+static bool finish(canvas *on) {
+    color ink = 0;
+    color paper = 0;
+    for (int y = 0; y < own(on)->rows; y++) {
+        int end = own(on)->columns;
+        while (end > 0 && is_blank(cell_at(on, end - 1, y))) {
+            end--;
+        }
+        for (int x = 0; x < end; x++) {
+            const cell *at = cell_at(on, x, y);
+            change_color(on, SELECT_INK, &ink, at->ink);
+            change_color(on, SELECT_PAPER, &paper, at->paper);
+            print_shape(on, at);
+        }
+        change_color(on, SELECT_INK, &ink, 0);
+        change_color(on, SELECT_PAPER, &paper, 0);
+        canvas_print(on, "\n");
+    }
+    return true;
+}
+
+static void release(canvas *on) {
+    free(own(on)->cells);
+}
+
+const canvas_kind canvas_terminal = {
+    .bytes = sizeof(terminal_canvas),
+    .text_width = text_width,
+    .begin = begin,
+    .rule = rule,
+    .line = line,
+    .text = draw_text,
+    .image = draw_image,
+    .finish = finish,
+    .release = release,
+};

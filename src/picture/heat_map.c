@@ -1,0 +1,43 @@
+#include "picture/heat_map.h"
+
+#include <stdlib.h>
+
+#include "fft/checked.h"
+#include "picture/figure.h"
+
+bool heat_map_allocate(const picture_request *request, size_t panels, const resources *limits,
+                       double **levels) {
+    const panel_size size = picture_panel_size(request, panels);
+    const size_t rows = size_mul(size.height, panels);
+    if (!picture_check_size(size.width, rows, sizeof **levels + sizeof(color), limits)) {
+        return false;
+    }
+    *levels = calloc(size.width * rows, sizeof **levels);
+    return *levels != NULL || report_no_memory(limits->report);
+}
+
+static void draw_panel(const void *context, canvas *on, size_t panel, box area, double line_width) {
+    const heat_map *map = context;
+    const panel_size size = picture_panel_size(on->request, map->panels);
+    const size_t top = panel * size.height + (map->bottom_row_first ? size.height - 1 : 0);
+    const raster image = {.top_row = map->levels + top * size.width,
+                          .stride = (map->bottom_row_first ? -1 : 1) * (ptrdiff_t)size.width,
+                          .width = size.width,
+                          .height = size.height,
+                          .colors = on->request->colors,
+                          .low = map->level_axis.from,
+                          .high = map->level_axis.to};
+    (void)line_width;
+    on->kind->image(on, area, &image);
+}
+
+bool heat_map_write(const heat_map *map, const picture_request *request, const resources *limits) {
+    const figure content = {.x_axis = map->x_axis,
+                            .y_axis = map->y_axis,
+                            .panels = map->panels,
+                            .panel_names = map->names,
+                            .color_bar = &map->level_axis,
+                            .draw_panel = draw_panel,
+                            .context = map};
+    return figure_write(&content, request, limits);
+}
