@@ -24,8 +24,13 @@ static const choice scales[] = {{"amplitude", 0}, {"power", 1}, {"density", 2}, 
 static const choice averages[] = {{"mean", 0}, {"max", 1}, {0}};
 static const choice detrends[] = {{"none", 0}, {"mean", 1}, {"linear", 2}, {0}};
 
-static const choice freq_scales[] = {{"linear", 0}, {"log", 1}, {"mel", 2}, {0}};
-static const choice colormaps[] = {{"magma", 0}, {"viridis", 1}, {"inferno", 2}, {"gray", 3}, {0}};
+static const choice freq_scales[] = {
+    {"linear", AXIS_LINEAR}, {"log", AXIS_LOG}, {"mel", AXIS_MEL}, {0}};
+static const choice colormaps[] = {{"magma", COLORMAP_MAGMA},
+                                   {"viridis", COLORMAP_VIRIDIS},
+                                   {"inferno", COLORMAP_INFERNO},
+                                   {"gray", COLORMAP_GRAY},
+                                   {0}};
 
 static const choice orders[] = {{"C", ORDER_C}, {"F", ORDER_F}, {0}};
 static const choice parts[] = {
@@ -114,6 +119,7 @@ const option_row option_table[OPTION_COUNT] = {
     [OPTION_COLORMAP] = {CHOICE("colormap", colormap, "the colours (default magma)", colormaps)},
     [OPTION_TITLE] = {VALUE("title", "TEXT", VALUE_TEXT, title, "the picture's title")},
     [OPTION_BARE] = {FLAG("bare", bare, "draw the panels alone, without axes or text")},
+    [OPTION_LINES] = {FLAG("lines", lines, "draw a line for each signal, not a heat map")},
 
     [OPTION_FROM] = {VALUE("from", "FORMAT", VALUE_TEXT, from,
         "the first input's format: npy, raw, text, csv, wav, cu8, ..."), .hints = input_formats},

@@ -5,6 +5,8 @@
 #include <stddef.h>
 
 #include "io/format.h"
+#include "picture/axis.h"
+#include "picture/colormap.h"
 #include "tensor/layout.h"
 #include "tensor/part.h"
 
@@ -54,6 +56,7 @@ typedef enum {
     OPTION_COLORMAP,
     OPTION_TITLE,
     OPTION_BARE,
+    OPTION_LINES,
 
     OPTION_FROM, /* the first about input */
     OPTION_IN_DTYPE,
@@ -140,11 +143,11 @@ typedef struct {
     double fmin, fmax, center_freq;
 
     size_t width, height;
-    int freq_scale;
+    axis_scale freq_scale;
     double max, range;
-    int colormap;
+    colormap colormap;
     const char *title;
-    bool bare;
+    bool bare, lines;
 
     const char *from;
     stored_type in_dtype;

@@ -1,0 +1,13 @@
+/* Turns the options of a run into a picture request. */
+#ifndef CLI_PICTURE_OPTIONS_H
+#define CLI_PICTURE_OPTIONS_H
+
+#include "cli/command.h"
+#include "picture/request.h"
+
+#define PICTURE_OPTIONS OPTION_WIDTH, OPTION_HEIGHT, OPTION_TITLE, OPTION_BARE
+
+/* The title defaults to the input's file name. */
+picture_request picture_options(const invocation *call);
+
+#endif
