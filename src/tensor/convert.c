@@ -7,7 +7,7 @@
 #include "fft/memory.h"
 #include "tensor/convert_kernels.h"
 #include "tensor/dispatch.h"
-#include "tensor/scalars.h"
+#include "tensor/integer.h"
 
 ISA_TABLES(convert_kernels, converters);
 
@@ -41,12 +41,11 @@ static void decode_with_sticky_bit(double *to, scalar_type type, const char *fro
     for (size_t i = 0; i < count; i++) {
         uint64_t bits = 0;
         memcpy(&bits, from + i * sizeof bits, sizeof bits);
-        const bool negative = type == SCALAR_INT64 && bits > INT64_MAX;
-        uint64_t size = negative ? -bits : bits;
-        if (size >> 53 != 0) {
-            size = (size | ((size & low_bits) + low_bits)) & ~low_bits;
+        exact_integer value = integer_from_bits(type, bits);
+        if (value.size >> 53 != 0) {
+            value.size = (value.size | ((value.size & low_bits) + low_bits)) & ~low_bits;
         }
-        to[i] = negative ? -(double)size : (double)size;
+        to[i] = integer_value(value);
     }
 }
 

@@ -188,27 +188,31 @@ void copy_strided(void *to, const size_t *to_strides, const void *from, const si
     copy_box_from(kernels_for(size), &box, box.count, to, from, size);
 }
 
-/* Each step takes the largest box that starts at `first` and lies inside the range. */
+range_box first_box_of_range(const size_t *strides, size_t rank, const size_t *shape, size_t first,
+                             size_t count) {
+    range_box box = {.elements = 1, .span = 1};
+    bool grows = true;
+    for (size_t axis = rank; axis-- > 0; first /= shape[axis]) {
+        const size_t index = first % shape[axis];
+        const size_t length = grows ? size_min(shape[axis] - index, count / box.elements) : 1;
+        grows = grows && length == shape[axis];
+        box.shape[axis] = length;
+        box.plain_strides[axis] = box.elements;
+        box.elements *= length;
+        box.offset += index * strides[axis];
+        box.span += (length - 1) * strides[axis];
+    }
+    return box;
+}
+
 void copy_range(void *to, const void *from, const size_t *from_strides, size_t rank,
                 const size_t *shape, size_t element_size, size_t first, size_t count) {
-    while (count > 0) {
-        size_t box[MAX_RANK];
-        size_t to_strides[MAX_RANK];
-        size_t taken = 1;
-        size_t offset = 0;
-        bool grows = true;
-        for (size_t axis = rank, rest = first; axis-- > 0; rest /= shape[axis]) {
-            const size_t index = rest % shape[axis];
-            offset += index * from_strides[axis];
-            to_strides[axis] = taken;
-            box[axis] = grows ? size_min(shape[axis] - index, count / taken) : 1;
-            grows = grows && box[axis] == shape[axis];
-            taken *= box[axis];
-        }
-        copy_strided(to, to_strides, (const char *)from + offset * element_size, from_strides, rank,
-                     box, element_size);
-        to = (char *)to + taken * element_size;
-        first += taken;
-        count -= taken;
+    for (size_t done = 0; done < count;) {
+        const range_box box =
+            first_box_of_range(from_strides, rank, shape, first + done, count - done);
+        copy_strided((char *)to + done * element_size, box.plain_strides,
+                     (const char *)from + box.offset * element_size, from_strides, rank, box.shape,
+                     element_size);
+        done += box.elements;
     }
 }

@@ -18,4 +18,14 @@ void copy_strided(void *to, const size_t *to_strides, const void *from, const si
 void copy_range(void *to, const void *from, const size_t *from_strides, size_t rank,
                 const size_t *shape, size_t element_size, size_t first, size_t count);
 
+/* The largest box that starts such a range, which is not empty, and lies inside it. */
+typedef struct {
+    size_t shape[MAX_RANK];
+    size_t plain_strides[MAX_RANK]; /* of the box alone, in C order */
+    size_t elements;
+    size_t offset, span; /* what it covers of the strided array */
+} range_box;
+range_box first_box_of_range(const size_t *strides, size_t rank, const size_t *shape, size_t first,
+                             size_t count);
+
 #endif

@@ -1,0 +1,38 @@
+/* How far elements are from their references. */
+#ifndef TENSOR_COMPARE_H
+#define TENSOR_COMPARE_H
+
+#include "tensor/summary.h"
+
+typedef struct {
+    dtype types[2]; /* from comparison_types: of the elements, and of their references */
+    bool each;      /* count the elements whose error is above atol + rtol·|reference| */
+    double rtol, atol;
+} comparison_rule;
+
+/* Starts zeroed. A place with a NaN or an infinity adds 0 to both summaries. */
+typedef struct {
+    summary errors, references; /* of magnitudes */
+    size_t largest_at;          /* the first place of the greatest error */
+    size_t outside;             /* errors above what the rule allows */
+    size_t unmatched;           /* places with a NaN or an infinity that the other side lacks */
+    size_t first_unmatched;
+} comparison;
+
+/* The types in which to compare tensors of these types, without rounding either. */
+void comparison_types(dtype given, dtype reference, dtype types[2]);
+
+/* The relative L2 error that the coarser of two types leaves room for. */
+double comparison_default_l2(dtype given, dtype reference);
+
+/* `scratch` has room for 3·count doubles. */
+comparison compare(const comparison_rule *rule, const void *given, const void *reference,
+                   size_t count, double *scratch);
+
+/* `more` is of the elements that follow those of `into`. */
+void comparison_merge(comparison *into, const comparison *more);
+
+/* Relative, or absolute if every reference is 0. */
+double comparison_l2(const comparison *result);
+
+#endif

@@ -1,0 +1,84 @@
+#include "tensor/matmul.h"
+
+#include "fft/checked.h"
+#include "fft/team.h"
+#include "tensor/dispatch.h"
+#include "tensor/matmul_kernels.h"
+
+ISA_TABLES(matmul_kernels, matmuls);
+
+/* One step in depth of a task's panels, and its share of the product, stay in the second-level
+ * cache. The width is a multiple of every panel's. */
+enum { TASK_ROWS = 32 * MATMUL_TILE_ROWS, TASK_WIDTH_BYTES = 1024 };
+
+/* Below this many multiplications or packed bytes, starting a thread costs more than it saves. */
+enum { LEAST_SHARED_PRODUCTS = 1 << 22, LEAST_SHARED_BYTES = 1 << 19 };
+
+static const matmul_kernels *kernels_for(const matmul_weights *w) {
+    return matmuls[isa_in_use()][dtype_precision(w->type)];
+}
+
+static size_t in_reals(const matmul_weights *w, size_t elements) {
+    return size_mul(elements, w->type.is_complex ? 2 : 1);
+}
+
+size_t matmul_packed_bytes(const matmul_weights *w) {
+    const size_t width = size_round_up(in_reals(w, w->columns), kernels_for(w)->lanes);
+    return size_mul(size_mul(width, w->depth), dtype_size(w->type));
+}
+
+typedef struct {
+    const matmul_kernels *kernels;
+    const matmul_weights *w;
+    void *packed;
+} packing;
+
+static void pack_task(void *context, size_t panel, unsigned worker) {
+    (void)worker;
+    const packing *work = context;
+    work->kernels->pack_panel(work->w, work->packed, panel);
+}
+
+void matmul_pack(const matmul_weights *w, void *packed, unsigned threads) {
+    packing work = {kernels_for(w), w, packed};
+    const size_t panels = size_ceil_div(in_reals(w, w->columns), work.kernels->panel_width);
+    team_run(matmul_packed_bytes(w) < LEAST_SHARED_BYTES ? 1 : threads, w->depth > 0 ? panels : 0,
+             pack_task, &work);
+}
+
+typedef struct {
+    const matmul_kernels *kernels;
+    real_product whole;
+    size_t real_size, row_tasks;
+} multiplying;
+
+static void multiply_task(void *context, size_t task, unsigned worker) {
+    (void)worker;
+    const multiplying *work = context;
+    const size_t row = task % work->row_tasks * TASK_ROWS;
+    const size_t width = TASK_WIDTH_BYTES / work->real_size;
+    real_product share = work->whole;
+    matmul_rows *rows = &share.rows;
+    rows->a = (const char *)rows->a + row * rows->a_stride * work->real_size;
+    rows->product = (char *)rows->product + row * rows->product_stride * work->real_size;
+    rows->rows = size_min(TASK_ROWS, rows->rows - row);
+    share.first = task / work->row_tasks * width;
+    share.end = size_min(share.end, share.first + width);
+    work->kernels->multiply(&share);
+}
+
+void matmul(const matmul_weights *w, const void *packed, const matmul_rows *rows,
+            unsigned threads) {
+    multiplying work = {
+        .kernels = kernels_for(w),
+        .whole = {*rows, packed, in_reals(w, w->depth), 0, in_reals(w, w->columns)},
+        .real_size = dtype_size((dtype){w->type.part, false}),
+        .row_tasks = size_ceil_div(rows->rows, TASK_ROWS),
+    };
+    work.whole.rows.a_stride = in_reals(w, rows->a_stride);
+    work.whole.rows.product_stride = in_reals(w, rows->product_stride);
+    const size_t column_tasks = size_ceil_div(work.whole.end * work.real_size, TASK_WIDTH_BYTES);
+    const size_t products = size_mul(size_mul(rows->rows, work.whole.depth), work.whole.end);
+    team_run(products < LEAST_SHARED_PRODUCTS ? 1 : threads, work.row_tasks * column_tasks,
+             multiply_task, &work);
+}

@@ -1,0 +1,13 @@
+#ifndef TENSOR_MULTIPLY_KERNELS_H
+#define TENSOR_MULTIPLY_KERNELS_H
+
+#include <stddef.h>
+
+/* The count is of reals, two for a complex number. */
+typedef void elementwise_kernel(void *to, const void *a, const void *b, size_t count);
+
+typedef struct {
+    elementwise_kernel *multiply_real, *multiply_complex, *subtract;
+} multiply_kernels;
+
+#endif
