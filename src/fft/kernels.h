@@ -1,0 +1,147 @@
+/* What the planner may ask of an instruction set: one constant table for each build.
+ *
+ * An element is a vector of real parts and a vector of imaginary parts, so a pass over elements
+ * does as many transforms as a vector has lanes. Every butterfly is a forward one: an inverse
+ * transform feeds it its inputs in the order 0, r − 1 … 1 and has conjugate twiddles. */
+#ifndef FFT_KERNELS_H
+#define FFT_KERNELS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    MAX_FIXED_RADIX = 32,
+    /* Up to here a direct butterfly is about as fast as a convolution, and more exact. */
+    MAX_ODD_RADIX = 199,
+    /* The outputs that it sums at once: they fill the registers, and hide the latency. */
+    ODD_OUTPUTS = 3,
+    /* The most terms that a direct butterfly adds in a row. */
+    SHORT_SUM = 14,
+    MAX_LANES = 16,
+    SMALLEST_CHIRP_HEAD = 8
+};
+
+/* In each of `blocks` blocks of radix·span elements, the first `count` butterflies, in place.
+ * Each has radix − 1 scalar twiddles. */
+typedef void pass_kernel(void *data, const void *twiddles, size_t span, size_t count,
+                         size_t blocks);
+
+/* The same for any odd radix. `twiddles` may be NULL. For each ODD_OUTPUTS outputs from 0 and each
+ * term from 1, `roots` has their cosines and then their sines. */
+typedef void odd_kernel(void *data, const void *twiddles, size_t span, size_t count, size_t blocks,
+                        size_t radix, const void *roots);
+
+/* The middle of a convolution: butterfly, product with the spectrum, and butterfly of the product
+ * with its parts swapped. The spectrum has an element for each, or a scalar for all lanes. */
+typedef void filter_kernel(void *data, const void *spectrum, size_t span, size_t blocks);
+
+/* Adjacent columns of a matrix of interleaved numbers, which become arrays of elements. The last
+ * vector overlaps the one before it, and if there is only one, its halves may overlap. */
+typedef struct {
+    size_t columns;  /* at least half a vector */
+    size_t row_step; /* in complex numbers */
+    size_t pitch;    /* elements from one array to the next */
+} strip;
+
+/* The first pass over a strip of radix·count rows. Row n goes to element places[n]. */
+typedef void gather_kernel(const void *in, void *data, const strip *shape, const uint32_t *places,
+                           size_t count, bool inverse);
+
+/* The last pass, or `count` butterflies of it, into a strip. */
+typedef void scatter_kernel(const void *data, void *out, const strip *shape, const void *twiddles,
+                            size_t span, size_t count);
+
+/* The first pass of one transform, seen as a matrix of `radix` rows: a butterfly down each column,
+ * whose results become the lanes of one element, or of several if the radix is above the lanes. */
+typedef struct {
+    size_t columns; /* at least half a vector */
+    bool inverse;
+    const uint32_t *places; /* of each column's first element */
+    size_t pitch;           /* from there to its next */
+    /* Column c has the twiddles fine[c], or if there are coarse ones,
+     * coarse[c >> shift]·(1 + fine[c mod 2^shift]). */
+    const void *fine, *coarse;
+    unsigned shift;
+} head_tables;
+
+typedef void head_kernel(const head_tables *head, const void *in, void *data, size_t first,
+                         size_t end);
+
+/* Bluestein's edges: the head of in·chirp padded with zeros, and the way back to out. The
+ * elements are in natural order. */
+typedef void chirp_kernel(const head_tables *head, const void *in, void *out, const void *chirp,
+                          size_t length, size_t first, size_t end);
+
+/* Up to one signal for each lane. */
+typedef struct {
+    size_t signals;
+    size_t signal_step, value_step, part_step; /* in reals */
+    size_t values;
+    bool is_real; /* a real value is an element whose imaginary part is 0 */
+} bundle;
+
+typedef struct {
+    pass_kernel *leaf; /* ignores the twiddles, which are all 1 */
+    pass_kernel *in_time;
+    gather_kernel *gather;
+} inner_kernels;
+
+typedef struct {
+    scatter_kernel *leaf, *in_time;
+} outer_kernels;
+
+typedef struct {
+    pass_kernel *in_frequency;
+    filter_kernel *filter, *filter_all_lanes;
+} convolution_kernels;
+
+typedef struct {
+    size_t lanes, real_bytes;
+    const uint8_t *lane_column; /* the column of a strip's vector that each lane holds */
+
+    /* By radix; NULL where there is none. */
+    const inner_kernels *inner;
+    const outer_kernels *outer;
+    const convolution_kernels *convolution;
+    head_kernel *const *head;
+
+    odd_kernel *odd;
+    chirp_kernel *chirp_head, *chirp_tail;
+
+    /* Value n of each signal to or from element places[n], or n if `places` is NULL. */
+    void (*load_bundle)(const void *in, void *data, const bundle *shape, const uint32_t *places);
+    void (*store_bundle)(const void *data, void *out, const bundle *shape, double scale);
+
+    /* to[i·to_step] = from[i·from_step]·factors[i], for scalar complex factors or NULL, and with
+     * the parts of `from` swapped if asked. */
+    void (*multiply)(void *to, size_t to_step, const void *from, size_t from_step,
+                     const void *factors, size_t count, bool swap);
+    void (*scale)(void *data, size_t count, double factor);
+
+    /* Element k of an array that came from a whole vector of columns, times coarse[k / 2^shift]·(1
+     * + fine[k mod 2^shift]), becomes value k of as many rows. */
+    void (*turn)(const void *data, void *out, size_t length, const void *coarse, const void *fine,
+                 unsigned shift);
+
+    /* Between the transform of a real signal and that of its samples taken in pairs: for k from
+     * `first` to before `end`, with a = in[k], b = conj(in[half − k]) and d = factors[k − 1]·(a −
+     * b), out[k] = b + d and out[half − k] = conj(a − d). The second form works on elements, from
+     * k = 1 to half / 2, and puts out[k] at places[k] if there are places. */
+    void (*recombine)(const void *in, void *out, const void *factors, size_t half, size_t first,
+                      size_t end);
+    void (*recombine_lanes)(const void *in, void *out, const void *factors, size_t half,
+                            const uint32_t *places);
+    /* The same for bins 0 and half, of one signal or of elements. */
+    void (*split_ends)(void *data, size_t half, size_t lanes);
+    void (*join_ends)(const void *in, void *out, size_t half, size_t lanes);
+
+    /* Reals to complex numbers, and complex numbers to their real parts. */
+    void (*widen)(const void *in, void *out, size_t count);
+    void (*narrow)(const void *in, void *out, size_t count);
+
+    /* One short transform as a product with the matrix from matrix.c. */
+    void (*matrix)(const void *in, void *out, const void *table, size_t length);
+} kernel_table;
+
+#endif

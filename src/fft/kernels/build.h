@@ -1,0 +1,43 @@
+/* The kernels of one build, which table.c gathers. Their contracts are in fft/kernels.h. */
+#ifndef FFT_KERNELS_BUILD_H
+#define FFT_KERNELS_BUILD_H
+
+#include "fft/kernels.h"
+#include "fft/vector.h"
+
+/* Each radix is X(a, b): butterflies of a, and then of b. Both are 1, 2, 4, 8 or odd. */
+#define CONVOLUTION_RADICES(X) X(2, 1) X(3, 1) X(4, 1) X(5, 1) X(3, 2) X(7, 1) X(4, 2) X(3, 3)
+#define PASS_RADICES(X) CONVOLUTION_RADICES(X) X(1, 1) X(5, 2) X(11, 1) X(3, 4) X(13, 1) X(4, 4)
+#define HEAD_RADICES(X)                                                                            \
+    X(2, 1)                                                                                        \
+    X(3, 1) X(4, 1) X(5, 1) X(3, 2) X(7, 1) X(8, 1) X(3, 3) X(5, 2) X(11, 1) X(3, 4) X(13, 1)      \
+        X(7, 2) X(5, 3) X(4, 4) X(5, 4) X(7, 3) X(5, 5) X(9, 3) X(8, 4)
+
+extern const inner_kernels VECTOR_NAME(inner)[MAX_FIXED_RADIX + 1];
+extern const outer_kernels VECTOR_NAME(outer)[MAX_FIXED_RADIX + 1];
+extern const convolution_kernels VECTOR_NAME(convolution)[MAX_FIXED_RADIX + 1];
+extern head_kernel *const VECTOR_NAME(head)[MAX_FIXED_RADIX + 1];
+extern const kernel_table VECTOR_NAME(kernels);
+
+odd_kernel VECTOR_NAME(odd);
+chirp_kernel VECTOR_NAME(chirp_head), VECTOR_NAME(chirp_tail);
+
+void VECTOR_NAME(load_bundle)(const void *in, void *data, const bundle *shape,
+                              const uint32_t *places);
+void VECTOR_NAME(store_bundle)(const void *data, void *out, const bundle *shape, double scale);
+void VECTOR_NAME(multiply)(void *to, size_t to_step, const void *from, size_t from_step,
+                           const void *factors, size_t count, bool swap);
+void VECTOR_NAME(scale)(void *data, size_t count, double factor);
+void VECTOR_NAME(turn)(const void *data, void *out, size_t length, const void *coarse,
+                       const void *fine, unsigned shift);
+void VECTOR_NAME(recombine)(const void *in, void *out, const void *factors, size_t half,
+                            size_t first, size_t end);
+void VECTOR_NAME(recombine_lanes)(const void *in, void *out, const void *factors, size_t half,
+                                  const uint32_t *places);
+void VECTOR_NAME(split_ends)(void *data, size_t half, size_t lanes);
+void VECTOR_NAME(join_ends)(const void *in, void *out, size_t half, size_t lanes);
+void VECTOR_NAME(widen)(const void *in, void *out, size_t count);
+void VECTOR_NAME(narrow)(const void *in, void *out, size_t count);
+void VECTOR_NAME(matrix)(const void *in, void *out, const void *table, size_t length);
+
+#endif

@@ -1,0 +1,147 @@
+/* The forward DFT of a constant small length, in registers. It is a template: the including file
+ * first defines
+ *
+ *   number       the type of the values, and NUMBER(operation), the name of its arithmetic;
+ *   ends         where a butterfly's values come from and go to, with
+ *   fetch(ends, j) and deliver(ends, k, value).
+ *
+ * Fetching and delivering in the midst of the sums keeps few values alive at once. */
+#ifndef FFT_KERNELS_BUTTERFLY_H
+#define FFT_KERNELS_BUTTERFLY_H
+
+#include "fft/kernels.h"
+#include "fft/kernels/constants.h"
+
+#define add NUMBER(add)
+#define sub NUMBER(sub)
+#define scaled NUMBER(scaled)
+#define turned NUMBER(turned)
+
+enum { MAX_FACTOR = 13 };
+
+/* x·exp(−2πik/n) */
+KERNEL number rotated(number x, const int k, const int n) {
+    if (k == 0) {
+        return x;
+    }
+    if (4 * k == n) {
+        return turned(x);
+    }
+    if (8 * k == n) {
+        return scaled(add(x, turned(x)), on_circle(COSINE, 1, 8));
+    }
+    if (8 * k == 3 * n) {
+        return scaled(sub(turned(x), x), on_circle(COSINE, 1, 8));
+    }
+    return add(scaled(x, on_circle(COSINE, k, n)), scaled(turned(x), on_circle(SINE, k, n)));
+}
+
+KERNEL void dft_2(number *a, number *b) {
+    const number difference = sub(*a, *b);
+    *a = add(*a, *b);
+    *b = difference;
+}
+
+KERNEL void dft_4(number *x, const ptrdiff_t step) {
+    dft_2(&x[0], &x[2 * step]);
+    dft_2(&x[step], &x[3 * step]);
+    const number even = x[2 * step];
+    const number odd = turned(x[3 * step]);
+    x[2 * step] = sub(x[0], x[step]);
+    x[0] = add(x[0], x[step]);
+    x[step] = add(even, odd);
+    x[3 * step] = sub(even, odd);
+}
+
+KERNEL void dft_8(number *x) {
+    dft_4(x, 2);
+    dft_4(x + 1, 2);
+    number y[8];
+    UNROLLED
+    for (ptrdiff_t k = 0; k < 4; k++) {
+        y[k] = x[2 * k];
+        y[k + 4] = rotated(x[2 * k + 1], (int)k, 8);
+        dft_2(&y[k], &y[k + 4]);
+    }
+    UNROLLED
+    for (int k = 0; k < 8; k++) {
+        x[k] = y[k];
+    }
+}
+
+/* X[k] and X[n − k] are x[0] + Σ (x[j] + x[n − j])·cos(2πjk/n) ∓ i·Σ (x[j] − x[n − j])·sin(2πjk/n).
+ */
+KERNEL void dft_odd(number *x, const int n) {
+    number folded[MAX_FACTOR];
+    const number first = x[0];
+    UNROLLED
+    for (int j = 1; j <= n / 2; j++) {
+        folded[j] = add(x[j], x[n - j]);
+        folded[n - j] = sub(x[j], x[n - j]);
+        x[0] = add(x[0], folded[j]);
+    }
+    UNROLLED
+    for (int k = 1; k <= n / 2; k++) {
+        number even = add(first, scaled(folded[1], on_circle(COSINE, k, n)));
+        number odd = scaled(folded[n - 1], on_circle(SINE, k, n));
+        UNROLLED
+        for (int j = 2; j <= n / 2; j++) {
+            even = add(even, scaled(folded[j], on_circle(COSINE, j * k, n)));
+            odd = add(odd, scaled(folded[n - j], on_circle(SINE, j * k, n)));
+        }
+        x[k] = add(even, turned(odd));
+        x[n - k] = sub(even, turned(odd));
+    }
+}
+
+KERNEL void dft(number *x, const int n) {
+    if (n == 2) {
+        dft_2(&x[0], &x[1]);
+    } else if (n == 4) {
+        dft_4(x, 1);
+    } else if (n == 8) {
+        dft_8(x);
+    } else if (n > 1) {
+        dft_odd(x, n);
+    }
+}
+
+/* The radix a·b. With a common factor it is Cooley and Tukey's step. Without, Good's index map
+ * needs no twiddles: output k is that of residue k mod a in the first stage and k mod b in the
+ * second. */
+KERNEL void butterfly(ends *at, const int a, const int b) {
+    const bool coprime = b == 1 || a % b != 0;
+    number middle[MAX_FIXED_RADIX];
+    number x[MAX_FACTOR];
+    UNROLLED
+    for (int q = 0; q < b; q++) {
+        UNROLLED
+        for (int p = 0; p < a; p++) {
+            x[p] = fetch(at, (p * b + q * (coprime ? a : 1)) % (a * b));
+        }
+        dft(x, a);
+        UNROLLED
+        for (int p = 0; p < a; p++) {
+            middle[p * b + q] = x[p];
+        }
+    }
+    UNROLLED
+    for (int p = 0; p < a; p++) {
+        UNROLLED
+        for (int q = 0; q < b; q++) {
+            x[q] = coprime ? middle[p * b + q] : rotated(middle[p * b + q], p * q, a * b);
+        }
+        dft(x, b);
+        UNROLLED
+        for (int q = 0; q < b; q++) {
+            deliver(at, p + a * q, x[coprime ? (p + a * q) % b : q]);
+        }
+    }
+}
+
+#undef add
+#undef sub
+#undef scaled
+#undef turned
+
+#endif

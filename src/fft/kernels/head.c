@@ -1,0 +1,56 @@
+/* The first pass of a single transform, which spreads it over the lanes. */
+#include "fft/kernels/build.h"
+
+#if LANES == 1
+head_kernel *const VECTOR_NAME(head)[MAX_FIXED_RADIX + 1] = {NULL};
+#else
+#include "fft/kernels/head.h"
+#include "fft/kernels/paired.h"
+
+typedef vec number;
+#define NUMBER(operation) paired_##operation
+
+typedef struct {
+    const real *first_row, *other_rows;
+    ptrdiff_t row_step;
+    vec *rows;
+} ends;
+
+KERNEL vec fetch(const ends *at, const ptrdiff_t j) {
+    return vec_load(j == 0 ? at->first_row : at->other_rows + j * at->row_step);
+}
+
+KERNEL void deliver(const ends *at, const int k, vec value) {
+    at->rows[k] = value;
+}
+
+#include "fft/kernels/butterfly.h"
+
+KERNEL void run(const head_tables head, const bool two_level, const real *in, cvec *data,
+                size_t first, size_t end, const int a, const int b) {
+    const ptrdiff_t step = (ptrdiff_t)(2 * head.columns);
+    const ptrdiff_t wrap = head.inverse ? step * a * b : 0;
+    for (; first < end; first += HALF) {
+        const size_t column = first + HALF <= end ? first : end - HALF;
+        vec rows[MAX_FIXED_RADIX];
+        ends at = {in + 2 * column, in + 2 * column + wrap, head.inverse ? -step : step, rows};
+        butterfly(&at, a, b);
+        head_store(&head, two_level, true, rows, data, column, a * b);
+    }
+}
+
+#define FITS(a, b) ((a) * (b) >= HALF)
+#define DEFINE(a, b)                                                                               \
+    static void head_##a##x##b(const head_tables *head, const void *in, void *data, size_t first,  \
+                               size_t end) {                                                       \
+        if (FITS(a, b) && head->coarse == NULL) {                                                  \
+            run(*head, false, in, data, first, end, a, b);                                         \
+        } else if (FITS(a, b)) {                                                                   \
+            run(*head, true, in, data, first, end, a, b);                                          \
+        }                                                                                          \
+    }
+HEAD_RADICES(DEFINE)
+
+#define ROW(a, b) [(a) * (b)] = FITS(a, b) ? head_##a##x##b : NULL,
+head_kernel *const VECTOR_NAME(head)[MAX_FIXED_RADIX + 1] = {HEAD_RADICES(ROW)};
+#endif

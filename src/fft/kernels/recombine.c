@@ -1,0 +1,74 @@
+/* Between the transform of a real signal and that of its samples taken in pairs. */
+#include "fft/kernels/build.h"
+#include "fft/kernels/paired.h"
+#include "fft/kernels/split.h"
+
+KERNEL void recombine_one(const real *in, real *out, const real *factor, size_t k, size_t mirror) {
+    const real a[2] = {in[2 * k], in[2 * k + 1]};
+    const real b[2] = {in[2 * mirror], -in[2 * mirror + 1]};
+    const real re = factor[0] * (a[0] - b[0]) - factor[1] * (a[1] - b[1]);
+    const real im = factor[0] * (a[1] - b[1]) + factor[1] * (a[0] - b[0]);
+    out[2 * mirror] = a[0] - re;
+    out[2 * mirror + 1] = im - a[1];
+    out[2 * k] = b[0] + re;
+    out[2 * k + 1] = b[1] + im;
+}
+
+void VECTOR_NAME(recombine)(const void *in, void *out, const void *factors, size_t half,
+                            size_t first, size_t end) {
+    const real *from = in;
+    const real *factor = factors;
+    real *to = out;
+    size_t k = first;
+#if LANES > 1
+    /* The last two vectors may overlap, as long as they take nothing that is already done. */
+    for (; k < end && 2 * k + HALF - 1 <= half; k += HALF) {
+        const size_t mirror = half - k - (HALF - 1);
+        const vec a = vec_load(from + 2 * k);
+        const vec b = paired_conjugate(paired_reversed(vec_load(from + 2 * mirror)));
+        const vec d = paired_mul(a - b, vec_load(factor + 2 * (k - 1)));
+        vec_store(to + 2 * mirror, paired_reversed(paired_conjugate(a - d)));
+        vec_store(to + 2 * k, b + d);
+    }
+#endif
+    for (; k < end; k++) {
+        recombine_one(from, to, factor + 2 * (k - 1), k, half - k);
+    }
+}
+
+void VECTOR_NAME(recombine_lanes)(const void *in, void *out, const void *factors, size_t half,
+                                  const uint32_t *places) {
+    const cvec *from = in;
+    cvec *to = out;
+    for (size_t k = 1; 2 * k <= half; k++) {
+        const cvec a = cvec_get(from + k);
+        const cvec b = cvec_conjugate(cvec_get(from + half - k));
+        const cvec d = cvec_mul(cvec_sub(a, b), cvec_splat((const real *)factors + 2 * (k - 1)));
+        cvec_put(to + (places ? places[half - k] : half - k), (cvec){a.re - d.re, d.im - a.im});
+        cvec_put(to + (places ? places[k] : k), cvec_add(b, d));
+    }
+}
+
+void VECTOR_NAME(split_ends)(void *data, size_t half, size_t lanes) {
+    real *first = data;
+    real *last = first + 2 * half * lanes;
+    for (size_t i = 0; i < lanes; i++) {
+        const real even = first[i];
+        const real odd = first[lanes + i];
+        first[i] = even + odd;
+        last[i] = even - odd;
+        first[lanes + i] = last[lanes + i] = 0;
+    }
+}
+
+/* The imaginary parts of both ends are ignored: no real signal has any. */
+void VECTOR_NAME(join_ends)(const void *in, void *out, size_t half, size_t lanes) {
+    const real *from = in;
+    real *to = out;
+    for (size_t i = 0; i < lanes; i++) {
+        const real first = from[i];
+        const real last = from[2 * half * lanes + i];
+        to[i] = (first + last) / 2;
+        to[lanes + i] = (first - last) / 2;
+    }
+}

@@ -1,0 +1,35 @@
+#include "fft/kernels/build.h"
+#include "fft/kernels/shuffle.h"
+
+#if LANES == 1
+static const uint8_t lane_column[] = {0};
+#else
+static const uint8_t lane_column[] = {EACH_LANE(LANE_COLUMN)};
+#endif
+
+const kernel_table VECTOR_NAME(kernels) = {
+    .lanes = LANES,
+    .real_bytes = sizeof(real),
+    .lane_column = lane_column,
+    .inner = VECTOR_NAME(inner),
+    .outer = VECTOR_NAME(outer),
+    .convolution = VECTOR_NAME(convolution),
+    .head = VECTOR_NAME(head),
+    .odd = VECTOR_NAME(odd),
+#if LANES > 1
+    .chirp_head = VECTOR_NAME(chirp_head),
+    .chirp_tail = VECTOR_NAME(chirp_tail),
+#endif
+    .load_bundle = VECTOR_NAME(load_bundle),
+    .store_bundle = VECTOR_NAME(store_bundle),
+    .multiply = VECTOR_NAME(multiply),
+    .scale = VECTOR_NAME(scale),
+    .turn = VECTOR_NAME(turn),
+    .recombine = VECTOR_NAME(recombine),
+    .recombine_lanes = VECTOR_NAME(recombine_lanes),
+    .split_ends = VECTOR_NAME(split_ends),
+    .join_ends = VECTOR_NAME(join_ends),
+    .widen = VECTOR_NAME(widen),
+    .narrow = VECTOR_NAME(narrow),
+    .matrix = VECTOR_NAME(matrix),
+};

@@ -1,0 +1,23 @@
+/* Bluestein's algorithm as the leaf pass, for a radix with only large prime factors.
+ *
+ * With the chirp c[n] = exp(−πin²/N), X[k] = c[k]·Σ x[n]·c[n]·conj(c[k − n]): a convolution. */
+#ifndef FFT_LANES_CHIRP_H
+#define FFT_LANES_CHIRP_H
+
+#include "fft/lanes/passes.h"
+
+/* The first `count` values of the chirp of that length, as complex numbers. */
+const void *chirp_build(planner *plan, const kernel_table *kernels, size_t length, size_t count,
+                        bool inverse);
+
+/* conj(c[n]) at n and at −n of `padded` complex numbers, which the caller frees. */
+void *chirp_filter(planner *plan, const kernel_table *kernels, const void *chirp, size_t length,
+                   size_t padded);
+
+const lane_chirp *lane_chirp_build(planner *plan, const kernel_table *kernels, size_t length,
+                                   size_t *scratch_bytes);
+
+/* Like a leaf kernel. */
+void lane_chirp_run(const lane_chirp *leaf, void *data, size_t span, size_t blocks, void *scratch);
+
+#endif

@@ -1,0 +1,184 @@
+#include "fft/lanes/radices.h"
+
+#include <math.h>
+
+#include "fft/checked.h"
+#include "fft/planner.h"
+
+enum { LARGEST_PASS = 16, LARGEST_CONVOLUTION_PASS = 9, WIDE_VECTOR = 64 };
+
+/* For each element, with twiddles: with 16 vector registers, and with 32. */
+static const double pass_costs[2][LARGEST_PASS + 1] = {
+    {0, 0, 2.2, 2.5, 2.7, 3.6, 3.7, 4.8, 4.2, 5.0, 5.4, 7.5, 5.6, 9.0, 0, 0, 6.5},
+    {0, 0, 2.4, 2.6, 2.7, 3.3, 3.3, 4.2, 3.6, 4.4, 4.3, 6.0, 4.4, 7.0, 0, 0, 5.2}};
+
+static bool is_wide(const kernel_table *kernels) {
+    return kernels->lanes * kernels->real_bytes >= WIDE_VECTOR;
+}
+
+double vector_cost(const kernel_table *kernels, double cycles) {
+    /* Most processors do a 512-bit operation in two halves, or have fewer units for it. */
+    return is_wide(kernels) ? 1.7 * cycles : cycles;
+}
+
+double sweep_cost(const kernel_table *kernels, size_t bytes) {
+    const double per_line = bytes <= NEAR_CACHE     ? 0
+                            : bytes <= MIDDLE_CACHE ? 1.5
+                            : bytes <= FAR_CACHE    ? 4
+                                                    : 16;
+    return per_line * (double)element_bytes(kernels) / 64;
+}
+
+static size_t remove_factor(size_t *length, size_t factor) {
+    size_t power = 0;
+    for (; *length % factor == 0; *length /= factor) {
+        power++;
+    }
+    return power;
+}
+
+size_t rough_part(size_t length) {
+    remove_factor(&length, 2);
+    for (size_t factor = 3; factor <= MAX_ODD_RADIX && length > 1; factor += 2) {
+        remove_factor(&length, factor);
+    }
+    return length;
+}
+
+/* How many passes of each fixed radix there are. */
+typedef struct {
+    unsigned char of[LARGEST_PASS + 1];
+} census;
+
+static double census_cost(const census *passes, const double *costs) {
+    double cost = 0;
+    for (size_t radix = 2; radix <= LARGEST_PASS; radix++) {
+        cost += passes->of[radix] * costs[radix];
+    }
+    return cost;
+}
+
+/* Radix 16 serves as the leaf only: at a wider span its rows evict each other. */
+static void add_twos(census *passes, size_t twos, const double *costs, bool may_have_16) {
+    double best = INFINITY;
+    for (size_t sixteens = 0; sixteens <= (may_have_16 && twos >= 4); sixteens++) {
+        const size_t left = twos - 4 * sixteens;
+        for (size_t fewer = 0; fewer <= size_min(left / 3, 1); fewer++) {
+            const size_t eights = left / 3 - fewer;
+            const size_t fours = (left - 3 * eights) / 2;
+            const size_t last = (left - 3 * eights) % 2;
+            const double cost = (double)sixteens * costs[16] + (double)eights * costs[8] +
+                                (double)fours * costs[4] + (double)last * costs[2];
+            if (cost < best) {
+                best = cost;
+                passes->of[16] = (unsigned char)sixteens;
+                passes->of[8] = (unsigned char)eights;
+                passes->of[4] = (unsigned char)fours;
+                passes->of[2] = (unsigned char)last;
+            }
+        }
+    }
+}
+
+/* Tries the ways to pair the factors 2 with 3 and 5. */
+static census group_factors(size_t twos, size_t threes, size_t fives, const double *costs,
+                            size_t largest, bool leaf_is_free) {
+    census best = {{0}};
+    double best_cost = INFINITY;
+    const size_t most_tens = largest >= 10 ? size_min(twos, fives) : 0;
+    for (size_t tens = 0; tens <= most_tens; tens++) {
+        for (size_t twelves = 0; twelves <= (largest >= 12 ? 2U : 0U); twelves++) {
+            for (size_t sixes = 0; sixes <= 2; sixes++) {
+                if (twelves + sixes > threes || tens + 2 * twelves + sixes > twos) {
+                    break;
+                }
+                const size_t left = threes - twelves - sixes;
+                census passes = {{[3] = (unsigned char)(left % 2),
+                                  [5] = (unsigned char)(fives - tens),
+                                  [6] = (unsigned char)sixes,
+                                  [9] = (unsigned char)(left / 2),
+                                  [10] = (unsigned char)tens,
+                                  [12] = (unsigned char)twelves}};
+                add_twos(&passes, twos - tens - 2 * twelves - sixes, costs,
+                         largest >= 16 && leaf_is_free);
+                const double cost = census_cost(&passes, costs);
+                if (cost < best_cost) {
+                    best_cost = cost;
+                    best = passes;
+                }
+            }
+        }
+    }
+    return best;
+}
+
+static void add_pass(radices *list, size_t radix, double cost) {
+    list->radix[list->count++] = radix;
+    list->cost += cost;
+}
+
+/* The passes that have no fixed kernel: Bluestein's for the rough part, and direct butterflies. */
+static void add_large_passes(radices *list, const kernel_table *kernels, size_t length) {
+    const size_t rough = rough_part(length);
+    if (rough > 1) {
+        double cost = 0;
+        const size_t padded = convolution_length(kernels, 2 * rough - 1, &cost);
+        add_pass(list, rough, cost * (double)padded / (double)rough + vector_cost(kernels, 6));
+    }
+    length /= rough;
+    for (size_t prime = LARGEST_PASS + 1; length > 1; prime += 2) {
+        for (size_t power = remove_factor(&length, prime); power > 0; power--) {
+            add_pass(list, prime, vector_cost(kernels, 5 + 0.55 * (double)prime));
+        }
+    }
+}
+
+radices radices_choose(const kernel_table *kernels, size_t length, bool for_convolution) {
+    const double *costs = pass_costs[is_wide(kernels)];
+    const size_t twos = remove_factor(&length, 2);
+    const size_t threes = remove_factor(&length, 3);
+    const size_t fives = remove_factor(&length, 5);
+    const size_t sevens = remove_factor(&length, 7);
+    const size_t elevens = remove_factor(&length, 11);
+    const size_t thirteens = remove_factor(&length, 13);
+    census fixed =
+        group_factors(twos, threes, fives, costs,
+                      for_convolution ? LARGEST_CONVOLUTION_PASS : LARGEST_PASS, length == 1);
+    fixed.of[7] = (unsigned char)sevens;
+    fixed.of[11] = (unsigned char)elevens;
+    fixed.of[13] = (unsigned char)thirteens;
+
+    radices list = {0};
+    add_large_passes(&list, kernels, length);
+    for (size_t radix = LARGEST_PASS; radix >= 2; radix--) {
+        for (size_t left = fixed.of[radix]; left > 0; left--) {
+            add_pass(&list, radix, vector_cost(kernels, costs[radix]));
+        }
+    }
+    size_t block_bytes = element_bytes(kernels);
+    for (size_t i = 0; i < list.count; i++) {
+        block_bytes = size_mul(block_bytes, list.radix[i]);
+        list.cost += sweep_cost(kernels, block_bytes);
+    }
+    return list;
+}
+
+size_t convolution_length(const kernel_table *kernels, size_t least, double *cost) {
+    /* Odd factors cost more than twos, so a few of them only serve to come close to `least`. */
+    static const size_t odd_parts[] = {1, 3, 5, 7, 9, 15, 21, 25, 27, 35, 45, 63, 75, 81, 135};
+    size_t best = 0;
+    double best_total = INFINITY;
+    for (size_t i = 0; i < sizeof odd_parts / sizeof *odd_parts; i++) {
+        size_t length = odd_parts[i];
+        while (length < size_max(least, 2)) {
+            length *= 2;
+        }
+        const double each = 2 * radices_choose(kernels, length, true).cost;
+        if (each * (double)length < best_total) {
+            best_total = each * (double)length;
+            best = length;
+            *cost = each;
+        }
+    }
+    return best;
+}

@@ -1,0 +1,35 @@
+/* The cost model: which radices make a length, and how long their passes take.
+ *
+ * Costs are in cycles, roughly. Only their ratios matter, and no plan is ever timed. */
+#ifndef FFT_LANES_RADICES_H
+#define FFT_LANES_RADICES_H
+
+#include "fft/kernels.h"
+
+/* Sizes that suit most current processors. They steer speed only. */
+enum { NEAR_CACHE = 32 << 10, MIDDLE_CACHE = 512 << 10, FAR_CACHE = 16 << 20 };
+
+enum { MAX_PASSES = 48 };
+
+typedef struct {
+    size_t count;
+    size_t radix[MAX_PASSES]; /* from the leaf up; only the leaf can be above MAX_ODD_RADIX */
+    double cost;              /* of all passes, for each element */
+} radices;
+
+/* A convolution has fewer radices to choose from, and its length has no prime factor above 7. */
+radices radices_choose(const kernel_table *kernels, size_t length, bool for_convolution);
+
+/* The product of the prime factors above MAX_ODD_RADIX. */
+size_t rough_part(size_t length);
+
+/* The cheapest length of a convolution from `least` up, and its cost for each element. */
+size_t convolution_length(const kernel_table *kernels, size_t least, double *cost);
+
+/* What `cycles` of work on a vector of up to 256 bits comes to with these kernels. */
+double vector_cost(const kernel_table *kernels, double cycles);
+
+/* Of moving one element of an array of `bytes` in and out of the nearest cache once. */
+double sweep_cost(const kernel_table *kernels, size_t bytes);
+
+#endif

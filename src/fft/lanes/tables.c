@@ -1,0 +1,107 @@
+/* Building the passes: their kernels, twiddles and digit reversal. */
+#include "fft/checked.h"
+#include "fft/lanes/chirp.h"
+#include "fft/lanes/passes.h"
+
+/* Which input a forward butterfly takes in a slot, and the other way round. */
+static size_t digit_in_slot(size_t slot, size_t radix, bool inverse) {
+    return inverse && slot > 0 ? radix - slot : slot;
+}
+
+static void fill_twiddles(const passes *core, const pass *one, const root_table *roots,
+                          void *table) {
+    const size_t butterflies = one->span / core->width;
+    const size_t stride = core->length / (butterflies * one->radix);
+    for (size_t k = 0; k < butterflies; k++) {
+        for (size_t slot = 1; slot < one->radix; slot++) {
+            const size_t power = digit_in_slot(slot, one->radix, core->inverse) * k * stride;
+            const root twiddle = root_directed(roots_get(roots, power), core->inverse);
+            for (size_t copy = 0; copy < core->width; copy++) {
+                const size_t butterfly = k * core->width + copy;
+                put_complex(core->kernels, table, butterfly * (one->radix - 1) + slot - 1, twiddle);
+            }
+        }
+    }
+}
+
+static void fill_odd_roots(const passes *core, size_t radix, const root_table *roots, void *table) {
+    const size_t stride = core->length / radix;
+    size_t at = 0;
+    for (size_t k = 0; k <= radix / 2; k += ODD_OUTPUTS) {
+        for (size_t term = 1; term <= radix / 2; term++, at += (size_t)2 * ODD_OUTPUTS) {
+            for (size_t i = 0; i < ODD_OUTPUTS; i++) {
+                const root value = roots_get(roots, (k + i) * term % radix * stride);
+                put_real(core->kernels, table, at + i, value.re);
+                put_real(core->kernels, table, at + ODD_OUTPUTS + i, -value.im);
+            }
+        }
+    }
+}
+
+/* `roots` is NULL if there is nothing to fill. */
+static void build_pass(planner *plan, passes *core, size_t level, const root_table *roots) {
+    const kernel_table *kernels = core->kernels;
+    pass *one = &core->list[level];
+    if (level > 0) {
+        void *twiddles = planner_table(plan, one->span * (one->radix - 1), complex_bytes(kernels));
+        if (twiddles != NULL && roots != NULL) {
+            fill_twiddles(core, one, roots, twiddles);
+        }
+        one->twiddles = twiddles;
+    }
+    if (one->radix <= MAX_FIXED_RADIX && kernels->inner[one->radix].leaf != NULL) {
+        const inner_kernels *fixed = &kernels->inner[one->radix];
+        one->fixed = level == 0 ? fixed->leaf : fixed->in_time;
+    } else if (one->radix <= MAX_ODD_RADIX) {
+        const size_t outputs = size_round_up(one->radix / 2 + 1, ODD_OUTPUTS);
+        void *table = planner_table(plan, outputs * (one->radix / 2), complex_bytes(kernels));
+        if (table != NULL && roots != NULL) {
+            fill_odd_roots(core, one->radix, roots, table);
+        }
+        one->odd_roots = table;
+    } else {
+        one->chirp = lane_chirp_build(plan, kernels, one->radix, &core->scratch_bytes);
+    }
+}
+
+/* The lowest digit of an input's number picks its block in the last pass, and so on down. */
+static void fill_places(const passes *core, uint32_t *places) {
+    size_t known = 1;
+    places[0] = 0;
+    for (size_t level = core->count; level-- > 0;) {
+        const pass *one = &core->list[level];
+        for (size_t digit = 1; digit < one->radix; digit++) {
+            const size_t offset = digit_in_slot(digit, one->radix, core->inverse) * one->span;
+            for (size_t n = 0; n < known; n++) {
+                places[digit * known + n] = places[n] + (uint32_t)offset;
+            }
+        }
+        known *= one->radix;
+    }
+}
+
+const passes *passes_build(planner *plan, const kernel_table *kernels, size_t length, size_t width,
+                           passes_use use) {
+    const radices chosen = radices_choose(kernels, length, use == FOR_CONVOLUTION);
+    passes *core = planner_node(plan, sizeof *core + chosen.count * sizeof(pass));
+    if (core == NULL) {
+        return NULL;
+    }
+    *core = (passes){kernels, length, width, use == FOR_INVERSE, .count = chosen.count};
+    root_table roots;
+    const bool has_roots = planner_roots(plan, length, &roots);
+    for (size_t level = 0, span = width; level < chosen.count; span *= chosen.radix[level++]) {
+        core->list[level] = (pass){.radix = chosen.radix[level], .span = span};
+        core->list[level].blocks = length * width / span / chosen.radix[level];
+        build_pass(plan, core, level, has_roots ? &roots : NULL);
+    }
+    if (has_roots) {
+        roots_destroy(&roots);
+    }
+    uint32_t *places = use != FOR_CONVOLUTION ? planner_table(plan, length, sizeof *places) : NULL;
+    if (places != NULL) {
+        fill_places(core, places);
+    }
+    core->places = places;
+    return plan->status == FFTK_OK ? core : NULL;
+}

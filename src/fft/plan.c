@@ -1,0 +1,142 @@
+/* The public interface: checking a specification, and running its plan. */
+#include <stdlib.h>
+
+#include "fft/checked.h"
+#include "fft/estimate.h"
+#include "fft/fftk.h"
+#include "fft/memory.h"
+#include "fft/steps/tensor.h"
+
+/* So that no size in a plan, such as a padded length in whole vectors, can overflow. */
+static const size_t MOST_POINTS = SIZE_MAX / 1024;
+
+struct fftk_plan {
+    const step *root; /* NULL for an empty batch */
+    size_t items;
+    size_t work_bytes;
+    bool is_complex;
+    planner memory;
+};
+
+static bool fields_are_valid(const fftk_spec *spec) {
+    for (size_t i = 0; i < sizeof spec->reserved / sizeof *spec->reserved; i++) {
+        if (spec->reserved[i] != 0) {
+            return false;
+        }
+    }
+    return (unsigned)spec->kind <= FFTK_C2R && (unsigned)spec->precision <= FFTK_DOUBLE &&
+           (unsigned)spec->direction <= FFTK_INVERSE && (unsigned)spec->norm <= FFTK_NORM_FORWARD &&
+           spec->rank >= 1 && spec->rank <= MAX_AXES && spec->shape != NULL;
+}
+
+static bool order_axes(const fftk_spec *spec, axis_order *order) {
+    const size_t count = spec->axes != NULL ? spec->axis_count : spec->rank;
+    bool listed[MAX_AXES] = {false};
+    size_t last = 0;
+    for (size_t i = 0; i < count; i++) {
+        last = spec->axes != NULL ? spec->axes[i] : i;
+        if (last >= spec->rank || listed[last] || spec->shape[last] == 0) {
+            return false;
+        }
+        listed[last] = true;
+    }
+    *order = (axis_order){.spec = spec};
+    if (spec->kind != FFTK_C2C) {
+        order->axes[order->count++] = last;
+        listed[last] = false;
+    }
+    for (size_t axis = spec->rank; axis-- > 0;) {
+        if (listed[axis] && spec->shape[axis] > 1) {
+            order->axes[order->count++] = axis;
+        }
+    }
+    if (order->count == 0) {
+        order->axes[order->count++] = last;
+    }
+    return count > 0;
+}
+
+/* On success the caller releases plan->memory. */
+static fftk_status build(const fftk_spec *spec, bool dry, fftk_plan *plan) {
+    axis_order order;
+    if (spec == NULL || !fields_are_valid(spec) || !order_axes(spec, &order)) {
+        return FFTK_INVALID_ARGUMENT;
+    }
+    size_t points = 1;
+    for (size_t axis = 0; axis < spec->rank; axis++) {
+        points = size_mul(points, spec->shape[axis]);
+    }
+    if (points > MOST_POINTS) {
+        return FFTK_TOO_LARGE;
+    }
+    *plan = (fftk_plan){.is_complex = spec->kind == FFTK_C2C,
+                        .memory = planner_start(spec->precision, dry)};
+    plan->root = points > 0 ? tensor_build(&plan->memory, &order, &plan->items) : NULL;
+    if (plan->root != NULL && plan->root->work_bytes > 0) {
+        plan->work_bytes = size_add(plan->root->work_bytes, CACHE_LINE); /* room to align it */
+    }
+    const fftk_status status =
+        plan->work_bytes > PTRDIFF_MAX ? FFTK_TOO_LARGE : plan->memory.status;
+    if (status != FFTK_OK) {
+        planner_release(&plan->memory);
+    }
+    return status;
+}
+
+fftk_status fftk_plan_create(const fftk_spec *spec, fftk_plan **plan) {
+    if (plan == NULL) {
+        return FFTK_INVALID_ARGUMENT;
+    }
+    *plan = malloc(sizeof **plan);
+    const fftk_status status = *plan != NULL ? build(spec, false, *plan) : FFTK_NO_MEMORY;
+    if (status != FFTK_OK) {
+        free(*plan);
+        *plan = NULL;
+    }
+    return status;
+}
+
+size_t plan_memory_estimate(const fftk_spec *spec) {
+    fftk_plan plan;
+    if (build(spec, true, &plan) != FFTK_OK) {
+        return SIZE_MAX;
+    }
+    planner_release(&plan.memory);
+    return size_add(plan.memory.bytes, plan.work_bytes);
+}
+
+size_t fftk_work_size(const fftk_plan *plan) {
+    return plan != NULL ? plan->work_bytes : 0;
+}
+
+static fftk_status execute_allocating(const fftk_plan *plan, const void *in, void *out) {
+    void *work = memory_allocate(plan->work_bytes);
+    if (work == NULL) {
+        return FFTK_NO_MEMORY;
+    }
+    plan->root->run(plan->root, in, out, work, plan->items);
+    free(work);
+    return FFTK_OK;
+}
+
+fftk_status fftk_execute(const fftk_plan *plan, const void *in, void *out, void *work) {
+    if (plan != NULL && plan->root == NULL) {
+        return FFTK_OK;
+    }
+    if (plan == NULL || in == NULL || out == NULL || (in == out && !plan->is_complex)) {
+        return FFTK_INVALID_ARGUMENT;
+    }
+    if (work == NULL) {
+        return execute_allocating(plan, in, out);
+    }
+    const size_t misalignment = plan->work_bytes > 0 ? -(uintptr_t)work % CACHE_LINE : 0;
+    plan->root->run(plan->root, in, out, (char *)work + misalignment, plan->items);
+    return FFTK_OK;
+}
+
+void fftk_plan_destroy(fftk_plan *plan) {
+    if (plan != NULL) {
+        planner_release(&plan->memory);
+        free(plan);
+    }
+}

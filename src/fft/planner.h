@@ -1,0 +1,84 @@
+/* What every algorithm needs while a plan is made: the kernels and the plan's memory.
+ *
+ * A failure is remembered, so that a builder may simply skip what it cannot fill. A dry run builds
+ * the nodes of a plan but only counts its tables. */
+#ifndef FFT_PLANNER_H
+#define FFT_PLANNER_H
+
+#include "fft/fftk.h"
+#include "fft/isa.h"
+#include "fft/kernels.h"
+#include "fft/roots.h"
+
+typedef struct memory_chunk memory_chunk;
+
+typedef struct {
+    /* From the widest down: a narrow vector can suit a short or awkward length better. */
+    const kernel_table *kernels[ISA_COUNT];
+    size_t kernel_count;
+    bool dry;
+    fftk_status status;
+    size_t bytes;
+    memory_chunk *chunks;
+    char *spare;
+    size_t spare_bytes;
+} planner;
+
+planner planner_start(fftk_precision precision, bool dry);
+
+/* Frees every node and table. */
+void planner_release(planner *plan);
+
+/* Zeroed, or NULL after a failure. */
+void *planner_node(planner *plan, size_t bytes);
+
+/* Aligned for vectors and uninitialised; NULL after a failure and in a dry run. */
+void *planner_table(planner *plan, size_t count, size_t bytes_each);
+
+/* For planning only, and released with free(); NULL after a failure and in a dry run. */
+void *planner_scratch(planner *plan, size_t count, size_t bytes_each);
+
+/* False after a failure and in a dry run; otherwise the caller destroys the table. */
+bool planner_roots(planner *plan, size_t order, root_table *table);
+
+static inline size_t complex_bytes(const kernel_table *kernels) {
+    return 2 * kernels->real_bytes;
+}
+
+static inline size_t element_bytes(const kernel_table *kernels) {
+    return complex_bytes(kernels) * kernels->lanes;
+}
+
+/* The complex numbers in one vector of reals: the least that a strip or a head can take. */
+static inline size_t half_lanes(const kernel_table *kernels) {
+    return (kernels->lanes + 1) / 2;
+}
+
+/* Reading and writing tables in the kernels' precision. */
+static inline root get_complex(const kernel_table *kernels, const void *table, size_t at) {
+    if (kernels->real_bytes == sizeof(float)) {
+        return (root){((const float *)table)[2 * at], ((const float *)table)[2 * at + 1]};
+    }
+    return (root){((const double *)table)[2 * at], ((const double *)table)[2 * at + 1]};
+}
+
+static inline void put_real(const kernel_table *kernels, void *table, size_t at, double value) {
+    if (kernels->real_bytes == sizeof(float)) {
+        ((float *)table)[at] = (float)value;
+    } else {
+        ((double *)table)[at] = value;
+    }
+}
+
+static inline void put_complex(const kernel_table *kernels, void *table, size_t at, root value) {
+    put_real(kernels, table, 2 * at, value.re);
+    put_real(kernels, table, 2 * at + 1, value.im);
+}
+
+static inline void put_lane(const kernel_table *kernels, void *table, size_t element, size_t lane,
+                            root value) {
+    put_real(kernels, table, 2 * element * kernels->lanes + lane, value.re);
+    put_real(kernels, table, (2 * element + 1) * kernels->lanes + lane, value.im);
+}
+
+#endif

@@ -1,0 +1,26 @@
+/* Sharing a loop among threads, in ranges. */
+#ifndef FFT_RANGES_H
+#define FFT_RANGES_H
+
+#include <stddef.h>
+
+typedef void range_task(const void *context, size_t first, size_t end, unsigned worker);
+
+void ranges_share(unsigned threads, size_t count, size_t grain, range_task *run,
+                  const void *context);
+
+/* Covers 0 to `count` with ranges that start at multiples of `grain`, and are at least that long if
+ * `count` is. */
+static inline void ranges_run(unsigned threads, size_t count, size_t grain, range_task *run,
+                              const void *context) {
+    if (threads <= 1) {
+        run(context, 0, count, 0);
+    } else {
+        ranges_share(threads, count, grain, run, context);
+    }
+}
+
+/* How many of the threads are worth starting for a sweep over so many bytes. */
+unsigned threads_worth(unsigned threads, size_t bytes);
+
+#endif

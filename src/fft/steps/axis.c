@@ -1,0 +1,44 @@
+/* Choosing the algorithm for one axis. */
+#include <math.h>
+
+#include "fft/checked.h"
+#include "fft/memory.h"
+#include "fft/steps/step.h"
+
+recipe axis_choose(const planner *plan, const problem *task) {
+    static step_offer *const algorithms[] = {single_offer,    matrix_offer,    four_step_offer,
+                                             bluestein_offer, real_even_offer, real_odd_offer,
+                                             bundles_offer,   columns_offer,   staged_offer};
+    recipe best = {.cost = INFINITY};
+    for (size_t set = 0; set < plan->kernel_count; set++) {
+        for (size_t i = 0; i < sizeof algorithms / sizeof *algorithms; i++) {
+            algorithms[i](plan, task, plan->kernels[set], &best);
+        }
+    }
+    return best;
+}
+
+const step *axis_build(planner *plan, const problem *task) {
+    const recipe chosen = axis_choose(plan, task);
+    if (chosen.build == NULL) {
+        plan->status = FFTK_TOO_LARGE;
+        return NULL;
+    }
+    return chosen.build(plan, task, &chosen);
+}
+
+step step_for(const problem *task, const kernel_table *kernels, step_function *run,
+              size_t work_bytes) {
+    const size_t row_bytes = task->inner * kernels->real_bytes;
+    const size_t real_bytes = task->length * row_bytes;
+    const size_t bins_bytes = 2 * (task->length / 2 + 1) * row_bytes;
+    if (task->kind == FFTK_C2C) {
+        return (step){run, 2 * real_bytes, 2 * real_bytes, work_bytes};
+    }
+    return task->kind == FFTK_R2C ? (step){run, real_bytes, bins_bytes, work_bytes}
+                                  : (step){run, bins_bytes, real_bytes, work_bytes};
+}
+
+size_t work_part(size_t count, size_t bytes_each) {
+    return size_round_up(size_mul(count, bytes_each), CACHE_LINE);
+}

@@ -1,0 +1,61 @@
+/* One short complex transform as a product with its matrix, for lengths such as primes that would
+ * leave most lanes idle. */
+#include "fft/checked.h"
+#include "fft/lanes/radices.h"
+#include "fft/steps/step.h"
+
+typedef struct {
+    step base;
+    const kernel_table *kernels;
+    const void *table;
+    size_t length;
+} matrix_step;
+
+static void run(const step *base, const void *in, void *out, void *work, size_t count) {
+    (void)work;
+    const matrix_step *self = (const matrix_step *)base;
+    for (size_t item = 0; item < count; item++) {
+        self->kernels->matrix((const char *)in + item * base->in_bytes,
+                              (char *)out + item * base->out_bytes, self->table, self->length);
+    }
+}
+
+static size_t table_elements(const kernel_table *kernels, size_t length) {
+    return size_ceil_div(length / 2 + 1, kernels->lanes) * (length / 2 + 1);
+}
+
+static const step *build(planner *plan, const problem *task, const recipe *chosen) {
+    const kernel_table *kernels = chosen->kernels;
+    const size_t length = task->length;
+    const size_t terms = length / 2 + 1;
+    matrix_step *self = planner_node(plan, sizeof *self);
+    void *table = planner_table(plan, table_elements(kernels, length), element_bytes(kernels));
+    root_table roots;
+    if (planner_roots(plan, length, &roots)) {
+        for (size_t k = 0; k < size_round_up(terms, kernels->lanes); k++) {
+            for (size_t term = 0; term < terms; term++) {
+                const root value =
+                    root_directed(roots_get(&roots, k * term % length), task->inverse);
+                const double weight = term == 0 || 2 * term == length ? 0.5 : 1;
+                put_lane(kernels, table, k / kernels->lanes * terms + term, k % kernels->lanes,
+                         root_scaled(value, weight * task->scale));
+            }
+        }
+        roots_destroy(&roots);
+    }
+    if (self == NULL) {
+        return NULL;
+    }
+    *self = (matrix_step){step_for(task, kernels, run, 0), kernels, table, length};
+    return &self->base;
+}
+
+void matrix_offer(const planner *plan, const problem *task, const kernel_table *kernels,
+                  recipe *best) {
+    (void)plan;
+    if (task->kind == FFTK_C2C && task->inner == 1 && task->length <= MAX_ODD_RADIX) {
+        const double cost =
+            vector_cost(kernels, 3.5) * (double)table_elements(kernels, task->length);
+        recipe_offer(best, (recipe){cost + 1.5 * (double)task->length + 60, build, kernels, 0});
+    }
+}

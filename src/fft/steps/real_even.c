@@ -1,0 +1,104 @@
+/* One real transform of even length: see real.h. */
+#include "fft/checked.h"
+#include "fft/lanes/radices.h"
+#include "fft/ranges.h"
+#include "fft/steps/real.h"
+
+typedef struct {
+    step base;
+    const kernel_table *kernels;
+    const step *paired;
+    const void *factors;
+    size_t half;
+    unsigned threads;
+} real_even_step;
+
+typedef struct {
+    const real_even_step *self;
+    const void *in;
+    void *out;
+} shared_bins;
+
+static void recombine_range(const void *context, size_t first, size_t end, unsigned worker) {
+    (void)worker;
+    const shared_bins *job = context;
+    job->self->kernels->recombine(job->in, job->out, job->self->factors, job->self->half, first + 1,
+                                  end + 1);
+}
+
+static void recombine(const real_even_step *self, const void *in, void *out) {
+    const shared_bins job = {self, in, out};
+    ranges_run(self->threads, self->half / 2, MAX_LANES, recombine_range, &job);
+}
+
+static void run_from_real(const step *base, const void *in, void *out, void *work, size_t count) {
+    const real_even_step *self = (const real_even_step *)base;
+    for (size_t item = 0; item < count; item++) {
+        char *bins = (char *)out + item * base->out_bytes;
+        self->paired->run(self->paired, (const char *)in + item * base->in_bytes, bins, work, 1);
+        recombine(self, bins, bins);
+        self->kernels->split_ends(bins, self->half, 1);
+    }
+}
+
+static void run_to_real(const step *base, const void *in, void *out, void *work, size_t count) {
+    const real_even_step *self = (const real_even_step *)base;
+    char *pairs = (char *)work + self->paired->work_bytes;
+    for (size_t item = 0; item < count; item++) {
+        const char *bins = (const char *)in + item * base->in_bytes;
+        self->kernels->join_ends(bins, pairs, self->half, 1);
+        recombine(self, bins, pairs);
+        self->paired->run(self->paired, pairs, (char *)out + item * base->out_bytes, work, 1);
+    }
+}
+
+const void *recombination_build(planner *plan, const kernel_table *kernels, const problem *task) {
+    const size_t count = size_min(task->length / 4 + MAX_LANES, task->length / 2);
+    void *factors = planner_table(plan, count, complex_bytes(kernels));
+    root_table roots;
+    if (!planner_roots(plan, task->length, &roots)) {
+        return NULL;
+    }
+    /* (1 ∓ i·w^k) / 2 */
+    const double sign = task->kind == FFTK_R2C ? -0.5 : 0.5;
+    for (size_t k = 1; k <= count; k++) {
+        const root w = root_directed(roots_get(&roots, k), task->inverse);
+        put_complex(kernels, factors, k - 1, (root){0.5 - sign * w.im, sign * w.re});
+    }
+    roots_destroy(&roots);
+    return factors;
+}
+
+static problem paired_problem(const problem *task) {
+    const double scale = task->kind == FFTK_C2R ? 2 * task->scale : task->scale;
+    return (problem){FFTK_C2C, task->inverse, task->length / 2, 1, 1, scale, task->threads};
+}
+
+static const step *build(planner *plan, const problem *task, const recipe *chosen) {
+    const kernel_table *kernels = chosen->kernels;
+    const problem half = paired_problem(task);
+    real_even_step *self = planner_node(plan, sizeof *self);
+    const step *paired = axis_build(plan, &half);
+    if (paired == NULL) {
+        return NULL;
+    }
+    const step base = task->kind == FFTK_R2C
+                          ? step_for(task, kernels, run_from_real, paired->work_bytes)
+                          : step_for(task, kernels, run_to_real,
+                                     size_add(paired->work_bytes, work_part(1, paired->in_bytes)));
+    *self = (real_even_step){base,        kernels,
+                             paired,      recombination_build(plan, kernels, task),
+                             half.length, threads_worth(task->threads, paired->in_bytes / 2)};
+    return &self->base;
+}
+
+void real_even_offer(const planner *plan, const problem *task, const kernel_table *kernels,
+                     recipe *best) {
+    if (task->kind != FFTK_C2C && task->inner == 1 && task->length % 2 == 0 &&
+        kernels == plan->kernels[0]) {
+        const problem half = paired_problem(task);
+        const double vectors = (double)half.length / (double)kernels->lanes;
+        const double cost = axis_choose(plan, &half).cost + vector_cost(kernels, 5) * vectors;
+        recipe_offer(best, (recipe){cost + 50, build, kernels, 0});
+    }
+}

@@ -1,0 +1,69 @@
+/* One real transform of odd length, as a complex one of the same length. A real output is twice the
+ * real part of the transform of the lower bins alone, with bin 0 halved. */
+#include <string.h>
+
+#include "fft/checked.h"
+#include "fft/lanes/radices.h"
+#include "fft/steps/step.h"
+
+typedef struct {
+    step base;
+    const kernel_table *kernels;
+    const step *whole;
+    size_t length;
+    size_t signal_bytes; /* the work starts with two complex signals */
+} real_odd_step;
+
+static void run_from_real(const step *base, const void *in, void *out, void *work, size_t count) {
+    const real_odd_step *self = (const real_odd_step *)base;
+    char *bins = (char *)work + self->signal_bytes;
+    for (size_t item = 0; item < count; item++) {
+        self->kernels->widen((const char *)in + item * base->in_bytes, work, self->length);
+        self->whole->run(self->whole, work, bins, bins + self->signal_bytes, 1);
+        put_real(self->kernels, bins, 1, 0);
+        memcpy((char *)out + item * base->out_bytes, bins, base->out_bytes);
+    }
+}
+
+static void run_to_real(const step *base, const void *in, void *out, void *work, size_t count) {
+    const real_odd_step *self = (const real_odd_step *)base;
+    char *samples = (char *)work + self->signal_bytes;
+    memset((char *)work + base->in_bytes, 0, self->whole->in_bytes - base->in_bytes);
+    for (size_t item = 0; item < count; item++) {
+        memcpy(work, (const char *)in + item * base->in_bytes, base->in_bytes);
+        put_complex(self->kernels, work, 0, (root){get_complex(self->kernels, work, 0).re / 2, 0});
+        self->whole->run(self->whole, work, samples, samples + self->signal_bytes, 1);
+        self->kernels->narrow(samples, (char *)out + item * base->out_bytes, self->length);
+    }
+}
+
+static problem whole_problem(const problem *task) {
+    const double scale = task->kind == FFTK_C2R ? 2 * task->scale : task->scale;
+    return (problem){FFTK_C2C, task->inverse, task->length, 1, 1, scale, task->threads};
+}
+
+static const step *build(planner *plan, const problem *task, const recipe *chosen) {
+    const problem complex_task = whole_problem(task);
+    real_odd_step *self = planner_node(plan, sizeof *self);
+    const step *whole = axis_build(plan, &complex_task);
+    if (whole == NULL) {
+        return NULL;
+    }
+    const size_t signal_bytes = work_part(1, whole->in_bytes);
+    const step base =
+        step_for(task, chosen->kernels, task->kind == FFTK_R2C ? run_from_real : run_to_real,
+                 size_add(size_mul(2, signal_bytes), whole->work_bytes));
+    *self = (real_odd_step){base, chosen->kernels, whole, task->length, signal_bytes};
+    return &self->base;
+}
+
+void real_odd_offer(const planner *plan, const problem *task, const kernel_table *kernels,
+                    recipe *best) {
+    if (task->kind != FFTK_C2C && task->inner == 1 && task->length % 2 == 1 &&
+        kernels == plan->kernels[0]) {
+        const problem whole = whole_problem(task);
+        const double vectors = (double)task->length / (double)kernels->lanes;
+        const double cost = axis_choose(plan, &whole).cost + vector_cost(kernels, 4) * vectors;
+        recipe_offer(best, (recipe){cost + 50, build, kernels, 0});
+    }
+}

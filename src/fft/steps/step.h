@@ -1,0 +1,80 @@
+/* A plan is a tree of steps. Each algorithm is one file that offers itself for a problem at a
+ * cost, and builds its step if it is the cheapest. */
+#ifndef FFT_STEPS_STEP_H
+#define FFT_STEPS_STEP_H
+
+#include "fft/planner.h"
+
+typedef struct step step;
+
+/* Transforms `count` adjacent items. A complex step allows in == out. `work` is aligned to a cache
+ * line. */
+typedef void step_function(const step *self, const void *in, void *out, void *work, size_t count);
+
+struct step {
+    step_function *run;
+    size_t in_bytes, out_bytes; /* of one item */
+    size_t work_bytes;
+};
+
+/* The transform along one axis. An item is `length` rows of `inner` signals side by side. */
+typedef struct {
+    fftk_kind kind;
+    bool inverse;
+    size_t length; /* of the real side */
+    size_t inner;
+    size_t items; /* in the whole tensor */
+    double scale;
+    unsigned threads; /* must not bear on the choice of algorithm, or the bits would vary */
+} problem;
+
+typedef struct recipe recipe;
+typedef const step *step_builder(planner *plan, const problem *task, const recipe *chosen);
+
+struct recipe {
+    double cost; /* of one signal */
+    step_builder *build;
+    const kernel_table *kernels;
+    size_t factor; /* whatever else the algorithm has chosen */
+};
+
+typedef void step_offer(const planner *plan, const problem *task, const kernel_table *kernels,
+                        recipe *best);
+
+step_offer bluestein_offer, bundles_offer, columns_offer, four_step_offer, matrix_offer,
+    real_even_offer, real_odd_offer, single_offer, staged_offer;
+
+static inline void recipe_offer(recipe *best, recipe offered) {
+    if (offered.cost < best->cost) {
+        *best = offered;
+    }
+}
+
+/* The cheapest algorithm; `build` is NULL if the problem is too large for all. */
+recipe axis_choose(const planner *plan, const problem *task);
+
+/* Every builder returns NULL after a failure. */
+const step *axis_build(planner *plan, const problem *task);
+
+/* A step with the item sizes of the problem. */
+step step_for(const problem *task, const kernel_table *kernels, step_function *run,
+              size_t work_bytes);
+
+/* A part of the work: whole cache lines, and SIZE_MAX if too large. */
+size_t work_part(size_t count, size_t bytes_each);
+
+const step *columns_build(planner *plan, const problem *task, const recipe *chosen);
+double columns_cost(const kernel_table *kernels, size_t length, size_t inner);
+
+/* Shares the items among threads, each of which runs `child`. */
+const step *shared_build(planner *plan, const step *child, unsigned threads);
+
+/* Where the result of the first of two steps waits for the second. */
+typedef enum { THROUGH_OUT, THROUGH_IN, THROUGH_WORK } waypoint;
+
+/* One step and then another, on as many items at a time as stay in cache. An item holds
+ * `first_items` of the first step's and `second_items` of the second's. */
+const step *sequence_build(planner *plan, const step *first, size_t first_items, const step *second,
+                           size_t second_items, waypoint through, size_t most_items);
+
+#endif
