@@ -9,6 +9,7 @@ bin_PROGRAMS =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
 noinst_LTLIBRARIES =
+dist_man_MANS =
 BUILT_SOURCES =
 CLEANFILES = $(EXTRA_PROGRAMS)
 EXTRA_DIST = LICENSE bootstrap docs examples data
