@@ -1,3 +1,6 @@
 #include "cli/command.h"
 
-const command *const tensor_commands[] = {NULL};
+extern const command cast_command, mul_command, matmul_command, diff_command, info_command;
+
+const command *const tensor_commands[] = {&cast_command, &mul_command,  &matmul_command,
+                                          &diff_command, &info_command, NULL};

@@ -1,0 +1,31 @@
+#include "jobs/tensor/cast.h"
+
+#include "cli/requests.h"
+
+static bool run(invocation *call) {
+    cast_request request = {.has_precision = given(call, OPTION_PRECISION),
+                            .precision = call->options->precision,
+                            .path = call->output};
+    if (!open_input(call, 0, &request.input)) {
+        return false;
+    }
+    request.output = output_request(call, source_describe(request.input)->rate, ORDER_C);
+    const bool done = cast_job(&request, &call->limits);
+    source_close(request.input);
+    return done;
+}
+
+const command cast_command = {
+    .name = "cast",
+    .summary = "change the type, format, order or part",
+    .description = "Complex to real keeps the real part. To an integer it cuts toward zero and\n"
+                   "saturates, NaN becoming 0. To bool, any part that is not zero is true. Floats\n"
+                   "round once, to nearest even. Values that do not fit draw a warning.",
+    .operands = {"INPUT"},
+    .writes = WRITES_TENSOR,
+    .options = OPTIONS(TENSOR_OPTIONS),
+    .examples = EXAMPLES("fftk cast speech.wav -o speech.npy",
+                         "fftk cast z.npy --out-pairs --dtype bfloat16 -o pairs.npy",
+                         "fftk cast capture.cu8 --part abs -o envelope.csv"),
+    .run = run,
+};

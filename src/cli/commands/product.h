@@ -1,0 +1,16 @@
+/* What mul and matmul share. */
+#ifndef CLI_COMMANDS_PRODUCT_H
+#define CLI_COMMANDS_PRODUCT_H
+
+#include "cli/command.h"
+#include "jobs/tensor/product.h"
+
+/* A command's `variant`. */
+typedef struct {
+    bool (*job)(const product_request *request, const resources *limits);
+    bool keeps_order; /* .npy output has the first input's order */
+} product_variant;
+
+bool run_product(invocation *call);
+
+#endif

@@ -1,0 +1,54 @@
+#include "jobs/tensor/cast.h"
+
+#include "jobs/tensor/blocks.h"
+
+static bool check_scale_is_kept(const source_info *input, const sink_request *output,
+                                report *problems) {
+    const bool is_scaled =
+        format_is_audio(input->format) || dtype_kind(input->layout.type) == KIND_SCALED;
+    if (!is_scaled || !output->has_type || dtype_kind(output->type) != KIND_INTEGER ||
+        format_is_audio(output->format)) {
+        return true;
+    }
+    const size_t bytes = dtype_size(output->type);
+    const char *real_type = bytes == 1 ? "pcmu8" : bytes == 2 ? "pcm16" : "pcm32";
+    const char *complex_type = bytes == 1 ? "ci8" : bytes == 2 ? "ci16" : "ci32";
+    return report_fail(problems,
+                       "%s: its samples lie between -1 and 1, which --dtype %s would cut to 0; use "
+                       "--dtype %s, in a raw or audio file",
+                       input->name, dtype_name(output->type),
+                       input->layout.type.is_complex ? complex_type : real_type);
+}
+
+/* The type to hand to the sink, which is also the output's unless one was asked for. */
+static dtype delivered_type(const cast_request *request, dtype given) {
+    const sink_request *output = &request->output;
+    if (request->has_precision) {
+        return dtype_working(request->precision, given.is_complex);
+    }
+    const bool is_scaled = dtype_kind(given) == KIND_SCALED;
+    const bool stays_stored = !given.is_complex || output->pairs ||
+                              (output->format == FORMAT_RAW && given.part == SCALAR_FLOAT16);
+    if (output->part == PART_WHOLE && (output->has_type || (stays_stored && !is_scaled))) {
+        return given;
+    }
+    const bool wants_double = output->has_type && output->type.part == SCALAR_FLOAT64;
+    return dtype_working(wants_double ? FFTK_DOUBLE : dtype_precision(given), given.is_complex);
+}
+
+bool cast_job(const cast_request *request, const resources *limits) {
+    const source_info *input = source_describe(request->input);
+    if (!check_scale_is_kept(input, &request->output, limits->report)) {
+        return false;
+    }
+    layout result = input->layout;
+    result.type = delivered_type(request, result.type);
+    sink_request output = request->output;
+    output.may_drop_imaginary = output.has_type;
+    const block_job job = {
+        .inputs = {{request->input, result.type, 1}},
+        .items = layout_elements(&result),
+        .block_items = BLOCK_BYTES / dtype_size(result.type),
+    };
+    return blocks_write(&job, &result, 1, request->path, &output, limits);
+}

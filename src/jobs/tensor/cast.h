@@ -1,0 +1,17 @@
+#ifndef JOBS_TENSOR_CAST_H
+#define JOBS_TENSOR_CAST_H
+
+#include "io/sink.h"
+#include "io/source.h"
+
+typedef struct {
+    source *input;
+    bool has_precision; /* pass through it; otherwise nothing is rounded but by the output's type */
+    fftk_precision precision;
+    const char *path;
+    sink_request output;
+} cast_request;
+
+bool cast_job(const cast_request *request, const resources *limits);
+
+#endif

@@ -1,0 +1,121 @@
+#include "jobs/tensor/diff.h"
+
+#include <string.h>
+
+#include "jobs/tensor/blocks.h"
+#include "jobs/tensor/findings.h"
+#include "tensor/compare.h"
+
+enum { BLOCK_ELEMENTS = BLOCK_BYTES / (2 * sizeof(double)) };
+
+typedef struct {
+    comparison found;
+    double spare[3 * BLOCK_ELEMENTS];
+} block_comparison;
+
+typedef struct {
+    comparison_rule rule;
+    comparison all;
+} diff_work;
+
+static bool compare_block(void *context, block *part) {
+    const diff_work *work = context;
+    block_comparison *own = part->scratch;
+    own->found = compare(&work->rule, part->inputs[0], part->inputs[1], part->count, own->spare);
+    return true;
+}
+
+static void gather_block(void *context, const block *part) {
+    comparison_merge(&((diff_work *)context)->all,
+                     &((const block_comparison *)part->scratch)->found);
+}
+
+static bool compare_all(const diff_request *request, const resources *limits, comparison *all) {
+    const layout *given = &source_describe(request->given)->layout;
+    diff_work work = {.rule = {.each = request->judge == JUDGE_EACH_ELEMENT,
+                               .rtol = request->rtol,
+                               .atol = request->atol}};
+    comparison_types(given->type, source_describe(request->reference)->layout.type,
+                     work.rule.types);
+    const block_job job = {
+        .inputs = {{request->given, work.rule.types[0], 1},
+                   {request->reference, work.rule.types[1], 1}},
+        .items = layout_elements(given),
+        .block_items = BLOCK_ELEMENTS,
+        .scratch_bytes = sizeof(block_comparison),
+        .compute = compare_block,
+        .context = &work,
+    };
+    const bool fine = source_reorder(request->reference, given->order) &&
+                      blocks_gather(&job, gather_block, limits);
+    *all = work.all;
+    return fine;
+}
+
+static void add_index(findings *list, const char *key, const layout *tensor, size_t place) {
+    size_t index[MAX_RANK];
+    for (size_t stored = tensor->rank; stored-- > 0;) {
+        const size_t axis = layout_stored_axis(tensor, stored);
+        index[axis] = place % tensor->shape[axis];
+        place /= tensor->shape[axis];
+    }
+    findings_add_tuple(list, key, index, tensor->rank);
+}
+
+/* Returns whether the tensors match. */
+static bool judge(const diff_request *request, const comparison *all, findings *list) {
+    const layout *given = &source_describe(request->given)->layout;
+    const dtype reference_type = source_describe(request->reference)->layout.type;
+    const bool each = request->judge == JUDGE_EACH_ELEMENT;
+    const double l2 = comparison_l2(all);
+    const double tolerance = request->judge == JUDGE_BY_TYPE
+                                 ? comparison_default_l2(given->type, reference_type)
+                                 : request->l2;
+    const bool match = all->unmatched == 0 && (each ? all->outside == 0 : l2 <= tolerance);
+    findings_add_flag(list, "match", match);
+    findings_add_number(list, "relative_l2_error", l2);
+    if (all->references.rms == 0 && l2 > 0) {
+        findings_add_flag(list, "reference_is_zero", true);
+    }
+    if (each) {
+        findings_add_count(list, "outside_tolerance", all->outside);
+    } else {
+        findings_add_number(list, "l2_tolerance", tolerance);
+    }
+    findings_add_number(list, "largest_error", all->errors.greatest);
+    if (all->errors.finite > 0) {
+        add_index(list, "index", given, all->largest_at);
+    }
+    if (all->unmatched > 0) {
+        findings_add_count(list, "unmatched_non_finite", all->unmatched);
+        add_index(list, "first_unmatched", given, all->first_unmatched);
+    }
+    return match;
+}
+
+static bool learn_shape(source *input) {
+    return layout_is_known(&source_describe(input)->layout) || source_settle(input);
+}
+
+bool diff_job(const diff_request *request, const resources *limits, bool *differs) {
+    if (!learn_shape(request->given) || !learn_shape(request->reference)) {
+        return false;
+    }
+    const layout *given = &source_describe(request->given)->layout;
+    const layout *reference = &source_describe(request->reference)->layout;
+    findings list = {0};
+    if (given->rank != reference->rank ||
+        memcmp(given->shape, reference->shape, given->rank * sizeof *given->shape) != 0) {
+        *differs = true;
+        findings_add_flag(&list, "match", false);
+        findings_add_tuple(&list, "shape", given->shape, given->rank);
+        findings_add_tuple(&list, "reference_shape", reference->shape, reference->rank);
+    } else {
+        comparison all;
+        if (!compare_all(request, limits, &all)) {
+            return false;
+        }
+        *differs = !judge(request, &all, &list);
+    }
+    return findings_write(&list, request->as_json, request->path, limits);
+}

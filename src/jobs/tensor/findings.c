@@ -1,0 +1,150 @@
+#include "jobs/tensor/findings.h"
+
+#include <cJSON.h>
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fft/checked.h"
+#include "io/output.h"
+
+static void add(findings *list, const char *key, cJSON *value) {
+    list->object = list->object != NULL ? list->object : cJSON_CreateObject();
+    if (!cJSON_AddItemToObjectCS(list->object, key, value)) {
+        cJSON_Delete(value);
+        list->failed = true;
+    }
+}
+
+/* As digits: a JSON number would pass through a double. */
+static cJSON *create_integer(exact_integer integer) {
+    char digits[sizeof "-18446744073709551615"];
+    (void)snprintf(digits, sizeof digits, "%s%" PRIu64, integer.negative ? "-" : "", integer.size);
+    return cJSON_CreateRaw(digits);
+}
+
+static void append(findings *list, cJSON *array, cJSON *value) {
+    if (!cJSON_AddItemToArray(array, value)) {
+        cJSON_Delete(value);
+        list->failed = true;
+    }
+}
+
+void findings_add_text(findings *list, const char *key, const char *text) {
+    add(list, key, cJSON_CreateString(text));
+}
+
+void findings_add_texts(findings *list, const char *key, const char *const *texts, size_t count) {
+    cJSON *array = cJSON_CreateArray();
+    for (size_t i = 0; i < count; i++) {
+        append(list, array, cJSON_CreateString(texts[i]));
+    }
+    add(list, key, array);
+}
+
+void findings_add_flag(findings *list, const char *key, bool flag) {
+    add(list, key, cJSON_CreateBool(flag));
+}
+
+void findings_add_number(findings *list, const char *key, double number) {
+    add(list, key, cJSON_CreateNumber(number));
+}
+
+void findings_add_integer(findings *list, const char *key, exact_integer integer) {
+    add(list, key, create_integer(integer));
+}
+
+void findings_add_count(findings *list, const char *key, size_t count) {
+    findings_add_integer(list, key, (exact_integer){false, count});
+}
+
+void findings_add_tuple(findings *list, const char *key, const size_t *counts, size_t count) {
+    cJSON *array = cJSON_CreateArray();
+    for (size_t i = 0; i < count; i++) {
+        append(list, array, create_integer((exact_integer){false, counts[i]}));
+    }
+    add(list, key, array);
+}
+
+/* Faults of the stream are found when it is closed. */
+static void show_value(FILE *text, const cJSON *value) {
+    if (cJSON_IsArray(value)) {
+        const bool is_tuple = !cJSON_IsString(value->child);
+        (void)fputs(is_tuple ? "(" : "", text);
+        for (const cJSON *item = value->child; item != NULL; item = item->next) {
+            show_value(text, item);
+            (void)fputs(item->next != NULL                 ? ", "
+                        : is_tuple && item == value->child ? ","
+                                                           : "",
+                        text);
+        }
+        (void)fputs(is_tuple ? ")" : "", text);
+    } else if (cJSON_IsNumber(value)) {
+        (void)fprintf(text, "%.10g", value->valuedouble);
+    } else if (cJSON_IsBool(value)) {
+        (void)fputs(cJSON_IsTrue(value) ? "yes" : "no", text);
+    } else {
+        for (const char *letter = value->valuestring; *letter != '\0'; letter++) {
+            (void)fputc(iscntrl((unsigned char)*letter) ? '?' : *letter, text);
+        }
+    }
+}
+
+static void show_lines(FILE *text, const cJSON *object) {
+    size_t width = 0;
+    for (const cJSON *item = object->child; item != NULL; item = item->next) {
+        width = size_max(width, strlen(item->string));
+    }
+    for (const cJSON *item = object->child; item != NULL; item = item->next) {
+        for (const char *letter = item->string; *letter != '\0'; letter++) {
+            (void)fputc(*letter == '_' ? ' ' : *letter, text);
+        }
+        (void)fprintf(text, "%*s", (int)(width + 2 - strlen(item->string)), "");
+        show_value(text, item);
+        (void)fputc('\n', text);
+    }
+}
+
+static bool show_json(FILE *text, const cJSON *object) {
+    char *json = cJSON_PrintUnformatted(object);
+    const bool shown = json != NULL && fprintf(text, "%s\n", json) >= 0;
+    cJSON_free(json);
+    return shown;
+}
+
+static bool render(const cJSON *object, bool as_json, char **bytes, size_t *count) {
+    FILE *text = open_memstream(bytes, count);
+    if (text == NULL) {
+        return false;
+    }
+    if (!as_json) {
+        show_lines(text, object);
+    }
+    const bool shown = (!as_json || show_json(text, object)) && !ferror(text);
+    return fclose(text) == 0 && shown && *bytes != NULL;
+}
+
+static bool write_whole(const char *path, const char *bytes, size_t count, report *problems) {
+    output_file *file = NULL;
+    if (!output_open(path, problems, &file)) {
+        return false;
+    }
+    if (!output_write(file, bytes, count)) {
+        output_abandon(file);
+        return false;
+    }
+    return output_commit(file);
+}
+
+bool findings_write(findings *list, bool as_json, const char *path, const resources *limits) {
+    char *bytes = NULL;
+    size_t count = 0;
+    const bool written = !list->failed && render(list->object, as_json, &bytes, &count)
+                             ? write_whole(path, bytes, count, limits->report)
+                             : report_no_memory(limits->report);
+    free(bytes);
+    cJSON_Delete(list->object);
+    return written;
+}

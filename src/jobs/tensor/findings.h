@@ -1,0 +1,26 @@
+/* Named values, written as one JSON object or as lines for a person. */
+#ifndef JOBS_TENSOR_FINDINGS_H
+#define JOBS_TENSOR_FINDINGS_H
+
+#include "io/resources.h"
+#include "tensor/integer.h"
+
+/* Starts zeroed. A failed allocation is remembered, and reported by findings_write. */
+typedef struct {
+    struct cJSON *object;
+    bool failed;
+} findings;
+
+/* A person sees the underscores of a key as spaces. */
+void findings_add_text(findings *list, const char *key, const char *text);
+void findings_add_texts(findings *list, const char *key, const char *const *texts, size_t count);
+void findings_add_flag(findings *list, const char *key, bool flag);
+void findings_add_number(findings *list, const char *key, double number);
+void findings_add_integer(findings *list, const char *key, exact_integer integer);
+void findings_add_count(findings *list, const char *key, size_t count);
+void findings_add_tuple(findings *list, const char *key, const size_t *counts, size_t count);
+
+/* Frees the list. */
+bool findings_write(findings *list, bool as_json, const char *path, const resources *limits);
+
+#endif

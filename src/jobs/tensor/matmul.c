@@ -1,0 +1,213 @@
+/* The rows of A stream past W. A W that is too large to hold is read again, tile by tile, for each
+ * block of rows, which are then as many as fit. */
+#include <stdlib.h>
+
+#include "fft/checked.h"
+#include "fft/memory.h"
+#include "jobs/tensor/blocks.h"
+#include "jobs/tensor/product.h"
+#include "tensor/matmul.h"
+
+/* Fewer rows would not pay for bringing W into the cache. */
+enum { LEAST_BLOCK_ROWS = 96, LEAST_TILE_COLUMNS = 16 };
+
+/* However small the budget is, this much may be used for a tile and for a block. */
+enum { LEAST_ROOM = 1 << 20 };
+
+typedef struct {
+    source *from;
+    matmul_weights whole; /* its strides are those of the source */
+    size_t tile_depth, tile_columns;
+    void *elements, *packed; /* of a tile */
+    bool is_held;
+    unsigned threads; /* for one block */
+} weights;
+
+static matmul_weights tile_of(const weights *w, size_t depth, size_t columns) {
+    matmul_weights tile = w->whole;
+    const bool by_columns = w->whole.column_stride > 1;
+    tile.elements = w->elements;
+    tile.depth = depth;
+    tile.columns = columns;
+    tile.depth_stride = by_columns ? 1 : columns;
+    tile.column_stride = by_columns ? depth : 1;
+    return tile;
+}
+
+static size_t unpacked_bytes(const matmul_weights *tile) {
+    return size_mul(size_mul(tile->depth, tile->columns), dtype_size(tile->type));
+}
+
+static bool load_tile(const weights *w, const matmul_weights *tile, size_t row, size_t column,
+                      unsigned threads) {
+    const matmul_weights *whole = &w->whole;
+    const bool by_columns = whole->column_stride > 1;
+    const size_t stride = by_columns ? whole->column_stride : whole->depth_stride;
+    const size_t total = tile->depth * tile->columns;
+    const size_t line = by_columns ? tile->depth : tile->columns;
+    const size_t run = line == stride ? total : line;
+    size_t first = row * whole->depth_stride + column * whole->column_stride;
+    for (size_t done = 0; done < total; done += run, first += stride) {
+        if (!source_read_at(w->from, tile->type,
+                            (char *)w->elements + done * dtype_size(tile->type), first, run)) {
+            return false;
+        }
+    }
+    matmul_pack(tile, w->packed, threads);
+    return true;
+}
+
+static matmul_weights choose_tile(weights *w, size_t room) {
+    matmul_weights tile = tile_of(w, w->whole.depth, w->whole.columns);
+    while (size_add(unpacked_bytes(&tile), matmul_packed_bytes(&tile)) > room) {
+        if (tile.depth > MATMUL_DEPTH_STEP &&
+            (tile.depth > tile.columns || tile.columns <= LEAST_TILE_COLUMNS)) {
+            tile.depth = size_round_up(tile.depth / 2, MATMUL_DEPTH_STEP);
+        } else {
+            tile.columns = size_round_up(tile.columns / 2, LEAST_TILE_COLUMNS);
+        }
+    }
+    w->tile_depth = tile.depth;
+    w->tile_columns = tile.columns;
+    w->is_held = tile.depth == w->whole.depth && tile.columns == w->whole.columns;
+    return tile;
+}
+
+static bool multiply_by_tiles(const weights *w, const matmul_rows *rows) {
+    const size_t size = dtype_size(w->whole.type);
+    for (size_t row = 0; row < w->whole.depth; row += w->tile_depth) {
+        for (size_t column = 0; column < w->whole.columns; column += w->tile_columns) {
+            const matmul_weights tile =
+                tile_of(w, size_min(w->tile_depth, w->whole.depth - row),
+                        size_min(w->tile_columns, w->whole.columns - column));
+            matmul_rows share = *rows;
+            share.a = (const char *)rows->a + row * size;
+            share.product = (char *)rows->product + column * size;
+            share.accumulate = row > 0;
+            if (!load_tile(w, &tile, row, column, w->threads)) {
+                return false;
+            }
+            matmul(&tile, w->packed, &share, w->threads);
+        }
+    }
+    return true;
+}
+
+static bool multiply_block(void *context, block *part) {
+    const weights *w = context;
+    const matmul_rows rows = {.a = part->inputs[0],
+                              .product = part->scratch,
+                              .rows = part->count,
+                              .a_stride = w->whole.depth,
+                              .product_stride = w->whole.columns};
+    part->result = part->scratch;
+    if (!w->is_held) {
+        return multiply_by_tiles(w, &rows);
+    }
+    matmul(&w->whole, w->packed, &rows, w->threads);
+    return true;
+}
+
+static bool describe_weights(const product_request *request, report *problems, matmul_weights *w) {
+    const source_info *given = source_describe(request->inputs[1]);
+    const layout *shape = &given->layout;
+    if (shape->rank != 1 && shape->rank != 2) {
+        return report_fail(problems, "%s: W must be a matrix or a vector, but its shape is %s%s",
+                           given->name, layout_shape_text(shape).text,
+                           shape->rank == 3 && shape->shape[2] == 2 && !shape->type.is_complex
+                               ? "; for complex pairs, use --in-pairs"
+                               : "");
+    }
+    const size_t depth_axis = request->transpose && shape->rank == 2 ? 1 : 0;
+    *w = (matmul_weights){.type = product_type(request),
+                          .depth = shape->shape[depth_axis],
+                          .columns = shape->rank == 2 ? shape->shape[1 - depth_axis] : 1,
+                          .conjugate = request->conjugate};
+    const bool by_columns = layout_stored_axis(shape, depth_axis) == 1 && w->depth > 1;
+    w->depth_stride = by_columns ? 1 : w->columns;
+    w->column_stride = by_columns ? w->depth : 1;
+    return true;
+}
+
+static bool find_result(const product_request *request, const matmul_weights *w, report *problems,
+                        layout *result) {
+    const source_info *a = source_describe(request->inputs[0]);
+    const source_info *b = source_describe(request->inputs[1]);
+    *result = a->layout;
+    if (result->rank == 0) {
+        return report_fail(problems, "%s: A is a single number, which mul can multiply", a->name);
+    }
+    const size_t depth = result->shape[result->rank - 1];
+    if (depth != w->depth) {
+        const bool fits_turned = b->layout.rank == 2 && depth == w->columns;
+        return report_fail(problems,
+                           "%s: the last axis of its shape %s is %zu long, but %s of shape %s "
+                           "needs %zu%s",
+                           a->name, layout_shape_text(result).text, depth, b->name,
+                           layout_shape_text(&b->layout).text, w->depth,
+                           !fits_turned         ? ""
+                           : request->transpose ? "; leave out --transpose"
+                                                : "; try --transpose");
+    }
+    result->type = w->type;
+    result->shape[result->rank - 1] = w->columns;
+    result->rank -= b->layout.rank == 1;
+    return true;
+}
+
+static bool make_rows_stream(source *input) {
+    const layout *a = &source_describe(input)->layout;
+    return source_reorder(input, ORDER_C) &&
+           (a->rank == 0 || a->shape[a->rank - 1] != LENGTH_UNKNOWN || source_settle(input));
+}
+
+static bool stream_rows(const product_request *request, weights *w, const layout *result,
+                        size_t room, const resources *limits) {
+    const matmul_weights *whole = &w->whole;
+    layout batch = source_describe(request->inputs[0])->layout;
+    batch.rank--;
+    const size_t size = dtype_size(whole->type);
+    const size_t row_bytes = size_max(size_mul(size_add(whole->depth, whole->columns), size), 1);
+    const size_t fitting = room / row_bytes;
+    if (fitting == 0 && row_bytes > limits->memory) {
+        return report_fail(limits->report,
+                           "a row of A and of the product take %zu bytes, which is more than the "
+                           "budget; raise --memory",
+                           row_bytes);
+    }
+    const size_t cached = size_max(BLOCK_BYTES / row_bytes, LEAST_BLOCK_ROWS);
+    block_job job = {.inputs = {{request->inputs[0], whole->type, whole->depth}},
+                     .items = layout_elements(&batch),
+                     .block_items = size_max(w->is_held ? size_min(cached, fitting) : fitting, 1),
+                     .compute = multiply_block,
+                     .context = w};
+    job.scratch_bytes = size_min(job.block_items, job.items) * whole->columns * size;
+    /* Threads take a block each or, where there is only one at a time, share it. */
+    const bool one_at_a_time = !w->is_held || job.items <= job.block_items;
+    w->threads = one_at_a_time ? limits->threads : 1;
+    resources for_blocks = *limits;
+    for_blocks.threads = one_at_a_time ? 1 : limits->threads;
+    return blocks_write(&job, result, whole->columns, request->path, &request->output, &for_blocks);
+}
+
+bool matmul_job(const product_request *request, const resources *limits) {
+    weights w = {.from = request->inputs[1]};
+    layout result;
+    if (!source_settle(w.from) || !describe_weights(request, limits->report, &w.whole) ||
+        !make_rows_stream(request->inputs[0]) ||
+        !find_result(request, &w.whole, limits->report, &result)) {
+        return false;
+    }
+    const size_t room = size_max(limits->memory / 2, LEAST_ROOM);
+    const matmul_weights largest = choose_tile(&w, room);
+    w.elements = memory_allocate(unpacked_bytes(&largest));
+    w.packed = memory_allocate(matmul_packed_bytes(&largest));
+    const matmul_weights held = tile_of(&w, w.whole.depth, w.whole.columns);
+    const bool fine =
+        ((w.elements != NULL && w.packed != NULL) || report_no_memory(limits->report)) &&
+        (!w.is_held || load_tile(&w, &held, 0, 0, limits->threads)) &&
+        stream_rows(request, &w, &result, room / 2, limits);
+    free(w.elements);
+    free(w.packed);
+    return fine;
+}

@@ -1,0 +1,25 @@
+/* mul and matmul. */
+#ifndef JOBS_TENSOR_PRODUCT_H
+#define JOBS_TENSOR_PRODUCT_H
+
+#include "io/sink.h"
+#include "io/source.h"
+
+typedef struct {
+    source *inputs[2];
+    fftk_precision precision;
+    bool transpose, conjugate; /* matmul's second operand */
+    const char *path;
+    sink_request output;
+} product_request;
+
+static inline dtype product_type(const product_request *request) {
+    return dtype_working(request->precision,
+                         source_describe(request->inputs[0])->layout.type.is_complex ||
+                             source_describe(request->inputs[1])->layout.type.is_complex);
+}
+
+bool mul_job(const product_request *request, const resources *limits);
+bool matmul_job(const product_request *request, const resources *limits);
+
+#endif
