@@ -64,8 +64,8 @@ static void settle_non_finite(dtype type, const double *given, const double *ref
 
 static void summarise_both(const double *errors, const double *sizes, size_t count,
                            comparison *result) {
-    result->errors = summarise(FFTK_DOUBLE, errors, count);
-    result->references = summarise(FFTK_DOUBLE, sizes, count);
+    result->errors = summarise(errors, count);
+    result->references = summarise(sizes, count);
 }
 
 comparison compare(const comparison_rule *rule, const void *given, const void *reference,

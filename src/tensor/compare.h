@@ -2,6 +2,7 @@
 #ifndef TENSOR_COMPARE_H
 #define TENSOR_COMPARE_H
 
+#include "tensor/dtype.h"
 #include "tensor/summary.h"
 
 typedef struct {

@@ -2,13 +2,14 @@
 
 #include <math.h>
 
+#include "fft/fftk.h"
 #include "tensor/dispatch.h"
 #include "tensor/summary_kernels.h"
 
 ISA_TABLES(summary_kernels, summarisers);
 
-summary summarise(fftk_precision precision, const void *values, size_t count) {
-    return summarisers[isa_in_use()][precision]->summarise(values, count);
+summary summarise(const double *values, size_t count) {
+    return summarisers[isa_in_use()][FFTK_DOUBLE]->summarise(values, count);
 }
 
 void summary_merge(summary *into, const summary *more) {

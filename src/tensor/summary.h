@@ -2,7 +2,7 @@
 #ifndef TENSOR_SUMMARY_H
 #define TENSOR_SUMMARY_H
 
-#include "tensor/dtype.h"
+#include <stddef.h>
 
 /* Starts zeroed. The figures are of the finite values, and 0 while there are none. */
 typedef struct {
@@ -10,8 +10,7 @@ typedef struct {
     double least, greatest, rms;
 } summary;
 
-/* `values` are real, of that precision. */
-summary summarise(fftk_precision precision, const void *values, size_t count);
+summary summarise(const double *values, size_t count);
 
 void summary_merge(summary *into, const summary *more);
 

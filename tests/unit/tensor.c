@@ -12,6 +12,8 @@ void add_tests(TCase *cases) {
     add_copy_tests(cases);
     add_layout_tests(cases);
     add_part_tests(cases);
+    add_product_tests(cases);
+    add_compare_tests(cases);
 }
 
 void add_for_each_isa(TCase *cases, const TTest *test) {

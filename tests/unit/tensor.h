@@ -9,9 +9,11 @@
 #include "unit/unit.h"
 
 void add_convert_tests(TCase *cases);
+void add_compare_tests(TCase *cases);
 void add_copy_tests(TCase *cases);
 void add_layout_tests(TCase *cases);
 void add_part_tests(TCase *cases);
+void add_product_tests(TCase *cases);
 
 /* Runs the test once for each instruction set that the CPU has. It starts with use_isa(_i). */
 void add_for_each_isa(TCase *cases, const TTest *test);

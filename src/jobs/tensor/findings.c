@@ -1,7 +1,6 @@
 #include "jobs/tensor/findings.h"
 
 #include <cJSON.h>
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +8,7 @@
 
 #include "fft/checked.h"
 #include "io/output.h"
+#include "picture/text.h"
 
 static void add(findings *list, const char *key, cJSON *value) {
     list->object = list->object != NULL ? list->object : cJSON_CreateObject();
@@ -25,6 +25,14 @@ static cJSON *create_integer(exact_integer integer) {
     return cJSON_CreateRaw(digits);
 }
 
+/* A file's text may be in any encoding, and may hold a terminal's control codes. */
+static cJSON *create_text(const char *text) {
+    char *clean = text_clean(text, strlen(text));
+    cJSON *value = clean != NULL ? cJSON_CreateString(clean) : NULL;
+    free(clean);
+    return value;
+}
+
 static void append(findings *list, cJSON *array, cJSON *value) {
     if (!cJSON_AddItemToArray(array, value)) {
         cJSON_Delete(value);
@@ -33,13 +41,13 @@ static void append(findings *list, cJSON *array, cJSON *value) {
 }
 
 void findings_add_text(findings *list, const char *key, const char *text) {
-    add(list, key, cJSON_CreateString(text));
+    add(list, key, create_text(text));
 }
 
 void findings_add_texts(findings *list, const char *key, const char *const *texts, size_t count) {
     cJSON *array = cJSON_CreateArray();
     for (size_t i = 0; i < count; i++) {
-        append(list, array, cJSON_CreateString(texts[i]));
+        append(list, array, create_text(texts[i]));
     }
     add(list, key, array);
 }
@@ -86,9 +94,7 @@ static void show_value(FILE *text, const cJSON *value) {
     } else if (cJSON_IsBool(value)) {
         (void)fputs(cJSON_IsTrue(value) ? "yes" : "no", text);
     } else {
-        for (const char *letter = value->valuestring; *letter != '\0'; letter++) {
-            (void)fputc(iscntrl((unsigned char)*letter) ? '?' : *letter, text);
-        }
+        (void)fputs(value->valuestring, text);
     }
 }
 

@@ -48,7 +48,7 @@ static bool measure_block(void *context, block *part) {
         part_take(PART_ABS, type, own->values, values, part->count);
         values = own->values;
     }
-    own->found.values = summarise(FFTK_DOUBLE, values, part->count);
+    own->found.values = summarise(values, part->count);
     return true;
 }
 
