@@ -5,18 +5,11 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-static const char *default_title(const char *path) {
-    if (path == NULL || strcmp(path, "-") == 0) {
-        return NULL;
-    }
-    const char *slash = strrchr(path, '/');
-    return slash != NULL ? slash + 1 : path;
-}
-
 static terminal_view look_at_terminal(void) {
     const char *depth = getenv("COLORTERM");
     terminal_view view = {.columns = 80, .rows = 24};
-    view.true_color = depth != NULL && (strcmp(depth, "truecolor") == 0 || strcmp(depth, "24bit") == 0);
+    view.true_color =
+        depth != NULL && (strcmp(depth, "truecolor") == 0 || strcmp(depth, "24bit") == 0);
     struct winsize size;
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0 && size.ws_row != 0) {
         view.columns = size.ws_col;
@@ -33,7 +26,7 @@ picture_request picture_options(const invocation *call) {
         .terminal = call->to_terminal ? look_at_terminal() : (terminal_view){0},
         .width = options->width,
         .height = options->height,
-        .title = options->title != NULL ? options->title : default_title(call->inputs[0]),
+        .title = options->title,
         .bare = options->bare,
         .colors = options->colormap,
     };

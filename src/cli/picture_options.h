@@ -7,7 +7,6 @@
 
 #define PICTURE_OPTIONS OPTION_WIDTH, OPTION_HEIGHT, OPTION_TITLE, OPTION_BARE
 
-/* The title defaults to the input's file name. */
 picture_request picture_options(const invocation *call);
 
 #endif

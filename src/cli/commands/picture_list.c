@@ -1,3 +1,3 @@
-#include "cli/command.h"
+#include "cli/commands/picture_list.h"
 
-const command *const picture_commands[] = {NULL};
+const command *const picture_commands[] = {&spectrogram_command, &plot_command, NULL};
