@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import signal
+from scipy import interpolate, signal
 from scipy.io import wavfile
 
 Samples = NDArray[np.float64]
@@ -54,6 +54,32 @@ def write_music() -> None:
     save_wav("music.wav", rate, np.stack([pluck(440), 0.7 * pluck(659.255)]), 0.7)
 
 
+def write_birdsong() -> None:
+    """Whistles, a trill and a warble, each with overtones, in a little echo."""
+    rate = 22_050
+    song = np.zeros(3 * rate)
+
+    def note(start: float, seconds: float, pitches: list[float], gain: float, wobble: float = 0) -> None:
+        course = np.linspace(0, 1, int(seconds * rate))
+        pitch = interpolate.PchipInterpolator(np.linspace(0, 1, len(pitches)), pitches)(course)
+        pitch += wobble * np.sin(2 * np.pi * 13 * seconds * course)
+        phase = 2 * np.pi * np.cumsum(pitch) / rate
+        fades = [np.clip((rate / 2 - k * pitch) / 800, 0, 1) for k in range(1, 7)]  # no aliasing
+        voice = np.sum([f * 0.22**k * np.sin((k + 1) * phase) for k, f in enumerate(fades)], axis=0)
+        song[int(start * rate) :][: course.size] += gain * voice * signal.windows.tukey(course.size, 0.5)
+
+    note(0.08, 0.36, [1300, 2100, 2450, 2500], 1)
+    note(0.50, 0.30, [3200, 2900, 1900, 1700], 0.8)
+    for i in range(8):
+        note(0.88 + 0.105 * i, 0.085, [3900 - 90 * i, 2900 - 90 * i, 2400 - 90 * i], 0.3 + 0.08 * i)
+    note(1.80, 0.66, [1500, 2000, 2300, 1900], 0.9, wobble=130)
+    note(2.52, 0.36, [1600, 3100, 3300, 1400], 0.9)
+    time = np.arange(rate // 2) / rate
+    echo = 0.0012 * np.random.default_rng(2).standard_normal(time.size) * np.exp(-time / 0.05)
+    echo[0] = 1
+    save_wav("birdsong.wav", rate, signal.fftconvolve(song, echo)[: song.size], 0.9)
+
+
 def write_capture(rng: np.random.Generator) -> None:
     time = np.arange(16_384) / 2.4e6
     carrier = 0.5 * np.exp(2j * np.pi * 300e3 * time)
@@ -85,6 +111,7 @@ def main() -> None:
     write_speech(rng)
     write_room(rng)
     write_music()
+    write_birdsong()
     write_capture(rng)
     write_scope(rng)
     write_tensors(rng)

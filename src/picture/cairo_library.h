@@ -11,7 +11,8 @@
 #define CAIRO_FUNCTIONS(X)                                                                         \
     X(create)                                                                                      \
     X(destroy)                                                                                     \
-    X(fill) X(font_options_create) X(font_options_destroy) X(font_options_set_antialias)           \
+    X(fill)                                                                                        \
+    X(font_options_create) X(font_options_destroy) X(font_options_set_antialias)                   \
         X(font_options_set_hint_metrics) X(font_options_set_hint_style) X(get_scaled_font)         \
             X(get_source) X(glyph_free) X(image_surface_create) X(image_surface_get_data)          \
                 X(image_surface_get_stride) X(line_to) X(move_to) X(pattern_set_filter)            \
