@@ -16,13 +16,19 @@ enum { MOST_PIXELS = 32767, MOST_THREADS = 1024 };
 static const choice norms[] = {
     {"backward", FFTK_NORM_BACKWARD}, {"ortho", FFTK_NORM_ORTHO}, {"forward", FFTK_NORM_FORWARD},
     {0}};
-static const choice modes[] = {{"full", 0}, {"same", 1}, {"valid", 2}, {0}};
-static const choice pads[] = {{"zero", 0}, {"reflect", 1}, {"none", 2}, {0}};
-static const choice mel_norms[] = {{"slaney", 0}, {"none", 1}, {0}};
-static const choice presets[] = {{"torchaudio", 1}, {"whisper", 2}, {0}};
-static const choice scales[] = {{"amplitude", 0}, {"power", 1}, {"density", 2}, {0}};
-static const choice averages[] = {{"mean", 0}, {"max", 1}, {0}};
-static const choice detrends[] = {{"none", 0}, {"mean", 1}, {"linear", 2}, {0}};
+static const choice modes[] = {
+    {"full", CONVOLVE_FULL}, {"same", CONVOLVE_SAME}, {"valid", CONVOLVE_VALID}, {0}};
+static const choice pads[] = {
+    {"zero", PAD_ZERO}, {"reflect", PAD_REFLECT}, {"none", PAD_NONE}, {0}};
+static const choice mel_norms[] = {{"slaney", MEL_EQUAL_AREA}, {"none", MEL_EQUAL_HEIGHT}, {0}};
+static const choice presets[] = {
+    {"torchaudio", PRESET_TORCHAUDIO}, {"whisper", PRESET_WHISPER}, {0}};
+static const choice scales[] = {
+    {"amplitude", SPECTRUM_AMPLITUDE}, {"power", SPECTRUM_POWER}, {"density", SPECTRUM_DENSITY},
+    {0}};
+static const choice averages[] = {{"mean", AVERAGE_MEAN}, {"max", AVERAGE_MAX}, {0}};
+static const choice detrends[] = {
+    {"none", DETREND_NONE}, {"mean", DETREND_MEAN}, {"linear", DETREND_LINEAR}, {0}};
 
 static const choice freq_scales[] = {
     {"linear", AXIS_LINEAR}, {"log", AXIS_LOG}, {"mel", AXIS_MEL}, {0}};

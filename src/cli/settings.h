@@ -5,8 +5,11 @@
 #include <stddef.h>
 
 #include "io/format.h"
+#include "jobs/mel.h"
+#include "jobs/spectrum.h"
 #include "picture/axis.h"
 #include "picture/colormap.h"
+#include "signal/convolution.h"
 #include "tensor/layout.h"
 #include "tensor/part.h"
 
@@ -123,22 +126,22 @@ typedef struct {
     const char *grad;
 
     bool transpose, conj;
-    int mode;
+    convolve_mode mode;
     double l2, rtol, atol;
     bool json;
 
     size_t hop, win_length, length;
     const char *window;
-    int pad;
+    pad_mode pad;
     bool two_sided;
     size_t mels;
     bool htk;
-    int mel_norm;
-    int preset;
-    int scale;
+    mel_norm mel_norm;
+    mel_preset preset;
+    spectrum_scale scale;
     bool db;
-    int average;
-    int detrend;
+    average_mode average;
+    detrend_mode detrend;
     size_t peak_count;
     double fmin, fmax, center_freq;
 

@@ -6,31 +6,22 @@
 #include "fft/checked.h"
 #include "fft/memory.h"
 #include "io/pump.h"
-#include "signal/kernels.h"
+#include "jobs/block_budget.h"
+#include "tensor/copy.h"
 
-enum {
-    BLOCK_BYTES = 256 << 10,    /* stays in L2, and is worth a system call */
-    LONG_BLOCK_BYTES = 2 << 20, /* long frames leave the cache, rather than reread their overlap */
-    ROUND_FRAMES = 16,          /* whole batches for the transform */
-    MOST_FRAMES = 256,          /* a sum of as many in single precision loses no digit that shows */
-    TEAM_BYTES = 32 << 20,      /* many cores do not make a streaming job large… */
-    FEWEST_WORKERS_BY_SIZE = 4, /* …and long frames do not make it serial */
-    TRANSFORM_FRAMES = 5,       /* about what the transform of a frame needs, in frames */
-    ROW_MARGIN = CACHE_LINE     /* reflection reaches one sample beyond the frames, either way */
-};
+/* Reflection reaches one sample beyond the frames, either way. */
+enum { ROW_MARGIN = CACHE_LINE };
 
 /* What a worker holds, from reading a block to writing it. */
 typedef struct {
     frame_block block;
     char *interleaved;
     size_t first, end; /* the samples that were read */
-    size_t length;     /* of the signals, as known then */
 } slot;
 
 typedef struct {
     const frame_walk *walk;
     const frame_stages *stages;
-    const signal_kernels *kernels;
     slot *slots;
     size_t next_frame; /* of a stream */
 } walker;
@@ -53,15 +44,6 @@ static size_t slot_bytes(const frame_walk *walk) {
     return size_round_up(size_add(rows_bytes(walk), shared), CACHE_LINE);
 }
 
-static size_t choose_block_frames(const frame_walk *walk) {
-    const size_t step = size_mul(walk->reader->signals, dtype_size(walk->reader->type));
-    const size_t each = size_max(1, size_add(size_mul(walk->cut.hop, step), walk->frame_bytes));
-    if (BLOCK_BYTES / each >= ROUND_FRAMES) {
-        return size_min(BLOCK_BYTES / each / ROUND_FRAMES * ROUND_FRAMES, MOST_FRAMES);
-    }
-    return size_max(1, size_min(LONG_BLOCK_BYTES / each, ROUND_FRAMES));
-}
-
 static bool check_length(frame_walk *walk) {
     const framing *cut = &walk->cut;
     const size_t padding = size_add(cut->before, cut->after);
@@ -77,25 +59,18 @@ static bool check_length(frame_walk *walk) {
 
 bool walk_plan(frame_walk *walk) {
     const signal_reader *reader = walk->reader;
-    const resources *limits = reader->limits;
     if (!check_length(walk)) {
         return false;
     }
     walk->frames = reader->length == LENGTH_UNKNOWN ? LENGTH_UNKNOWN
                                                     : framing_count(&walk->cut, reader->length);
-    walk->block_frames = size_min(choose_block_frames(walk), walk->frames);
-    const size_t each = size_add(
-        slot_bytes(walk), size_mul(walk->cut.size, TRANSFORM_FRAMES * dtype_size(reader->type)));
-    if (each > size_max(limits->memory, LONG_BLOCK_BYTES * (size_t)4)) {
-        return report_fail(limits->report,
-                           "%s: frames of %zu samples need more than the memory budget; lower "
-                           "--size or raise --memory",
-                           reader->name, walk->cut.size);
-    }
-    size_t workers = size_min(limits->threads, size_ceil_div(walk->frames, walk->block_frames));
-    workers = size_min(workers, size_max(TEAM_BYTES / each, FEWEST_WORKERS_BY_SIZE));
-    walk->workers = (unsigned)size_max(1, size_min(workers, limits->memory / each));
-    return true;
+    const size_t hop_bytes =
+        size_mul(walk->cut.hop, size_mul(reader->signals, dtype_size(reader->type)));
+    walk->block_frames =
+        size_min(block_frames_for(size_add(hop_bytes, walk->frame_bytes)), walk->frames);
+    walk->workers = block_workers(reader, walk->cut.size, slot_bytes(walk),
+                                  size_ceil_div(walk->frames, walk->block_frames));
+    return walk->workers > 0;
 }
 
 /* Where a frame starts in the padded signal. */
@@ -120,8 +95,12 @@ static char *sample_at(const frame_walk *walk, const frame_block *block, ptrdiff
     return block->rows + (sample - start) * (ptrdiff_t)dtype_size(walk->reader->type);
 }
 
+static bool is_live(const frame_walk *walk) {
+    return walk->live && !walk->reader->seekable;
+}
+
 static size_t frames_to_read(const frame_walk *walk, size_t first) {
-    if (!walk->live || walk->reader->seekable) {
+    if (!is_live(walk)) {
         return walk->block_frames;
     }
     framing so_far = walk->cut;
@@ -148,14 +127,14 @@ static pump_result read_block(void *context, size_t index, unsigned worker) {
                              block->row_bytes / dtype_size(reader->type))) {
         return PUMP_FAILED;
     }
-    own->length = reader->length;
-    if (own->length != LENGTH_UNKNOWN) {
-        const size_t frames = framing_count(&walk->cut, own->length);
+    own->block.length = reader->length;
+    if (own->block.length != LENGTH_UNKNOWN) {
+        const size_t frames = framing_count(&walk->cut, own->block.length);
         if (block->first >= frames) {
             return PUMP_END;
         }
         block->count = size_min(block->count, frames - block->first);
-        own->end = size_max(own->first, size_min(own->end, own->length));
+        own->end = size_max(own->first, size_min(own->end, own->block.length));
     }
     if (!reader->seekable) {
         all->next_frame += block->count;
@@ -173,7 +152,7 @@ static void pad_range(const frame_walk *walk, const slot *own, ptrdiff_t first, 
             continue;
         }
         for (ptrdiff_t at = first; at < end; at++, to += size) {
-            const size_t image = framing_mirror(at, size_min(own->length, PTRDIFF_MAX));
+            const size_t image = framing_mirror(at, size_min(own->block.length, PTRDIFF_MAX));
             memcpy(to, sample_at(walk, &own->block, (ptrdiff_t)image) + row, size);
         }
     }
@@ -187,10 +166,10 @@ static bool compute_block(void *context, size_t index, unsigned worker) {
     (void)index;
 
     if (reader->interleaved) {
-        all->kernels->split(sample_at(walk, &own->block, (ptrdiff_t)own->first),
-                            own->block.row_bytes / dtype_size(reader->type), own->interleaved,
-                            own->end - own->first, reader->signals,
-                            reader->type.is_complex ? 2 : 1);
+        copy_transposed(sample_at(walk, &own->block, (ptrdiff_t)own->first),
+                        own->block.row_bytes / dtype_size(reader->type), own->interleaved,
+                        reader->signals, own->end - own->first, reader->signals,
+                        dtype_size(reader->type));
     }
     const ptrdiff_t start =
         (ptrdiff_t)padded_start(&walk->cut, own->block.first) - (ptrdiff_t)walk->cut.before;
@@ -206,23 +185,12 @@ static bool write_block(void *context, size_t index, unsigned worker) {
     return all->stages->write(all->stages->context, &all->slots[worker].block);
 }
 
-static size_t count_blocks(const frame_walk *walk) {
-    if (walk->reader->seekable) {
-        return size_ceil_div(walk->frames, walk->block_frames);
-    }
-    /* One read more takes a stream to its end, where it may turn out to be short. */
-    return walk->live || walk->frames == LENGTH_UNKNOWN
-               ? SIZE_MAX
-               : size_ceil_div(walk->frames, walk->block_frames) + 1;
-}
-
 bool walk_run(const frame_walk *walk, const frame_stages *stages) {
     resources limits = *walk->reader->limits;
     limits.threads = walk->workers;
     walker all = {
         .walk = walk,
         .stages = stages,
-        .kernels = signal_kernels_for(dtype_precision(walk->reader->type)),
         .slots = calloc(walk->workers, sizeof(slot)),
     };
     char *memory = memory_allocate(size_mul(walk->workers, slot_bytes(walk)));
@@ -242,7 +210,8 @@ bool walk_run(const frame_walk *walk, const frame_stages *stages) {
         .write = stages->write == NULL ? NULL : write_block,
         .ordered_read = !walk->reader->seekable,
         .ordered_write = stages->ordered_write,
-        .blocks = count_blocks(walk),
+        .blocks =
+            is_live(walk) ? SIZE_MAX : block_count(walk->reader, walk->frames, walk->block_frames),
         .context = &all,
     };
     ok = ok && (walk->reader->signals == 0 || pump_run(&pump, &limits));

@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
     size_t first, count; /* frames */
+    size_t length;       /* of the signals, or LENGTH_UNKNOWN if they go on past this block */
     unsigned worker;
     void *scratch; /* the worker's own, aligned to a cache line */
 

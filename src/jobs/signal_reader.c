@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "fft/checked.h"
+#include "tensor/part.h"
 
 enum { SKIP_BYTES = 1 << 16 };
 
@@ -145,29 +146,48 @@ static bool fetch_from_stream(signal_reader *reader, size_t first, size_t end, s
     return true;
 }
 
-bool signal_reader_fetch(signal_reader *reader, size_t first, size_t end, size_t next_first,
-                         void *samples, size_t stride) {
-    if (!reader->seekable) {
-        return fetch_from_stream(reader, first, end, next_first, samples);
+/* Reverses `count` steps of `step` bytes, which are whole floats. */
+static void reverse(char *steps, size_t count, size_t step) {
+    for (size_t i = 0; i < count / 2; i++) {
+        char *early = steps + i * step;
+        char *late = steps + (count - 1 - i) * step;
+        for (size_t at = 0; at < step; at += sizeof(float)) {
+            char held[sizeof(float)];
+            memcpy(held, early + at, sizeof held);
+            memcpy(early + at, late + at, sizeof held);
+            memcpy(late + at, held, sizeof held);
+        }
     }
-    if (first >= reader->length) {
-        return true;
-    }
-    const size_t count = size_min(end, reader->length) - first;
-    if (reader->interleaved) {
-        return source_read_at(reader->input, reader->type, samples, first * reader->signals,
-                              count * reader->signals);
-    }
-    for (size_t signal = 0; signal < reader->signals; signal++) {
-        char *row = (char *)samples + signal * stride * dtype_size(reader->type);
-        if (!source_read_at(reader->input, reader->type, row, signal * reader->length + first,
-                            count)) {
+}
+
+static bool fetch_from_file(const signal_reader *reader, size_t first, size_t count, char *samples,
+                            size_t stride) {
+    const size_t size = dtype_size(reader->type);
+    const size_t width = reader->interleaved ? reader->signals : 1;
+    const size_t from = reader->backward ? reader->length - first - count : first;
+    for (size_t run = 0; run < reader->signals / width; run++) {
+        char *row = samples + run * stride * size;
+        if (!source_read_at(reader->input, reader->type, row, run * reader->length + from * width,
+                            count * width)) {
             return false;
+        }
+        if (reader->backward) {
+            reverse(row, count, width * size);
+            part_take(PART_CONJ, reader->type, row, row, count * width);
         }
     }
     return true;
 }
 
+bool signal_reader_fetch(signal_reader *reader, size_t first, size_t end, size_t next_first,
+                         void *samples, size_t stride) {
+    if (!reader->seekable) {
+        return fetch_from_stream(reader, first, end, next_first, samples);
+    }
+    return first >= reader->length ||
+           fetch_from_file(reader, first, size_min(end, reader->length) - first, samples, stride);
+}
+
 size_t signal_reader_arrived(const signal_reader *reader) {
-    return reader->position;
+    return size_add(reader->position, source_ready(reader->input) / reader->signals);
 }

@@ -15,6 +15,7 @@ typedef struct {
     size_t length; /* LENGTH_UNKNOWN until a stream has ended */
     bool seekable;
     bool interleaved; /* stretches come as (samples, signals) */
+    bool backward;    /* set on a seekable reader: time runs from the end, and conjugated */
 
     /* The rest is private. A stream's samples from kept_first up to `position` are kept, since
      * the next stretch overlaps them. */

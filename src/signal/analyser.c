@@ -44,8 +44,8 @@ bool analyser_create(const analyser_spec *spec, report *problems, analyser **cre
         return report_no_memory(problems);
     }
     if (!make_weights(engine, spec, problems) ||
-        !frame_fft_create(&engine->fft, spec->type, spec->size, FFTK_FORWARD, spec->workers,
-                          problems)) {
+        !frame_fft_create(&engine->fft, spec->type, spec->size, frame_fft_batch(spec->size),
+                          FFTK_FORWARD, spec->workers, problems)) {
         analyser_destroy(engine);
         return false;
     }

@@ -10,13 +10,26 @@
  * and then stay in L1 from the window to the power. */
 enum { LANE_BATCH = 16, LONGEST_BATCHED = 512 };
 
-bool frame_fft_create(frame_fft *fft, dtype type, size_t size, fftk_direction direction,
-                      unsigned workers, report *problems) {
+size_t frame_fft_batch(size_t size) {
+    return size <= LONGEST_BATCHED ? LANE_BATCH : 1;
+}
+
+/* 4, 5, 6, 7 or 8 times a power of two. */
+size_t frame_fft_good_size(size_t least) {
+    size_t unit = 1;
+    while (least / unit >= 8) {
+        unit *= 2;
+    }
+    return size_round_up(least, unit);
+}
+
+bool frame_fft_create(frame_fft *fft, dtype type, size_t size, size_t batch,
+                      fftk_direction direction, unsigned workers, report *problems) {
     const fftk_precision precision = dtype_precision(type);
     *fft = (frame_fft){
         .size = size,
         .bins = type.is_complex ? size : size / 2 + 1,
-        .batch = size <= LONGEST_BATCHED ? LANE_BATCH : 1,
+        .batch = batch,
         .frame_bytes = size_mul(size, dtype_size(type)),
     };
     fft->spectrum_bytes = size_mul(fft->bins, dtype_size(dtype_working(precision, true)));

@@ -19,10 +19,15 @@ typedef struct {
     void *work;
 } frame_room;
 
-/* `type` is that of the samples. The inverse is scaled by 1 / size. Release it after a failure too.
- */
-bool frame_fft_create(frame_fft *fft, dtype type, size_t size, fftk_direction direction,
-                      unsigned workers, report *problems);
+/* The best batch for a long run of frames. */
+size_t frame_fft_batch(size_t size);
+
+/* A length from `least` up that transforms quickly. */
+size_t frame_fft_good_size(size_t least);
+
+/* `type` is that of the samples, and an inverse is scaled. Release it after a failure too. */
+bool frame_fft_create(frame_fft *fft, dtype type, size_t size, size_t batch,
+                      fftk_direction direction, unsigned workers, report *problems);
 void frame_fft_release(frame_fft *fft);
 
 frame_room frame_fft_room(const frame_fft *fft, unsigned worker);

@@ -1,7 +1,87 @@
 #include "signal/kernels.h"
 
-#include "fft/checked.h"
-#include "fft/vector.h"
+#include "tensor/lanes.h"
+
+static void add(void *to, const void *terms, size_t count) {
+    real *sum = to;
+    const real *values = terms;
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        vec_store(sum + i, vec_load(sum + i) + vec_load(values + i));
+    }
+    for (; i < count; i++) {
+        sum[i] += values[i];
+    }
+}
+
+static void rescale(void *values, size_t count, double least, double gain, double offset) {
+    real *all = values;
+    const real lowest = (real)least;
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        const vec raised = vec_at_least(vec_load(all + i), vec_splat(lowest));
+        vec_store(all + i, raised * (real)gain + (real)offset);
+    }
+    for (; i < count; i++) {
+        all[i] = (all[i] < lowest ? lowest : all[i]) * (real)gain + (real)offset;
+    }
+}
+
+static double greatest(const void *power, size_t count, double at_least) {
+    const real *all = power;
+    vec tops = vec_splat((real)at_least);
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        tops = vec_at_least(tops, vec_load(all + i));
+    }
+    real top = (real)at_least;
+    for (int lane = 0; lane < LANES; lane++) {
+        top = LANE(tops, lane) > top ? LANE(tops, lane) : top;
+    }
+    for (; i < count; i++) {
+        top = all[i] > top ? all[i] : top;
+    }
+    return top;
+}
+
+KERNEL vec weigh_band(const real *power, const filter_band *band, const real *all_weights) {
+    const real *bins = power + band->first;
+    const real *weights = all_weights + band->weights;
+    vec sum = vec_splat(0);
+    size_t i = 0;
+    for (; i + LANES <= band->count; i += LANES) {
+        sum += vec_load(bins + i) * vec_load(weights + i);
+    }
+    for (; i < band->count; i++) {
+        sum += (vec){bins[i] * weights[i]};
+    }
+    return sum;
+}
+
+/* LANES bands at a time, so that one tree of shuffles adds up the lanes of them all. */
+static void filter(void *to, const void *power, const filter_band *bands, const void *weights,
+                   size_t count) {
+    for (size_t first = 0; first < count; first += LANES) {
+        vec sums[LANES];
+        UNROLLED
+        for (size_t i = 0; i < LANES; i++) {
+            sums[i] =
+                first + i < count ? weigh_band(power, &bands[first + i], weights) : vec_splat(0);
+        }
+        UNROLLED
+        for (size_t i = 0; i + 1 < LANES; i++) { /* a queue: take two sums, add their halves */
+            const vec a = sums[2 * i % LANES];
+            const vec b = sums[(2 * i + 1) % LANES];
+            sums[i] = SHUFFLE(a, b, LANE_EVEN) + SHUFFLE(a, b, LANE_ODD);
+        }
+        const vec totals = sums[(2 * LANES - 2) % LANES];
+        if (first + LANES <= count) {
+            vec_store((real *)to + first, totals);
+        } else {
+            memcpy((real *)to + first, &totals, (count - first) * sizeof(real));
+        }
+    }
+}
 
 static void multiply(void *to, const void *a, const void *b, size_t count) {
     real *product = to;
@@ -29,24 +109,6 @@ static void multiply_add(void *to, const void *a, const void *b, size_t count) {
     }
 }
 
-static void multiply_complex(void *to, const void *a, const void *b, size_t count) {
-    real *product = to;
-    const real *left = a;
-    const real *right = b;
-    size_t i = 0;
-    for (; i + LANES <= count; i += LANES) {
-        const cvec x = cvec_load(left + 2 * i);
-        const cvec y = cvec_load(right + 2 * i);
-        cvec_store(product + 2 * i, (cvec){x.re * y.re - x.im * y.im, x.re * y.im + x.im * y.re});
-    }
-    for (; i < count; i++) {
-        const real re = left[2 * i];
-        const real im = left[2 * i + 1];
-        product[2 * i] = re * right[2 * i] - im * right[2 * i + 1];
-        product[2 * i + 1] = re * right[2 * i + 1] + im * right[2 * i];
-    }
-}
-
 /* A NaN on either side stays. */
 KERNEL real greater(real a, real b) {
     return a > b || __builtin_isnan(a) ? a : b;
@@ -54,14 +116,8 @@ KERNEL real greater(real a, real b) {
 
 /* Powers are not negative, so their bits order as they do, with every NaN above infinity. */
 KERNEL vec vec_greater_power(vec a, vec b) {
-#if LANES == 1
-    return greater(a, b);
-#else
-    typedef __typeof__(a < b) mask;
-    const mask magnitude = ~(mask)vec_splat(-(real)0);
-    const mask a_wins = ((mask)a & magnitude) > ((mask)b & magnitude);
-    return (vec)(((mask)a & a_wins) | ((mask)b & ~a_wins));
-#endif
+    return vec_choose(REINTERPRETED(vec_bits, vec_abs(a)) > REINTERPRETED(vec_bits, vec_abs(b)), a,
+                      b);
 }
 
 typedef enum { POWER_SET, POWER_ADD, POWER_MAX } power_use;
@@ -112,89 +168,6 @@ static void add_compensated(void *sum, void *excess, const void *terms, size_t c
     }
 }
 
-/* As LANE_EVEN and the others, for elements of two lanes. */
-#define PAIR_EVEN(i) ((i) / 2 * 4 + (i) % 2)
-#define PAIR_ODD(i) (PAIR_EVEN(i) + 2)
-#define PAIR_ZIP_LOW(i) ((i) / 4 * 2 + (i) % 2 + (i) / 2 % 2 * LANES)
-#define PAIR_ZIP_HIGH(i) PAIR_ZIP_LOW((i) + LANES)
-
-/* Stereo has a vector path. Both return the elements done. */
-KERNEL size_t split_stereo(real *left, real *right, const real *from, size_t count, size_t parts) {
-    size_t i = 0;
-    for (; parts <= LANES && i + LANES <= count * parts; i += LANES) {
-        const vec low = vec_load(from + 2 * i);
-        const vec high = vec_load(from + 2 * i + LANES);
-        vec_store(left + i,
-                  parts == 1 ? SHUFFLE(low, high, LANE_EVEN) : SHUFFLE(low, high, PAIR_EVEN));
-        vec_store(right + i,
-                  parts == 1 ? SHUFFLE(low, high, LANE_ODD) : SHUFFLE(low, high, PAIR_ODD));
-    }
-    return i / parts;
-}
-
-KERNEL size_t weave_stereo(real *to, const real *left, const real *right, size_t count,
-                           size_t parts) {
-    size_t i = 0;
-    for (; parts <= LANES && i + LANES <= count * parts; i += LANES) {
-        const vec a = vec_load(left + i);
-        const vec b = vec_load(right + i);
-        vec_store(to + 2 * i,
-                  parts == 1 ? SHUFFLE(a, b, LANE_ZIP_LOW) : SHUFFLE(a, b, PAIR_ZIP_LOW));
-        vec_store(to + 2 * i + LANES,
-                  parts == 1 ? SHUFFLE(a, b, LANE_ZIP_HIGH) : SHUFFLE(a, b, PAIR_ZIP_HIGH));
-    }
-    return i / parts;
-}
-
-/* Transposes (rows, columns) elements, in strips whose cache lines all stay in L1. */
-KERNEL void transpose(real *to, size_t to_stride, const real *from, size_t from_stride, size_t rows,
-                      size_t columns, size_t parts) {
-    enum { STRIP = 64 };
-    for (size_t top = 0; top < rows; top += STRIP) {
-        const size_t bottom = size_min(top + STRIP, rows);
-        for (size_t column = 0; column < columns; column++) {
-            for (size_t row = top; row < bottom; row++) {
-                memcpy(to + (column * to_stride + row) * parts,
-                       from + (row * from_stride + column) * parts, parts * sizeof(real));
-            }
-        }
-    }
-}
-
-KERNEL void split_parts(real *rows, size_t stride, const real *from, size_t count, size_t signals,
-                        size_t parts) {
-    const size_t done =
-        signals == 2 ? split_stereo(rows, rows + stride * parts, from, count, parts) : 0;
-    transpose(rows + done * parts, stride, from + done * signals * parts, signals, count - done,
-              signals, parts);
-}
-
-KERNEL void weave_parts(real *to, const real *rows, size_t stride, size_t count, size_t signals,
-                        size_t parts) {
-    const size_t done =
-        signals == 2 ? weave_stereo(to, rows, rows + stride * parts, count, parts) : 0;
-    transpose(to + done * signals * parts, signals, rows + done * parts, stride, signals,
-              count - done, parts);
-}
-
-static void split(void *rows, size_t stride, const void *from, size_t count, size_t signals,
-                  size_t parts) {
-    if (parts == 1) {
-        split_parts(rows, stride, from, count, signals, 1);
-    } else {
-        split_parts(rows, stride, from, count, signals, 2);
-    }
-}
-
-static void weave(void *to, const void *rows, size_t stride, size_t count, size_t signals,
-                  size_t parts) {
-    if (parts == 1) {
-        weave_parts(to, rows, stride, count, signals, 1);
-    } else {
-        weave_parts(to, rows, stride, count, signals, 2);
-    }
-}
-
 /* In double, since the offset to be removed may dwarf what is left. */
 static void detrend(void *to, const void *from, size_t count, size_t parts, bool linear) {
     const double centre = (double)(count - 1) / 2;
@@ -219,14 +192,16 @@ static void detrend(void *to, const void *from, size_t count, size_t parts, bool
 }
 
 const signal_kernels VECTOR_NAME(signal_table) = {
+    .lanes = LANES,
+    .add = add,
+    .rescale = rescale,
+    .greatest = greatest,
+    .filter = filter,
     .multiply = multiply,
     .multiply_add = multiply_add,
-    .multiply_complex = multiply_complex,
     .power = power,
     .power_add = power_add,
     .power_max = power_max,
     .add_compensated = add_compensated,
-    .split = split,
-    .weave = weave,
     .detrend = detrend,
 };

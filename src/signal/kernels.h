@@ -6,15 +6,30 @@
 
 #include "fft/fftk.h"
 
+/* The bins that one filter weighs, and where its weights start among those of all filters. */
+typedef struct {
+    size_t first, count, weights;
+} filter_band;
+
 /* Pointers are to reals of the table's precision, which complex numbers are interleaved pairs of.
  * A `count` is of the elements written. */
 typedef struct {
+    size_t lanes;
+
+    /* to += terms, and values = max(values, least)·gain + offset, where a NaN stays */
+    void (*add)(void *to, const void *terms, size_t count);
+    void (*rescale)(void *values, size_t count, double least, double gain, double offset);
+
+    /* The greatest of `count` powers, or `at_least`. A NaN is passed over. */
+    double (*greatest)(const void *power, size_t count, double at_least);
+
+    /* One weighted sum of `power` for each band. Counts of whole vectors are fastest. */
+    void (*filter)(void *to, const void *power, const filter_band *bands, const void *weights,
+                   size_t count);
+
     /* to = a·b and to += a·b, for reals */
     void (*multiply)(void *to, const void *a, const void *b, size_t count);
     void (*multiply_add)(void *to, const void *a, const void *b, size_t count);
-
-    /* to = a·b, for complex numbers; `to` may be `a` */
-    void (*multiply_complex)(void *to, const void *a, const void *b, size_t count);
 
     /* to = |bins|², to += |bins|², and to = max(to, |bins|²) */
     void (*power)(void *to, const void *bins, size_t count);
@@ -23,13 +38,6 @@ typedef struct {
 
     /* sum += terms, by Kahan's method: `excess` keeps what rounding has added to each sum */
     void (*add_compensated)(void *sum, void *excess, const void *terms, size_t count);
-
-    /* Between (count, signals) and `signals` rows that start `stride` elements apart, where an
-     * element is `parts` reals. */
-    void (*split)(void *rows, size_t stride, const void *from, size_t count, size_t signals,
-                  size_t parts);
-    void (*weave)(void *to, const void *rows, size_t stride, size_t count, size_t signals,
-                  size_t parts);
 
     /* Takes the mean, and if `linear` the least-squares line, from each part. */
     void (*detrend)(void *to, const void *from, size_t count, size_t parts, bool linear);

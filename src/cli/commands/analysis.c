@@ -1,0 +1,45 @@
+#include "cli/commands/analysis.h"
+
+#include <math.h>
+
+frame_options given_frame_options(const invocation *call, const source *input,
+                                  frame_options defaults) {
+    const settings *options = call->options;
+    return (frame_options){
+        .size = options->size != 0 ? options->size : defaults.size,
+        .hop = given(call, OPTION_HOP) ? options->hop : defaults.hop,
+        .win_length = options->win_length,
+        .window = given(call, OPTION_WINDOW) ? options->window : defaults.window,
+        .pad = given(call, OPTION_PAD) ? options->pad : defaults.pad,
+        .precision = working_precision(call, input, NULL),
+    };
+}
+
+welch_options given_welch_options(const invocation *call, const source *input, size_t default_size,
+                                  const char *default_window) {
+    const settings *options = call->options;
+    return (welch_options){
+        .frames = given_frame_options(call, input, (frame_options){.window = default_window}),
+        .default_size = default_size,
+        .average = options->average,
+        .detrend = options->detrend,
+        .has_center = given(call, OPTION_CENTER_FREQ),
+        .center = options->center_freq,
+        .fmin = given(call, OPTION_FMIN) ? options->fmin : -INFINITY,
+        .fmax = given(call, OPTION_FMAX) ? options->fmax : INFINITY,
+    };
+}
+
+output_target given_target(const invocation *call, const source *input, storage_order order) {
+    return (output_target){call->output, output_request(call, source_describe(input)->rate, order)};
+}
+
+bool with_input(const invocation *call, bool (*work)(const invocation *call, source *input)) {
+    source *input = NULL;
+    if (!open_input(call, 0, &input)) {
+        return false;
+    }
+    const bool well = work(call, input);
+    source_close(input);
+    return well;
+}

@@ -1,0 +1,29 @@
+/* The commands of signal analysis, and the options that they share. */
+#ifndef CLI_COMMANDS_ANALYSIS_H
+#define CLI_COMMANDS_ANALYSIS_H
+
+#include "cli/requests.h"
+#include "jobs/block_output.h"
+#include "jobs/welch.h"
+
+extern const command stft_command, istft_command, mel_command, spectrum_command, peaks_command,
+    convolve_command, correlate_command;
+
+#define FRAME_OPTIONS OPTION_SIZE, OPTION_HOP, OPTION_WINDOW, OPTION_WIN_LENGTH, OPTION_PAD
+#define WELCH_OPTIONS                                                                              \
+    OPTION_SIZE_OR_ALL, OPTION_HOP, OPTION_WINDOW, OPTION_AVERAGE, OPTION_DETREND, OPTION_FMIN,    \
+        OPTION_FMAX, OPTION_CENTER_FREQ, PAIRS_INPUT_OPTIONS, OPTION_TO, OPTION_DTYPE,             \
+        OPTION_PRECISION
+
+/* The defaults, with what was given put over them. */
+frame_options given_frame_options(const invocation *call, const source *input,
+                                  frame_options defaults);
+welch_options given_welch_options(const invocation *call, const source *input, size_t default_size,
+                                  const char *default_window);
+
+output_target given_target(const invocation *call, const source *input, storage_order order);
+
+/* Runs `work` on the open input. */
+bool with_input(const invocation *call, bool (*work)(const invocation *call, source *input));
+
+#endif

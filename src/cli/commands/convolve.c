@@ -1,0 +1,50 @@
+#include "jobs/convolve.h"
+#include "cli/commands/analysis.h"
+
+static bool run(invocation *call) {
+    source *inputs[MOST_OPERANDS];
+    double rate = 0;
+    if (!open_both_inputs(call, inputs, &rate)) {
+        return false;
+    }
+    const convolve_options options = {
+        .mode = call->options->mode,
+        .correlate = call->command == &correlate_command,
+        .axes = call->options->axes.values,
+        .axis_count = call->options->axes.count,
+        .precision = working_precision(call, inputs[0], inputs[1]),
+    };
+    const output_target target = {call->output, output_request(call, rate, ORDER_C)};
+    const bool well = convolve_run(inputs[0], inputs[1], &options, &target, &call->limits);
+    source_close(inputs[0]);
+    source_close(inputs[1]);
+    return well;
+}
+
+const command convolve_command = {
+    .name = "convolve",
+    .summary = "convolve two tensors",
+    .description = "As SciPy's fftconvolve, along the last axis or --axes. The other axes\n"
+                   "broadcast. Along the last axis, only the shorter input is held in memory.",
+    .operands = {"A", "B"},
+    .writes = WRITES_TENSOR,
+    .options = OPTIONS(OPTION_MODE, OPTION_AXES, TENSOR_OPTIONS),
+    .examples = EXAMPLES("fftk convolve speech.wav room.wav -o reverberant.wav",
+                         "fftk convolve image.npy w.npy --axes 0,1 --mode same -o filtered.npy"),
+    .run = run,
+};
+
+const command correlate_command = {
+    .name = "correlate",
+    .summary = "cross-correlate two tensors",
+    .description = "As SciPy's correlate: A convolved with B reversed and conjugated, along the\n"
+                   "last axis or --axes. In the full result, index i is the lag i - (length of B\n"
+                   "- 1). The other axes broadcast.",
+    .operands = {"A", "B"},
+    .selects_both = true,
+    .writes = WRITES_TENSOR,
+    .options = OPTIONS(OPTION_MODE, OPTION_AXES, TENSOR_OPTIONS),
+    .examples = EXAMPLES("fftk correlate x.npy y.npy -o lags.npy",
+                         "fftk correlate speech.wav room.wav --mode valid -o match.npy"),
+    .run = run,
+};

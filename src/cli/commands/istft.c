@@ -1,0 +1,40 @@
+#include "jobs/istft.h"
+#include "cli/commands/analysis.h"
+
+static bool synthesise(const invocation *call, source *input) {
+    const bool has_length = given(call, OPTION_LENGTH);
+    const istft_options options = {
+        .frames = given_frame_options(call, input, (frame_options){0}),
+        .two_sided = call->options->two_sided,
+        .length = has_length ? call->options->length : call->like.length,
+        .like = has_length ? NULL : call->like.name,
+    };
+    if (options.like != NULL && options.length == 0) {
+        return report_fail(call->limits.report, "%s: the file of --like is empty", options.like);
+    }
+    const output_target target = given_target(call, input, ORDER_C);
+    return istft_run(input, &options, &target, &call->limits);
+}
+
+static bool run(invocation *call) {
+    if (given(call, OPTION_START) || given(call, OPTION_DURATION)) {
+        return report_fail(call->limits.report,
+                           "--start and --duration count samples, not frames; give them to stft");
+    }
+    return with_input(call, synthesise);
+}
+
+const command istft_command = {
+    .name = "istft",
+    .summary = "inverse short-time Fourier transform",
+    .description =
+        "Turns (..., bins, frames) back into samples. Give it the options that stft had.\n"
+        "The size is 2*(bins - 1), or the bins with --two-sided. --like or --length\n"
+        "restores the samples after the last whole hop.",
+    .operands = {"INPUT"},
+    .writes = WRITES_TENSOR,
+    .options = OPTIONS(FRAME_OPTIONS, OPTION_LENGTH, OPTION_TWO_SIDED, TENSOR_OPTIONS),
+    .examples = EXAMPLES("fftk stft speech.wav | fftk istft --like speech.wav -o again.wav",
+                         "fftk stft z.npy -n 16 | fftk istft --two-sided --length 64 -o again.npy"),
+    .run = run,
+};

@@ -1,0 +1,32 @@
+#include "jobs/peaks.h"
+#include "cli/commands/analysis.h"
+
+enum { DEFAULT_SIZE = 65536, DEFAULT_COUNT = 10 };
+
+static bool search(const invocation *call, source *input) {
+    const peaks_options options = {
+        .average = given_welch_options(call, input, DEFAULT_SIZE, "kaiser:20"),
+        .count = given(call, OPTION_PEAK_COUNT) ? call->options->peak_count : DEFAULT_COUNT,
+        .json = call->options->json,
+    };
+    const output_target target = given_target(call, input, ORDER_C);
+    return peaks_run(input, &options, &target, &call->limits);
+}
+
+static bool run(invocation *call) {
+    return with_input(call, search);
+}
+
+const command peaks_command = {
+    .name = "peaks",
+    .summary = "frequencies and levels of the strongest tones",
+    .description = "Lists the local maxima of the amplitude spectrum, strongest first, placed\n"
+                   "between the bins. The size is 65536 or the whole signal, and the window\n"
+                   "kaiser:20. The mean of a real signal is not listed.",
+    .operands = {"INPUT"},
+    .writes = WRITES_TABLE,
+    .options = OPTIONS(WELCH_OPTIONS, OPTION_PEAK_COUNT, OPTION_JSON),
+    .examples = EXAMPLES("fftk peaks music.wav -k 4",
+                         "fftk peaks scope.csv --column 2 --fmin 40 --fmax 70 -k 1 --json"),
+    .run = run,
+};

@@ -1,0 +1,26 @@
+/* The options that all jobs over frames share, and their defaults. */
+#ifndef JOBS_FRAME_OPTIONS_H
+#define JOBS_FRAME_OPTIONS_H
+
+#include "io/resources.h"
+#include "signal/framing.h"
+#include "signal/window.h"
+#include "tensor/dtype.h"
+
+/* Zero or NULL is the default. */
+typedef struct {
+    size_t size, hop, win_length;
+    const char *window;
+    pad_mode pad;
+    fftk_precision precision;
+} frame_options;
+
+enum { STFT_DEFAULT_SIZE = 2048 };
+
+/* As a short-time transform has them: the window fills the frame, and hops by a quarter of itself.
+ * Without a `fallback_size`, a file of weights sets the size. Release the window after a failure
+ * too. */
+bool frame_options_resolve(const frame_options *options, size_t fallback_size,
+                           const resources *limits, framing *cut, window *taper);
+
+#endif

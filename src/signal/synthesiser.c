@@ -1,0 +1,120 @@
+#include "signal/synthesiser.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fft/checked.h"
+#include "signal/weights.h"
+
+/* Against the peak, the square of what rounding leaves of a weight that should be zero. */
+static const double NEGLIGIBLE_COVERAGE = 1e-28;
+
+static bool measure_coverage(synthesiser *engine, size_t size, report *problems) {
+    for (size_t i = 0; i < size; i++) {
+        const double square = engine->window[i] * engine->window[i];
+        engine->coverage[i % engine->hop] += square;
+        engine->negligible = fmax(engine->negligible, square * NEGLIGIBLE_COVERAGE);
+    }
+    for (size_t i = 0; i < engine->hop; i++) {
+        if (i == size || engine->coverage[i] <= engine->negligible) {
+            return report_fail(problems,
+                               "this window with --hop %zu leaves samples that no frame holds; "
+                               "the frames must overlap more",
+                               engine->hop);
+        }
+    }
+    return true;
+}
+
+static bool make_weights(synthesiser *engine, dtype type, size_t size, report *problems) {
+    double *exact = calloc(size, sizeof *exact);
+    if (exact == NULL) {
+        return report_no_memory(problems);
+    }
+    for (size_t i = 0; i < size; i++) {
+        exact[i] = engine->window[i] / engine->coverage[i % engine->hop];
+    }
+    engine->weights = weights_for(type, exact, size);
+    free(exact);
+    return engine->weights != NULL || report_no_memory(problems);
+}
+
+bool synthesiser_create(synthesiser *engine, dtype type, size_t size, size_t hop,
+                        const window *taper, unsigned workers, report *problems) {
+    *engine = (synthesiser){
+        .kernels = signal_kernels_for(dtype_precision(type)),
+        .hop = hop,
+        .parts = type.is_complex ? 2 : 1,
+        .sample_bytes = dtype_size(type),
+        .window = calloc(size, sizeof(double)),
+        .coverage = calloc(size_min(hop, size), sizeof(double)),
+    };
+    if (engine->window == NULL || engine->coverage == NULL) {
+        return report_no_memory(problems);
+    }
+    window_fill(taper, size, engine->window);
+    return measure_coverage(engine, size, problems) && make_weights(engine, type, size, problems) &&
+           frame_fft_create(&engine->fft, type, size, frame_fft_batch(size), FFTK_INVERSE, workers,
+                            problems);
+}
+
+void synthesiser_release(synthesiser *engine) {
+    frame_fft_release(&engine->fft);
+    free(engine->window);
+    free(engine->coverage);
+    free(engine->weights);
+}
+
+void synthesiser_add(const synthesiser *engine, unsigned worker, const void *spectra, size_t frames,
+                     void *samples) {
+    const frame_fft *fft = &engine->fft;
+    const frame_room room = frame_fft_room(fft, worker);
+    for (size_t first = 0; first < frames; first += fft->batch) {
+        const size_t count = size_min(fft->batch, frames - first);
+        const char *from = (const char *)spectra + first * fft->spectrum_bytes;
+        if (count < fft->batch) {
+            from = memcpy(room.spectra, from, count * fft->spectrum_bytes);
+        }
+        frame_fft_run(fft, &room, from, room.frames);
+        for (size_t i = 0; i < count; i++) {
+            char *to = (char *)samples + (first + i) * engine->hop * engine->sample_bytes;
+            engine->kernels->multiply_add(to, room.frames + i * fft->frame_bytes, engine->weights,
+                                          fft->size * engine->parts);
+        }
+    }
+}
+
+static double coverage_at(const synthesiser *engine, size_t frames, size_t time) {
+    const size_t size = engine->fft.size;
+    double sum = 0;
+    for (size_t frame = time < size ? 0 : (time - size) / engine->hop + 1;
+         frame < frames && frame * engine->hop <= time; frame++) {
+        const double weight = engine->window[time - frame * engine->hop];
+        sum += weight * weight;
+    }
+    return sum;
+}
+
+size_t synthesiser_finish(const synthesiser *engine, size_t frames, size_t first, size_t count,
+                          size_t signals, void *samples) {
+    const size_t steady_first = engine->fft.size - engine->hop;
+    const size_t steady_end = frames * engine->hop;
+    size_t unreached = 0;
+    for (size_t time = first; time < first + count; time++) {
+        if (time >= steady_first && time < steady_end) {
+            time = steady_end - 1;
+            continue;
+        }
+        char *step = (char *)samples + (time - first) * signals * engine->sample_bytes;
+        const double coverage = coverage_at(engine, frames, time);
+        if (coverage > engine->negligible) {
+            engine->kernels->rescale(step, signals * engine->parts, -INFINITY,
+                                     engine->coverage[time % engine->hop] / coverage, 0);
+        } else {
+            memset(step, 0, signals * engine->sample_bytes);
+            unreached++;
+        }
+    }
+    return unreached;
+}
