@@ -8,7 +8,8 @@ enum { DEFAULT_SIZE = 8192 };
 #define PLOT_OPTIONS PICTURE_OPTIONS, OPTION_FREQ_SCALE
 
 static bool measure(const invocation *call, source *input) {
-    const picture_request plot = picture_options(call);
+    picture_request plot = picture_options(call);
+    plot.title = plot.title != NULL ? plot.title : "Spectrum";
     const spectrum_options options = {
         .average = given_welch_options(call, input, DEFAULT_SIZE, NULL),
         .scale = call->options->scale,
