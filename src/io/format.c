@@ -9,18 +9,24 @@ static const struct {
     const char *name;
     file_format format;
 } names[] = {
-    {"npy", FORMAT_NPY},          {"raw", FORMAT_RAW},          {"bin", FORMAT_RAW},
-    {"dat", FORMAT_RAW},          {"iq", FORMAT_RAW},           {"sigmf-meta", FORMAT_SIGMF},
-    {"sigmf-data", FORMAT_SIGMF}, {"sigmf", FORMAT_SIGMF},      {"txt", FORMAT_TEXT},
-    {"text", FORMAT_TEXT},        {"tsv", FORMAT_TEXT},         {"csv", FORMAT_CSV},
-    {"wav", FORMAT_WAV},          {"wave", FORMAT_WAV},         {"rf64", FORMAT_WAV},
-    {"flac", FORMAT_FLAC},        {"aiff", FORMAT_AIFF},        {"aif", FORMAT_AIFF},
-    {"aifc", FORMAT_AIFF},        {"ogg", FORMAT_OTHER_AUDIO},  {"oga", FORMAT_OTHER_AUDIO},
-    {"opus", FORMAT_OTHER_AUDIO}, {"mp3", FORMAT_OTHER_AUDIO},  {"mp2", FORMAT_OTHER_AUDIO},
-    {"au", FORMAT_OTHER_AUDIO},   {"snd", FORMAT_OTHER_AUDIO},  {"caf", FORMAT_OTHER_AUDIO},
-    {"w64", FORMAT_OTHER_AUDIO},  {"voc", FORMAT_OTHER_AUDIO},  {"sph", FORMAT_OTHER_AUDIO},
-    {"htk", FORMAT_OTHER_AUDIO},  {"audio", FORMAT_OTHER_AUDIO}, {"png", FORMAT_PNG},
-    {"svg", FORMAT_SVG},          {"pdf", FORMAT_PDF},
+    {"npy", FORMAT_NPY},          {"raw", FORMAT_RAW},
+    {"bin", FORMAT_RAW},          {"dat", FORMAT_RAW},
+    {"iq", FORMAT_RAW},           {"sigmf-meta", FORMAT_SIGMF},
+    {"sigmf-data", FORMAT_SIGMF}, {"sigmf", FORMAT_SIGMF},
+    {"txt", FORMAT_TEXT},         {"text", FORMAT_TEXT},
+    {"tsv", FORMAT_TEXT},         {"csv", FORMAT_CSV},
+    {"wav", FORMAT_WAV},          {"wave", FORMAT_WAV},
+    {"rf64", FORMAT_WAV},         {"flac", FORMAT_FLAC},
+    {"aiff", FORMAT_AIFF},        {"aif", FORMAT_AIFF},
+    {"aifc", FORMAT_AIFF},        {"ogg", FORMAT_OTHER_AUDIO},
+    {"oga", FORMAT_OTHER_AUDIO},  {"opus", FORMAT_OTHER_AUDIO},
+    {"mp3", FORMAT_OTHER_AUDIO},  {"mp2", FORMAT_OTHER_AUDIO},
+    {"au", FORMAT_OTHER_AUDIO},   {"snd", FORMAT_OTHER_AUDIO},
+    {"caf", FORMAT_OTHER_AUDIO},  {"w64", FORMAT_OTHER_AUDIO},
+    {"voc", FORMAT_OTHER_AUDIO},  {"sph", FORMAT_OTHER_AUDIO},
+    {"htk", FORMAT_OTHER_AUDIO},  {"audio", FORMAT_OTHER_AUDIO},
+    {"png", FORMAT_PNG},          {"svg", FORMAT_SVG},
+    {"pdf", FORMAT_PDF},
 };
 enum { NAME_COUNT = sizeof names / sizeof names[0], LONGEST_TYPE_NAME = 15 };
 

@@ -88,6 +88,14 @@ bool output_expect(output_file *file, size_t bytes) {
     return !file->is_seekable || descriptor_check_room(&file->file, bytes);
 }
 
+bool output_shares_spool_disk(const output_file *file) {
+    struct stat own;
+    struct stat spools;
+    return file->held != NULL ||
+           (file->is_seekable && fstat(file->file.number, &own) == 0 &&
+            stat(spool_directory(), &spools) == 0 && own.st_dev == spools.st_dev);
+}
+
 bool output_is_seekable(const output_file *file) {
     return file->is_seekable;
 }

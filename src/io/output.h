@@ -16,6 +16,9 @@ bool output_write(output_file *file, const void *bytes, size_t count);
 /* Refuses an output that the disk cannot hold. */
 bool output_expect(output_file *file, size_t bytes);
 
+/* Whether its bytes take room on the file system of TMPDIR. */
+bool output_shares_spool_disk(const output_file *file);
+
 /* Whether output_write_at works at any offset, and from many threads at once. Otherwise each
  * write must start where the last one ended. */
 bool output_is_seekable(const output_file *file);

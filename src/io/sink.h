@@ -33,6 +33,13 @@ typedef struct sink sink;
 bool sink_open(const char *path, const sink_request *request, const layout *delivered,
                const resources *limits, sink **opened);
 
+/* The order in which the file holds a tensor: delivering in it spares a copy. */
+storage_order sink_file_order(const sink_request *request);
+
+/* Before the first write: refuses a job whose own spools of `spool_bytes` would not fit on the disk
+ * beside all that the sink will put there. */
+bool sink_check_room(const sink *output, size_t spool_bytes);
+
 /* Appends. Raw output is not held back, so a live pipe sees each block at once. */
 bool sink_write(sink *output, const void *elements, size_t count);
 

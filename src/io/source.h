@@ -41,9 +41,9 @@ typedef struct {
     const char *name; /* for messages: the path, or "standard input" */
     file_format format;
     const char *format_name;
-    layout layout; /* the outermost stored length may be LENGTH_UNKNOWN */
+    layout layout;   /* the outermost stored length may be LENGTH_UNKNOWN */
     dtype file_type; /* as the file holds it, before --mono and pairs: audio's encoding */
-    double rate;   /* 0 if unknown */
+    double rate;     /* 0 if unknown */
     double center_frequency;
     double start_time;               /* of the first sample delivered, in seconds */
     const char *const *signal_names; /* one for each signal, or NULL */

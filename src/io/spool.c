@@ -24,11 +24,13 @@ static spool empty_spool(const resources *limits) {
                    .allowance = size_min(MOST_IN_MEMORY, limits->memory / SHARE_OF_BUDGET)};
 }
 
-static bool move_to_file(spool *store, size_t bytes) {
+const char *spool_directory(void) {
     const char *directory = getenv("TMPDIR");
-    if (directory == NULL || directory[0] == '\0') {
-        directory = "/tmp";
-    }
+    return directory == NULL || directory[0] == '\0' ? "/tmp" : directory;
+}
+
+static bool move_to_file(spool *store, size_t bytes) {
+    const char *directory = spool_directory();
     (void)snprintf(store->name, sizeof store->name, "temporary file in %s (TMPDIR)", directory);
     store->file.name = store->name;
     store->file.number = descriptor_open_unlinked(directory, 0600);

@@ -12,6 +12,8 @@ typedef struct spool spool;
 bool spool_open(size_t bytes, const resources *limits, spool **opened);
 bool spool_check_room(size_t bytes, const resources *limits);
 
+const char *spool_directory(void);
+
 /* Takes NULL. */
 void spool_close(spool *store);
 

@@ -1,0 +1,223 @@
+/* Audio input. Plain WAV is read where it lies, and libsndfile decodes all else. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "fft/checked.h"
+#include "io/bytes.h"
+#include "io/sound_file.h"
+#include "io/wav.h"
+#include "tensor/convert.h"
+
+enum { DECODED_SAMPLES = 1 << 14, LOG_BYTES = 4096 };
+
+typedef struct {
+    reader base;
+    sound_file file;
+    SF_INFO info;
+    size_t first; /* the samples in `decoded` */
+    size_t count;
+    bool ended;
+    double decoded[DECODED_SAMPLES];
+} decoder;
+
+static scalar_type sample_type(int format) {
+    switch (format & SF_FORMAT_SUBMASK) {
+    case SF_FORMAT_PCM_U8:
+        return SCALAR_PCMU8;
+    case SF_FORMAT_PCM_S8:
+        return SCALAR_PCM8;
+    case SF_FORMAT_PCM_16:
+    case SF_FORMAT_ALAC_16:
+    case SF_FORMAT_ULAW:
+    case SF_FORMAT_ALAW:
+    case SF_FORMAT_IMA_ADPCM:
+    case SF_FORMAT_MS_ADPCM:
+    case SF_FORMAT_GSM610:
+        return SCALAR_PCM16;
+    case SF_FORMAT_PCM_24:
+    case SF_FORMAT_ALAC_20:
+    case SF_FORMAT_ALAC_24:
+        return SCALAR_PCM24;
+    case SF_FORMAT_PCM_32:
+    case SF_FORMAT_ALAC_32:
+        return SCALAR_PCM32;
+    case SF_FORMAT_DOUBLE:
+        return SCALAR_FLOAT64;
+    default:
+        return SCALAR_FLOAT32;
+    }
+}
+
+/* The type in which libsndfile hands over samples of `type` unchanged. */
+static dtype decoded_type(dtype type) {
+    if (dtype_kind(type) == KIND_SCALED) {
+        type.part = dtype_size(type) <= 2 ? SCALAR_PCM16 : SCALAR_PCM32;
+    }
+    return type;
+}
+
+static sf_count_t decode_frames(decoder *self, sf_count_t frames) {
+    void *samples = self->decoded;
+    switch (decoded_type(self->base.layout.type).part) {
+    case SCALAR_PCM16:
+        return sf_readf_short(self->file.handle, samples, frames);
+    case SCALAR_PCM32:
+        return sf_readf_int(self->file.handle, samples, frames);
+    case SCALAR_FLOAT32:
+        return sf_readf_float(self->file.handle, samples, frames);
+    default:
+        return sf_readf_double(self->file.handle, samples, frames);
+    }
+}
+
+static void warn_if_early(const decoder *self, size_t frames) {
+    const descriptor *file = &self->base.input->file;
+    const bool is_declared = self->info.frames != SF_COUNT_MAX;
+    if (is_declared && frames < (size_t)self->info.frames) {
+        report_warn(file->report, "%s: the audio ends early, after %zu of %zu samples", file->name,
+                    frames, (size_t)self->info.frames);
+    } else if (sf_error(self->file.handle) != SF_ERR_NO_ERROR) {
+        report_warn(file->report, "%s: the audio ends early, after %zu samples: %s", file->name,
+                    frames, sf_strerror(self->file.handle));
+    }
+}
+
+static bool decode_more(decoder *self) {
+    const size_t channels = (size_t)self->info.channels;
+    const sf_count_t wanted = (sf_count_t)(DECODED_SAMPLES / channels);
+    const sf_count_t frames = decode_frames(self, wanted);
+    self->first += self->count;
+    self->count = frames > 0 ? (size_t)frames * channels : 0;
+    self->ended = frames < wanted;
+    if (self->ended && !self->file.failed) {
+        warn_if_early(self, (self->first + self->count) / channels);
+    }
+    return !self->file.failed;
+}
+
+static bool fetch_decoded(reader *base, void *elements, size_t first, size_t count, size_t *got) {
+    decoder *self = (decoder *)base;
+    const dtype type = base->layout.type;
+    const dtype held = decoded_type(type);
+    for (*got = 0; *got < count;) {
+        const size_t skipped = first + *got - self->first;
+        if (skipped < self->count) {
+            const size_t step = size_min(count - *got, self->count - skipped);
+            convert(type, (char *)elements + *got * dtype_size(type), held,
+                    (const char *)self->decoded + skipped * dtype_size(held), step, NULL);
+            *got += step;
+        } else if (self->ended) {
+            break;
+        } else if (!decode_more(self)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void release_decoder(reader *base) {
+    (void)sound_file_close(&((decoder *)base)->file);
+}
+
+/* Writers to a pipe declare a size a little below 2 or 4 GiB. */
+static bool is_placeholder(long long size) {
+    return (size & 0x7F000000) == 0x7F000000 || size >> 62 != 0;
+}
+
+/* libsndfile shortens a cut file to what is there, and says so only in its log, in lines such as
+ * "SSND : 4008 (should be 1234)". */
+static void warn_if_shortened(const decoder *self) {
+    static const char mark[] = " (should be ";
+    char log[LOG_BYTES] = {0};
+    (void)sf_command(self->file.handle, SFC_GET_LOG_INFO, log, sizeof log - 1);
+    for (const char *at = strstr(log, mark); at != NULL; at = strstr(at + 1, mark)) {
+        const char *digits = at;
+        while (digits > log && digits[-1] != ' ') {
+            digits--;
+        }
+        const long long declared = strtoll(digits, NULL, 10);
+        const long long present = strtoll(at + strlen(mark), NULL, 10);
+        if (declared > present + 1 && !is_placeholder(declared)) {
+            const descriptor *file = &self->base.input->file;
+            report_warn(file->report, "%s: the audio ends early: %lld bytes are missing",
+                        file->name, declared - present);
+            return;
+        }
+    }
+}
+
+static void describe_container(int format, source_info *info) {
+    static const struct {
+        int container;
+        file_format format;
+        const char *name;
+    } known[] = {
+        {SF_FORMAT_WAV, FORMAT_WAV, "wav"},
+        {SF_FORMAT_WAVEX, FORMAT_WAV, "wav"},
+        {SF_FORMAT_RF64, FORMAT_WAV, "wav"},
+        {SF_FORMAT_FLAC, FORMAT_FLAC, "flac"},
+        {SF_FORMAT_AIFF, FORMAT_AIFF, "aiff"},
+        {SF_FORMAT_OGG, FORMAT_OTHER_AUDIO, "ogg"},
+        {SF_FORMAT_AU, FORMAT_OTHER_AUDIO, "au"},
+        {SF_FORMAT_CAF, FORMAT_OTHER_AUDIO, "caf"},
+        {SF_FORMAT_W64, FORMAT_OTHER_AUDIO, "w64"},
+        {0x230000, FORMAT_OTHER_AUDIO, "mp3"}, /* SF_FORMAT_MPEG, since libsndfile 1.1 */
+    };
+    for (size_t i = 0; i < sizeof known / sizeof known[0]; i++) {
+        if (known[i].container == (format & SF_FORMAT_TYPEMASK)) {
+            info->format = known[i].format;
+            info->format_name = known[i].name;
+            return;
+        }
+    }
+    info->format = FORMAT_OTHER_AUDIO;
+    info->format_name = "audio";
+}
+
+static bool open_decoder(origin *from, const wav_contents *wav) {
+    if (!input_settle(&from->input)) {
+        return false;
+    }
+    decoder *self = reader_push(&from->chain, &from->input, sizeof *self);
+    if (self == NULL) {
+        return false;
+    }
+    self->base.fetch = fetch_decoded;
+    self->base.release = release_decoder;
+    self->file.input = &from->input;
+    const bool is_open_ended = wav->size_offset != 0 && wav->data.declared_bytes == SIZE_MAX;
+    if (is_open_ended) {
+        const size_t bytes = from->input.size - wav->data.offset;
+        self->file.patch_offset = wav->size_offset;
+        self->file.patch_width = wav->size_width;
+        store_little(self->file.patch, wav->size_width == 4 ? size_min(bytes, UINT32_MAX) : bytes,
+                     8);
+    }
+    if (!sound_file_open(&self->file, &self->info)) {
+        return input_fail(&from->input, "it cannot be read as audio: %s", sf_strerror(NULL));
+    }
+    if (!is_open_ended) {
+        warn_if_shortened(self);
+    }
+    /* A compressed file may hold less than it declares, so only its end tells the length. */
+    const dtype type = {sample_type(self->info.format), false};
+    self->base.layout = interleaved_layout(type, (size_t)self->info.channels, LENGTH_UNKNOWN);
+    from->info.rate = self->info.samplerate;
+    describe_container(self->info.format, &from->info);
+    return true;
+}
+
+bool audio_open(origin *from) {
+    wav_contents wav;
+    from->has_columns = true;
+    if (!wav_inspect(&from->input, &wav)) {
+        return false;
+    }
+    if (!wav.is_plain) {
+        return open_decoder(from, &wav);
+    }
+    from->info.format = FORMAT_WAV;
+    from->info.format_name = "wav";
+    from->info.rate = wav.rate;
+    return payload_open(from, &wav.data);
+}

@@ -1,0 +1,315 @@
+#include "io/sink.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+
+#include "fft/checked.h"
+#include "fft/memory.h"
+#include "io/npy.h"
+#include "io/reader.h"
+#include "io/reverse.h"
+#include "io/sink_plan.h"
+#include "io/writer.h"
+#include "tensor/convert.h"
+
+/* Up to this many interleaved signals go straight to their places in a seekable file. */
+enum { FEW_SIGNALS = 16, WIDEST_ELEMENT = 16 };
+
+struct sink {
+    sink_plan plan;
+    layout delivered;
+    resources limits;
+    output_file *output;
+    writer *writer; /* NULL while the file's layout waits for the end of a stream */
+    spool *staged;  /* converted elements in the delivered order, until the commit */
+    bool scatters;
+    size_t appended;
+    atomic_size_t received;
+    atomic_size_t clipped;
+    atomic_size_t saturated;
+    atomic_size_t overflowed;
+};
+
+static bool open_writer(sink *output) {
+    const writer model = {.layout = sink_plan_layout(&output->plan, &output->delivered),
+                          .request = &output->plan.request,
+                          .output = output->output,
+                          .limits = &output->limits};
+    switch (model.request->format) {
+    case FORMAT_TEXT:
+    case FORMAT_CSV:
+        return text_writer_open(&model, &output->writer);
+    case FORMAT_FLAC:
+    case FORMAT_AIFF:
+        return audio_writer_open(&model, &output->writer);
+    default:
+        return plain_writer_open(&model, &output->writer);
+    }
+}
+
+/* A very short stream changes what an .npy header says of the order, and so perhaps its size. */
+static bool header_size_waits(const sink *output) {
+    if (output->plan.request.format != FORMAT_NPY) {
+        return false;
+    }
+    unsigned char header[NPY_MOST_WRITTEN];
+    layout tensor = sink_plan_layout(&output->plan, &output->delivered);
+    const size_t size = npy_write_header(&tensor, BYTES_NATIVE, header);
+    size_t *length = &tensor.shape[layout_stored_axis(&tensor, 0)];
+    for (*length = 0; *length <= 2; ++*length) {
+        if (npy_write_header(&tensor, BYTES_NATIVE, header) != size) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool changes_order(const sink *output) {
+    return output->delivered.order != output->plan.order &&
+           layout_order_matters(&output->delivered);
+}
+
+static bool choose_route(sink *output) {
+    const layout *delivered = &output->delivered;
+    if (!layout_is_known(delivered)) {
+        const bool waits = (delivered->rank > 1 && delivered->order != output->plan.order) ||
+                           header_size_waits(output);
+        return waits ? spool_open(0, &output->limits, &output->staged) : open_writer(output);
+    }
+    const size_t bytes = size_mul(layout_elements(delivered), dtype_size(output->plan.written));
+    if (bytes > PTRDIFF_MAX) {
+        return report_fail(output->limits.report, "%s: the shape %s is too large",
+                           output_name(output->output), layout_shape_text(delivered).text);
+    }
+    if (!open_writer(output)) {
+        return false;
+    }
+    if (!changes_order(output)) {
+        return true;
+    }
+    output->scatters = output->writer->is_seekable && delivered->rank == 2 &&
+                       layout_slice_elements(delivered) <= FEW_SIGNALS;
+    return output->scatters || spool_open(bytes, &output->limits, &output->staged);
+}
+
+bool sink_open(const char *path, const sink_request *request, const layout *delivered,
+               const resources *limits, sink **opened) {
+    sink *output = calloc(1, sizeof *output);
+    if (output == NULL) {
+        return report_no_memory(limits->report);
+    }
+    output->delivered = *delivered;
+    output->limits = *limits;
+    if (!sink_plan_make(path_is_standard(path) ? "standard output" : path, request, delivered,
+                        limits->report, &output->plan) ||
+        !output_open(path, limits->report, &output->output) || !choose_route(output)) {
+        sink_abandon(output);
+        return false;
+    }
+    *opened = output;
+    return true;
+}
+
+bool sink_check_room(const sink *output, size_t spool_bytes) {
+    const size_t bytes =
+        !layout_is_known(&output->delivered)
+            ? 0
+            : layout_elements(&output->delivered) * dtype_size(output->plan.written);
+    const size_t spools = output->staged == NULL                                  ? 0
+                          : output->writer != NULL && output->writer->is_seekable ? 1
+                                                                                  : 2;
+    const size_t copies = spools + output_shares_spool_disk(output->output);
+    return spool_check_room(size_add(spool_bytes, size_mul(copies, bytes)), &output->limits);
+}
+
+bool sink_is_seekable(const sink *output) {
+    return layout_is_known(&output->delivered) &&
+           (output->staged != NULL || output->writer->is_seekable);
+}
+
+static bool put(const sink *output, const void *elements, size_t first, size_t count) {
+    const size_t parts = output->plan.splits_pairs ? 2 : 1;
+    return output->writer->put(output->writer, elements, first * parts, count * parts);
+}
+
+static bool scatter(const sink *output, const char *elements, size_t first, size_t count) {
+    alignas(CACHE_LINE) char chunk[CHUNK_BYTES];
+    const size_t size = dtype_size(output->plan.written);
+    const size_t signals = layout_slice_elements(&output->delivered);
+    const size_t length = layout_elements(&output->delivered) / signals;
+    for (size_t done = 0, step = 0; done < count; done += step) {
+        step = size_min(count - done, signals * (sizeof chunk / size));
+        for (size_t i = 0; i < size_min(signals, step); i++) {
+            const size_t at = first + done + i;
+            const size_t run = size_ceil_div(step - i, signals);
+            copy_spaced(chunk, 1, elements + (done + i) * size, signals, run, size);
+            if (!put(output, chunk, at % signals * length + at / signals, run)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool route(const sink *output, const void *elements, size_t first, size_t count) {
+    const size_t size = dtype_size(output->plan.written);
+    if (output->staged != NULL) {
+        return spool_write_at(output->staged, elements, first * size, count * size);
+    }
+    return output->scatters ? scatter(output, elements, first, count)
+                            : put(output, elements, first, count);
+}
+
+static void make_final(const sink_plan *plan, char *to, const char *from, size_t count,
+                       convert_losses *losses) {
+    if (plan->request.part == PART_WHOLE) {
+        convert(plan->written, to, plan->taken_as, from, count, losses);
+        return;
+    }
+    alignas(CACHE_LINE) char piece[CHUNK_BYTES / 4];
+    const dtype type = dtype_working(dtype_precision(plan->taken_as), plan->taken_as.is_complex);
+    const dtype taken = part_result_type(plan->request.part, type);
+    for (size_t done = 0, step = 0; done < count; done += step) {
+        step = size_min(count - done, sizeof piece / WIDEST_ELEMENT);
+        const char *whole = from + done * dtype_size(plan->taken_as);
+        if (!dtype_equal(type, plan->taken_as)) {
+            convert(type, piece, plan->taken_as, whole, step, NULL);
+            whole = piece;
+        }
+        part_take(plan->request.part, type, piece, whole, step);
+        convert(plan->written, to + done * dtype_size(plan->written), taken, piece, step, losses);
+    }
+}
+
+bool sink_write_at(sink *output, const void *elements, size_t first, size_t count) {
+    const sink_plan *plan = &output->plan;
+    if (size_add(first, count) > layout_elements(&output->delivered)) {
+        return report_fail(output->limits.report, "internal error: a write past the tensor's end");
+    }
+    atomic_fetch_add(&output->received, count);
+    if (plan->request.part == PART_WHOLE && dtype_equal(plan->written, plan->taken_as)) {
+        return count == 0 || route(output, elements, first, count);
+    }
+    alignas(CACHE_LINE) char chunk[CHUNK_BYTES];
+    convert_losses losses = {0};
+    for (size_t done = 0, step = 0; done < count; done += step) {
+        step = size_min(count - done, sizeof chunk / dtype_size(plan->written));
+        make_final(plan, chunk, (const char *)elements + done * dtype_size(plan->taken_as), step,
+                   &losses);
+        if (!route(output, chunk, first + done, step)) {
+            return false;
+        }
+    }
+    atomic_fetch_add(&output->clipped, losses.clipped);
+    atomic_fetch_add(&output->saturated, losses.saturated);
+    atomic_fetch_add(&output->overflowed, losses.overflowed);
+    return true;
+}
+
+bool sink_write(sink *output, const void *elements, size_t count) {
+    const size_t first = output->appended;
+    output->appended += count;
+    return sink_write_at(output, elements, first, count);
+}
+
+typedef struct {
+    const sink *output;
+    const spool *from;
+} unstaging;
+
+static bool read_staged(void *context, void *elements, size_t first, size_t count) {
+    const unstaging *job = context;
+    const size_t size = dtype_size(job->output->plan.written);
+    return spool_read_at(job->from, elements, first * size, count * size);
+}
+
+static bool write_staged(void *context, const void *elements, size_t first, size_t count) {
+    return route(((unstaging *)context)->output, elements, first, count);
+}
+
+static bool copy_staged(unstaging *job) {
+    alignas(CACHE_LINE) char chunk[CHUNK_BYTES];
+    const size_t total = layout_elements(&job->output->delivered);
+    for (size_t done = 0, step = 0; done < total; done += step) {
+        step = size_min(total - done, sizeof chunk / dtype_size(job->output->plan.written));
+        if (!read_staged(job, chunk, done, step) || !write_staged(job, chunk, done, step)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Empties the staged spool into the writer or, to reverse it for a writer that cannot seek, into
+ * a new one. */
+static bool unstage(sink *output, bool reverses) {
+    spool *from = output->staged;
+    unstaging job = {output, from};
+    layout tensor = output->delivered;
+    tensor.type = output->plan.written;
+    output->staged = NULL;
+    const bool moved =
+        !reverses ? copy_staged(&job)
+                  : (output->writer->is_seekable ||
+                     spool_open(spool_size(from), &output->limits, &output->staged)) &&
+                        reverse_order(&tensor, &(reverse_ends){read_staged, write_staged, &job},
+                                      &output->limits);
+    spool_close(from);
+    return moved;
+}
+
+static bool complete(sink *output) {
+    const size_t received = atomic_load(&output->received);
+    const char *name = output_name(output->output);
+    settle_length(&output->delivered, received);
+    if (received != layout_elements(&output->delivered)) {
+        return report_fail(output->limits.report, "%s: internal error: %zu elements for shape %s",
+                           name, received, layout_shape_text(&output->delivered).text);
+    }
+    if (output->writer == NULL) {
+        const sink_request request = output->plan.request; /* checked again, with the whole shape */
+        if (!sink_plan_make(name, &request, &output->delivered, output->limits.report,
+                            &output->plan) ||
+            !open_writer(output)) {
+            return false;
+        }
+    }
+    if ((changes_order(output) && output->staged != NULL && !unstage(output, true)) ||
+        (output->staged != NULL && !unstage(output, false))) {
+        return false;
+    }
+    output->writer->layout = sink_plan_layout(&output->plan, &output->delivered);
+    return output->writer->finish(output->writer);
+}
+
+static void warn_of_loss(const sink *output, size_t count, const char *noun, const char *fate) {
+    if (count > 0) {
+        dtype type = output->plan.written;
+        type.is_complex = type.is_complex && !output->plan.splits_pairs;
+        report_warn(output->limits.report, "%s: %zu %s%s %s %s", output_name(output->output), count,
+                    noun, count == 1 ? "" : "s", fate, dtype_name(type));
+    }
+}
+
+bool sink_commit(sink *output) {
+    bool done = complete(output);
+    if (done) {
+        warn_of_loss(output, atomic_load(&output->clipped), "sample", "clipped to the range of");
+        warn_of_loss(output, atomic_load(&output->saturated), "value",
+                     "saturated, or NaN made 0, in");
+        warn_of_loss(output, atomic_load(&output->overflowed), "value",
+                     "overflowed to infinity in");
+        done = output_commit(output->output);
+        output->output = NULL;
+    }
+    sink_abandon(output);
+    return done;
+}
+
+void sink_abandon(sink *output) {
+    if (output != NULL) {
+        writer_close(output->writer);
+        spool_close(output->staged);
+        output_abandon(output->output);
+        free(output);
+    }
+}

@@ -1,0 +1,234 @@
+#include "io/source.h"
+
+#include <stdlib.h>
+
+#include "fft/checked.h"
+#include "fft/memory.h"
+#include "fft/team.h"
+#include "io/selection.h"
+#include "io/sniff.h"
+#include "io/view.h"
+
+enum { LOAD_BLOCK_BYTES = 2 << 20 };
+
+struct source {
+    origin from;
+    source_request request;
+    resources limits;
+    size_t position;
+};
+
+/* The described type may be narrower than the chain's: see view_mean. */
+static void describe(source *input) {
+    const dtype type = input->from.info.layout.type;
+    input->from.info.layout = input->from.chain->layout;
+    input->from.info.layout.type = type;
+}
+
+/* What the options and the name say, before any byte is read. */
+static bool named_format(const char *path, const source_request *request, report *problems,
+                         file_format *format) {
+    if (request->format == NULL) {
+        *format = request->has_type ? FORMAT_RAW : format_from_extension(path);
+        return true;
+    }
+    *format = format_from_name(request->format);
+    return (*format != FORMAT_UNSPECIFIED && !format_is_picture(*format)) ||
+           report_fail(problems,
+                       "--from %s: it takes npy, raw, text, csv, sigmf, an audio format "
+                       "such as wav or mp3, or an IQ type such as cu8",
+                       request->format);
+}
+
+static bool refuse_raw_options(const source_request *request, const char *name, report *problems) {
+    const char *option = request->has_type           ? "--in-dtype"
+                         : request->has_shape        ? "--shape"
+                         : request->offset > 0       ? "--offset"
+                         : request->interleaved > 0  ? "--interleaved"
+                         : request->order == ORDER_F ? "--in-order"
+                                                     : NULL;
+    return option == NULL || report_fail(problems, "%s: %s describes raw input%s", name, option,
+                                         request->has_type ? ", which --from says it is not"
+                                                           : ", and needs --in-dtype");
+}
+
+static bool open_raw(origin *from, const char *path) {
+    const source_request *request = from->request;
+    dtype type = request->type;
+    byte_order bytes = request->bytes;
+    if (!request->has_type &&
+        !(request->format != NULL && format_implied_type(request->format, &type, &bytes)) &&
+        !format_implied_type(path_extension(path), &type, &bytes)) {
+        return input_fail(&from->input, "raw input needs its type; give it with --in-dtype");
+    }
+    return raw_open(from, type, bytes);
+}
+
+static bool refuse_empty(origin *from) {
+    const source_request *request = from->request;
+    for (size_t axis = 0; request->has_shape && axis < request->rank; axis++) {
+        if (request->shape[axis] == 0) {
+            return true;
+        }
+    }
+    char byte = 0;
+    size_t got = 0;
+    return input_peek(&from->input, &byte, 0, 1, &got) &&
+           (got > 0 || input_fail(&from->input, "it is empty"));
+}
+
+static bool open_format(origin *from, const char *path, const resources *limits) {
+    source_info *info = &from->info;
+    const source_request *request = from->request;
+    if (!named_format(path, request, limits->report, &info->format) ||
+        (info->format != FORMAT_RAW && !refuse_raw_options(request, info->name, limits->report))) {
+        return false;
+    }
+    if (info->format == FORMAT_SIGMF) {
+        info->format_name = "sigmf";
+        return sigmf_open(from, path, limits);
+    }
+    const bool is_told = request->format != NULL || info->format == FORMAT_RAW ||
+                         info->format == FORMAT_TEXT || info->format == FORMAT_CSV;
+    if (!input_open(&from->input, path, limits) || !refuse_empty(from) ||
+        (!is_told && !sniff_format(&from->input, &info->format))) {
+        return false;
+    }
+    info->format_name = info->format == FORMAT_TEXT ? "text" : format_extension(info->format);
+    switch (info->format) {
+    case FORMAT_NPY:
+        return npy_open(from);
+    case FORMAT_RAW:
+        return open_raw(from, path);
+    case FORMAT_TEXT:
+    case FORMAT_CSV:
+        return text_open(from);
+    default:
+        return audio_open(from);
+    }
+}
+
+bool source_open(const char *path, const source_request *request, const resources *limits,
+                 source **opened) {
+    source *input = calloc(1, sizeof *input);
+    if (input == NULL) {
+        return report_no_memory(limits->report);
+    }
+    input->request = *request;
+    input->limits = *limits;
+    input->from.request = &input->request;
+    input->from.input.file.number = -1;
+    input->from.info.name = path_is_standard(path) ? "standard input" : path;
+    if (!open_format(&input->from, path, &input->limits) || !selection_apply(&input->from)) {
+        source_close(input);
+        return false;
+    }
+    describe(input);
+    *opened = input;
+    return true;
+}
+
+void source_close(source *input) {
+    if (input != NULL) {
+        reader_close(input->from.chain);
+        input_close(&input->from.input);
+        free(input->from.data_path);
+        free((void *)input->from.names);
+        free(input);
+    }
+}
+
+const source_info *source_describe(const source *input) {
+    return &input->from.info;
+}
+
+bool source_read(source *input, dtype type, void *elements, size_t count, size_t *got) {
+    if (!reader_read(input->from.chain, type, elements, input->position, count, got)) {
+        return false;
+    }
+    input->position += *got;
+    if (*got < count) {
+        settle_length(&input->from.info.layout, input->position);
+    }
+    return true;
+}
+
+size_t source_ready(const source *input) {
+    const origin *from = &input->from;
+    const size_t arrived = input_arrived(&from->input);
+    if (arrived == SIZE_MAX || from->chain->is_seekable || from->slice_bytes == 0) {
+        return SIZE_MAX;
+    }
+    /* Views keep the outermost axis of a stream, but for pairs of a 1-D one. */
+    const bool is_halved = from->info.layout.type.is_complex && !from->info.file_type.is_complex &&
+                           from->slice_bytes == dtype_size(from->info.file_type);
+    const size_t taken = size_max(from->input.ahead_offset, from->payload_offset);
+    const size_t slices = (arrived - size_min(arrived, taken)) / (from->slice_bytes << is_halved);
+    return slices * layout_slice_elements(&from->info.layout);
+}
+
+bool source_is_seekable(const source *input) {
+    return input->from.chain->is_seekable;
+}
+
+bool source_read_at(source *input, dtype type, void *elements, size_t first, size_t count) {
+    return reader_read_all(input->from.chain, type, elements, first, count);
+}
+
+bool source_settle(source *input) {
+    if (!reader_settle(&input->from.chain)) {
+        return false;
+    }
+    describe(input);
+    return true;
+}
+
+bool source_reorder(source *input, storage_order order) {
+    if (!view_reordered(&input->from.chain, order)) {
+        return false;
+    }
+    describe(input);
+    return true;
+}
+
+typedef struct {
+    source *input;
+    dtype type;
+    char *elements;
+    size_t total;
+    size_t block;
+    atomic_bool failed;
+} loading;
+
+static void load_block(void *context, size_t block, unsigned worker) {
+    loading *job = context;
+    const size_t first = block * job->block;
+    (void)worker;
+    if (!atomic_load(&job->failed) &&
+        !source_read_at(job->input, job->type, job->elements + first * dtype_size(job->type), first,
+                        size_min(job->block, job->total - first))) {
+        atomic_store(&job->failed, true);
+    }
+}
+
+bool source_load(source *input, dtype type, void **elements) {
+    const layout *tensor = &input->from.info.layout;
+    if (!layout_is_known(tensor) && !source_settle(input)) {
+        return false;
+    }
+    loading job = {input, type, NULL, layout_elements(tensor), LOAD_BLOCK_BYTES / dtype_size(type),
+                   false};
+    job.elements = memory_allocate(size_max(size_mul(job.total, dtype_size(type)), 1));
+    if (job.elements == NULL) {
+        return input_fail(&input->from.input, "out of memory for a tensor of shape %s",
+                          layout_shape_text(tensor).text);
+    }
+    team_run(source_is_seekable(input) ? input->limits.threads : 1,
+             size_ceil_div(job.total, job.block), load_block, &job);
+    if (atomic_load(&job.failed)) {
+        free(job.elements);
+        return false;
+    }
+    *elements = job.elements;
+    return true;
+}

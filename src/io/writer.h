@@ -1,0 +1,33 @@
+/* The last stage of a sink: elements in their final type and order become a file's bytes. */
+#ifndef IO_WRITER_H
+#define IO_WRITER_H
+
+#include "io/output.h"
+#include "io/sink.h"
+
+/* The first member of each kind of writer. */
+typedef struct writer writer;
+struct writer {
+    /* In order, unless the writer is seekable: then from many threads at once. */
+    bool (*put)(writer *self, const void *elements, size_t first, size_t count);
+    bool (*finish)(writer *self);  /* `layout` has its final length by then */
+    void (*release)(writer *self); /* may be NULL */
+    bool is_seekable;
+
+    layout layout; /* as in the file, where pairs are reals */
+    const sink_request *request;
+    output_file *output;
+    const resources *limits;
+};
+
+/* Each starts from a copy of `model`, and sets *opened before anything can fail. */
+bool plain_writer_open(const writer *model, writer **opened); /* .npy, raw and WAV */
+bool audio_writer_open(const writer *model, writer **opened); /* FLAC and AIFF */
+bool text_writer_open(const writer *model, writer **opened);
+
+/* For those three: a zeroed writer of `size` bytes, or NULL. */
+void *writer_create(const writer *model, size_t size, writer **opened);
+
+void writer_close(writer *self);
+
+#endif
