@@ -8,7 +8,9 @@
 
 ISA_TABLES(copy_kernels, copiers);
 
-enum { TILE_SIDE = 64, TILE_ELEMENTS = TILE_SIDE * TILE_SIDE, SHORT_LINE = 8 };
+/* Without vectors, lines are used a little at a time, and those of a wide tile would evict each
+ * other when the stride is a power of two. */
+enum { VECTOR_TILE_SIDE = 64, PLAIN_TILE_SIDE = 16, SHORT_LINE = 8 };
 
 typedef struct {
     size_t length, to, from; /* the strides are in elements */
@@ -68,14 +70,16 @@ static void copy_tile(const copy_kernels *kernels, char *to, const char *from, c
     }
 }
 
-static size_t tile_length(size_t other_length) {
-    return size_round_up(TILE_ELEMENTS / size_min(other_length, TILE_SIDE), TILE_SIDE);
+static size_t tile_length(size_t side, size_t other_length) {
+    return size_round_up(side * side / size_min(other_length, side), side);
 }
 
 static void copy_tiles(const copy_kernels *kernels, char *to, const char *from, copy_axis outer,
                        copy_axis inner, size_t size) {
-    const size_t outer_tile = tile_length(inner.length);
-    const size_t inner_tile = tile_length(outer.length);
+    const bool is_skinny = size_min(outer.length, inner.length) < SHORT_LINE;
+    const size_t side = kernels != NULL || is_skinny ? VECTOR_TILE_SIDE : PLAIN_TILE_SIDE;
+    const size_t outer_tile = tile_length(side, inner.length);
+    const size_t inner_tile = tile_length(side, outer.length);
     for (size_t i = 0; i < outer.length; i += outer_tile) {
         for (size_t k = 0; k < inner.length; k += inner_tile) {
             copy_tile(kernels, to + (i * outer.to + k * inner.to) * size,

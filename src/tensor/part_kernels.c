@@ -7,9 +7,30 @@ KERNEL vec decibels(vec magnitude) {
     return vec_choose(magnitude <= floor, vec_splat(-300), 20 * vec_log10(magnitude));
 }
 
+/* For 0 ≤ t ≤ 1. Above tan π/8, atan t = π/4 + atan((t − 1)/(t + 1)), so the series is short. */
+KERNEL vec arc_tangent(vec t) {
+    enum { TERMS = VECTOR_DOUBLE ? 19 : 8 };
+    const vec_bits turned = t > (real)(M_SQRT2 - 1);
+    const vec u = vec_choose(turned, (t - 1) / (t + 1), t);
+    vec series = vec_splat(0);
+    UNROLLED
+    for (int k = TERMS; k > 0; k--) {
+        series = series * (u * u) + (real)((k % 2 == 0 ? 1.0 : -1.0) / (2 * k + 1));
+    }
+    return vec_choose(turned, vec_splat((real)M_PI_4), vec_splat(0)) + (u + u * (u * u * series));
+}
+
+/* As atan2, with its signed zeros and infinities. */
 KERNEL vec phase(cvec z) {
-#define LANE_PHASE(i) REAL_FUNCTION(atan2)(LANE(z.im, i), LANE(z.re, i))
-    return (vec){EACH_LANE_OR_ONE(LANE_PHASE)};
+    const vec re = vec_abs(z.re);
+    const vec im = vec_abs(z.im);
+    const vec_bits steep = im > re;
+    const vec diagonal = vec_choose(re == 0, vec_splat(0), vec_splat(1));
+    const vec slope = vec_choose(steep, re, im) / vec_choose(steep, im, re);
+    vec angle = arc_tangent(vec_choose(re == im, diagonal, slope));
+    angle = vec_choose(steep, (real)M_PI_2 - angle, angle);
+    angle = vec_choose(REINTERPRETED(vec_bits, z.re) < 0, (real)M_PI - angle, angle);
+    return vec_choose(REINTERPRETED(vec_bits, z.im) < 0, -angle, angle);
 }
 
 KERNEL void take_lanes(complex_part part, bool is_complex, real *to, const real *from) {
