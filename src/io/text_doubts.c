@@ -1,0 +1,57 @@
+#include "io/text_doubts.h"
+
+#include <string.h>
+
+static size_t count_digits(const char *text) {
+    return strspn(text, "0123456789");
+}
+
+static const char *after_sign(const char *text) {
+    return text + (*text == '-' || *text == '+');
+}
+
+void doubts_see_row(comma_doubts *doubts, text_span line, size_t number) {
+    if (!doubts->may_be_one_column) {
+        return;
+    }
+    line = span_trimmed(line);
+    const char *whole = after_sign(line.start);
+    const char *comma = whole + count_digits(whole);
+    const size_t digits = *comma == ',' ? count_digits(comma + 1) : 0;
+    if (digits == 0 || comma[1 + digits] == '.') {
+        doubts->may_be_one_column = false;
+    } else if (doubts->telling_line == 0 &&
+               ((digits > 1 && comma[1] == '0') || strncmp(line.start, "-0,", 3) == 0)) {
+        doubts->telling_line = number;
+    }
+}
+
+void doubts_see_field(comma_doubts *doubts, text_span field, bool has_comma, size_t number) {
+    mark_use *use = has_comma ? &doubts->comma : &doubts->point;
+    const char *mark =
+        use->is_decimal ? NULL : memchr(field.start, has_comma ? ',' : '.', span_length(field));
+    if (mark != NULL) {
+        const char *whole = after_sign(field.start);
+        const bool is_grouped = mark > whole && mark - whole <= 3 && *whole != '0' &&
+                                mark + 4 == field.end && count_digits(mark + 1) >= 3;
+        use->is_decimal = !is_grouped;
+        use->line = use->line == 0 ? number : use->line;
+    }
+}
+
+bool doubts_resolve(const comma_doubts *doubts, const input_file *input) {
+    if (doubts->may_be_one_column && doubts->telling_line > 0) {
+        return input_fail(input,
+                          "line %zu suggests one column with decimal commas, not two of "
+                          "whole numbers; give --decimal-comma, or --separator ,",
+                          doubts->telling_line);
+    }
+    const mark_use *doubtful = doubts->comma.is_decimal ? &doubts->point : &doubts->comma;
+    if (doubts->point.line > 0 && doubts->comma.line > 0 && !doubtful->is_decimal) {
+        return input_fail(input,
+                          "line %zu: a '%c' may separate thousands, since both '.' and ',' "
+                          "occur in the numbers; save them without such separators",
+                          doubtful->line, doubtful == &doubts->point ? '.' : ',');
+    }
+    return true;
+}

@@ -1,0 +1,49 @@
+/* The fields of a line of text, and the numbers in them. */
+#ifndef IO_TEXT_FIELDS_H
+#define IO_TEXT_FIELDS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A part of a string that ends in a NUL somewhere at or after `end`. */
+typedef struct {
+    const char *start;
+    const char *end;
+} text_span;
+
+static inline size_t span_length(text_span text) {
+    return (size_t)(text.end - text.start);
+}
+
+/* In any letter case. */
+bool span_is(text_span text, const char *word);
+
+/* For "%.*s" in a message, which has no room for all of a long field. */
+#define SPAN_QUOTED(text) (int)(span_length(text) < 40 ? span_length(text) : 40), (text).start
+
+text_span span_trimmed(text_span text);
+
+/* Besides a character, a separator may be one of these. */
+enum { SEPARATOR_SPACES = ' ', SEPARATOR_NONE = '\n' };
+
+/* Takes the next field off `rest`, without its quotes and the blanks around it. */
+bool next_field(text_span *rest, char separator, text_span *field);
+
+/* Whether the character stands between fields, not only inside quotes. */
+bool has_separator(text_span line, char separator);
+
+/* The line up to its comment. */
+text_span without_comment(text_span line);
+
+/* Whether there is nothing but blanks, separators and empty quotes. */
+bool is_blank_row(text_span line);
+
+typedef struct {
+    double parts[2];
+    bool is_complex;
+    bool has_comma;
+} text_number;
+
+bool parse_number(text_span field, bool decimal_comma, text_number *number);
+
+#endif

@@ -1,0 +1,176 @@
+#include "io/text_header.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_JOINED = 1 << 16 };
+
+static bool has_open_quote(text_span line) {
+    bool is_open = false;
+    for (const char *at = line.start; at < line.end; at++) {
+        is_open ^= *at == '"';
+    }
+    return is_open;
+}
+
+static text_span line_at(const preamble *above, size_t back) {
+    const char *text = above->lines[above->count - 1 - back].text;
+    return (text_span){text, text + strlen(text)};
+}
+
+bool preamble_add(preamble *above, text_span line, size_t number, report *problems) {
+    /* A quoted name may have a line break in it. */
+    const bool continues = above->count > 0 && has_open_quote(line) &&
+                           span_length(line_at(above, 0)) < LONGEST_JOINED &&
+                           has_open_quote(line_at(above, 0));
+    if (!continues) {
+        if (above->count == PREAMBLE_LINES) {
+            free(above->lines[0].text);
+            memmove(above->lines, above->lines + 1, --above->count * sizeof above->lines[0]);
+        }
+        above->lines[above->count].text = NULL;
+        above->lines[above->count++].number = number;
+    }
+    char **text = &above->lines[above->count - 1].text;
+    const size_t kept = continues ? strlen(*text) + 1 : 0;
+    char *grown = realloc(*text, kept + span_length(line) + 1);
+    if (grown == NULL) {
+        return report_no_memory(problems);
+    }
+    if (continues) {
+        grown[kept - 1] = ' ';
+    }
+    memcpy(grown + kept, line.start, span_length(line));
+    grown[kept + span_length(line)] = '\0';
+    *text = grown;
+    return true;
+}
+
+void preamble_close(preamble *above) {
+    for (size_t i = 0; i < above->count; i++) {
+        free(above->lines[i].text);
+    }
+}
+
+/* Between spaces, a unit in brackets belongs to the name before it. With `wide`, so does any word
+ * after a single space. */
+static bool next_name(text_span *rest, char separator, bool wide, text_span *name) {
+    if (!next_field(rest, separator, name)) {
+        return false;
+    }
+    text_span ahead = *rest;
+    text_span word;
+    while (separator == SEPARATOR_SPACES && *name->end == ' ' &&
+           next_field(&ahead, separator, &word) &&
+           (*word.start == '(' || *word.start == '[' || (wide && word.start == name->end + 1))) {
+        name->end = word.end;
+        *rest = ahead;
+    }
+    return true;
+}
+
+/* Trailing separators make no fields. */
+static size_t count_names(text_span line, char separator, bool wide) {
+    size_t count = 0;
+    text_span name;
+    for (size_t seen = 1; next_name(&line, separator, wide, &name); seen++) {
+        count = span_length(name) > 0 ? seen : count;
+    }
+    return count;
+}
+
+/* A table of one column has no separator, but the lines above it may. */
+static char separator_of(text_span line, char separator) {
+    for (const char *usual = "\t;,"; separator == SEPARATOR_NONE && *usual != '\0'; usual++) {
+        if (has_separator(line, *usual)) {
+            return *usual;
+        }
+    }
+    return separator;
+}
+
+size_t preamble_fields(const preamble *above, size_t back, char separator, text_span *first) {
+    const text_span line = line_at(above, back);
+    text_span rest = line;
+    separator = separator_of(line, separator);
+    *first = (text_span){line.start, line.start};
+    (void)next_name(&rest, separator, false, first);
+    return count_names(line, separator, false);
+}
+
+static bool copy_names(text_span line, char separator, bool wide, size_t columns, char ***names) {
+    *names = malloc(columns * (sizeof(char *) + 1) + span_length(line));
+    if (*names == NULL) {
+        return false;
+    }
+    char *text = (char *)(*names + columns);
+    text_span name;
+    for (size_t i = 0; i < columns && next_name(&line, separator, wide, &name); i++) {
+        (*names)[i] = text;
+        for (const char *at = name.start; at < name.end; at++) {
+            at += *at == '"' && at + 1 < name.end && at[1] == '"';
+            *text++ = *at;
+        }
+        *text++ = '\0';
+    }
+    return true;
+}
+
+static bool is_missing_value(text_span field) {
+    static const char *const marks[] = {"", "-", "--", "?", "NA", "N/A", "#N/A", "null", "none"};
+    for (size_t i = 0; i < sizeof marks / sizeof marks[0]; i++) {
+        if (span_is(field, marks[i])) {
+            return true;
+        }
+    }
+    return *field.start == '#';
+}
+
+/* It starts with a number, or has nothing but numbers and gaps. */
+static bool looks_like_data(text_span line, char separator) {
+    text_span field;
+    separator = separator_of(line, separator);
+    for (bool is_first = true; next_field(&line, separator, &field); is_first = false) {
+        text_number number;
+        const bool is_number = parse_number(field, true, &number);
+        if (is_number ? is_first : !is_missing_value(field)) {
+            return is_number;
+        }
+    }
+    return true;
+}
+
+static void warn_if_data(const preamble *above, size_t back, char separator,
+                         const input_file *input) {
+    const text_span line = line_at(above, back);
+    if (looks_like_data(line, separator)) {
+        report_warn(input->file.report,
+                    "%s: line %zu ('%.*s') is taken for a header, but looks "
+                    "like a damaged row of numbers",
+                    input->file.name, above->lines[above->count - 1 - back].number,
+                    SPAN_QUOTED(line));
+    }
+}
+
+bool preamble_names(const preamble *above, char separator, size_t columns, const input_file *input,
+                    char ***names) {
+    *names = NULL;
+    if (above->count > 0) {
+        warn_if_data(above, 0, separator, input);
+    }
+    for (size_t back = 0; back < above->count; back++) {
+        const text_span line = line_at(above, back);
+        const char own =
+            separator_of(line, separator == SEPARATOR_SPACES ? SEPARATOR_NONE : separator);
+        const char used = own == SEPARATOR_NONE ? separator : own;
+        const bool wide = count_names(line, used, false) != columns;
+        if (count_names(line, used, wide) == columns) {
+            if (back > 0) {
+                warn_if_data(above, back, separator, input);
+            }
+            return copy_names(line, used, wide, columns, names) ||
+                   report_no_memory(input->file.report);
+        }
+    }
+    return true;
+}
