@@ -50,6 +50,7 @@ AS_IF([test "$enable_emulated_avx512" = yes], [
     AVX512_CFLAGS="-mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma -mf16c"
 ])
 AC_SUBST([AVX512_CFLAGS])
+AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 AM_CONDITIONAL([AARCH64], [test "$host_cpu" = aarch64])
 

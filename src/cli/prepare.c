@@ -84,7 +84,7 @@ static bool read_like(invocation *call) {
         .rate = info->rate,
         .length = info->layout.rank == 0 ? 1 : info->layout.shape[info->layout.rank - 1],
         .has_encoding = format_is_audio(info->format),
-        .encoding = info->layout.type.part,
+        .encoding = info->file_type.part,
     };
     source_close(model);
     return ok;
