@@ -4,6 +4,7 @@
 
 #include "cli/settings.h"
 #include "io/resources.h"
+#include "jobs/plan_cache.h"
 
 enum { MOST_OPERANDS = 2 };
 
@@ -28,6 +29,7 @@ typedef struct {
     bool to_terminal;                  /* no format was named, and the output is a terminal */
     like_info like;
     resources limits;
+    plan_cache *plans; /* one for all inputs */
     bool differs; /* set by diff, for exit status 1 */
 } invocation;
 

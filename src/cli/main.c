@@ -32,13 +32,15 @@ static exit_status run_parsed(const command *which, const arguments *parsed, rep
     if (!invocation_prepare(which, parsed, problems, &call)) {
         return STATUS_ERROR;
     }
-    if (parsed->options.out_dir != NULL) {
-        return status_of(batch_run(&call, parsed->operands, parsed->operand_count));
+    call.plans = plan_cache_create();
+    if (call.plans == NULL) {
+        return status_of(report_no_memory(problems));
     }
-    if (!which->run(&call)) {
-        return STATUS_ERROR;
-    }
-    return call.differs ? STATUS_DIFFERENT : STATUS_OK;
+    const bool done = parsed->options.out_dir != NULL
+                          ? batch_run(&call, parsed->operands, parsed->operand_count)
+                          : which->run(&call);
+    plan_cache_destroy(call.plans);
+    return done && call.differs ? STATUS_DIFFERENT : status_of(done);
 }
 
 /* argv[0] is the command's name. */

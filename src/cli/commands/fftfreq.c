@@ -1,0 +1,44 @@
+#include "cli/commands/transform.h"
+#include "cli/requests.h"
+#include "jobs/frequencies.h"
+
+static bool run(invocation *call) {
+    const sink_request writing = output_request(call, 0, ORDER_C);
+    const frequencies_request request = {
+        .size = given(call, OPTION_SIZE) ? call->options->size : call->like.length,
+        .rate = writing.rate != 0 ? writing.rate : 1,
+        .one_sided = call->command == &rfftfreq_command,
+    };
+    if (request.size == 0) {
+        return report_fail(call->limits.report, "%s needs --size, the length of the transform",
+                           call->command->name);
+    }
+    return frequencies_run(&request, call->output, &writing, &call->limits);
+}
+
+static const option_id frequency_options[] = {OPTION_SIZE,  OPTION_RATE, OPTION_LIKE, OPTION_TO,
+                                              OPTION_DTYPE, OPTION_ROWS, OPTION_END};
+
+static const char frequency_notes[] =
+    "Give the length of the transform with --size, or take it and the rate from\n"
+    "--like. Without a rate, frequencies are in cycles per sample.";
+
+const command fftfreq_command = {
+    .name = "fftfreq",
+    .summary = "the frequency of each bin of fft",
+    .description = frequency_notes,
+    .writes = WRITES_TENSOR,
+    .options = frequency_options,
+    .examples = EXAMPLES("fftk fftfreq --size 8 --rate 44.1k --to text"),
+    .run = run,
+};
+
+const command rfftfreq_command = {
+    .name = "rfftfreq",
+    .summary = "the frequency of each bin of rfft",
+    .description = frequency_notes,
+    .writes = WRITES_TENSOR,
+    .options = frequency_options,
+    .examples = EXAMPLES("fftk rfftfreq --like speech.wav -o frequencies.csv"),
+    .run = run,
+};

@@ -1,0 +1,107 @@
+#include "jobs/transform/batches.h"
+
+#include "fft/checked.h"
+
+enum { WIDEST_VECTOR = 16, PIECE_BYTES = 2 << 20 };
+
+typedef struct {
+    const recipe *item;
+    const leg *ends;
+    size_t items, per_block;
+} batches;
+
+/* A block for several threads, which share its reading and writing too. */
+typedef struct {
+    const leg *ends;
+    char *elements;
+    size_t first, count, element_size;
+} shared_block;
+
+size_t items_in_block(size_t item_bytes, size_t bytes) {
+    const size_t items = size_max(1, bytes / item_bytes);
+    return items < WIDEST_VECTOR ? items : items - items % WIDEST_VECTOR;
+}
+
+static pump_result move_piece(const shared_block *whole, size_t piece, bool reading) {
+    const size_t length = PIECE_BYTES / whole->element_size;
+    const size_t first = whole->first + piece * length;
+    const size_t count = size_min(length, whole->count - piece * length);
+    char *const elements = whole->elements + piece * length * whole->element_size;
+    size_t got = 0;
+    return block_if(reading ? inlet_read(whole->ends->in, elements, first, count, &got)
+                            : outlet_write(whole->ends->out, elements, first, count));
+}
+
+static pump_result read_piece(void *context, size_t piece, unsigned worker) {
+    (void)worker;
+    return move_piece(context, piece, true);
+}
+
+static pump_result write_piece(void *context, size_t piece, unsigned worker) {
+    (void)worker;
+    return move_piece(context, piece, false);
+}
+
+static bool move_in_pieces(shared_block *whole, bool reading, unsigned threads) {
+    const pump_stages stages = {
+        .read = reading ? read_piece : write_piece,
+        .blocks = size_ceil_div(whole->count, PIECE_BYTES / whole->element_size),
+        .context = whole,
+    };
+    report no_progress = {0};
+    return pump_run(&stages, &(resources){.threads = threads, .report = &no_progress});
+}
+
+static pump_result read_items(void *context, size_t block, workspace *space) {
+    const batches *job = context;
+    inlet *in = job->ends->in;
+    const size_t length = recipe_input_elements(job->item);
+    const size_t first = job->ends->in_first + block * job->per_block * length;
+    space->items = size_min(job->per_block, job->items - block * job->per_block);
+    if (space->threads > 1 && inlet_is_seekable(in)) {
+        shared_block whole = {job->ends, space->data, first, space->items * length,
+                              dtype_size(in->type)};
+        return block_if(move_in_pieces(&whole, true, space->threads));
+    }
+    size_t got = 0;
+    if (!inlet_read(in, space->data, first, space->items * length, &got)) {
+        return PUMP_FAILED;
+    }
+    space->items = got / length;
+    return space->items == 0 ? PUMP_END : PUMP_BLOCK;
+}
+
+static bool compute_items(void *context, size_t block, workspace *space) {
+    (void)block;
+    return step_apply(((const batches *)context)->item, space->items, space);
+}
+
+static bool write_items(void *context, size_t block, workspace *space) {
+    const batches *job = context;
+    const outlet *out = job->ends->out;
+    const size_t length = recipe_output_elements(job->item);
+    const size_t first = job->ends->out_first + block * job->per_block * length;
+    if (space->threads > 1 && outlet_is_seekable(out)) {
+        shared_block whole = {job->ends, space->data, first, space->items * length,
+                              dtype_size(out->type)};
+        return move_in_pieces(&whole, false, space->threads);
+    }
+    return outlet_write(out, space->data, first, space->items * length);
+}
+
+bool batches_run(const recipe *item, size_t items, const leg *ends) {
+    const size_t item_bytes = recipe_peak_bytes(item);
+    batches job = {item, ends, items, size_min(items, items_in_block(item_bytes, BLOCK_BYTES))};
+    const pass sweep = {
+        .read = read_items,
+        .compute = compute_items,
+        .write = write_items,
+        .context = &job,
+        .blocks = items == LENGTH_UNKNOWN ? SIZE_MAX : size_ceil_div(items, job.per_block),
+        .reads_inlet = true,
+        .writes_outlet = true,
+        .buffer_bytes = job.per_block * item_bytes,
+        .worker_bytes = step_memory(item, job.per_block),
+    };
+    return pass_run(&sweep, ends);
+}

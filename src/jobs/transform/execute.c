@@ -1,0 +1,124 @@
+#include "jobs/transform/execute.h"
+
+#include "fft/checked.h"
+#include "jobs/transform/route.h"
+
+typedef struct {
+    layout result;
+    inlet in;
+    route way;
+    resources work_limits, sink_limits;
+} execution;
+
+static layout result_layout(const recipe *asked, bool real_part, const layout *given) {
+    layout result = *given;
+    result.type = recipe_output_type(asked);
+    result.type.is_complex = result.type.is_complex && !real_part;
+    for (size_t axis = 0; axis < asked->rank; axis++) {
+        const recipe_axis *planned = &asked->axes[axis];
+        if (!recipe_axis_is_idle(planned)) {
+            result.shape[axis] = planned->after.to_length;
+        }
+    }
+    return result;
+}
+
+/* The axes as they are stored, without the idle ones of length 1. */
+static recipe stored_recipe(const recipe *asked, const layout *given) {
+    recipe stored = *asked;
+    stored.rank = 0;
+    for (size_t position = 0; position < asked->rank; position++) {
+        const size_t axis = layout_stored_axis(given, position);
+        if (axis == asked->halved) {
+            stored.halved = stored.rank;
+        }
+        if (!recipe_axis_is_idle(&asked->axes[axis])) {
+            stored.axes[stored.rank++] = asked->axes[axis];
+        } else if (given->shape[axis] != 1) {
+            stored.axes[stored.rank++] = recipe_idle_axis(given->shape[axis]);
+        }
+    }
+    return stored;
+}
+
+/* What --size cuts from the outermost axis of a large item need not be read, let alone held. */
+static void crop_while_reading(recipe *item, inlet *in) {
+    placement *move = &item->axes[0].before;
+    const size_t elements = recipe_input_elements(item);
+    if (move->count < move->from_length && move->count <= move->from_length - move->from &&
+        elements > BLOCK_BYTES / dtype_size(in->type)) {
+        const size_t step = elements / move->from_length;
+        in->period = elements;
+        in->skipped = move->from * step;
+        in->kept = move->count * step;
+        move->from_length = move->count;
+        move->from = 0;
+    }
+}
+
+static bool is_turned(const route *way) {
+    return way->method == METHOD_STRIPS && way->strips.turned;
+}
+
+static bool choose(execution *run, const recipe *item, size_t items, storage_order file_order) {
+    const bool reorders = file_order != run->result.order && layout_order_matters(&run->result);
+    size_t *budget = &run->work_limits.memory;
+    if (!route_choose(item, items, *budget, reorders, &run->way)) {
+        return false;
+    }
+    if (is_turned(&run->way)) {
+        run->result.order = file_order;
+    } else if (reorders) {
+        /* The sink holds the result, or as much of it as half of the budget allows. */
+        run->sink_limits.memory /= 2;
+        *budget -= size_min(run->sink_limits.memory, layout_bytes(&run->result));
+        return route_choose(item, items, *budget, false, &run->way);
+    }
+    return true;
+}
+
+static bool plan_execution(const recipe *asked, bool real_part, source *input,
+                           const transform_io *io, execution *run) {
+    const source_info *info = source_describe(input);
+    report *problems = io->limits->report;
+    *run = (execution){.result = result_layout(asked, real_part, &info->layout),
+                       .in = {recipe_input_type(asked), .input = input},
+                       .work_limits = *io->limits,
+                       .sink_limits = *io->limits};
+    if (layout_elements(&run->result) == 0) {
+        return true;
+    }
+    recipe item = stored_recipe(asked, &info->layout);
+    const size_t items = route_peel(&item, 1);
+    if (size_mul(items == LENGTH_UNKNOWN ? 1 : items, recipe_peak_bytes(&item)) > PTRDIFF_MAX) {
+        return report_fail(problems, "%s: the transform is too large; lower --size", info->name);
+    }
+    crop_while_reading(&item, &run->in);
+    if (!choose(run, &item, items, sink_file_order(io->request))) {
+        return report_fail(problems, "%s: the transform is too large for a --memory of %zu KiB",
+                           info->name, io->limits->memory >> 10);
+    }
+    return spool_check_room(run->way.disk_bytes, io->limits);
+}
+
+bool execute_recipe(const recipe *asked, bool real_part, source *input, const transform_io *io) {
+    execution run;
+    if (!plan_execution(asked, real_part, input, io, &run)) {
+        return false;
+    }
+    if (run.way.seeks && !source_is_seekable(input) &&
+        !(source_settle(input) && plan_execution(asked, real_part, input, io, &run))) {
+        return false;
+    }
+    outlet out = {recipe_output_type(asked), .real_part = real_part};
+    if (!sink_open(io->path, io->request, &run.result, &run.sink_limits, &out.output)) {
+        return false;
+    }
+    const leg ends = {&run.work_limits, io->plans, &run.in, &out, .progress_share = 1};
+    if (!sink_check_room(out.output, run.way.disk_bytes) ||
+        (run.way.items > 0 && !route_run(&run.way, &ends)) || !inlet_drain(&run.in)) {
+        sink_abandon(out.output);
+        return false;
+    }
+    return sink_commit(out.output);
+}

@@ -1,0 +1,27 @@
+/* Elementwise work on complex numbers of a working type. Each product is rounded once. */
+#ifndef JOBS_TRANSFORM_FACTORS_H
+#define JOBS_TRANSFORM_FACTORS_H
+
+#include "fft/roots.h"
+#include "tensor/dtype.h"
+
+/* The powers of w = exp(∓2πi / order), with the upper sign for a forward transform. */
+typedef struct {
+    const root_table *table;
+    fftk_direction direction;
+} rotation;
+
+void multiply_by_real(dtype type, void *elements, size_t count, double factor);
+
+/* Element j is multiplied by w^(row · j). row · count must not exceed the order. */
+void multiply_by_twiddles(dtype type, void *elements, size_t count, const rotation *w, size_t row);
+
+/* Element j is multiplied by scale · w^((first + j)²). */
+void multiply_by_chirp(dtype type, void *elements, size_t count, const rotation *w, size_t first,
+                       double scale);
+
+void fill_with_ones(dtype type, void *elements, size_t count);
+void drop_imaginary_part(dtype type, void *element);
+void reverse_elements(dtype type, void *elements, size_t count, bool conjugate);
+
+#endif

@@ -1,0 +1,46 @@
+/* The two ends of a stage: the job's source and sink, or a temporary file between stages. */
+#ifndef JOBS_TRANSFORM_PORTS_H
+#define JOBS_TRANSFORM_PORTS_H
+
+#include "io/sink.h"
+#include "io/source.h"
+#include "io/spool.h"
+#include "tensor/placement.h"
+
+/* Positions count elements of `type`. One that cannot seek takes them in rising order only. */
+typedef struct {
+    dtype type;
+    source *input;
+    spool *file; /* in place of `input` */
+    size_t file_offset;
+    /* Unless `period` is 0, only `kept` elements of each period show, after the first `skipped`. */
+    size_t period, skipped, kept;
+    size_t consumed; /* from an input that cannot seek */
+} inlet;
+
+bool inlet_is_seekable(const inlet *in);
+
+/* *got is less than `count` only at the end of a stream of unknown length. */
+bool inlet_read(inlet *in, void *elements, size_t first, size_t count, size_t *got);
+
+/* Reads part of the result of `move`, applied to the elements from `origin` on. */
+bool inlet_read_placed(inlet *in, size_t origin, const placement *move, void *elements,
+                       size_t first, size_t count);
+
+/* Reads what a cut left in a stream, so that its writer can finish and its faults are seen. */
+bool inlet_drain(inlet *in);
+
+typedef struct {
+    dtype type;
+    sink *output;
+    bool real_part; /* is all that `output` takes */
+    spool *file;    /* in place of `output` */
+    size_t file_offset;
+} outlet;
+
+bool outlet_is_seekable(const outlet *out);
+
+/* May overwrite the elements. */
+bool outlet_write(const outlet *out, void *elements, size_t first, size_t count);
+
+#endif

@@ -1,0 +1,163 @@
+#include "jobs/transform/route.h"
+
+#include "fft/checked.h"
+#include "jobs/transform/batches.h"
+#include "jobs/transform/long_ends.h"
+
+/* A larger item of several axes is held once, in strips, rather than twice by each worker. */
+enum { MOST_BATCHED_BYTES = 4 << 20 };
+
+typedef struct {
+    route first, second;
+    size_t between_bytes;
+} chain;
+
+typedef struct {
+    const recipe *line;
+    const leg *ends;
+    size_t block_length;
+} rotation_reader;
+
+size_t route_peel(recipe *item, size_t items) {
+    size_t first = 0;
+    for (; first < item->rank && recipe_axis_is_idle(&item->axes[first]); first++) {
+        items = size_mul(items, item->axes[first].size);
+    }
+    *item = recipe_part(item, first, item->rank);
+    if (item->rank == 0) {
+        item->axes[item->rank++] = recipe_idle_axis(1);
+    }
+    return items;
+}
+
+/* A shift of the outermost axis alone is a longer shift of the elements. */
+static void flatten_shift(recipe *item) {
+    const recipe inner = recipe_part(item, 1, item->rank);
+    if (!recipe_transforms(item) && recipe_is_idle(&inner)) {
+        const size_t step = recipe_input_elements(&inner);
+        const placement move = item->axes[0].before;
+        const size_t length = move.count * step;
+        item->rank = 1;
+        item->axes[0] = recipe_idle_axis(length);
+        item->axes[0].before =
+            (placement){length, length, length, move.from * step, move.to * step};
+    }
+}
+
+static bool choose_chain(const recipe *item, size_t budget, chain *links) {
+    const recipe inner = recipe_part(item, 1, item->rank);
+    const bool inner_first = recipe_inner_may_lead(item, 1);
+    const recipe outer = recipe_across(
+        item, 1, inner_first ? recipe_output_elements(&inner) : recipe_input_elements(&inner));
+    const recipe_axis *axis = &item->axes[0];
+    const size_t rows = inner_first ? axis->before.from_length : axis->after.to_length;
+    route *first = &links->first;
+    if (recipe_is_idle(&inner) ||
+        !route_choose(&inner, rows, budget, false, inner_first ? first : &links->second) ||
+        !route_choose(&outer, 1, budget, false, inner_first ? &links->second : first)) {
+        return false;
+    }
+    links->between_bytes = size_mul(size_mul(first->items, recipe_output_elements(&first->item)),
+                                    dtype_size(item->type));
+    return true;
+}
+
+static bool choose_for_line(size_t budget, route *chosen) {
+    if (!recipe_transforms(&chosen->item)) {
+        chosen->method = METHOD_ROTATION;
+        chosen->seeks = true;
+        return true;
+    }
+    if (!long_choose(&chosen->item, budget, &chosen->line)) {
+        return false;
+    }
+    chosen->method = METHOD_LONG;
+    chosen->disk_bytes = long_disk_bytes(&chosen->line);
+    chosen->seeks = long_seeks(&chosen->item) || chosen->items == LENGTH_UNKNOWN;
+    return true;
+}
+
+bool route_choose(const recipe *whole, size_t items, size_t budget, bool turn, route *chosen) {
+    *chosen = (route){.method = METHOD_BATCHES, .item = *whole};
+    recipe *item = &chosen->item;
+    chosen->items = route_peel(item, items);
+    flatten_shift(item);
+    const bool is_small = recipe_peak_bytes(item) <= MOST_BATCHED_BYTES;
+    if (recipe_is_idle(item) || ((is_small || item->rank == 1) && step_memory(item, 1) <= budget)) {
+        return true;
+    }
+    if (item->rank == 1) {
+        return choose_for_line(budget, chosen);
+    }
+    strips_plan *strips = &chosen->strips;
+    if (strips_choose(item, budget, !is_small, turn && chosen->items == 1, strips)) {
+        chosen->method = METHOD_STRIPS;
+        chosen->disk_bytes = size_add(grid_disk_bytes(&strips->grid),
+                                      strips->long_columns ? long_disk_bytes(&strips->column) : 0);
+        return true;
+    }
+    chain links;
+    if (!choose_chain(item, budget, &links)) {
+        return false;
+    }
+    chosen->method = METHOD_CHAIN;
+    chosen->disk_bytes =
+        size_add(links.between_bytes, size_max(links.first.disk_bytes, links.second.disk_bytes));
+    chosen->seeks = links.first.seeks || chosen->items == LENGTH_UNKNOWN;
+    return true;
+}
+
+static bool run_chain(const route *chosen, const leg *ends) {
+    chain links;
+    spool *between = NULL;
+    bool done = choose_chain(&chosen->item, ends->limits->memory, &links) &&
+                spool_open(links.between_bytes, ends->limits, &between);
+    inlet in = {chosen->item.type, .file = between};
+    const outlet out = {chosen->item.type, .file = between};
+    for (size_t index = 0; done && index < chosen->items; index++) {
+        const leg part = leg_item(ends, &chosen->item, index, chosen->items);
+        leg first = leg_share(&part, 0, 2);
+        leg second = leg_share(&part, 1, 2);
+        first.out = &out;
+        first.out_first = 0;
+        second.in = &in;
+        second.in_first = 0;
+        done = route_run(&links.first, &first) && route_run(&links.second, &second);
+    }
+    spool_close(between);
+    return done;
+}
+
+static bool fetch_rotated(const void *context, size_t block, workspace *space) {
+    const rotation_reader *reader = context;
+    const size_t first = block * reader->block_length;
+    const size_t count = size_min(reader->block_length, reader->line->axes[0].size - first);
+    return long_read(reader->line, reader->ends, first, count, space);
+}
+
+static bool run_rotation(const route *chosen, const leg *ends) {
+    bool done = true;
+    for (size_t index = 0; done && index < chosen->items; index++) {
+        const leg part = leg_item(ends, &chosen->item, index, chosen->items);
+        const rotation_reader reader = {&chosen->item, &part,
+                                        BLOCK_BYTES / dtype_size(chosen->item.type)};
+        const long_result result = {fetch_rotated, &reader, reader.block_length, 0};
+        done = long_write(&chosen->item, &result, &part);
+    }
+    return done;
+}
+
+bool route_run(const route *chosen, const leg *ends) {
+    switch (chosen->method) {
+    case METHOD_BATCHES:
+        return batches_run(&chosen->item, chosen->items, ends);
+    case METHOD_STRIPS:
+        return strips_run(&chosen->item, &chosen->strips, chosen->items, ends);
+    case METHOD_LONG:
+        return long_run(&chosen->item, &chosen->line, chosen->items, ends);
+    case METHOD_ROTATION:
+        return run_rotation(chosen, ends);
+    default:
+        return run_chain(chosen, ends);
+    }
+}

@@ -1,0 +1,37 @@
+/* Picks the method that suits a recipe's shape and the memory budget, and runs it.
+ *
+ * The choice never looks at the threads or at the kind of input, so neither changes the result.
+ * The budget changes it only when an item does not fit. */
+#ifndef JOBS_TRANSFORM_ROUTE_H
+#define JOBS_TRANSFORM_ROUTE_H
+
+#include "jobs/transform/strips.h"
+
+typedef enum {
+    METHOD_BATCHES,
+    METHOD_STRIPS,
+    METHOD_LONG,
+    METHOD_ROTATION, /* a shift of one long axis, which is only a matter of where to read */
+    METHOD_CHAIN,    /* the outermost axis and the others in turn, with a file between them */
+} route_method;
+
+typedef struct {
+    route_method method;
+    recipe item;  /* its outermost axis is not idle */
+    size_t items; /* may be LENGTH_UNKNOWN */
+    strips_plan strips;
+    long_plan line;
+    size_t disk_bytes; /* the most that is in temporary files at once */
+    bool seeks;        /* the inlet must be seekable, and of known length */
+} route;
+
+/* Moves the idle outer axes of a recipe into the count of its items, which this returns. */
+size_t route_peel(recipe *item, size_t items);
+
+/* With `turn`, a matrix is written transposed if that is free: see strips.turned. False if the
+ * budget is too small for any method. */
+bool route_choose(const recipe *whole, size_t items, size_t budget, bool turn, route *chosen);
+
+bool route_run(const route *chosen, const leg *ends);
+
+#endif

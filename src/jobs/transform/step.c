@@ -1,0 +1,145 @@
+#include "jobs/transform/step.h"
+
+#include <stdlib.h>
+
+#include "fft/checked.h"
+#include "fft/estimate.h"
+#include "fft/memory.h"
+#include "jobs/transform/factors.h"
+#include "tensor/copy.h"
+
+/* So much of a plan counts with the program itself, or a small budget would hold nothing. */
+enum { UNCOUNTED_PLAN_BYTES = 512 << 10 };
+
+typedef struct {
+    fftk_spec spec;
+    size_t shape[MAX_RANK + 1], axes[MAX_RANK];
+} block_spec;
+
+void workspace_swap(workspace *space) {
+    char *const data = space->data;
+    space->data = space->spare;
+    space->spare = data;
+}
+
+void workspace_transpose(workspace *space, size_t rows, size_t columns, dtype type) {
+    copy_transposed(space->spare, rows, space->data, columns, rows, columns, dtype_size(type));
+    workspace_swap(space);
+}
+
+bool workspace_reserve(workspace *space, size_t bytes) {
+    if (bytes > space->scratch_bytes) {
+        free(space->scratch);
+        space->scratch = memory_allocate(bytes);
+        space->scratch_bytes = space->scratch == NULL ? 0 : bytes;
+    }
+    return bytes <= space->scratch_bytes || report_no_memory(space->report);
+}
+
+static void specify(const recipe *step, size_t items, unsigned threads, block_spec *block) {
+    size_t rank = 0;
+    size_t count = 0;
+    size_t halved = 0;
+    if (items != 1) {
+        block->shape[rank++] = items;
+    }
+    for (size_t axis = 0; axis < step->rank; axis++) {
+        if (step->kind != FFTK_C2C && axis == step->halved) {
+            halved = rank;
+        } else if (step->axes[axis].transformed) {
+            block->axes[count++] = rank;
+        }
+        block->shape[rank++] = step->axes[axis].size;
+    }
+    if (step->kind != FFTK_C2C) {
+        block->axes[count++] = halved;
+    }
+    block->spec = (fftk_spec){.kind = step->kind,
+                              .precision = dtype_precision(step->type),
+                              .direction = step->direction,
+                              .norm = step->norm,
+                              .rank = rank,
+                              .shape = block->shape,
+                              .axis_count = count,
+                              .axes = block->axes,
+                              .threads = threads};
+}
+
+static void place_block(const recipe *step, bool after, size_t items, workspace *space) {
+    placement moves[MAX_RANK + 1] = {placement_resize(items, items)};
+    bool moves_any = false;
+    for (size_t axis = 0; axis < step->rank; axis++) {
+        moves[axis + 1] = after ? step->axes[axis].after : step->axes[axis].before;
+        moves_any = moves_any || !placement_is_identity(&moves[axis + 1]);
+    }
+    if (moves_any) {
+        const dtype type = after ? recipe_output_type(step) : recipe_input_type(step);
+        place(step->rank + 1, moves, dtype_size(type), space->spare, space->data);
+        workspace_swap(space);
+    }
+}
+
+static void weigh_mirrored_bins(const recipe *step, size_t items, char *bins) {
+    const double weight = recipe_mirror_weight(step);
+    if (weight == 1) {
+        return;
+    }
+    size_t outer = items;
+    size_t inner = 1;
+    for (size_t axis = 0; axis < step->rank; axis++) {
+        outer *= axis < step->halved ? step->axes[axis].size : 1;
+        inner *= axis > step->halved ? step->axes[axis].size : 1;
+    }
+    const size_t size = step->axes[step->halved].size;
+    for (size_t line = 0; line < outer; line++) {
+        char *const second_bin =
+            bins + (line * (size / 2 + 1) + 1) * inner * dtype_size(step->type);
+        multiply_by_real(step->type, second_bin, (size - 1) / 2 * inner, weight);
+    }
+}
+
+static bool transform_block(const recipe *step, size_t items, workspace *space) {
+    block_spec block;
+    specify(step, items, space->threads, &block);
+    const fftk_plan *plan = NULL;
+    fftk_status status = plan_cache_borrow(space->plans, &block.spec, &plan);
+    if (status == FFTK_OK) {
+        /* Along contiguous rows, the engine would copy to work in place. */
+        const bool in_place = step->kind == FFTK_C2C && !step->axes[step->rank - 1].transformed;
+        status = workspace_reserve(space, fftk_work_size(plan))
+                     ? fftk_execute(plan, space->data, in_place ? space->data : space->spare,
+                                    space->scratch)
+                     : FFTK_NO_MEMORY;
+        plan_cache_return(space->plans, plan);
+        if (!in_place) {
+            workspace_swap(space);
+        }
+    }
+    return status == FFTK_OK || report_fail(space->report, "%s", fftk_strerror(status));
+}
+
+bool step_apply(const recipe *step, size_t items, workspace *space) {
+    place_block(step, false, items, space);
+    if (step->kind == FFTK_C2R) {
+        weigh_mirrored_bins(step, items, space->data);
+    }
+    if (recipe_transforms(step) && !transform_block(step, items, space)) {
+        return false;
+    }
+    if (step->kind == FFTK_R2C) {
+        weigh_mirrored_bins(step, items, space->data);
+    }
+    place_block(step, true, items, space);
+    return true;
+}
+
+size_t step_memory(const recipe *step, size_t items) {
+    const size_t buffers = size_mul(2, size_mul(items, recipe_peak_bytes(step)));
+    if (!recipe_transforms(step) || buffers == SIZE_MAX) {
+        return buffers;
+    }
+    block_spec block;
+    specify(step, items, 1, &block);
+    const size_t plan = plan_memory_estimate(&block.spec);
+    return size_add(buffers, size_max(plan, UNCOUNTED_PLAN_BYTES) - UNCOUNTED_PLAN_BYTES);
+}

@@ -1,0 +1,33 @@
+/* Applies a recipe to a block of items in memory. */
+#ifndef JOBS_TRANSFORM_STEP_H
+#define JOBS_TRANSFORM_STEP_H
+
+#include "base/report.h"
+#include "jobs/plan_cache.h"
+#include "jobs/transform/recipe.h"
+
+/* One worker's memory. A block goes to and fro between two buffers. */
+typedef struct {
+    char *data;  /* where the block is now */
+    char *spare; /* as large, and free */
+    void *scratch;
+    size_t scratch_bytes;
+    size_t items; /* of a block whose size only the read can tell */
+    unsigned threads;
+    plan_cache *plans;
+    report *report;
+} workspace;
+
+void workspace_swap(workspace *space);
+void workspace_transpose(workspace *space, size_t rows, size_t columns, dtype type);
+
+/* Makes `scratch` at least this large. Its contents are lost. */
+bool workspace_reserve(workspace *space, size_t bytes);
+
+/* Both buffers must hold `items` times the recipe's peak. */
+bool step_apply(const recipe *step, size_t items, workspace *space);
+
+/* The bytes that a worker needs for that: buffers, plan and scratch. Saturates. */
+size_t step_memory(const recipe *step, size_t items);
+
+#endif

@@ -1,0 +1,223 @@
+#include "jobs/transform/strips.h"
+
+#include "fft/checked.h"
+#include "jobs/transform/batches.h"
+
+typedef struct {
+    const recipe *item;
+    const strips_plan *plan;
+    recipe outer, inner;
+    grid matrix;
+    size_t in_column_bytes, out_column_bytes;
+} strips;
+
+/* One of the two passes over rows. A long row that needs no work goes in several bands. */
+typedef struct {
+    const strips *job;
+    const leg *ends;
+    const recipe *step; /* NULL: the rows stay as they are */
+    size_t rows, element_size;
+    size_t band_rows, band_columns;
+    bool ended; /* the stream held no further item */
+} row_pass;
+
+typedef struct {
+    const strips *job;
+    const leg *ends;
+} strip_pass;
+
+static size_t bands_in_row(const row_pass *rows) {
+    return size_ceil_div(rows->job->plan->grid.columns, rows->band_columns);
+}
+
+static band band_at(const row_pass *rows, size_t block) {
+    const size_t row = block / bands_in_row(rows) * rows->band_rows;
+    const size_t column = block % bands_in_row(rows) * rows->band_columns;
+    return (band){row, size_min(rows->band_rows, rows->rows - row), column,
+                  size_min(rows->band_columns, rows->job->plan->grid.columns - column),
+                  rows->element_size};
+}
+
+static pump_result read_band(void *context, size_t block, workspace *space) {
+    row_pass *rows = context;
+    const band part = band_at(rows, block);
+    const size_t length = recipe_input_elements(&rows->job->inner);
+    const size_t first = rows->ends->in_first + part.row * length + part.column;
+    const size_t count = part.rows * (rows->step == NULL ? part.columns : length);
+    size_t got = 0;
+    if (!inlet_read(rows->ends->in, space->data, first, count, &got)) {
+        return PUMP_FAILED;
+    }
+    if (got < count) {
+        rows->ended = true;
+        return PUMP_END;
+    }
+    return PUMP_BLOCK;
+}
+
+static bool compute_band(void *context, size_t block, workspace *space) {
+    const row_pass *rows = context;
+    return rows->step == NULL || step_apply(rows->step, band_at(rows, block).rows, space);
+}
+
+static bool put_band(void *context, size_t block, workspace *space) {
+    const row_pass *rows = context;
+    const band part = band_at(rows, block);
+    return grid_put_band(&rows->job->matrix, &part, space->data, space);
+}
+
+static pump_result get_band(void *context, size_t block, workspace *space) {
+    const row_pass *rows = context;
+    const band part = band_at(rows, block);
+    return block_if(grid_get_band(&rows->job->matrix, &part, space->data, space));
+}
+
+static bool write_band(void *context, size_t block, workspace *space) {
+    const row_pass *rows = context;
+    const band part = band_at(rows, block);
+    const size_t length = recipe_output_elements(&rows->job->inner);
+    const size_t first = rows->ends->out_first + part.row * length + part.column;
+    const size_t count = part.rows * (rows->step == NULL ? part.columns : length);
+    return outlet_write(rows->ends->out, space->data, first, count);
+}
+
+static bool move_rows(const strips *job, bool loading, const leg *ends, bool *ended) {
+    const strips_plan *plan = job->plan;
+    const recipe *outer = &job->outer;
+    const bool computes = loading == plan->inner_first && !recipe_is_idle(&job->inner);
+    row_pass rows = {
+        .job = job,
+        .ends = ends,
+        .step = computes ? &job->inner : NULL,
+        .rows = loading ? recipe_input_elements(outer) : recipe_output_elements(outer),
+        .element_size = dtype_size(loading ? recipe_input_type(outer) : recipe_output_type(outer)),
+        .band_columns = plan->grid.columns,
+    };
+    if (!computes && plan->grid.columns > plan->band_bytes / rows.element_size) {
+        const size_t count = plan->band_bytes / rows.element_size / plan->grid.width;
+        rows.band_columns = size_max(1, count) * plan->grid.width;
+    }
+    const size_t row_bytes =
+        computes ? recipe_peak_bytes(&job->inner) : rows.band_columns * rows.element_size;
+    rows.band_rows = bands_in_row(&rows) > 1 ? 1 : items_in_block(row_bytes, plan->band_bytes);
+    const pass sweep = {
+        .read = loading ? read_band : get_band,
+        .compute = compute_band,
+        .write = loading ? put_band : write_band,
+        .context = &rows,
+        .blocks = size_ceil_div(rows.rows, rows.band_rows) * bands_in_row(&rows),
+        .reads_inlet = loading,
+        .writes_outlet = !loading,
+        .buffer_bytes = rows.band_rows * row_bytes,
+        .worker_bytes = computes ? step_memory(&job->inner, rows.band_rows) : 0,
+        .held_bytes = grid_memory_bytes(&plan->grid),
+    };
+    const bool done = pass_run(&sweep, ends);
+    *ended = rows.ended;
+    return done;
+}
+
+static pump_result get_strip(void *context, size_t strip, workspace *space) {
+    const strips *job = ((const strip_pass *)context)->job;
+    return block_if(grid_get_strip(&job->matrix, strip, job->in_column_bytes, space));
+}
+
+static bool compute_strip(void *context, size_t strip, workspace *space) {
+    const strips *job = ((const strip_pass *)context)->job;
+    const size_t width = grid_strip_width(&job->plan->grid, strip);
+    const recipe step = recipe_across(job->item, job->plan->split, width);
+    if (!step_apply(&step, 1, space)) {
+        return false;
+    }
+    if (job->plan->turned && width > 1) {
+        workspace_transpose(space, recipe_output_elements(&job->outer), width,
+                            recipe_output_type(&step));
+    }
+    return true;
+}
+
+static bool put_strip(void *context, size_t strip, workspace *space) {
+    const strip_pass *run = context;
+    const strips *job = run->job;
+    if (!job->plan->turned) {
+        return grid_put_strip(&job->matrix, strip, job->out_column_bytes, space);
+    }
+    const grid_shape *shape = &job->plan->grid;
+    const size_t length = recipe_output_elements(&job->outer);
+    return outlet_write(run->ends->out, space->data,
+                        run->ends->out_first + strip * shape->width * length,
+                        grid_strip_width(shape, strip) * length);
+}
+
+static bool transform_strips(const strips *job, const leg *ends) {
+    const grid_shape *shape = &job->plan->grid;
+    const recipe step = recipe_across(job->item, job->plan->split, shape->width);
+    strip_pass run = {job, ends};
+    const pass sweep = {
+        .read = get_strip,
+        .compute = compute_strip,
+        .write = put_strip,
+        .context = &run,
+        .blocks = grid_strips(shape),
+        .writes_outlet = job->plan->turned,
+        .buffer_bytes = recipe_peak_bytes(&step),
+        .worker_bytes = step_memory(&step, 1),
+        .held_bytes = grid_memory_bytes(shape),
+    };
+    return pass_run(&sweep, ends);
+}
+
+static bool transform_long_columns(const strips *job, const leg *ends) {
+    const grid_shape *shape = &job->plan->grid;
+    for (size_t column = 0; column < shape->columns; column++) {
+        spool *const file = job->matrix.file;
+        const size_t offset = grid_slot_offset(shape, column);
+        inlet in = {recipe_input_type(&job->outer), .file = file, .file_offset = offset};
+        const outlet out = {recipe_output_type(&job->outer), .file = file, .file_offset = offset};
+        leg part = leg_item(ends, &job->outer, column, shape->columns);
+        part.in = &in;
+        part.in_first = 0;
+        if (!job->plan->turned) {
+            part.out = &out;
+            part.out_first = 0;
+        }
+        if (!long_run(&job->outer, &job->plan->column, 1, &part)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool run_item(const strips *job, const leg *ends, bool *ended) {
+    const size_t passes = job->plan->turned ? 2 : 3;
+    const leg load = leg_share(ends, 0, passes);
+    const leg across = leg_share(ends, 1, passes);
+    const leg unload = leg_share(ends, 2, passes);
+    if (!move_rows(job, true, &load, ended)) {
+        return false;
+    }
+    if (*ended) {
+        return true;
+    }
+    const bool done = job->plan->long_columns ? transform_long_columns(job, &across)
+                                              : transform_strips(job, &across);
+    return done && (job->plan->turned || move_rows(job, false, &unload, ended));
+}
+
+bool strips_run(const recipe *item, const strips_plan *plan, size_t items, const leg *ends) {
+    strips job = {.item = item,
+                  .plan = plan,
+                  .outer = recipe_part(item, 0, plan->split),
+                  .inner = recipe_part(item, plan->split, item->rank)};
+    const recipe *outer = &job.outer;
+    job.in_column_bytes = recipe_input_elements(outer) * dtype_size(recipe_input_type(outer));
+    job.out_column_bytes = recipe_output_elements(outer) * dtype_size(recipe_output_type(outer));
+    bool done = grid_open(&job.matrix, &plan->grid, ends->limits);
+    bool ended = false;
+    for (size_t index = 0; done && !ended && index < items; index++) {
+        const leg part = leg_item(ends, item, index, items);
+        done = run_item(&job, &part, &ended);
+    }
+    grid_close(&job.matrix);
+    return done;
+}

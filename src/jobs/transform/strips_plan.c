@@ -1,0 +1,95 @@
+#include "fft/checked.h"
+#include "jobs/transform/batches.h"
+#include "jobs/transform/strips.h"
+
+enum {
+    VECTOR_COLUMNS = 16,
+    CACHED_STRIP_BYTES = 512 << 10,
+    MOST_STRIP_BYTES = 4 << 20,
+};
+
+/* What a worker holds at once, if the axes are split here. */
+static size_t split_cost(const recipe *item, size_t split) {
+    const recipe outer = recipe_part(item, 0, split);
+    const recipe inner = recipe_part(item, split, item->rank);
+    const size_t width = size_min(VECTOR_COLUMNS, recipe_input_elements(&inner));
+    const size_t row_bytes = recipe_is_idle(&inner) ? 0 : recipe_peak_bytes(&inner);
+    return size_max(size_mul(recipe_peak_bytes(&outer), width), row_bytes);
+}
+
+static size_t choose_split(const recipe *item) {
+    size_t best = 1;
+    for (size_t split = 2; split < item->rank; split++) {
+        const size_t cost = split_cost(item, best);
+        if (cost > CACHED_STRIP_BYTES && split_cost(item, split) < cost) {
+            best = split;
+        }
+    }
+    return best;
+}
+
+/* Where the order is free, the inner axes go last: writes to a file take turns, which leaves the
+ * other threads time to compute. They go first if that leaves less to hold. */
+static bool inner_goes_first(const recipe *item, const recipe *inner, bool turn) {
+    if (item->kind != FFTK_C2C) {
+        return recipe_inner_may_lead(item, item->rank - inner->rank) || recipe_is_idle(inner);
+    }
+    return turn || recipe_output_elements(inner) < recipe_input_elements(inner);
+}
+
+/* A strip that stays in cache, or else a vector's width, or else one contiguous column. */
+static size_t cached_width(size_t column_bytes) {
+    const size_t width = items_in_block(column_bytes, CACHED_STRIP_BYTES);
+    if (width >= VECTOR_COLUMNS) {
+        return width;
+    }
+    return column_bytes <= MOST_STRIP_BYTES / VECTOR_COLUMNS ? VECTOR_COLUMNS : 1;
+}
+
+static size_t strip_memory(const recipe *item, const strips_plan *plan) {
+    const recipe strip = recipe_across(item, plan->split, plan->grid.width);
+    return step_memory(&strip, 1);
+}
+
+static bool fit_memory(const recipe *item, size_t row_memory, size_t budget, strips_plan *plan) {
+    plan->grid.in_memory = true;
+    plan->grid.width = size_min(plan->grid.columns, cached_width(plan->grid.column_bytes));
+    plan->band_bytes = BLOCK_BYTES;
+    const size_t worker = size_max(row_memory, strip_memory(item, plan));
+    return size_add(grid_memory_bytes(&plan->grid), worker) <= budget;
+}
+
+static bool fit_disk(const recipe *item, size_t row_memory, size_t budget, strips_plan *plan) {
+    grid_shape *shape = &plan->grid;
+    shape->in_memory = false;
+    plan->band_bytes = grid_file_tile(grid_disk_bytes(shape), budget);
+    shape->width = size_min(shape->columns, items_in_block(shape->column_bytes, plan->band_bytes));
+    while (shape->width > 1 && strip_memory(item, plan) > budget) {
+        shape->width /= 2;
+    }
+    plan->long_columns = strip_memory(item, plan) > budget;
+    if (row_memory > budget || !plan->long_columns) {
+        return row_memory <= budget;
+    }
+    const recipe column = recipe_part(item, 0, plan->split);
+    return column.rank == 1 && recipe_transforms(&column) &&
+           long_choose(&column, budget, &plan->column);
+}
+
+bool strips_choose(const recipe *item, size_t budget, bool may_hold, bool turn, strips_plan *plan) {
+    const size_t split = choose_split(item);
+    const recipe outer = recipe_part(item, 0, split);
+    const recipe inner = recipe_part(item, split, item->rank);
+    const bool inner_first = inner_goes_first(item, &inner, turn);
+    *plan = (strips_plan){
+        .split = split,
+        .inner_first = inner_first,
+        .turned = turn && inner_first && item->rank == 2,
+        .grid.columns =
+            inner_first ? recipe_output_elements(&inner) : recipe_input_elements(&inner),
+        .grid.column_bytes = recipe_peak_bytes(&outer),
+    };
+    const size_t row_memory = recipe_is_idle(&inner) ? 0 : step_memory(&inner, 1);
+    return (may_hold && fit_memory(item, row_memory, budget, plan)) ||
+           fit_disk(item, row_memory, budget, plan);
+}

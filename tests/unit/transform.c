@@ -1,0 +1,266 @@
+/* Random recipes: every route gives what one step in memory gives, and adjoints are adjoint. */
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "jobs/transform/route.h"
+#include "tensor/convert.h"
+#include "unit/unit.h"
+
+enum { TRIALS = 300 };
+
+static const size_t ample_memory = (size_t)1 << 30;
+
+typedef struct {
+    dtype type;
+    size_t count;
+    char *elements;
+} array;
+
+static size_t below(uint64_t *seed, size_t end) {
+    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
+    return (size_t)(*seed >> 33) % end;
+}
+
+static array new_array(dtype type, size_t count) {
+    const array made = {type, count, calloc(count, dtype_size(type))};
+    ck_assert_ptr_nonnull(made.elements);
+    return made;
+}
+
+static size_t bytes_of(const array *x) {
+    return x->count * dtype_size(x->type);
+}
+
+static size_t parts_of(const array *x) {
+    return x->count * (x->type.is_complex ? 2 : 1);
+}
+
+static double part_at(const array *x, size_t index) {
+    return x->type.part == SCALAR_FLOAT32 ? ((const float *)x->elements)[index]
+                                          : ((const double *)x->elements)[index];
+}
+
+static array noise(uint64_t *seed, dtype type, size_t count) {
+    const array x = new_array(type, count);
+    const dtype part = {type.part, false};
+    for (size_t i = 0; i < parts_of(&x); i++) {
+        const double value = (double)below(seed, 2000001) / 1e6 - 1;
+        convert(part, x.elements + i * dtype_size(part), dtype_working(FFTK_DOUBLE, false), &value,
+                1, NULL);
+    }
+    return x;
+}
+
+static double dot(const array *a, const array *b) {
+    long double sum = 0;
+    for (size_t i = 0; i < parts_of(a); i++) {
+        sum += (long double)part_at(a, i) * part_at(b, i);
+    }
+    return (double)sum;
+}
+
+static double distance(const array *a, const array *b) {
+    double sum = 0;
+    for (size_t i = 0; i < parts_of(a); i++) {
+        sum += pow(part_at(a, i) - part_at(b, i), 2);
+    }
+    return sqrt(sum);
+}
+
+static double epsilon_of(dtype type) {
+    return type.part == SCALAR_FLOAT32 ? FLT_EPSILON : DBL_EPSILON;
+}
+
+static recipe_axis random_axis(uint64_t *seed, size_t size, fftk_kind kind, bool is_halved) {
+    const size_t bins = is_halved ? size / 2 + 1 : size;
+    const size_t taken = kind == FFTK_C2R ? bins : size;
+    const size_t made = kind == FFTK_R2C ? bins : size;
+    const size_t length = below(seed, 2) == 0 ? taken : 1 + below(seed, 2 * taken);
+    recipe_axis axis = {placement_resize(length, taken), placement_resize(made, made), true, size};
+    if (kind == FFTK_C2C && below(seed, 2) == 0) {
+        axis.before = placement_uncentre(length, taken);
+        axis.after = placement_reversed(placement_uncentre(made, made));
+    }
+    return axis;
+}
+
+static recipe random_recipe(uint64_t *seed) {
+    static const size_t longest[] = {0, 1500, 50, 14, 8};
+    recipe made = {.kind = (fftk_kind)below(seed, 3)};
+    made.direction = (fftk_direction)below(seed, 2);
+    made.norm = (fftk_norm)below(seed, 3);
+    made.type = dtype_working((fftk_precision)below(seed, 2), true);
+    made.rank = 1 + below(seed, 4);
+    made.halved = below(seed, made.rank);
+    const bool only_shifts = made.kind == FFTK_C2C && below(seed, 3) == 0;
+    for (size_t axis = 0; axis < made.rank; axis++) {
+        const size_t size = 2 + below(seed, longest[made.rank]);
+        made.axes[axis] = recipe_idle_axis(size);
+        if (axis != made.halved && below(seed, 3) == 0) {
+            continue;
+        }
+        if (only_shifts) {
+            made.axes[axis].before = placement_uncentre(size, size);
+        } else {
+            made.axes[axis] =
+                random_axis(seed, size, made.kind, made.kind != FFTK_C2C && axis == made.halved);
+        }
+    }
+    return !only_shifts && below(seed, 2) == 0 ? recipe_adjoint(&made) : made;
+}
+
+static array in_one_step(const recipe *step, const array *x) {
+    const size_t bytes = recipe_peak_bytes(step);
+    char *buffers = malloc(2 * (bytes + bytes % 16));
+    report problems = {0};
+    workspace space = {buffers, buffers + bytes + bytes % 16, .plans = plan_cache_create(),
+                       .report = &problems};
+    ck_assert(buffers != NULL && space.plans != NULL);
+    memcpy(space.data, x->elements, bytes_of(x));
+    ck_assert_msg(step_apply(step, 1, &space), "%s", problems.cause);
+    const array y = new_array(recipe_output_type(step), recipe_output_elements(step));
+    memcpy(y.elements, space.data, bytes_of(&y));
+    plan_cache_destroy(space.plans);
+    free(space.scratch);
+    free(buffers);
+    return y;
+}
+
+typedef struct {
+    size_t done, total;
+} progress_bar;
+
+static void follow_progress(void *context, size_t done, size_t total) {
+    progress_bar *bar = context;
+    bar->total = done + 1 >= bar->done && (bar->done == 0 || total == bar->total) ? total : 0;
+    bar->done = done;
+}
+
+static array by_route(const route *way, const array *x, size_t budget, unsigned threads) {
+    progress_bar bar = {0, 0};
+    report problems = {.progress = follow_progress, .context = &bar};
+    const resources limits = {threads, budget, &problems};
+    const resources ample = {1, ample_memory, &problems};
+    const recipe *item = &way->item;
+    const array y = new_array(recipe_output_type(item), way->items * recipe_output_elements(item));
+    inlet in = {.type = x->type};
+    outlet out = {.type = y.type};
+    ck_assert(spool_open(bytes_of(x), &ample, &in.file));
+    ck_assert(spool_open(bytes_of(&y), &ample, &out.file));
+    ck_assert(spool_write_at(in.file, x->elements, 0, bytes_of(x)));
+    const leg ends = {&limits, plan_cache_create(), &in, &out, .progress_share = 1};
+    ck_assert_msg(route_run(way, &ends), "%s", problems.cause);
+    ck_assert_msg(bar.done == bar.total, "progress went back, or did not reach its end");
+    ck_assert(spool_read_at(out.file, y.elements, 0, bytes_of(&y)));
+    plan_cache_destroy(ends.plans);
+    spool_close(in.file);
+    spool_close(out.file);
+    return y;
+}
+
+static route check_route(const recipe *whole, size_t budget, uint64_t *seed) {
+    const array x = noise(seed, recipe_input_type(whole), recipe_input_elements(whole));
+    route way;
+    ck_assert(route_choose(whole, 1, budget, false, &way));
+    const array want = in_one_step(whole, &x);
+    const array got = by_route(&way, &x, budget, 1);
+    const array threaded = by_route(&way, &x, budget, 3);
+    /* A gradient that cuts most of its result keeps the rounding of the whole. */
+    const double error = distance(&got, &want) / sqrt(dot(&want, &want)) / epsilon_of(x.type);
+    ck_assert_msg(error <= (want.count < 8 ? 40 : 6), "method %d: %g roundings", way.method, error);
+    ck_assert(memcmp(got.elements, threaded.elements, bytes_of(&got)) == 0);
+    free(x.elements);
+    free(want.elements);
+    free(got.elements);
+    free(threaded.elements);
+    return way;
+}
+
+START_TEST(every_route_gives_the_result_of_one_step) {
+    uint64_t seed = 7;
+    size_t methods[METHOD_CHAIN + 1] = {0};
+    size_t chirped = 0;
+    size_t long_columns = 0;
+    for (size_t trial = 0; trial < TRIALS; trial++) {
+        const recipe whole = random_recipe(&seed);
+        const route way = check_route(&whole, (size_t)256 << below(&seed, 7), &seed);
+        methods[way.method]++;
+        chirped += way.method == METHOD_LONG && way.line.chirped;
+        long_columns += way.method == METHOD_STRIPS && way.strips.long_columns;
+    }
+    for (size_t method = 0; method <= METHOD_CHAIN; method++) {
+        ck_assert_msg(methods[method] >= 3, "method %zu ran %zu times", method, methods[method]);
+    }
+    ck_assert(chirped >= 3 && chirped + 3 <= methods[METHOD_LONG] && long_columns >= 3);
+}
+END_TEST
+
+START_TEST(large_items_are_held_once) {
+    static const size_t shapes[][3] = {{3, 500, 371}, {70001, 8, 1}, {1 << 20, 1, 1}};
+    uint64_t seed = 11;
+    recipe whole = {.type = dtype_working(FFTK_SINGLE, true)};
+    for (; whole.rank < 3 && shapes[_i][whole.rank] > 1; whole.rank++) {
+        whole.axes[whole.rank] = recipe_plain_axis(shapes[_i][whole.rank]);
+    }
+    const size_t budget = recipe_peak_bytes(&whole) * (whole.rank == 2 ? 4 : 3) / 2;
+    const route way = check_route(&whole, budget, &seed);
+    ck_assert_int_eq(way.method, whole.rank == 1 ? METHOD_LONG : METHOD_STRIPS);
+    ck_assert_uint_eq(way.disk_bytes, 0);
+}
+END_TEST
+
+/* ⟨A x, y⟩ = ⟨x, Aᵀ y⟩, and the adjoint of Aᵀ is A. */
+START_TEST(gradients_are_adjoint) {
+    uint64_t seed = 13;
+    for (size_t trial = 0; trial < TRIALS; trial++) {
+        const recipe forward = random_recipe(&seed);
+        const recipe backward = recipe_adjoint(&forward);
+        const recipe again = recipe_adjoint(&backward);
+        const array x = noise(&seed, recipe_input_type(&forward), recipe_input_elements(&forward));
+        const array fx = in_one_step(&forward, &x);
+        const array y = noise(&seed, fx.type, fx.count);
+        const array by = in_one_step(&backward, &y);
+        const array ax = in_one_step(&again, &x);
+        const double size = sqrt(dot(&fx, &fx) * dot(&y, &y)) + sqrt(dot(&x, &x) * dot(&by, &by));
+        ck_assert_uint_eq(by.count, x.count);
+        ck_assert_double_le(fabs(dot(&fx, &y) - dot(&x, &by)), 4 * epsilon_of(x.type) * size);
+        ck_assert(ax.count == fx.count && distance(&ax, &fx) == 0);
+        free(x.elements);
+        free(fx.elements);
+        free(y.elements);
+        free(by.elements);
+        free(ax.elements);
+    }
+}
+END_TEST
+
+static const fftk_plan *borrow(plan_cache *cache, size_t size) {
+    const fftk_spec spec = {.rank = 1, .shape = &size, .axis_count = 1, .axes = &(size_t){0}};
+    const fftk_plan *plan = NULL;
+    ck_assert_int_eq(plan_cache_borrow(cache, &spec, &plan), FFTK_OK);
+    return plan;
+}
+
+START_TEST(a_plan_on_loan_outlasts_many_others) {
+    plan_cache *cache = plan_cache_create();
+    const fftk_plan *kept = borrow(cache, 100);
+    for (size_t size = 1; size < 100; size++) {
+        const fftk_plan *other = borrow(cache, size);
+        ck_assert_ptr_ne(other, kept);
+        plan_cache_return(cache, other);
+    }
+    ck_assert_ptr_eq(borrow(cache, 100), kept);
+    plan_cache_return(cache, kept);
+    plan_cache_return(cache, kept);
+    plan_cache_destroy(cache);
+}
+END_TEST
+
+void add_tests(TCase *cases) {
+    tcase_add_test(cases, every_route_gives_the_result_of_one_step);
+    tcase_add_loop_test(cases, large_items_are_held_once, 0, 3);
+    tcase_add_test(cases, gradients_are_adjoint);
+    tcase_add_test(cases, a_plan_on_loan_outlasts_many_others);
+}
