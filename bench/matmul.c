@@ -68,9 +68,9 @@ static void run_ours(const trial *t) {
 
 /* A row-major A·W is the column-major W·A. */
 static void run_theirs(const trial *t) {
-    const void *one = t->w.type.part == SCALAR_FLOAT32 ? (const void *)(const float[]){1, 0}
-                                                       : (const void *)(const double[]){1, 0};
     const double zero[2] = {0, 0};
+    double one[2];
+    convert(t->w.type, one, dtype_working(FFTK_DOUBLE, false), &(const double){1}, 1, NULL);
     const sides *s = &t->size;
     t->peer("N", "N", &s->columns, &s->rows, &s->depth, one, t->w_elements, &s->columns, t->a,
             &s->depth, zero, t->theirs, &s->columns);

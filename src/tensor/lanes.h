@@ -16,11 +16,7 @@
 #define EACH_LANE_OR_ONE(f) f(0)
 #define CONVERTED(type, value) ((type)(value))
 #define REINTERPRETED(type, value)                                                                 \
-    (((union {                                                                                     \
-         __typeof__(value) given;                                                                  \
-         type wanted;                                                                              \
-     }){value})                                                                                    \
-         .wanted)
+    (*(type *)memcpy(&(type){0}, &(__typeof__(value)){value}, sizeof(type)))
 #define CHOSEN(mask, yes, no) ((mask) ? (yes) : (no))
 #else
 #define LANES_OF(type) __attribute__((vector_size(LANES * sizeof(type))))

@@ -170,7 +170,7 @@ START_TEST(converts_every_pair_of_types) {
     for (unsigned from = 0; from < 2 * SCALAR_COUNT; from++) {
         const dtype from_type = {(scalar_type)(from / 2), from % 2};
         for (unsigned to = 0; to < 2 * SCALAR_COUNT; to++) {
-            unsigned char given[16 * MOST];
+            unsigned char given[16 * MOST] = {0};
             const bool at_length = from % 2 + to % 2 == 0 || random_bits(&state) % 16 == 0;
             const size_t count = (at_length ? MOST : 40) - random_bits(&state) % 41;
             for (size_t i = 0; i < 2 * count; i++) {

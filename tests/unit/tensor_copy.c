@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fft/checked.h"
 #include "tensor/copy.h"
 #include "unit/tensor.h"
 
@@ -65,8 +66,8 @@ static void check_random_box(size_t rank, size_t size, uint64_t *state) {
     copy_strided(to, to_strides, from, from_strides, rank, shape, size);
     ck_assert(memcmp(to, want, to_bytes) == 0);
 
-    const size_t first = random_bits(state) % count;
-    const size_t taken = 1 + random_bits(state) % (count - first);
+    const size_t first = random_bits(state) % size_max(count, 1);
+    const size_t taken = 1 + random_bits(state) % size_max(count - first, 1);
     for (size_t i = 0; i < taken; i++) {
         memcpy(want + i * size, from + place_of(first + i, rank, shape, from_strides) * size, size);
     }

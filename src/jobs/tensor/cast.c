@@ -5,7 +5,7 @@
 static bool check_scale_is_kept(const source_info *input, const sink_request *output,
                                 report *problems) {
     const bool is_scaled =
-        format_is_audio(input->format) || dtype_kind(input->layout.type) == KIND_SCALED;
+        format_is_audio(input->format) || dtype_kind(input->file_type) == KIND_SCALED;
     if (!is_scaled || !output->has_type || dtype_kind(output->type) != KIND_INTEGER ||
         format_is_audio(output->format)) {
         return true;
