@@ -16,10 +16,10 @@ static void print_values(const option_row *row) {
     }
 }
 
-static void print_spellings(const option_row *row, const char *separator) {
-    printf("--%s", row->name);
+static void print_spellings(const option_row *row, const char *separator, const char *long_end) {
+    printf("--%s%s", row->name, long_end);
     if (row->alias != NULL) {
-        printf("%s--%s", separator, row->alias);
+        printf("%s--%s%s", separator, row->alias, long_end);
     }
     for (const char *letter = row->letters; letter != NULL && *letter != '\0'; letter++) {
         printf("%s-%c", separator, *letter);
@@ -37,7 +37,7 @@ static void print_bash_values(void) {
         /* For a path, an empty reply leaves the shell to complete file names. */
         if (needs_value(row)) {
             printf("    ");
-            print_spellings(row, "|");
+            print_spellings(row, "|", "");
             printf(") %swords='", row->kind == VALUE_PATH ? "" : "files=; ");
             print_values(row);
             puts("' ;;");
@@ -89,7 +89,7 @@ static void print_zsh_escaped(const char *text) {
 static void print_zsh_option(const option_row *row) {
     const bool has_several = row->alias != NULL || row->letters != NULL;
     printf("        %s", has_several ? "{" : "");
-    print_spellings(row, ",");
+    print_spellings(row, ",", needs_value(row) ? "=" : "");
     printf("%s'[", has_several ? "}" : "");
     print_zsh_escaped(row->help);
     putchar(']');
