@@ -44,7 +44,7 @@ static const choice parts[] = {
     {"db", PART_DB}, {"phase", PART_PHASE}, {"conj", PART_CONJ}, {0}};
 static const choice precisions[] = {{"single", FFTK_SINGLE}, {"double", FFTK_DOUBLE}, {0}};
 
-static const char windows[] = "hann hamming blackman blackmanharris flattop rect kaiser:";
+static const char windows[] = "hann hamming blackman blackmanharris flattop rect kaiser";
 static const char input_formats[] = "npy raw text csv wav flac aiff ogg mp3 cu8 ci8 ci16 cf32 cf64";
 static const char output_formats[] = "npy raw text csv wav flac aiff png svg pdf";
 static const char types[] =

@@ -6,7 +6,8 @@
  *   FAIL_WRITE=N       the disk is full from the Nth write on
  *   SHRINK=FILE        that file loses its second half once it is first read
  *
- * Each fault creates the file that FAULT_MARK names, which shows a test that it was reached. */
+ * Each fault makes the file that FAULT_MARK names one byte long, which shows a test that it was
+ * reached. */
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -27,7 +28,9 @@ static long setting(const char *name) {
 static bool strike(bool is_due, int error) {
     const char *mark = getenv("FAULT_MARK");
     if (is_due && mark != NULL) {
-        close(open(mark, O_WRONLY | O_CREAT, 0666));
+        if (close(open(mark, O_WRONLY | O_CREAT, 0666)) != 0 || truncate(mark, 1) != 0) {
+            abort();
+        }
         errno = error;
     }
     return is_due;
