@@ -56,13 +56,13 @@ def write_music() -> None:
 
 def write_birdsong() -> None:
     """Whistles, a trill and a warble, each with overtones, in a little echo."""
-    rate = 22_050
+    rate = 16_000
     song = np.zeros(3 * rate)
 
     def note(start: float, seconds: float, pitches: list[float], gain: float, wobble: float = 0) -> None:
         course = np.linspace(0, 1, int(seconds * rate))
         pitch = interpolate.PchipInterpolator(np.linspace(0, 1, len(pitches)), pitches)(course)
-        pitch += wobble * np.sin(2 * np.pi * 13 * seconds * course)
+        pitch = 0.7 * pitch + wobble * np.sin(2 * np.pi * 10 * seconds * course)
         phase = 2 * np.pi * np.cumsum(pitch) / rate
         fades = [np.clip((rate / 2 - k * pitch) / 800, 0, 1) for k in range(1, 7)]  # no aliasing
         voice = np.sum([f * 0.22**k * np.sin((k + 1) * phase) for k, f in enumerate(fades)], axis=0)
@@ -72,10 +72,10 @@ def write_birdsong() -> None:
     note(0.50, 0.30, [3200, 2900, 1900, 1700], 0.8)
     for i in range(8):
         note(0.88 + 0.105 * i, 0.085, [3900 - 90 * i, 2900 - 90 * i, 2400 - 90 * i], 0.3 + 0.08 * i)
-    note(1.80, 0.66, [1500, 2000, 2300, 1900], 0.9, wobble=130)
+    note(1.80, 0.66, [1500, 2000, 2300, 1900], 0.9, wobble=90)
     note(2.52, 0.36, [1600, 3100, 3300, 1400], 0.9)
     time = np.arange(rate // 2) / rate
-    echo = 0.0012 * np.random.default_rng(2).standard_normal(time.size) * np.exp(-time / 0.05)
+    echo = 0.0004 * np.random.default_rng(2).standard_normal(time.size) * np.exp(-time / 0.03)
     echo[0] = 1
     save_wav("birdsong.wav", rate, signal.fftconvolve(song, echo)[: song.size], 0.9)
 

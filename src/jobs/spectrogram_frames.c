@@ -15,7 +15,7 @@ enum {
     MOST_PADDING = 8,
     SPARE_POINTS = 1 << 25, /* of transforms in all: work that nobody waits for */
     FRAMES_A_COLUMN = 4,    /* so that a column's frames are centred on it to an eighth */
-    FINEST_OVERLAP = 64
+    FINEST_OVERLAP = 32     /* frames that are closer look alike */
 };
 
 /* Where a log or mel axis is judged: a little below its middle, where most of the detail is. */

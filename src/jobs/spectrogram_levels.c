@@ -8,8 +8,6 @@
 #include "fft/team.h"
 #include "jobs/frame_walker.h"
 
-static const double LEAST_POWER = 1e-30; /* −300 dB */
-
 /* A frame belongs to the column that holds its centre. A block's frames in one column are a run,
  * which a worker folds in its scratch; the runs are then added up in order. */
 typedef struct {

@@ -56,9 +56,8 @@ double row_power(const row_source *row, const double *power, size_t bins) {
         return 0;
     }
     if (row->count == 0) {
-        const double amplitude =
-            (1 - row->share) * sqrt(power[row->first]) + row->share * sqrt(power[row->second]);
-        return amplitude * amplitude;
+        return pow(power[row->first] + LEAST_POWER, 1 - row->share) *
+               pow(power[row->second] + LEAST_POWER, row->share);
     }
     double greatest = 0;
     for (size_t i = row->first; i < row->first + row->count; i++) {

@@ -6,6 +6,8 @@
 
 #include "picture/axis.h"
 
+#define LEAST_POWER 1e-30 /* −300 dB */
+
 /* The frequencies of a picture. Its rows divide the axis evenly. */
 typedef struct {
     axis frequency;
@@ -18,7 +20,8 @@ typedef struct {
 double row_grid_spacing(const row_grid *grid, double place);
 
 /* A row takes the greatest of `count` bins from `first`, going on from bin 0 after the last. One
- * that is narrower than a bin and holds none lies `share` of the way from `first` to `second`. */
+ * that is narrower than a bin and holds none lies `share` of the way from `first` to `second`, in
+ * dB. */
 typedef struct {
     bool in_band;
     size_t first, count, second;

@@ -63,8 +63,10 @@ static void choose_ticks(const figure *content, canvas *on, arrangement *plan) {
     const double digit = canvas_text_width(on, "0", 1, unit->font);
     const double stacked =
         unit->cells ? 2.0
-                    : fmin(2.4 * unit->font, 1.3 * unit->font + plan->first_panel.height / 16.0);
-    ticks_choose(&content->x_axis, (tick_room){plan->first_panel.width, 7 * digit, digit},
+                    : fmin(2.6 * unit->font, 1.3 * unit->font + plan->first_panel.height / 16.0);
+    ticks_choose(&content->x_axis,
+                 (tick_room){plan->first_panel.width,
+                             fmax(7 * digit, plan->first_panel.width / 12.5), digit},
                  &plan->x_ticks);
     ticks_choose(&content->y_axis, (tick_room){plan->first_panel.height, stacked, 0},
                  &plan->y_ticks);

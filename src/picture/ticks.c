@@ -6,7 +6,7 @@
 #include "picture/text.h"
 #include "picture/tick_labels.h"
 
-enum { MOST_LABELS = 24, STEPS_TRIED = 24, MOST_MINOR_DECADES = 12, ENOUGH_LABELS = 6 };
+enum { MOST_LABELS = 24, STEPS_TRIED = 24, MOST_MINOR_DECADES = 12, ENOUGH_LABELS = 5 };
 
 /* Lets a tick stand at an end of the axis in spite of rounding. */
 static const double SLACK = 1e-9;
@@ -84,6 +84,9 @@ static void choose_even(const axis *along, tick_room room, tick_set *ticks) {
     for (int tried = 0; tried < STEPS_TRIED; tried++) {
         const double finer = step;
         step = next_step(along, step);
+        if (!isfinite(step)) {
+            return;
+        }
         const bool fits = try_step(along, step, room, ticks);
         if (ticks->count == 0 && tried > 0) {
             (void)try_step(along, finer, room, ticks); /* those that fit are better than none */

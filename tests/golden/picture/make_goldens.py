@@ -31,7 +31,7 @@ def levels(x: Array, edges: Array, middles: Array, width: int, size: int, hop: i
         if inside.any():
             rows.append(power[..., inside, :].max(axis=-2))
         else:
-            rows.append(np.apply_along_axis(lambda p: np.interp(middle, frequency, np.sqrt(p)) ** 2, -2, power))
+            rows.append(np.apply_along_axis(lambda p: np.exp(np.interp(middle, frequency, np.log(p))), -2, power))
     return np.asarray(10 * np.log10(np.stack(rows, axis=-2)))
 
 
