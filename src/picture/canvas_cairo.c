@@ -1,6 +1,5 @@
 /* PNG and PDF. */
 #include <math.h>
-#include <string.h>
 
 #include "picture/canvas.h"
 #include "picture/png_encoder.h"
@@ -15,6 +14,7 @@ typedef struct {
     cairo_t *pen;
     int width, height;
     bool warned;
+    bool indexed; /* see mark_indices */
 } cairo_canvas;
 
 static cairo_canvas *own(canvas *on) {
@@ -94,11 +94,12 @@ static color *pixel_row(const cairo_library *cairo, cairo_surface_t *pixels, siz
 }
 
 static void paint_pixels(const cairo_library *cairo, cairo_surface_t *pixels, int x, int y,
-                         const raster *image) {
+                         const raster *image,
+                         void (*paint_row)(const raster *, size_t, uint32_t *)) {
     cairo->surface_flush(pixels);
     if (cairo->surface_status(pixels) == CAIRO_STATUS_SUCCESS) {
         for (size_t row = 0; row < image->height; row++) {
-            raster_paint_row(image, row, pixel_row(cairo, pixels, (size_t)y + row) + x);
+            paint_row(image, row, pixel_row(cairo, pixels, (size_t)y + row) + x);
         }
         cairo->surface_mark_dirty(pixels);
     }
@@ -123,14 +124,34 @@ static bool png_begin(canvas *on, int width, int height) {
     return begin_page(own(on), width, height, 1);
 }
 
-static void png_image(canvas *on, box area, const raster *image) {
-    paint_pixels(&own(on)->face.cairo, own(on)->surface, area.x, area.y, image);
+/* All that is drawn around a heat map is grey, so a pixel that is not can carry a palette's index,
+ * as its blue. */
+static void mark_indices(const raster *image, size_t row, uint32_t *pixels) {
+    raster_index_row(image, row, pixels);
+    for (size_t i = 0; i < image->width; i++) {
+        pixels[i] |= 0xff0000;
+    }
 }
 
-static void png_row(void *context, size_t row, color *colors) {
+static uint8_t index_of(color pixel) {
+    const bool gray = color_red(pixel) == color_green(pixel);
+    return gray ? palette_nearest_gray(color_blue(pixel)) : color_blue(pixel);
+}
+
+/* A bare picture is for programs, which expect RGB and all the map's colours. */
+static void png_image(canvas *on, box area, const raster *image) {
+    cairo_canvas *self = own(on);
+    self->indexed = !on->request->bare;
+    paint_pixels(&self->face.cairo, self->surface, area.x, area.y, image,
+                 self->indexed ? mark_indices : raster_paint_row);
+}
+
+static void png_row(void *context, size_t row, uint32_t *pixels) {
     const cairo_canvas *self = context;
-    memcpy(colors, pixel_row(&self->face.cairo, self->surface, row),
-           (size_t)self->width * sizeof *colors);
+    const color *drawn = pixel_row(&self->face.cairo, self->surface, row);
+    for (int i = 0; i < self->width; i++) {
+        pixels[i] = self->indexed ? index_of(drawn[i]) : drawn[i];
+    }
 }
 
 static void png_bytes(void *context, const void *bytes, size_t count) {
@@ -139,7 +160,14 @@ static void png_bytes(void *context, const void *bytes, size_t count) {
 
 static bool png_finish(canvas *on) {
     cairo_canvas *self = own(on);
-    const png_picture picture = {(size_t)self->width, (size_t)self->height, png_row, png_bytes, on};
+    color palette[PALETTE_COLORS];
+    palette_fill(on->request->colors, palette);
+    const png_picture picture = {(size_t)self->width,
+                                 (size_t)self->height,
+                                 self->indexed ? palette : NULL,
+                                 png_row,
+                                 png_bytes,
+                                 on};
     self->face.cairo.surface_flush(self->surface);
     return all_worked(self) && png_encode(&picture, on->problems);
 }
@@ -175,7 +203,7 @@ static void pdf_image(canvas *on, box area, const raster *image) {
     const cairo_library *cairo = &self->face.cairo;
     cairo_surface_t *pixels =
         cairo->image_surface_create(CAIRO_FORMAT_RGB24, area.width, area.height);
-    paint_pixels(cairo, pixels, 0, 0, image);
+    paint_pixels(cairo, pixels, 0, 0, image, raster_paint_row);
     cairo->set_source_surface(self->pen, pixels, area.x, area.y);
     cairo->pattern_set_filter(cairo->get_source(self->pen), CAIRO_FILTER_NEAREST);
     fill_box(self, area);

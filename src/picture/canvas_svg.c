@@ -94,14 +94,17 @@ static void embed_bytes(void *context, const void *bytes, size_t count) {
     }
 }
 
-static void embed_row(void *context, size_t row, color *colors) {
+static void embed_row(void *context, size_t row, uint32_t *pixels) {
     const svg_canvas *self = context;
-    raster_paint_row(self->image, row, colors);
+    raster_index_row(self->image, row, pixels);
 }
 
 static void draw_image(canvas *on, box area, const raster *image) {
     svg_canvas *self = own(on);
-    const png_picture picture = {image->width, image->height, embed_row, embed_bytes, self};
+    color palette[PALETTE_COLORS];
+    palette_fill(image->colors, palette);
+    const png_picture picture = {image->width, image->height, palette,
+                                 embed_row,    embed_bytes,   self};
     self->image = image;
     print_box(on, "image", area);
     canvas_print(on, " image-rendering=\"optimizeSpeed\" style=\"image-rendering:pixelated\" "

@@ -3,6 +3,8 @@
 #include <math.h>
 
 enum { STEPS = 256 };
+enum { PALETTE_GRAYS = 16, GRAY_STEP = 17, FIRST_GRAY = PALETTE_COLORS - PALETTE_GRAYS };
+enum { PALETTE_STEPS = FIRST_GRAY - 1 };
 
 /* By Nathaniel J. Smith and Stéfan van der Walt, and for viridis Eric Firing, who released them
  * under CC0: https://github.com/BIDS/colormap. Rounded here to 8 bits. */
@@ -103,12 +105,38 @@ static color step_color(colormap colors, unsigned step) {
     return colors == COLORMAP_GRAY ? step * 0x010101U : tables[colors][step];
 }
 
-void raster_paint_row(const raster *image, size_t row, color *colors) {
+/* Each level's step out of `steps`, or `steps` itself for NaN. */
+static void find_steps(const raster *image, size_t row, unsigned steps, uint32_t *found) {
     const double *levels = image->top_row + (ptrdiff_t)row * image->stride;
-    const double half_span = image->high / 2 - image->low / 2; /* the whole may overflow */
+    const double half_low = image->low / 2; /* the whole span may overflow */
+    const double scale = steps / (image->high / 2 - half_low);
     for (size_t i = 0; i < image->width; i++) {
-        const double step = (levels[i] / 2 - image->low / 2) / half_span * STEPS;
-        const unsigned clamped = step >= STEPS ? STEPS - 1 : step > 0 ? (unsigned)step : 0;
-        colors[i] = isnan(levels[i]) ? COLOR_MISSING : step_color(image->colors, clamped);
+        const double step = (levels[i] / 2 - half_low) * scale;
+        found[i] = isnan(step) ? steps : step >= steps ? steps - 1 : step > 0 ? (unsigned)step : 0;
     }
+}
+
+void raster_paint_row(const raster *image, size_t row, color *colors) {
+    find_steps(image, row, STEPS, colors);
+    for (size_t i = 0; i < image->width; i++) {
+        colors[i] = colors[i] == STEPS ? COLOR_MISSING : step_color(image->colors, colors[i]);
+    }
+}
+
+void raster_index_row(const raster *image, size_t row, uint32_t *indices) {
+    find_steps(image, row, PALETTE_STEPS, indices);
+}
+
+void palette_fill(colormap colors, color palette[PALETTE_COLORS]) {
+    for (unsigned i = 0; i < PALETTE_STEPS; i++) {
+        palette[i] = step_color(colors, (2 * i + 1) * STEPS / (2 * PALETTE_STEPS));
+    }
+    palette[PALETTE_STEPS] = COLOR_MISSING;
+    for (unsigned i = 0; i < PALETTE_GRAYS; i++) {
+        palette[FIRST_GRAY + i] = step_color(COLORMAP_GRAY, i * GRAY_STEP);
+    }
+}
+
+uint8_t palette_nearest_gray(uint8_t brightness) {
+    return (uint8_t)(FIRST_GRAY + (brightness + GRAY_STEP / 2) / GRAY_STEP);
 }

@@ -2,9 +2,10 @@
 
 #include <png.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A colour map has few colours, which deflate finds again only in rows that are not filtered. */
-enum { DEFLATE_LEVEL = 3 };
+enum { DEFLATE_LEVEL = 2 };
 
 static void on_error(png_structp png, png_const_charp cause) {
     report_record(png_get_error_ptr(png), "cannot encode the PNG: %s", cause);
@@ -24,32 +25,52 @@ static void on_flush(png_structp png) {
     (void)png;
 }
 
-static void write_rows(png_structp png, const png_picture *picture, color *colors) {
-    png_bytep packed = (png_bytep)colors; /* three bytes never overtake the four they come from */
-    for (size_t row = 0; row < picture->height; row++) {
-        picture->paint_row(picture->context, row, colors);
-        for (size_t i = 0; i < picture->width; i++) {
-            const color pixel = colors[i];
-            packed[3 * i] = color_red(pixel);
-            packed[3 * i + 1] = color_green(pixel);
-            packed[3 * i + 2] = color_blue(pixel);
-        }
-        png_write_row(png, packed);
-    }
+static png_color split(color whole) {
+    return (png_color){color_red(whole), color_green(whole), color_blue(whole)};
 }
 
-static bool write_file(png_structp png, png_infop info, const png_picture *picture, color *colors) {
+static void set_palette(png_structp png, png_infop info, const color *palette) {
+    png_color entries[PALETTE_COLORS];
+    for (size_t i = 0; i < PALETTE_COLORS; i++) {
+        entries[i] = split(palette[i]);
+    }
+    png_set_PLTE(png, info, entries, PALETTE_COLORS);
+}
+
+/* In place: the bytes written never overtake the pixels that they come from. */
+static png_bytep pack(uint32_t *pixels, size_t count, bool indexed) {
+    png_bytep bytes = (png_bytep)pixels;
+    for (size_t i = 0; i < count; i++) {
+        if (indexed) {
+            bytes[i] = (png_byte)pixels[i];
+        } else {
+            const png_color parts = split(pixels[i]);
+            memcpy(bytes + 3 * i, &parts, 3);
+        }
+    }
+    return bytes;
+}
+
+static bool write_file(png_structp png, png_infop info, const png_picture *picture,
+                       uint32_t *pixels) {
     if (setjmp(png_jmpbuf(png)) != 0) {
         return false;
     }
+    const bool indexed = picture->palette != NULL;
     png_set_write_fn(png, (void *)picture, on_write, on_flush);
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_NONE);
     png_set_compression_level(png, DEFLATE_LEVEL);
     png_set_IHDR(png, info, (png_uint_32)picture->width, (png_uint_32)picture->height, 8,
-                 PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
-                 PNG_FILTER_TYPE_DEFAULT);
+                 indexed ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    if (indexed) {
+        set_palette(png, info, picture->palette);
+    }
     png_write_info(png, info);
-    write_rows(png, picture, colors);
+    for (size_t row = 0; row < picture->height; row++) {
+        picture->paint_row(picture->context, row, pixels);
+        png_write_row(png, pack(pixels, picture->width, indexed));
+    }
     png_write_end(png, NULL);
     return true;
 }
@@ -58,10 +79,10 @@ bool png_encode(const png_picture *picture, report *problems) {
     png_structp png =
         png_create_write_struct(PNG_LIBPNG_VER_STRING, problems, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
-    color *colors = calloc(picture->width, sizeof *colors);
-    const bool done = info != NULL && colors != NULL ? write_file(png, info, picture, colors)
+    uint32_t *pixels = calloc(picture->width, sizeof *pixels);
+    const bool done = info != NULL && pixels != NULL ? write_file(png, info, picture, pixels)
                                                      : report_no_memory(problems);
-    free(colors);
+    free(pixels);
     png_destroy_write_struct(&png, &info);
     return done;
 }

@@ -7,12 +7,13 @@
 
 typedef struct {
     size_t width, height;
-    void (*paint_row)(void *context, size_t row, color *colors);
+    const color *palette; /* PALETTE_COLORS that the pixels index; NULL if they are colours */
+    void (*paint_row)(void *context, size_t row, uint32_t *pixels);
     void (*write)(void *context, const void *bytes, size_t count);
     void *context;
 } png_picture;
 
-/* As 8-bit RGB, with no date. */
+/* With no date. */
 bool png_encode(const png_picture *picture, report *problems);
 
 #endif

@@ -155,7 +155,7 @@ static void choose_spread(const axis *along, tick_room room, tick_set *ticks) {
 
 void ticks_choose(const axis *along, tick_room room, tick_set *ticks) {
     ticks->count = 0;
-    if (!isfinite(along->from) || !isfinite(along->to) || along->from == along->to) {
+    if (isnan(axis_place(along, along->to))) { /* it has no span, or no end */
         label_spread_caption(along, ticks->caption);
     } else if (axis_is_nearly_linear(along)) {
         choose_even(along, room, ticks);

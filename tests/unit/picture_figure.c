@@ -81,6 +81,32 @@ START_TEST(no_text_runs_off_the_edge) {
 }
 END_TEST
 
+START_TEST(a_palette_keeps_the_levels) {
+    enum { WIDTH = 256, HEIGHT = 3 };
+    bench test;
+    set_up(&test);
+    double levels[HEIGHT * WIDTH];
+    for (int i = 0; i < HEIGHT * WIDTH; i++) {
+        levels[i] = i % WIDTH + 0.5;
+    }
+    const picture_request request = {
+        .path = test.path, .width = WIDTH, .height = HEIGHT, .colors = COLORMAP_GRAY};
+    const heat_map map = {.level_axis = {.to = WIDTH}, .panels = 1, .levels = levels};
+    ck_assert(heat_map_write(&map, &request, &test.limits));
+    const decoded picture = take_png(&test);
+    size_t ramps = 0;
+    for (size_t start = 1; start + WIDTH < picture.width * picture.height; start++) {
+        int i = 0;
+        while (i < WIDTH && abs(picture.gray[start + (size_t)i] - i) <= 1) {
+            i++;
+        }
+        ramps += i == WIDTH && picture.gray[start - 1] == 0 && picture.gray[start + WIDTH] == 0;
+    }
+    ck_assert_uint_eq(ramps, HEIGHT); /* each between the two sides of the frame */
+    free(picture.gray);
+}
+END_TEST
+
 START_TEST(a_line_keeps_a_lone_peak_and_leaves_a_gap) {
     enum { POINTS = 100000 };
     bench test;
@@ -152,6 +178,7 @@ END_TEST
 
 void add_figure_tests(TCase *cases) {
     tcase_add_loop_test(cases, no_text_runs_off_the_edge, 0, COUNT(sizes));
+    tcase_add_test(cases, a_palette_keeps_the_levels);
     tcase_add_test(cases, a_line_keeps_a_lone_peak_and_leaves_a_gap);
     tcase_add_loop_test(cases, a_terminal_cell_shows_two_pixels, 0, 2);
     tcase_add_test(cases, a_chart_fits_its_terminal);
