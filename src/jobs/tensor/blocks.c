@@ -9,6 +9,8 @@
 typedef struct {
     const block_job *job;
     bool seeks;
+    bool follows;  /* a live pipe: a block is what has arrived */
+    size_t next;   /* the item after those read in order */
     block *blocks; /* one for each worker */
     void (*gather)(void *context, const block *work);
     sink *output;
@@ -40,17 +42,32 @@ static bool read_input(const block_run *run, size_t index, block *work) {
     return fine;
 }
 
+static size_t items_ready(const block_job *job) {
+    size_t ready = SIZE_MAX;
+    for (size_t i = 0; i < BLOCK_INPUTS; i++) {
+        const block_input *input = &job->inputs[i];
+        if (is_read(input)) {
+            ready = size_min(ready, source_ready(input->from) / input->item_elements);
+        }
+    }
+    return size_max(ready, 1);
+}
+
 static pump_result read_block(void *context, size_t number, unsigned worker) {
-    const block_run *run = context;
+    block_run *run = context;
     const block_job *job = run->job;
     block *work = &run->blocks[worker];
-    work->first = number * job->block_items;
-    work->count = size_min(job->block_items, job->items - work->first);
+    work->first = run->seeks ? number * job->block_items : run->next;
+    work->count =
+        size_min(job->block_items, run->follows ? items_ready(job) : job->items - work->first);
     work->result = work->inputs[0];
     for (size_t i = 0; i < BLOCK_INPUTS; i++) {
         if (is_read(&job->inputs[i]) && !read_input(run, i, work)) {
             return PUMP_FAILED;
         }
+    }
+    if (!run->seeks) {
+        run->next += work->count;
     }
     return work->count > 0 ? PUMP_BLOCK : PUMP_END;
 }
@@ -130,11 +147,10 @@ bool blocks_gather(const block_job *job, void (*gather)(void *context, const blo
 
 bool blocks_write(const block_job *job, const layout *result, size_t item_elements,
                   const char *path, const sink_request *request, const resources *limits) {
-    if (layout_is_known(result) && layout_bytes(result) > PTRDIFF_MAX) {
-        return report_fail(limits->report, "a result of shape %s is too large",
-                           layout_shape_text(result).text);
-    }
-    block_run run = {.job = job, .result_item_elements = item_elements};
+    block_run run = {.job = job,
+                     .follows = job->items == LENGTH_UNKNOWN && request->format == FORMAT_RAW &&
+                                !job->needs_full_blocks,
+                     .result_item_elements = item_elements};
     if (!sink_open(path, request, result, limits, &run.output)) {
         return false;
     }

@@ -30,7 +30,8 @@ typedef struct {
     block_input inputs[BLOCK_INPUTS];
     size_t items; /* LENGTH_UNKNOWN: until the inputs end */
     size_t block_items;
-    size_t scratch_bytes;                        /* for a block */
+    bool needs_full_blocks; /* otherwise raw output keeps up with a live pipe */
+    size_t scratch_bytes;   /* for a block */
     bool (*compute)(void *context, block *work); /* may be NULL */
     void *context;
 } block_job;

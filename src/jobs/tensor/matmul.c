@@ -179,6 +179,7 @@ static bool stream_rows(const product_request *request, weights *w, const layout
     block_job job = {.inputs = {{request->inputs[0], whole->type, whole->depth}},
                      .items = layout_elements(&batch),
                      .block_items = size_max(w->is_held ? size_min(cached, fitting) : fitting, 1),
+                     .needs_full_blocks = !w->is_held,
                      .compute = multiply_block,
                      .context = w};
     job.scratch_bytes = size_min(job.block_items, job.items) * whole->columns * size;

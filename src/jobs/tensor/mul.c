@@ -111,7 +111,7 @@ static bool find_result(const product_request *request, report *problems, layout
                            layout_shape_text(&a->layout).text, a->name);
     }
     result->type = product_type(request);
-    result->order = cheapest_order(&a->layout, &b->layout, request->output.order);
+    result->order = cheapest_order(&a->layout, &b->layout, sink_file_order(&request->output));
     return true;
 }
 
