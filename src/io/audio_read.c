@@ -1,14 +1,9 @@
 /* Audio input. Plain WAV is read where it lies, and libsndfile decodes all else. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "fft/checked.h"
-#include "io/bytes.h"
-#include "io/sound_file.h"
-#include "io/wav.h"
+#include "io/audio_repair.h"
 #include "tensor/convert.h"
 
-enum { DECODED_SAMPLES = 1 << 14, LOG_BYTES = 4096 };
+enum { DECODED_SAMPLES = 1 << 14 };
 
 typedef struct {
     reader base;
@@ -70,18 +65,6 @@ static sf_count_t decode_frames(decoder *self, sf_count_t frames) {
     }
 }
 
-static void warn_if_early(const decoder *self, size_t frames) {
-    const descriptor *file = &self->base.input->file;
-    const bool is_declared = self->info.frames != SF_COUNT_MAX;
-    if (is_declared && frames < (size_t)self->info.frames) {
-        report_warn(file->report, "%s: the audio ends early, after %zu of %zu samples", file->name,
-                    frames, (size_t)self->info.frames);
-    } else if (sf_error(self->file.handle) != SF_ERR_NO_ERROR) {
-        report_warn(file->report, "%s: the audio ends early, after %zu samples: %s", file->name,
-                    frames, sf_strerror(self->file.handle));
-    }
-}
-
 static bool decode_more(decoder *self) {
     const size_t channels = (size_t)self->info.channels;
     const sf_count_t wanted = (sf_count_t)(DECODED_SAMPLES / channels);
@@ -90,7 +73,7 @@ static bool decode_more(decoder *self) {
     self->count = frames > 0 ? (size_t)frames * channels : 0;
     self->ended = frames < wanted;
     if (self->ended && !self->file.failed) {
-        warn_if_early(self, (self->first + self->count) / channels);
+        check_ended(&self->file, &self->info, (self->first + self->count) / channels);
     }
     return !self->file.failed;
 }
@@ -117,33 +100,6 @@ static bool fetch_decoded(reader *base, void *elements, size_t first, size_t cou
 
 static void release_decoder(reader *base) {
     (void)sound_file_close(&((decoder *)base)->file);
-}
-
-/* Writers to a pipe declare a size a little below 2 or 4 GiB. */
-static bool is_placeholder(long long size) {
-    return (size & 0x7F000000) == 0x7F000000 || size >> 62 != 0;
-}
-
-/* libsndfile shortens a cut file to what is there, and says so only in its log, in lines such as
- * "SSND : 4008 (should be 1234)". */
-static void warn_if_shortened(const decoder *self) {
-    static const char mark[] = " (should be ";
-    char log[LOG_BYTES] = {0};
-    (void)sf_command(self->file.handle, SFC_GET_LOG_INFO, log, sizeof log - 1);
-    for (const char *at = strstr(log, mark); at != NULL; at = strstr(at + 1, mark)) {
-        const char *digits = at;
-        while (digits > log && digits[-1] != ' ') {
-            digits--;
-        }
-        const long long declared = strtoll(digits, NULL, 10);
-        const long long present = strtoll(at + strlen(mark), NULL, 10);
-        if (declared > present + 1 && !is_placeholder(declared)) {
-            const descriptor *file = &self->base.input->file;
-            report_warn(file->report, "%s: the audio ends early: %lld bytes are missing",
-                        file->name, declared - present);
-            return;
-        }
-    }
 }
 
 static void describe_container(int format, source_info *info) {
@@ -185,19 +141,14 @@ static bool open_decoder(origin *from, const wav_contents *wav) {
     self->base.fetch = fetch_decoded;
     self->base.release = release_decoder;
     self->file.input = &from->input;
-    const bool is_open_ended = wav->size_offset != 0 && wav->data.declared_bytes == SIZE_MAX;
-    if (is_open_ended) {
-        const size_t bytes = from->input.size - wav->data.offset;
-        self->file.patch_offset = wav->size_offset;
-        self->file.patch_width = wav->size_width;
-        store_little(self->file.patch, wav->size_width == 4 ? size_min(bytes, UINT32_MAX) : bytes,
-                     8);
+    if (!repair_length(&self->file, wav)) {
+        return false;
     }
     if (!sound_file_open(&self->file, &self->info)) {
         return input_fail(&from->input, "it cannot be read as audio: %s", sf_strerror(NULL));
     }
-    if (!is_open_ended) {
-        warn_if_shortened(self);
+    if (!check_opened(&self->file, &self->info)) {
+        return false;
     }
     /* A compressed file may hold less than it declares, so only its end tells the length. */
     const dtype type = {sample_type(self->info.format), false};

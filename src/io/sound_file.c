@@ -13,6 +13,9 @@ static sf_count_t tell(void *context) {
 }
 
 static sf_count_t seek(sf_count_t offset, int whence, void *context) {
+    if (whence == SEEK_END && ((const sound_file *)context)->hides_end) {
+        return -1;
+    }
     const sf_count_t from = whence == SEEK_SET   ? 0
                             : whence == SEEK_CUR ? tell(context)
                                                  : get_length(context);

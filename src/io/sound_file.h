@@ -16,6 +16,7 @@ typedef struct {
     size_t patch_offset;
     size_t patch_width;
     unsigned char patch[8];
+    bool hides_end; /* a seek from the end fails, as in a pipe */
 
     size_t position;
     bool failed; /* a read or write did, and the report has the cause */

@@ -16,6 +16,7 @@ typedef struct {
     size_t telling_line; /* where the sign of it is; 0 if there is none */
 
     mark_use point, comma;
+    bool has_whole_number;
 } comma_doubts;
 
 void doubts_see_row(comma_doubts *doubts, text_span line, size_t number);

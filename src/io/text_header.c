@@ -126,24 +126,41 @@ static bool is_missing_value(text_span field) {
     return *field.start == '#';
 }
 
-/* It starts with a number, or has nothing but numbers and gaps. */
-static bool looks_like_data(text_span line, char separator) {
+/* It starts with a number, or has nothing but numbers and gaps. Channels may be named 1 and 2, so
+ * beside a word a number counts only if it is no such name, or if the line above could be the
+ * header. */
+static bool looks_like_data(text_span line, char separator, bool is_below_names) {
+    bool has_word = false;
+    bool has_value = false;
     text_span field;
     separator = separator_of(line, separator);
     for (bool is_first = true; next_field(&line, separator, &field); is_first = false) {
         text_number number;
-        const bool is_number = parse_number(field, true, &number);
-        if (is_number ? is_first : !is_missing_value(field)) {
-            return is_number;
+        if (!parse_number(field, true, &number)) {
+            has_word = has_word || !is_missing_value(field);
+        } else if (is_first) {
+            return true;
+        } else {
+            has_value = has_value || is_below_names ||
+                        strspn(field.start, "0123456789") < span_length(field);
         }
     }
-    return true;
+    return !has_word || has_value;
 }
 
-static void warn_if_data(const preamble *above, size_t back, char separator,
+static void warn_if_data(const preamble *above, size_t back, char separator, size_t columns,
                          const input_file *input) {
     const text_span line = line_at(above, back);
-    if (looks_like_data(line, separator)) {
+    const bool is_row = count_names(line, separator, false) == columns;
+    const bool is_below_names = is_row && back + 1 < above->count &&
+                                count_names(line_at(above, back + 1), separator, false) == columns;
+    text_span first;
+    text_number number;
+    (void)preamble_fields(above, back, separator, &first);
+    /* Above one column or a row of another width, "Rate, 0.5" is a setting. */
+    const bool is_setting = (!is_row || columns == 1) && !is_missing_value(first) &&
+                            !parse_number(first, true, &number);
+    if (!is_setting && looks_like_data(line, separator, is_below_names)) {
         report_warn(input->file.report,
                     "%s: line %zu ('%.*s') is taken for a header, but looks "
                     "like a damaged row of numbers",
@@ -156,7 +173,7 @@ bool preamble_names(const preamble *above, char separator, size_t columns, const
                     char ***names) {
     *names = NULL;
     if (above->count > 0) {
-        warn_if_data(above, 0, separator, input);
+        warn_if_data(above, 0, separator, columns, input);
     }
     for (size_t back = 0; back < above->count; back++) {
         const text_span line = line_at(above, back);
@@ -166,7 +183,7 @@ bool preamble_names(const preamble *above, char separator, size_t columns, const
         const bool wide = count_names(line, used, false) != columns;
         if (count_names(line, used, wide) == columns) {
             if (back > 0) {
-                warn_if_data(above, back, separator, input);
+                warn_if_data(above, back, separator, columns, input);
             }
             return copy_names(line, used, wide, columns, names) ||
                    report_no_memory(input->file.report);
