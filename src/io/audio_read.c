@@ -3,7 +3,11 @@
 #include "io/audio_repair.h"
 #include "tensor/convert.h"
 
-enum { DECODED_SAMPLES = 1 << 14 };
+enum {
+    DECODED_SAMPLES = 1 << 14,
+    CONTAINER_MPEG = 0x230000, /* SF_FORMAT_MPEG, which older libsndfile lacks */
+    MPEG_GRANULE = 576,
+};
 
 typedef struct {
     reader base;
@@ -67,7 +71,9 @@ static sf_count_t decode_frames(decoder *self, sf_count_t frames) {
 
 static bool decode_more(decoder *self) {
     const size_t channels = (size_t)self->info.channels;
-    const sf_count_t wanted = (sf_count_t)(DECODED_SAMPLES / channels);
+    /* The MP3 decoder drops all that a call has decoded if it then meets a cut. */
+    const bool is_mpeg = (self->info.format & SF_FORMAT_TYPEMASK) == CONTAINER_MPEG;
+    const sf_count_t wanted = is_mpeg ? MPEG_GRANULE : (sf_count_t)(DECODED_SAMPLES / channels);
     const sf_count_t frames = decode_frames(self, wanted);
     self->first += self->count;
     self->count = frames > 0 ? (size_t)frames * channels : 0;
@@ -108,16 +114,11 @@ static void describe_container(int format, source_info *info) {
         file_format format;
         const char *name;
     } known[] = {
-        {SF_FORMAT_WAV, FORMAT_WAV, "wav"},
-        {SF_FORMAT_WAVEX, FORMAT_WAV, "wav"},
-        {SF_FORMAT_RF64, FORMAT_WAV, "wav"},
-        {SF_FORMAT_FLAC, FORMAT_FLAC, "flac"},
-        {SF_FORMAT_AIFF, FORMAT_AIFF, "aiff"},
-        {SF_FORMAT_OGG, FORMAT_OTHER_AUDIO, "ogg"},
-        {SF_FORMAT_AU, FORMAT_OTHER_AUDIO, "au"},
-        {SF_FORMAT_CAF, FORMAT_OTHER_AUDIO, "caf"},
-        {SF_FORMAT_W64, FORMAT_OTHER_AUDIO, "w64"},
-        {0x230000, FORMAT_OTHER_AUDIO, "mp3"}, /* SF_FORMAT_MPEG, since libsndfile 1.1 */
+        {SF_FORMAT_WAV, FORMAT_WAV, "wav"},         {SF_FORMAT_WAVEX, FORMAT_WAV, "wav"},
+        {SF_FORMAT_RF64, FORMAT_WAV, "wav"},        {SF_FORMAT_FLAC, FORMAT_FLAC, "flac"},
+        {SF_FORMAT_AIFF, FORMAT_AIFF, "aiff"},      {SF_FORMAT_OGG, FORMAT_OTHER_AUDIO, "ogg"},
+        {SF_FORMAT_AU, FORMAT_OTHER_AUDIO, "au"},   {SF_FORMAT_CAF, FORMAT_OTHER_AUDIO, "caf"},
+        {SF_FORMAT_W64, FORMAT_OTHER_AUDIO, "w64"}, {CONTAINER_MPEG, FORMAT_OTHER_AUDIO, "mp3"},
     };
     for (size_t i = 0; i < sizeof known / sizeof known[0]; i++) {
         if (known[i].container == (format & SF_FORMAT_TYPEMASK)) {

@@ -3,7 +3,11 @@
 #include <string.h>
 
 static size_t count_digits(const char *text) {
-    return strspn(text, "0123456789");
+    size_t count = 0;
+    while (text[count] >= '0' && text[count] <= '9') {
+        count++;
+    }
+    return count;
 }
 
 static const char *after_sign(const char *text) {
@@ -28,10 +32,13 @@ void doubts_see_row(comma_doubts *doubts, text_span line, size_t number) {
 
 void doubts_see_field(comma_doubts *doubts, text_span field, bool has_comma, size_t number) {
     mark_use *use = has_comma ? &doubts->comma : &doubts->point;
-    const char *mark =
-        use->is_decimal ? NULL : memchr(field.start, has_comma ? ',' : '.', span_length(field));
-    if (mark != NULL) {
-        const char *whole = after_sign(field.start);
+    if (use->is_decimal) {
+        return;
+    }
+    const char *whole = after_sign(field.start);
+    const char *mark = whole + count_digits(whole);
+    doubts->has_whole_number |= mark == field.end;
+    if (mark < field.end && (*mark == '.' || *mark == ',')) {
         const bool is_grouped = mark > whole && mark - whole <= 3 && *whole != '0' &&
                                 mark + 4 == field.end && count_digits(mark + 1) >= 3;
         use->is_decimal = !is_grouped;
@@ -52,6 +59,12 @@ bool doubts_resolve(const comma_doubts *doubts, const input_file *input) {
                           "line %zu: a '%c' may separate thousands, since both '.' and ',' "
                           "occur in the numbers; save them without such separators",
                           doubtful->line, doubtful == &doubts->point ? '.' : ',');
+    }
+    if (doubts->comma.line > 0 && !doubts->comma.is_decimal && doubts->has_whole_number) {
+        report_warn(input->file.report,
+                    "%s: line %zu: the comma is read as a decimal one, but could separate "
+                    "thousands; --decimal-comma confirms it",
+                    input->file.name, doubts->comma.line);
     }
     return true;
 }

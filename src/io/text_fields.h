@@ -46,4 +46,9 @@ typedef struct {
 
 bool parse_number(text_span field, bool decimal_comma, text_number *number);
 
+/* next_field and parse_number in one, several times as fast, for a field that is a short decimal
+ * number and nothing else. For any other it is false, and takes nothing. */
+bool next_plain_number(text_span *rest, char separator, bool decimal_comma, text_span *field,
+                       text_number *number);
+
 #endif

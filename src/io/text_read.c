@@ -83,18 +83,14 @@ static bool refuse_field(const table *in, size_t line, size_t column, text_span 
                           : "");
 }
 
-static bool read_field(table *in, text_span field, size_t column) {
+static bool take_number(table *in, text_span field, size_t column, const text_number *number) {
     const size_t line = in->lines.number;
-    text_number number;
-    if (!parse_number(field, allows_decimal_comma(in, in->separator), &number)) {
-        return refuse_field(in, line, column, field);
-    }
-    doubts_see_field(&in->doubts, field, number.has_comma, line);
+    doubts_see_field(&in->doubts, field, number->has_comma, line);
     if (column != in->from->time_column) {
-        return store(in, &number);
+        return store(in, number);
     }
-    time_add(&in->time, number.parts[0], line);
-    return !number.is_complex ||
+    time_add(&in->time, number->parts[0], line);
+    return !number->is_complex ||
            input_fail(&in->from->input, "line %zu: the time is complex", line);
 }
 
@@ -109,15 +105,24 @@ static text_span without_trailing_separators(text_span line, char separator) {
 static bool read_row(table *in, text_span line) {
     text_span rest = without_trailing_separators(line, in->separator);
     text_span field;
+    const bool decimal_comma = allows_decimal_comma(in, in->separator);
     size_t count = 0;
-    for (size_t column = 1; next_field(&rest, in->separator, &field); column++) {
-        if (column > in->columns) {
-            count = field.start == field.end ? count : column;
-        } else if (read_field(in, field, column)) {
-            count = column;
-        } else {
+    for (; count < in->columns; count++) {
+        text_number number;
+        if (!next_plain_number(&rest, in->separator, decimal_comma, &field, &number)) {
+            if (!next_field(&rest, in->separator, &field)) {
+                break;
+            }
+            if (!parse_number(field, decimal_comma, &number)) {
+                return refuse_field(in, in->lines.number, count + 1, field);
+            }
+        }
+        if (!take_number(in, field, count + 1, &number)) {
             return false;
         }
+    }
+    for (size_t column = count + 1; next_field(&rest, in->separator, &field); column++) {
+        count = field.start == field.end ? count : column;
     }
     if (count != in->columns) {
         const bool is_whole = count == 1 && in->doubts.may_be_one_column;
@@ -196,7 +201,7 @@ static bool next_row(table *in, text_span *line, text_span *whole) {
         }
         whole->end = whole->start + length;
         *line = without_comment(*whole);
-        if (isdigit((unsigned char)*line->start) || !is_blank_row(*line)) {
+        if (isdigit((unsigned char)line->start[*line->start == '-']) || !is_blank_row(*line)) {
             return true;
         }
     }
