@@ -68,6 +68,9 @@ typedef struct {
 typedef void head_kernel(const head_tables *head, const void *in, void *data, size_t first,
                          size_t end);
 
+/* Whole transforms of `count` adjacent rows. */
+typedef void rows_kernel(const void *in, void *out, size_t count, bool inverse, double scale);
+
 /* Bluestein's edges: the head of in·chirp padded with zeros, and the way back to out. The
  * elements are in natural order. */
 typedef void chirp_kernel(const head_tables *head, const void *in, void *out, const void *chirp,
@@ -105,6 +108,7 @@ typedef struct {
     const outer_kernels *outer;
     const convolution_kernels *convolution;
     head_kernel *const *head;
+    rows_kernel *const *short_rows;
 
     odd_kernel *odd;
     chirp_kernel *chirp_head, *chirp_tail;
@@ -136,9 +140,15 @@ typedef struct {
     void (*split_ends)(void *data, size_t half, size_t lanes);
     void (*join_ends)(const void *in, void *out, size_t half, size_t lanes);
 
-    /* Reals to complex numbers, and complex numbers to their real parts. */
+    /* For a real signal of odd length: from its samples to complex numbers and back; from its
+     * transform to the mean of each lower bin and its conjugate twin; and from the lower bins to
+     * all. The last two work on elements too; then bin k unfolds to places[k]. */
     void (*widen)(const void *in, void *out, size_t count);
     void (*narrow)(const void *in, void *out, size_t count);
+    void (*fold)(const void *in, void *out, size_t length);
+    void (*unfold)(const void *in, void *out, size_t length);
+    void (*fold_lanes)(void *data, size_t length);
+    void (*unfold_lanes)(const void *in, void *out, size_t length, const uint32_t *places);
 
     /* One short transform as a product with the matrix from matrix.c. */
     void (*matrix)(const void *in, void *out, const void *table, size_t length);

@@ -10,13 +10,17 @@
 #define PASS_RADICES(X) CONVOLUTION_RADICES(X) X(1, 1) X(5, 2) X(11, 1) X(3, 4) X(13, 1) X(4, 4)
 #define HEAD_RADICES(X)                                                                            \
     X(2, 1)                                                                                        \
-    X(3, 1) X(4, 1) X(5, 1) X(3, 2) X(7, 1) X(8, 1) X(3, 3) X(5, 2) X(11, 1) X(3, 4) X(13, 1)      \
-        X(7, 2) X(5, 3) X(4, 4) X(5, 4) X(7, 3) X(5, 5) X(9, 3) X(8, 4)
+    X(3, 1)                                                                                        \
+    X(4, 1) X(5, 1) X(3, 2) X(7, 1) X(8, 1) X(3, 3) X(5, 2) X(11, 1) X(3, 4) X(13, 1) X(7, 2)      \
+        X(5, 3) X(4, 4) X(5, 4) X(7, 3) X(5, 5) X(9, 3) X(8, 4)
+
+#define FILLS_VECTOR(a, b) (2 * (a) * (b) >= LANES)
 
 extern const inner_kernels VECTOR_NAME(inner)[MAX_FIXED_RADIX + 1];
 extern const outer_kernels VECTOR_NAME(outer)[MAX_FIXED_RADIX + 1];
 extern const convolution_kernels VECTOR_NAME(convolution)[MAX_FIXED_RADIX + 1];
 extern head_kernel *const VECTOR_NAME(head)[MAX_FIXED_RADIX + 1];
+extern rows_kernel *const VECTOR_NAME(short_rows)[MAX_FIXED_RADIX + 1];
 extern const kernel_table VECTOR_NAME(kernels);
 
 odd_kernel VECTOR_NAME(odd);
@@ -38,6 +42,10 @@ void VECTOR_NAME(split_ends)(void *data, size_t half, size_t lanes);
 void VECTOR_NAME(join_ends)(const void *in, void *out, size_t half, size_t lanes);
 void VECTOR_NAME(widen)(const void *in, void *out, size_t count);
 void VECTOR_NAME(narrow)(const void *in, void *out, size_t count);
+void VECTOR_NAME(fold)(const void *in, void *out, size_t length);
+void VECTOR_NAME(unfold)(const void *in, void *out, size_t length);
+void VECTOR_NAME(fold_lanes)(void *data, size_t length);
+void VECTOR_NAME(unfold_lanes)(const void *in, void *out, size_t length, const uint32_t *places);
 void VECTOR_NAME(matrix)(const void *in, void *out, const void *table, size_t length);
 
 #endif

@@ -39,18 +39,17 @@ KERNEL void run(const head_tables head, const bool two_level, const real *in, cv
     }
 }
 
-#define FITS(a, b) ((a) * (b) >= HALF)
 #define DEFINE(a, b)                                                                               \
     static void head_##a##x##b(const head_tables *head, const void *in, void *data, size_t first,  \
                                size_t end) {                                                       \
-        if (FITS(a, b) && head->coarse == NULL) {                                                  \
+        if (FILLS_VECTOR(a, b) && head->coarse == NULL) {                                          \
             run(*head, false, in, data, first, end, a, b);                                         \
-        } else if (FITS(a, b)) {                                                                   \
+        } else if (FILLS_VECTOR(a, b)) {                                                           \
             run(*head, true, in, data, first, end, a, b);                                          \
         }                                                                                          \
     }
 HEAD_RADICES(DEFINE)
 
-#define ROW(a, b) [(a) * (b)] = FITS(a, b) ? head_##a##x##b : NULL,
+#define ROW(a, b) [(a) * (b)] = FILLS_VECTOR(a, b) ? head_##a##x##b : NULL,
 head_kernel *const VECTOR_NAME(head)[MAX_FIXED_RADIX + 1] = {HEAD_RADICES(ROW)};
 #endif

@@ -41,6 +41,36 @@ KERNEL vec paired_reversed(vec a) {
 KERNEL vec paired_mul(vec a, vec b) {
     return a * SHUFFLE(b, b, PAIR_FIRST) - paired_turned(a) * SHUFFLE(b, b, PAIR_SECOND);
 }
+
+/* Lanes that swap blocks of `size` complex numbers between two vectors. */
+#define SWAP_LOW(i, size) ((i) / (2 * (size)) % 2 == 0 ? (i) : (i)-2 * (size) + LANES)
+#define SWAP_HIGH(i, size) (SWAP_LOW(i, size) + 2 * (size))
+#define SWAP_LOW_1(i) SWAP_LOW(i, 1)
+#define SWAP_LOW_2(i) SWAP_LOW(i, 2)
+#define SWAP_LOW_4(i) SWAP_LOW(i, 4)
+#define SWAP_HIGH_1(i) SWAP_HIGH(i, 1)
+#define SWAP_HIGH_2(i) SWAP_HIGH(i, 2)
+#define SWAP_HIGH_4(i) SWAP_HIGH(i, 4)
+#define SWAP_BLOCKS(rows, size)                                                                    \
+    UNROLLED                                                                                       \
+    for (int pair = 0; pair < HALF / 2; pair++) {                                                  \
+        vec *low = (rows) + (pair + pair / (size) * (size));                                       \
+        const vec high = SHUFFLE(low[0], low[size], SWAP_HIGH_##size);                             \
+        low[0] = SHUFFLE(low[0], low[size], SWAP_LOW_##size);                                      \
+        low[size] = high;                                                                          \
+    }
+
+KERNEL void paired_transpose(__attribute__((unused)) vec rows[HALF]) {
+#if HALF > 1
+    SWAP_BLOCKS(rows, 1)
+#endif
+#if HALF > 2
+    SWAP_BLOCKS(rows, 2)
+#endif
+#if HALF > 4
+    SWAP_BLOCKS(rows, 4)
+#endif
+}
 #endif
 
 #endif

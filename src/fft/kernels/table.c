@@ -15,6 +15,7 @@ const kernel_table VECTOR_NAME(kernels) = {
     .outer = VECTOR_NAME(outer),
     .convolution = VECTOR_NAME(convolution),
     .head = VECTOR_NAME(head),
+    .short_rows = VECTOR_NAME(short_rows),
     .odd = VECTOR_NAME(odd),
 #if LANES > 1
     .chirp_head = VECTOR_NAME(chirp_head),
@@ -31,5 +32,9 @@ const kernel_table VECTOR_NAME(kernels) = {
     .join_ends = VECTOR_NAME(join_ends),
     .widen = VECTOR_NAME(widen),
     .narrow = VECTOR_NAME(narrow),
+    .fold = VECTOR_NAME(fold),
+    .unfold = VECTOR_NAME(unfold),
+    .fold_lanes = VECTOR_NAME(fold_lanes),
+    .unfold_lanes = VECTOR_NAME(unfold_lanes),
     .matrix = VECTOR_NAME(matrix),
 };

@@ -21,6 +21,12 @@ double vector_cost(const kernel_table *kernels, double cycles) {
     return is_wide(kernels) ? 1.7 * cycles : cycles;
 }
 
+double paired_butterfly_cost(size_t radix) {
+    /* A prime radix takes more sums than a composite one. */
+    const bool is_prime = radix == 7 || radix == 11 || radix == 13;
+    return (double)radix * (is_prime ? 0.25 * (double)radix : 0.45 * log2((double)radix));
+}
+
 double sweep_cost(const kernel_table *kernels, size_t bytes) {
     const double per_line = bytes <= NEAR_CACHE     ? 0
                             : bytes <= MIDDLE_CACHE ? 1.5
@@ -165,7 +171,7 @@ radices radices_choose(const kernel_table *kernels, size_t length, bool for_conv
 
 size_t convolution_length(const kernel_table *kernels, size_t least, double *cost) {
     /* Odd factors cost more than twos, so a few of them only serve to come close to `least`. */
-    static const size_t odd_parts[] = {1, 3, 5, 7, 9, 15, 21, 25, 27, 35, 45, 63, 75, 81, 135};
+    static const size_t odd_parts[] = {1, 3, 5, 7, 9, 15, 21, 25, 35, 45, 49, 75};
     size_t best = 0;
     double best_total = INFINITY;
     for (size_t i = 0; i < sizeof odd_parts / sizeof *odd_parts; i++) {

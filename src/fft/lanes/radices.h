@@ -29,6 +29,9 @@ size_t convolution_length(const kernel_table *kernels, size_t least, double *cos
 /* What `cycles` of work on a vector of up to 256 bits comes to with these kernels. */
 double vector_cost(const kernel_table *kernels, double cycles);
 
+/* Of one butterfly on vectors of interleaved numbers. */
+double paired_butterfly_cost(size_t radix);
+
 /* Of moving one element of an array of `bytes` in and out of the nearest cache once. */
 double sweep_cost(const kernel_table *kernels, size_t bytes);
 

@@ -1,7 +1,5 @@
 /* Transforms of any kind and stride, a separate signal in each lane. It is the fastest way for many
  * short rows, and the one that always applies. */
-#include <string.h>
-
 #include "fft/checked.h"
 #include "fft/lanes/passes.h"
 #include "fft/ranges.h"
@@ -26,16 +24,15 @@ static void load(const bundles_step *self, const void *in, char *data, const bun
     const kernel_table *kernels = core->kernels;
     if (self->kind != FFTK_C2R) {
         kernels->load_bundle(in, data, from, core->places);
-    } else if (self->factors != NULL) {
-        char *bins = data + self->array_bytes;
-        kernels->load_bundle(in, bins, from, NULL);
+        return;
+    }
+    char *bins = data + self->array_bytes;
+    kernels->load_bundle(in, bins, from, NULL);
+    if (self->factors != NULL) {
         kernels->join_ends(bins, data, core->length, kernels->lanes);
         kernels->recombine_lanes(bins, data, self->factors, core->length, core->places);
-    } else { /* as in real_odd.c */
-        memset(data, 0, self->array_bytes);
-        kernels->load_bundle(in, data, from, core->places);
-        kernels->scale(data, 1, 0.5);
-        memset(data + element_bytes(kernels) / 2, 0, element_bytes(kernels) / 2);
+    } else {
+        kernels->unfold_lanes(bins, data, core->length, core->places);
     }
 }
 
@@ -52,7 +49,7 @@ static void run_bundle(const bundles_step *self, const void *in, void *out, char
         kernels->recombine_lanes(data, data, self->factors, core->length, NULL);
         kernels->split_ends(data, core->length, kernels->lanes);
     } else if (self->kind == FFTK_R2C) {
-        memset(data + element_bytes(kernels) / 2, 0, element_bytes(kernels) / 2);
+        kernels->fold_lanes(data, core->length);
     }
     kernels->store_bundle(data, out, &to, self->scale);
 }
@@ -129,10 +126,10 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
     self->in_signal_bytes = self->from.signal_step * kernels->real_bytes;
     self->out_signal_bytes = self->to.signal_step * kernels->real_bytes;
     self->array_bytes = work_part(length + 1, element_bytes(kernels));
-    self->arrays = task->kind == FFTK_C2R && is_paired(task) ? 2 : 1;
+    self->arrays = task->kind == FFTK_C2R ? 2 : 1;
     self->worker_bytes =
         size_add(size_mul(self->arrays, self->array_bytes), work_part(1, core->scratch_bytes));
-    self->scale = task->kind == FFTK_C2R ? 2 * task->scale : task->scale;
+    self->scale = task->kind == FFTK_C2R && is_paired(task) ? 2 * task->scale : task->scale;
     self->base = step_for(task, kernels, run, 0);
     const size_t bundles = size_ceil_div(task->inner * task->items, kernels->lanes);
     self->threads = threads_worth((unsigned)size_min(task->threads, bundles),

@@ -71,15 +71,12 @@ head_tables head_build(planner *plan, const kernel_table *kernels, size_t radix,
 }
 
 double head_cost(const kernel_table *kernels, size_t radix, size_t columns) {
-    /* For each row of a vector of columns; a prime radix takes more sums than a composite one. */
-    const bool is_prime = radix == 7 || radix == 11 || radix == 13;
-    const double butterfly = is_prime ? 0.3 * (double)radix : 0.45 * log2((double)radix);
     const size_t half = half_lanes(kernels);
     const size_t elements = head_groups(kernels, radix) * columns;
     const double store =
         2 + 0.5 * log2((double)kernels->lanes) + (has_two_levels(kernels, radix, columns) ? 2 : 0);
     const double vector =
-        butterfly * (double)radix + store * (double)(half * head_groups(kernels, radix));
+        paired_butterfly_cost(radix) + store * (double)(half * head_groups(kernels, radix));
     return vector_cost(kernels, vector) * (double)size_ceil_div(columns, half) +
            2 * sweep_cost(kernels, size_mul(elements, 2 * element_bytes(kernels))) *
                (double)elements;

@@ -1,7 +1,5 @@
-/* One real transform of odd length, as a complex one of the same length. A real output is twice the
- * real part of the transform of the lower bins alone, with bin 0 halved. */
-#include <string.h>
-
+/* One real transform of odd length, as a complex one of the same length. Using both of each
+ * pair of conjugate bins cancels half of the rounding error. */
 #include "fft/checked.h"
 #include "fft/lanes/radices.h"
 #include "fft/steps/step.h"
@@ -20,26 +18,22 @@ static void run_from_real(const step *base, const void *in, void *out, void *wor
     for (size_t item = 0; item < count; item++) {
         self->kernels->widen((const char *)in + item * base->in_bytes, work, self->length);
         self->whole->run(self->whole, work, bins, bins + self->signal_bytes, 1);
-        put_real(self->kernels, bins, 1, 0);
-        memcpy((char *)out + item * base->out_bytes, bins, base->out_bytes);
+        self->kernels->fold(bins, (char *)out + item * base->out_bytes, self->length);
     }
 }
 
 static void run_to_real(const step *base, const void *in, void *out, void *work, size_t count) {
     const real_odd_step *self = (const real_odd_step *)base;
     char *samples = (char *)work + self->signal_bytes;
-    memset((char *)work + base->in_bytes, 0, self->whole->in_bytes - base->in_bytes);
     for (size_t item = 0; item < count; item++) {
-        memcpy(work, (const char *)in + item * base->in_bytes, base->in_bytes);
-        put_complex(self->kernels, work, 0, (root){get_complex(self->kernels, work, 0).re / 2, 0});
+        self->kernels->unfold((const char *)in + item * base->in_bytes, work, self->length);
         self->whole->run(self->whole, work, samples, samples + self->signal_bytes, 1);
         self->kernels->narrow(samples, (char *)out + item * base->out_bytes, self->length);
     }
 }
 
 static problem whole_problem(const problem *task) {
-    const double scale = task->kind == FFTK_C2R ? 2 * task->scale : task->scale;
-    return (problem){FFTK_C2C, task->inverse, task->length, 1, 1, scale, task->threads};
+    return (problem){FFTK_C2C, task->inverse, task->length, 1, 1, task->scale, task->threads};
 }
 
 static const step *build(planner *plan, const problem *task, const recipe *chosen) {

@@ -42,7 +42,7 @@ typedef void step_offer(const planner *plan, const problem *task, const kernel_t
                         recipe *best);
 
 step_offer bluestein_offer, bundles_offer, columns_offer, four_step_offer, matrix_offer,
-    real_even_offer, real_odd_offer, single_offer, staged_offer;
+    real_even_offer, real_odd_offer, short_rows_offer, single_offer, staged_offer;
 
 static inline void recipe_offer(recipe *best, recipe offered) {
     if (offered.cost < best->cost) {

@@ -1,0 +1,68 @@
+#include "case.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+const char *const MAIN_CASES[] = {
+    "64",         "256",       "1024",        "4096",    "65536", "1048576", "8388608", "400",
+    "1000",       "44100",     "48000",       "1000000", "1009",  "10007",   "65537",   "1000003",
+    "512x512",    "1080x1920", "128x128x128", "256*256", "r512",  "r2048",   "r44100",  "r1048576",
+    "r1024x1024", "r400*200",  "i2048",       "i48000",  NULL};
+
+const char *const AWKWARD_CASES[] = {
+    /* odd lengths and powers of 3 */
+    "105", "225", "1125", "33075", "243", "2187", "59049",
+    /* factors 7, 11 and 13 */
+    "343", "1001", "1331", "2197", "7168", "30030",
+    /* other primes, and one large prime factor */
+    "97", "323", "4757", "2018", "16144", "68545", "r68546", "r220502", "i73218",
+    /* odd real lengths */
+    "r405", "r1001", "r11025", "r10007", "i2205",
+    /* short rows, and small pictures */
+    "8*4096", "12*2000", "32*1000", "100*500", "r16*4096", "r30*1000", "r63*500", "i64*1000",
+    "48x48", "r300x500", "i256x256", NULL};
+
+const char *const THREAD_CASES[] = {"8388608", "1080x1920", NULL};
+
+bool case_parse(const char *text, fftk_precision precision, bench_case *parsed) {
+    const fftk_kind kind = *text == 'r' ? FFTK_R2C : *text == 'i' ? FFTK_C2R : FFTK_C2C;
+    *parsed = (bench_case){kind, precision, .shape = {1}};
+    text += kind != FFTK_C2C;
+    char *end = NULL;
+    do {
+        parsed->shape[++parsed->rank] = strtoul(text, &end, 10);
+        text = end + 1;
+    } while (*end == 'x' && parsed->rank < CASE_RANK);
+    if (*end == '*') {
+        parsed->shape[0] = strtoul(text, &end, 10);
+    }
+    return *end == '\0' && case_points(parsed) > 0 && parsed->shape[0] > 0;
+}
+
+fftk_spec case_spec(const bench_case *which, unsigned threads) {
+    static const size_t axes[CASE_RANK] = {1, 2, 3, 4};
+    /* The peers never scale. */
+    const bool inverse = which->kind == FFTK_C2R;
+    return (fftk_spec){.kind = which->kind,
+                       .precision = which->precision,
+                       .direction = inverse ? FFTK_INVERSE : FFTK_FORWARD,
+                       .norm = inverse ? FFTK_NORM_FORWARD : FFTK_NORM_BACKWARD,
+                       .rank = 1 + which->rank,
+                       .shape = which->shape,
+                       .axis_count = which->rank,
+                       .axes = axes,
+                       .threads = threads};
+}
+
+size_t case_points(const bench_case *which) {
+    size_t points = 1;
+    for (size_t axis = 1; axis <= which->rank; axis++) {
+        points *= which->shape[axis];
+    }
+    return points;
+}
+
+double case_flops(const bench_case *which) {
+    const double points = (double)case_points(which);
+    return (which->kind == FFTK_C2C ? 5 : 2.5) * points * log2(points) * (double)which->shape[0];
+}

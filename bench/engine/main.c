@@ -1,0 +1,119 @@
+/* bench-engine [--quick] [main|awkward|threads|CASE]…
+ *
+ * Prints Markdown tables of fftk beside FFTW and MKL. --quick skips the long double reference, and
+ * checks the results only against each other. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fft/isa.h"
+#include "race.h"
+
+enum { PRECISIONS = 2 };
+
+typedef struct {
+    peer peers[PRECISIONS][PEERS];
+    bool with_errors;
+} field;
+
+typedef struct {
+    double log_sum, least;
+    size_t count;
+} summary;
+
+static bench_case parse_or_exit(const char *text, fftk_precision precision) {
+    bench_case which;
+    if (!case_parse(text, precision, &which)) {
+        (void)fprintf(stderr, "%s is not of the form [r|i]LENGTH[xLENGTH…][*BATCH]\n", text);
+        exit(EXIT_FAILURE);
+    }
+    return which;
+}
+
+static void print_figure(double value, int decimals) {
+    if (value > 0 && isfinite(value)) {
+        printf(" %5.*f |", decimals, value);
+    } else {
+        printf("       |");
+    }
+}
+
+static void race_case(const field *all, const char *text, fftk_precision precision,
+                      summary *so_far) {
+    const bench_case which = parse_or_exit(text, precision);
+    const race_result result = race_peers(&which, all->peers[precision], all->with_errors);
+    printf("| %-12s | %s |", text, precision == FFTK_SINGLE ? "single" : "double");
+    double fastest_peer = INFINITY;
+    for (size_t i = 0; i < RUNNERS; i++) {
+        print_figure(1e-9 * case_flops(&which) / result.seconds[i], 1);
+        if (i > 0 && result.seconds[i] > 0) {
+            fastest_peer = fmin(fastest_peer, result.seconds[i]);
+        }
+    }
+    const double ratio = fastest_peer / result.seconds[0];
+    print_figure(ratio, 2);
+    print_figure(result.planning_seconds / result.seconds[0], 1);
+    for (size_t i = 0; i < RUNNERS; i++) {
+        print_figure(result.error[i], 2);
+    }
+    printf("\n");
+    *so_far =
+        (summary){so_far->log_sum + log(ratio), fmin(so_far->least, ratio), so_far->count + 1};
+}
+
+static void race_cases(const field *all, const char *const *cases) {
+    printf(
+        "\n| Case | Precision | fftk | FFTW | MKL | Ratio | Planning | Error | FFTW's | MKL's |\n"
+        "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|\n");
+    summary ratios = {.least = INFINITY};
+    for (; *cases != NULL; cases++) {
+        race_case(all, *cases, FFTK_SINGLE, &ratios);
+        race_case(all, *cases, FFTK_DOUBLE, &ratios);
+    }
+    if (isfinite(ratios.least)) {
+        printf("\nRatio to the faster peer: geometric mean %.2f, least %.2f.\n",
+               exp(ratios.log_sum / (double)ratios.count), ratios.least);
+    }
+}
+
+static void race_thread_cases(void) {
+    printf("\n| Two threads against one | single | double |\n|---|--:|--:|\n");
+    for (const char *const *text = THREAD_CASES; *text != NULL; text++) {
+        printf("| %-12s |", *text);
+        for (int precision = 0; precision < PRECISIONS; precision++) {
+            const bench_case which = parse_or_exit(*text, (fftk_precision)precision);
+            print_figure(race_threads(&which), 2);
+        }
+        printf("\n");
+    }
+}
+
+int main(int count, char **arguments) {
+    static const char *const everything[] = {"main", "awkward", "threads", NULL};
+    const bool quick = count > 1 && strcmp(arguments[1], "--quick") == 0;
+    const char *const *wanted = (const char *const *)arguments + 1 + quick;
+    isa set = ISA_SCALAR;
+    if (!isa_select(&set) || setvbuf(stdout, NULL, _IOLBF, 0) != 0) {
+        (void)fprintf(stderr, "FFTK_ISA names no instruction set of this processor\n");
+        return EXIT_FAILURE;
+    }
+    const field all = {{{peer_open_fftw(FFTK_SINGLE), peer_open_mkl(FFTK_SINGLE)},
+                        {peer_open_fftw(FFTK_DOUBLE), peer_open_mkl(FFTK_DOUBLE)}},
+                       !quick};
+    printf("fftk uses %s. Speed is in GFLOP/s, planning in executions, error in epsilons.\n",
+           isa_name(set));
+    for (wanted = *wanted != NULL ? wanted : everything; *wanted != NULL; wanted++) {
+        if (strcmp(*wanted, "main") == 0) {
+            race_cases(&all, MAIN_CASES);
+        } else if (strcmp(*wanted, "awkward") == 0) {
+            race_cases(&all, AWKWARD_CASES);
+        } else if (strcmp(*wanted, "threads") == 0) {
+            race_thread_cases();
+        } else {
+            race_cases(&all, wanted);
+            break;
+        }
+    }
+    return fclose(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}

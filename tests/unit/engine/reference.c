@@ -1,0 +1,239 @@
+#include "unit/engine/reference.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const long double PI = 3.14159265358979323846264338327950288L;
+
+enum { LARGEST_DIRECT = 61 };
+
+void *must_allocate(size_t count, size_t bytes_each) {
+    void *block = calloc(count > 0 ? count : 1, bytes_each);
+    if (block == NULL) {
+        perror("calloc");
+        abort();
+    }
+    return block;
+}
+
+double random_value(uint64_t *state) {
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return ((double)(*state >> 12) + 0.5) * 0x1p-51 - 1;
+}
+
+static precise product(precise a, precise b) {
+    return (precise){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+}
+
+static precise unit(size_t k, size_t order, int sign) {
+    const long double angle = 2 * PI * (long double)k / (long double)order;
+    return (precise){cosl(angle), sign * sinl(angle)};
+}
+
+static precise *unit_circle(size_t length, int sign) {
+    enum { RUN = 64 }; /* one sine and cosine serve this many points */
+    precise *circle = must_allocate(length, sizeof *circle);
+    for (size_t k = 0; k < length; k++) {
+        circle[k] = k < RUN || k % RUN == 0 ? unit(k, length, sign)
+                                            : product(circle[k - k % RUN], circle[k % RUN]);
+    }
+    return circle;
+}
+
+static void sum_directly(const precise *in, precise *out, size_t out_step, size_t length,
+                         const precise *circle, size_t circle_step) {
+    for (size_t k = 0; k < length; k++) {
+        precise sum = in[0];
+        for (size_t n = 1, power = k; n < length; n++) {
+            const precise term = product(in[n], circle[power * circle_step]);
+            sum = (precise){sum.re + term.re, sum.im + term.im};
+            power += power + k < length ? k : k - length;
+        }
+        out[k * out_step] = sum;
+    }
+}
+
+void direct_dft(const precise *in, precise *out, size_t length, int sign) {
+    precise *circle = unit_circle(length, sign);
+    sum_directly(in, out, 1, length, circle, 1);
+    free(circle);
+}
+
+static size_t least_factor(size_t length) {
+    size_t factor = 2;
+    while (length % factor != 0 && factor <= LARGEST_DIRECT) {
+        factor++;
+    }
+    return factor;
+}
+
+static void cooley_tukey(const precise *in, precise *out, size_t length, size_t step,
+                         const precise *circle) {
+    if (length == 1) {
+        *out = *in;
+        return;
+    }
+    const size_t radix = least_factor(length);
+    const size_t rest = length / radix;
+    for (size_t j = 0; j < radix; j++) {
+        cooley_tukey(in + j * step, out + j * rest, rest, step * radix, circle);
+    }
+    for (size_t k = 0; k < rest; k++) {
+        precise column[LARGEST_DIRECT + 1];
+        column[0] = out[k];
+        for (size_t j = 1; j < radix; j++) {
+            column[j] = product(out[k + j * rest], circle[j * k * step]);
+        }
+        sum_directly(column, out + k, rest, radix, circle, rest * step);
+    }
+}
+
+static void bluestein(precise *data, size_t length, int sign) {
+    size_t padded = 1;
+    while (padded < 2 * length) {
+        padded *= 2;
+    }
+    precise *signal = must_allocate(2 * padded + length, sizeof *signal);
+    precise *filter = signal + padded;
+    precise *chirp = filter + padded;
+    for (size_t n = 0; n < length; n++) {
+        chirp[n] = unit((size_t)((uint64_t)n * n % (2 * length)), 2 * length, sign);
+        signal[n] = product(data[n], chirp[n]);
+        filter[n] = filter[n > 0 ? padded - n : 0] =
+            (precise){chirp[n].re / (long double)padded, -chirp[n].im / (long double)padded};
+    }
+    reference_dft(signal, padded, -1);
+    reference_dft(filter, padded, -1);
+    for (size_t k = 0; k < padded; k++) {
+        signal[k] = product(signal[k], filter[k]);
+    }
+    reference_dft(signal, padded, 1);
+    for (size_t k = 0; k < length; k++) {
+        data[k] = product(signal[k], chirp[k]);
+    }
+    free(signal);
+}
+
+void reference_dft(precise *data, size_t length, int sign) {
+    for (size_t left = length; left > 1; left /= least_factor(left)) {
+        if (least_factor(left) > LARGEST_DIRECT) {
+            bluestein(data, length, sign);
+            return;
+        }
+    }
+    precise *circle = unit_circle(length, sign);
+    precise *copy = memcpy(must_allocate(length, sizeof *copy), data, length * sizeof *copy);
+    cooley_tukey(copy, data, length, 1, circle);
+    free(copy);
+    free(circle);
+}
+
+static size_t axis_count(const fftk_spec *spec) {
+    return spec->axes != NULL ? spec->axis_count : spec->rank;
+}
+
+static size_t listed_axis(const fftk_spec *spec, size_t index) {
+    return spec->axes != NULL ? spec->axes[index] : index;
+}
+
+/* A tensor as (outer, length, inner) about one axis. */
+typedef struct {
+    size_t outer, length, inner;
+} view;
+
+static view about(const fftk_spec *spec, size_t axis) {
+    view seen = {1, spec->shape[axis], 1};
+    for (size_t other = 0; other < spec->rank; other++) {
+        seen.outer *= other < axis ? spec->shape[other] : 1;
+        seen.inner *= other > axis ? spec->shape[other] : 1;
+    }
+    return seen;
+}
+
+static size_t side_reals(const fftk_spec *spec, fftk_kind kind_that_halves) {
+    const view last = about(spec, listed_axis(spec, axis_count(spec) - 1));
+    const size_t along = spec->kind == FFTK_C2C           ? 2 * last.length
+                         : spec->kind == kind_that_halves ? 2 * (last.length / 2 + 1)
+                                                          : last.length;
+    return last.outer * along * last.inner;
+}
+
+size_t input_reals(const fftk_spec *spec) {
+    return side_reals(spec, FFTK_C2R);
+}
+
+size_t output_reals(const fftk_spec *spec) {
+    return side_reals(spec, FFTK_R2C);
+}
+
+static void transform_axis(precise *data, view seen, int sign, bool from_half) {
+    precise *signal = must_allocate(seen.length, sizeof *signal);
+    for (size_t s = 0; s < seen.outer * seen.inner; s++) {
+        precise *first = data + s / seen.inner * seen.length * seen.inner + s % seen.inner;
+        for (size_t n = 0; n < seen.length; n++) {
+            const bool mirrored = from_half && 2 * n > seen.length;
+            signal[n] = first[(mirrored ? seen.length - n : n) * seen.inner];
+            signal[n].im *= mirrored ? -1 : 1;
+        }
+        reference_dft(signal, seen.length, sign);
+        for (size_t n = 0; n < seen.length; n++) {
+            first[n * seen.inner] = signal[n];
+        }
+    }
+    free(signal);
+}
+
+/* Where value `index` of one side stands in the whole complex tensor. */
+static size_t whole_index(view last, size_t index, bool halved) {
+    const size_t kept = (halved ? last.length / 2 + 1 : last.length) * last.inner;
+    return index / kept * last.length * last.inner + index % kept;
+}
+
+long double *reference_transform(const fftk_spec *spec, const double *in) {
+    const size_t count = axis_count(spec);
+    const view last = about(spec, listed_axis(spec, count - 1));
+    precise *data = must_allocate(last.outer * last.length * last.inner, sizeof *data);
+    const size_t in_parts = spec->kind == FFTK_R2C ? 1 : 2;
+    for (size_t i = 0, end = input_reals(spec) / in_parts; i < end; i++) {
+        data[whole_index(last, i, spec->kind == FFTK_C2R)] =
+            (precise){in[i * in_parts], in_parts == 2 ? in[2 * i + 1] : 0};
+    }
+    const bool forward = spec->direction == FFTK_FORWARD;
+    long double points = 1;
+    for (size_t i = 0; i < count; i++) {
+        const view seen = about(spec, listed_axis(spec, i));
+        transform_axis(data, seen, forward ? -1 : 1, spec->kind == FFTK_C2R && i + 1 == count);
+        points *= (long double)seen.length;
+    }
+    const fftk_norm scaled = forward ? FFTK_NORM_FORWARD : FFTK_NORM_BACKWARD;
+    const long double divisor = spec->norm == FFTK_NORM_ORTHO ? sqrtl(points)
+                                : spec->norm == scaled        ? points
+                                                              : 1;
+    const size_t out_parts = spec->kind == FFTK_C2R ? 1 : 2;
+    const size_t reals = output_reals(spec);
+    long double *out = must_allocate(reals, sizeof *out);
+    for (size_t i = 0; i < reals; i++) {
+        const precise value = data[whole_index(last, i / out_parts, spec->kind == FFTK_R2C)];
+        out[i] = (i % out_parts == 0 ? value.re : value.im) / divisor;
+    }
+    free(data);
+    return out;
+}
+
+double error_in_epsilons(const void *got, fftk_precision precision, const long double *expected,
+                         size_t count) {
+    const bool single = precision == FFTK_SINGLE;
+    double wrong = 0;
+    double all = DBL_MIN;
+    for (size_t i = 0; i < count; i++) {
+        const double value = single ? ((const float *)got)[i] : ((const double *)got)[i];
+        const double difference = (double)(value - expected[i]);
+        wrong += difference * difference;
+        all += (double)expected[i] * (double)expected[i];
+    }
+    return sqrt(wrong / all) / (single ? FLT_EPSILON : DBL_EPSILON);
+}
