@@ -19,7 +19,7 @@ from typing import Optional
 
 from jobs_rows import ROWS, Peer, Row
 
-SLOW_SECONDS = 2.0  # a contender that takes longer runs once
+SLOW_SECONDS = 2.0  # a contender that takes longer gets one round after its first run
 
 
 @dataclass
@@ -76,9 +76,9 @@ def measure(row: Row, rounds: int, all_peers: bool) -> dict[str, Contender]:
                 make(Path(name))
             contenders[peer.name] = Contender(words)
             first_run(contenders[peer.name])
-    for _ in range(rounds):
+    for turn in range(rounds):
         for contender in contenders.values():
-            if contender.seconds < SLOW_SECONDS:
+            if turn == 0 or contender.seconds < SLOW_SECONDS:
                 contender.seconds = min(contender.seconds, run(contender.words))
     return contenders
 

@@ -24,25 +24,42 @@ size_t grid_strip_width(const grid_shape *shape, size_t strip) {
     return size_min(shape->width, shape->columns - strip * shape->width);
 }
 
-size_t grid_slot_offset(const grid_shape *shape, size_t strip) {
+static size_t slot_bytes(const grid_shape *shape) {
     const size_t bytes = size_mul(shape->width, shape->column_bytes);
     /* In memory, slots a power of two apart would share a few sets of the cache. */
-    const size_t slot = shape->in_memory ? size_round_up(bytes, CACHE_LINE) | CACHE_LINE : bytes;
-    return size_mul(strip, slot);
+    return shape->in_memory ? size_round_up(bytes, CACHE_LINE) | CACHE_LINE : bytes;
+}
+
+grid_slot grid_find_slot(const grid *matrix, size_t strip) {
+    return (grid_slot){matrix->files[strip % matrix->file_count],
+                       strip / matrix->file_count * slot_bytes(&matrix->shape)};
 }
 
 size_t grid_memory_bytes(const grid_shape *shape) {
-    return shape->in_memory ? grid_slot_offset(shape, grid_strips(shape)) : 0;
+    return shape->in_memory ? size_mul(grid_strips(shape), slot_bytes(shape)) : 0;
 }
 
 size_t grid_disk_bytes(const grid_shape *shape) {
     return shape->in_memory ? 0 : size_mul(shape->columns, shape->column_bytes);
 }
 
+static bool open_files(grid *matrix, const resources *limits) {
+    const size_t strips = grid_strips(&matrix->shape);
+    matrix->file_count = size_min(size_min(limits->threads, MOST_GRID_FILES), strips);
+    bool opened = true;
+    for (size_t file = 0; opened && file < matrix->file_count; file++) {
+        const size_t last = strips - 1 - file;
+        const size_t bytes = grid_find_slot(matrix, last).offset +
+                             grid_strip_width(&matrix->shape, last) * matrix->shape.column_bytes;
+        opened = spool_open(bytes, limits, &matrix->files[last % matrix->file_count]);
+    }
+    return opened;
+}
+
 bool grid_open(grid *matrix, const grid_shape *shape, const resources *limits) {
-    *matrix = (grid){.shape = *shape};
+    *matrix = (grid){.shape = *shape, .file_count = 1};
     if (!shape->in_memory) {
-        return spool_open(grid_disk_bytes(shape), limits, &matrix->file);
+        return open_files(matrix, limits);
     }
     matrix->memory = memory_allocate(grid_memory_bytes(shape));
     return matrix->memory != NULL || report_no_memory(limits->report);
@@ -50,12 +67,15 @@ bool grid_open(grid *matrix, const grid_shape *shape, const resources *limits) {
 
 void grid_close(grid *matrix) {
     free(matrix->memory);
-    spool_close(matrix->file);
+    for (size_t file = 0; file < matrix->file_count; file++) {
+        spool_close(matrix->files[file]);
+    }
 }
 
 /* Where a band meets a strip. */
 typedef struct {
-    size_t offset, width, bytes;
+    grid_slot at;
+    size_t width, bytes;
     char *staged; /* in the grid's memory, or on the way to or from its file */
 } crossing;
 
@@ -63,9 +83,10 @@ static crossing cross(const grid *matrix, const band *part, size_t column, const
     const size_t strip = (part->column + column) / matrix->shape.width;
     const size_t width = grid_strip_width(&matrix->shape, strip);
     const size_t row_bytes = width * part->element_size;
-    const size_t offset = grid_slot_offset(&matrix->shape, strip) + part->row * row_bytes;
-    return (crossing){offset, width, part->rows * row_bytes,
-                      matrix->file == NULL ? matrix->memory + offset : space->scratch};
+    grid_slot at = grid_find_slot(matrix, strip);
+    at.offset += part->row * row_bytes;
+    return (crossing){at, width, part->rows * row_bytes,
+                      at.file == NULL ? matrix->memory + at.offset : space->scratch};
 }
 
 static void copy_rows(char *to, size_t to_stride, const char *from, size_t from_stride,
@@ -75,7 +96,7 @@ static void copy_rows(char *to, size_t to_stride, const char *from, size_t from_
 }
 
 static bool reserve_staging(const grid *matrix, const band *part, workspace *space) {
-    return matrix->file == NULL ||
+    return matrix->shape.in_memory ||
            workspace_reserve(space, part->rows * matrix->shape.width * part->element_size);
 }
 
@@ -85,8 +106,8 @@ bool grid_put_band(const grid *matrix, const band *part, const char *elements, w
         const crossing run = cross(matrix, part, column, space);
         copy_rows(run.staged, run.width, elements + column * part->element_size, part->columns,
                   part, run.width);
-        done =
-            matrix->file == NULL || spool_write_at(matrix->file, run.staged, run.offset, run.bytes);
+        done = run.at.file == NULL ||
+               spool_write_at(run.at.file, run.staged, run.at.offset, run.bytes);
     }
     return done;
 }
@@ -97,8 +118,8 @@ bool grid_get_band(const grid *matrix, const band *part, char *elements, workspa
     }
     for (size_t column = 0; column < part->columns; column += matrix->shape.width) {
         const crossing run = cross(matrix, part, column, space);
-        if (matrix->file != NULL &&
-            !spool_read_at(matrix->file, run.staged, run.offset, run.bytes)) {
+        if (run.at.file != NULL &&
+            !spool_read_at(run.at.file, run.staged, run.at.offset, run.bytes)) {
             return false;
         }
         copy_rows(elements + column * part->element_size, part->columns, run.staged, run.width,
@@ -108,23 +129,23 @@ bool grid_get_band(const grid *matrix, const band *part, char *elements, workspa
 }
 
 bool grid_get_strip(const grid *matrix, size_t strip, size_t column_bytes, workspace *space) {
-    const size_t offset = grid_slot_offset(&matrix->shape, strip);
-    if (matrix->file == NULL) {
-        space->data = matrix->memory + offset;
+    const grid_slot at = grid_find_slot(matrix, strip);
+    if (at.file == NULL) {
+        space->data = matrix->memory + at.offset;
         return true;
     }
     const size_t bytes = grid_strip_width(&matrix->shape, strip) * column_bytes;
-    return spool_read_at(matrix->file, space->data, offset, bytes);
+    return spool_read_at(at.file, space->data, at.offset, bytes);
 }
 
 bool grid_put_strip(const grid *matrix, size_t strip, size_t column_bytes, const workspace *space) {
-    const size_t offset = grid_slot_offset(&matrix->shape, strip);
+    const grid_slot at = grid_find_slot(matrix, strip);
     const size_t bytes = grid_strip_width(&matrix->shape, strip) * column_bytes;
-    if (matrix->file != NULL) {
-        return spool_write_at(matrix->file, space->data, offset, bytes);
+    if (at.file != NULL) {
+        return spool_write_at(at.file, space->data, at.offset, bytes);
     }
-    if (space->data != matrix->memory + offset) {
-        memcpy(matrix->memory + offset, space->data, bytes);
+    if (space->data != matrix->memory + at.offset) {
+        memcpy(matrix->memory + at.offset, space->data, bytes);
     }
     return true;
 }

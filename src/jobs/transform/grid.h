@@ -15,11 +15,21 @@ typedef struct {
     bool in_memory;
 } grid_shape;
 
+/* Writes to one file take turns, so the strips are dealt out among a few. */
+enum { MOST_GRID_FILES = 8 };
+
 typedef struct {
     grid_shape shape;
     char *memory;
-    spool *file;
+    size_t file_count;
+    spool *files[MOST_GRID_FILES];
 } grid;
+
+/* Where a strip is kept. */
+typedef struct {
+    spool *file; /* NULL in memory */
+    size_t offset;
+} grid_slot;
 
 /* A rectangle whose sides lie on the borders of strips. */
 typedef struct {
@@ -31,7 +41,7 @@ size_t grid_file_tile(size_t total_bytes, size_t budget);
 
 size_t grid_strips(const grid_shape *shape);
 size_t grid_strip_width(const grid_shape *shape, size_t strip);
-size_t grid_slot_offset(const grid_shape *shape, size_t strip);
+grid_slot grid_find_slot(const grid *matrix, size_t strip);
 
 /* One of the two is 0. They saturate. */
 size_t grid_memory_bytes(const grid_shape *shape);

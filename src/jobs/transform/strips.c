@@ -170,10 +170,9 @@ static bool transform_strips(const strips *job, const leg *ends) {
 static bool transform_long_columns(const strips *job, const leg *ends) {
     const grid_shape *shape = &job->plan->grid;
     for (size_t column = 0; column < shape->columns; column++) {
-        spool *const file = job->matrix.file;
-        const size_t offset = grid_slot_offset(shape, column);
-        inlet in = {recipe_input_type(&job->outer), .file = file, .file_offset = offset};
-        const outlet out = {recipe_output_type(&job->outer), .file = file, .file_offset = offset};
+        const grid_slot at = grid_find_slot(&job->matrix, column);
+        inlet in = {recipe_input_type(&job->outer), .file = at.file, .file_offset = at.offset};
+        const outlet out = {recipe_output_type(&job->outer), .file = at.file, .file_offset = at.offset};
         leg part = leg_item(ends, &job->outer, column, shape->columns);
         part.in = &in;
         part.in_first = 0;
