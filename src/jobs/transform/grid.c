@@ -8,7 +8,8 @@
 #include "fft/memory.h"
 #include "tensor/copy.h"
 
-enum { LEAST_FILE_TILE = 2 << 20, AMPLE_RUN_BYTES = 256 << 10, TILES_IN_BUDGET = 8 };
+/* The budget feeds two workers, each with two tiles and some scratch. */
+enum { LEAST_FILE_TILE = 2 << 20, AMPLE_RUN_BYTES = 256 << 10, TILES_IN_BUDGET = 5 };
 
 /* A band meets a strip in tile² / total bytes, and that is the length of the file's runs. */
 size_t grid_file_tile(size_t total_bytes, size_t budget) {
