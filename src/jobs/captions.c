@@ -11,6 +11,11 @@ axis caption_time(const source_info *info, double first, double last, const char
                   info->start_time + last / info->rate};
 }
 
+axis caption_frequency(const source_info *info, axis_scale scale, double from, double to) {
+    return info->rate != 0 ? (axis){"Frequency", UNIT_HERTZ, scale, from, to}
+                           : (axis){"Frequency (cycles/sample)", UNIT_NONE, scale, from, to};
+}
+
 static void write_index(const layout *tensor, size_t axes, size_t index, size_t count,
                         shape_text *name) {
     size_t used = 0;

@@ -49,34 +49,26 @@ static bool choose_frequencies(spectrogram *job) {
     const spectrogram_request *request = job->request;
     const source_info *info = job->info;
     report *problems = job->limits->report;
-    row_grid *grid = &job->grid;
-    grid->two_sided = info->layout.type.is_complex;
-    grid->rate = info->rate != 0 ? info->rate : 1;
-    grid->center = request->has_center                  ? request->center
-                   : grid->two_sided && info->rate != 0 ? info->center_frequency
-                                                        : 0;
-    if (request->has_center && (!grid->two_sided || info->rate == 0)) {
-        return report_fail(problems, "%s: --center-freq needs %s", info->name,
-                           grid->two_sided ? "a sample rate; give --rate" : "complex input");
+    if (!band_find(info, request->has_center ? &request->center : NULL, problems,
+                   &job->grid.whole)) {
+        return false;
     }
-    const double low = grid->center - (grid->two_sided ? grid->rate / 2 : 0);
-    const double high = grid->center + grid->rate / 2;
+    const double low = job->grid.whole.low;
+    const double high = job->grid.whole.high;
     const double to = request->has_fmax ? request->fmax : high;
     const bool skips_zero = request->scale == AXIS_LOG && low == 0;
     const double from = request->has_fmin ? request->fmin
                         : skips_zero      ? lowest_on_log_axis(fmin(to, high))
                                           : low;
     if (from >= high || to <= low) {
-        return report_fail(problems, "%s: %s %.10g leaves nothing of its band, %.10g to %.10g",
+        return report_fail(problems, "%s: %s %.10g leaves nothing of its band, %.10g to %.10g %s",
                            info->name, to <= low ? "--fmax" : "--fmin", to <= low ? to : from, low,
-                           high);
+                           high, info->rate != 0 ? "Hz" : "cycles per sample; give --rate");
     }
     if (from >= to) {
         return report_fail(problems, "--fmin %.10g is not below --fmax %.10g", from, to);
     }
-    grid->frequency =
-        info->rate != 0 ? (axis){"Frequency", UNIT_HERTZ, request->scale, from, to}
-                        : (axis){"Frequency (cycles/sample)", UNIT_NONE, request->scale, from, to};
+    job->grid.frequency = caption_frequency(info, request->scale, from, to);
     return check_scale(job);
 }
 

@@ -7,7 +7,8 @@
 static const double SLACK = 1e-6;
 
 static double cycles_at(const row_grid *grid, double row) {
-    return (axis_value(&grid->frequency, row / (double)grid->rows) - grid->center) / grid->rate;
+    return (axis_value(&grid->frequency, row / (double)grid->rows) - grid->whole.center) /
+           grid->whole.rate;
 }
 
 double row_grid_spacing(const row_grid *grid, double place) {
@@ -18,14 +19,14 @@ double row_grid_spacing(const row_grid *grid, double place) {
 /* Negative frequencies follow the positive ones, and a real signal's mirror them. */
 static size_t bin_at(const row_grid *grid, double position, size_t size) {
     const size_t bin = (size_t)(position + (double)size) % size;
-    return grid->two_sided || bin <= size / 2 ? bin : size - bin;
+    return grid->whole.two_sided || bin <= size / 2 ? bin : size - bin;
 }
 
 /* A row holds the bins from its lower edge up to its upper, which only the top row includes. */
 static row_source find_source(const row_grid *grid, size_t row, size_t size) {
     const double points = (double)size;
-    const double band_start = grid->two_sided ? -points / 2 : 0;
-    const double band_last = floor((grid->two_sided ? points - 1 : points) / 2);
+    const double band_start = grid->whole.two_sided ? -points / 2 : 0;
+    const double band_last = floor((grid->whole.two_sided ? points - 1 : points) / 2);
     const double low = cycles_at(grid, (double)row) * points;
     const double high = cycles_at(grid, (double)row + 1) * points;
     const double first = ceil(fmax(low - SLACK, band_start));

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "jobs/band.h"
 #include "picture/axis.h"
 
 #define LEAST_POWER 1e-30 /* −300 dB */
@@ -12,8 +13,7 @@
 typedef struct {
     axis frequency;
     size_t rows;
-    double rate, center; /* in the axis's unit */
-    bool two_sided;
+    band whole;
 } row_grid;
 
 /* The height of a row at `place` on the axis, in cycles per sample. */

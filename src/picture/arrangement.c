@@ -58,18 +58,15 @@ static int widest_label(canvas *on, const tick_set *ticks, int size) {
     return widest;
 }
 
+/* Labels stand closer in a small panel, which would otherwise have too few. */
 static void choose_ticks(const figure *content, canvas *on, arrangement *plan) {
     const metrics *unit = &plan->unit;
     const double digit = canvas_text_width(on, "0", 1, unit->font);
-    const double stacked =
-        unit->cells ? 2.0
-                    : fmin(2.6 * unit->font, 1.3 * unit->font + plan->first_panel.height / 16.0);
-    ticks_choose(&content->x_axis,
-                 (tick_room){plan->first_panel.width,
-                             fmax(7 * digit, plan->first_panel.width / 12.5), digit},
-                 &plan->x_ticks);
-    ticks_choose(&content->y_axis, (tick_room){plan->first_panel.height, stacked, 0},
-                 &plan->y_ticks);
+    const box panel = plan->first_panel;
+    const double abreast = fmin(10 * digit, fmax(7 * digit, panel.width / 12.5));
+    const double stacked = fmin(2.6 * unit->font, 1.3 * unit->font + panel.height / 16.0);
+    ticks_choose(&content->x_axis, (tick_room){panel.width, abreast, digit}, &plan->x_ticks);
+    ticks_choose(&content->y_axis, (tick_room){panel.height, stacked, 0}, &plan->y_ticks);
     if (content->color_bar != NULL) {
         const double sparse = fmax(stacked, plan->bar.height / 9.0);
         ticks_choose(content->color_bar, (tick_room){plan->bar.height, sparse, 0},

@@ -3,7 +3,7 @@
 #include "fft/checked.h"
 
 /* Cells that a terminal keeps for the margins and the prompt, and for each panel's frame. */
-enum { MARGIN_COLUMNS = 20, MARGIN_ROWS = 5, FRAME_ROWS = 2, LEAST_ROWS = 3 };
+enum { MARGIN_COLUMNS = 20, MARGIN_ROWS = 6, FRAME_ROWS = 2, LEAST_ROWS = 3 };
 
 static size_t left_over(size_t all, size_t taken, size_t least) {
     return all >= taken + least ? all - taken : least;

@@ -6,7 +6,7 @@
 #include "picture/text.h"
 #include "picture/tick_labels.h"
 
-enum { MOST_LABELS = 24, STEPS_TRIED = 24, MOST_MINOR_DECADES = 12, ENOUGH_LABELS = 5 };
+enum { MOST_LABELS = 128, STEPS_TRIED = 24, MOST_MINOR_DECADES = 12, ENOUGH_LABELS = 5 };
 
 /* Lets a tick stand at an end of the axis in spite of rounding. */
 static const double SLACK = 1e-9;
