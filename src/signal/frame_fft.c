@@ -8,7 +8,7 @@
 
 /* Short frames are faster with one in each vector lane. Longer ones fill the lanes by themselves,
  * and then stay in L1 from the window to the power. */
-enum { LANE_BATCH = 16, LONGEST_BATCHED = 512 };
+enum { LANE_BATCH = 16, LONGEST_BATCHED = 128 };
 
 size_t frame_fft_batch(size_t size) {
     return size <= LONGEST_BATCHED ? LANE_BATCH : 1;
