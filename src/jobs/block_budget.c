@@ -1,6 +1,7 @@
 #include "jobs/block_budget.h"
 
 #include "fft/checked.h"
+#include "signal/frame_fft.h"
 
 enum {
     BLOCK_BYTES = 256 << 10,    /* stays in L2, and is worth a system call */
@@ -10,7 +11,6 @@ enum {
     ALWAYS_GRANTED = 8 << 20,   /* whatever the budget: the program itself is as large */
     TEAM_BYTES = 32 << 20,      /* many cores do not make a streaming job large… */
     SMALL_TEAM = 4,             /* …and long frames do not make it serial */
-    TRANSFORM_FRAMES = 5        /* about what the transform of a frame needs, in frames */
 };
 
 size_t block_frames_for(size_t frame_bytes) {
@@ -21,18 +21,21 @@ size_t block_frames_for(size_t frame_bytes) {
     return size_max(1, size_min(LONG_BLOCK_BYTES / each, ROUND_FRAMES));
 }
 
-unsigned block_workers(const signal_reader *reader, size_t size, size_t bytes, size_t blocks) {
+unsigned block_workers(const signal_reader *reader, size_t size, size_t bytes, size_t shared_bytes,
+                       size_t blocks) {
     const resources *limits = reader->limits;
-    const size_t each =
-        size_add(bytes, size_mul(size, TRANSFORM_FRAMES * dtype_size(reader->type)));
-    if (each > size_max(limits->memory, ALWAYS_GRANTED)) {
+    const size_t budget = size_max(limits->memory, ALWAYS_GRANTED);
+    const size_t each = size_add(bytes, frame_fft_memory(reader->type, size));
+    const size_t least = size_add(each, shared_bytes);
+    if (least > budget) {
         report_record(limits->report,
-                      "%s: frames of size %zu need %zu MiB, which is more than --memory allows",
-                      reader->name, size, size_ceil_div(each, 1 << 20));
+                      "%s: frames of size %zu%s need %zu MiB, which is more than --memory allows",
+                      reader->name, size, reader->signals > 1 ? " for all its signals" : "",
+                      size_ceil_div(least, 1 << 20));
         return 0;
     }
     const size_t affordable =
-        size_min(limits->memory / each, size_max(TEAM_BYTES / each, SMALL_TEAM));
+        size_min((budget - shared_bytes) / each, size_max(TEAM_BYTES / each, SMALL_TEAM));
     return (unsigned)size_max(1, size_min(size_min(limits->threads, blocks), affordable));
 }
 

@@ -132,6 +132,8 @@ static bool plan_frames(overlap_save *job, const convolve_task *task, layout *re
         .cut = {.size = size, .hop = hop, .before = overlap, .after = size - 1},
         .frame_bytes = size_mul(size_mul(hop, dtype_size(task->type)),
                                 job->signals > 1 ? size_mul(job->signals, 2) : 1),
+        .shared_bytes = size_mul(size_mul(size, dtype_size(task->type)),
+                                 size_add(size_mul(job->held->signals, 2), 2)),
     };
     return walk_plan(&job->walk);
 }

@@ -68,7 +68,7 @@ bool walk_plan(frame_walk *walk) {
         size_mul(walk->cut.hop, size_mul(reader->signals, dtype_size(reader->type)));
     walk->block_frames =
         size_min(block_frames_for(size_add(hop_bytes, walk->frame_bytes)), walk->frames);
-    walk->workers = block_workers(reader, walk->cut.size, slot_bytes(walk),
+    walk->workers = block_workers(reader, walk->cut.size, slot_bytes(walk), walk->shared_bytes,
                                   size_ceil_div(walk->frames, walk->block_frames));
     return walk->workers > 0;
 }
@@ -127,17 +127,17 @@ static pump_result read_block(void *context, size_t index, unsigned worker) {
                              block->row_bytes / dtype_size(reader->type))) {
         return PUMP_FAILED;
     }
-    own->block.length = reader->length;
-    if (own->block.length != LENGTH_UNKNOWN) {
-        const size_t frames = framing_count(&walk->cut, own->block.length);
+    if (!reader->seekable) {
+        all->next_frame += block->count; /* as promised to the reader, even past the end */
+    }
+    block->length = reader->length;
+    if (block->length != LENGTH_UNKNOWN) {
+        const size_t frames = framing_count(&walk->cut, block->length);
         if (block->first >= frames) {
             return PUMP_END;
         }
         block->count = size_min(block->count, frames - block->first);
-        own->end = size_max(own->first, size_min(own->end, own->block.length));
-    }
-    if (!reader->seekable) {
-        all->next_frame += block->count;
+        own->end = size_max(own->first, size_min(own->end, block->length));
     }
     return PUMP_BLOCK;
 }

@@ -12,8 +12,9 @@ typedef struct {
     /* The caller sets these. */
     signal_reader *reader;
     framing cut;
-    size_t frame_bytes; /* a block's scratch has this much for each of block_frames… */
-    size_t block_bytes; /* …and this much more */
+    size_t frame_bytes;  /* a block's scratch has this much for each of block_frames… */
+    size_t block_bytes;  /* …and this much more */
+    size_t shared_bytes; /* what else the caller holds, for the budget */
     bool live; /* blocks of a stream shrink to the frames that have arrived, rather than wait */
 
     /* walk_plan sets these. */

@@ -176,6 +176,7 @@ static bool allocate_rooms(istft_job *job, const resources *limits) {
         CACHE_LINE);
     const size_t room_bytes = size_mul(part, 3);
     job->workers = block_workers(&job->reader, job->cut.size, room_bytes,
+                                 size_mul(job->cut.size, job->step_bytes),
                                  size_ceil_div(job->reader.length, job->block_frames));
     if (job->workers == 0) {
         return false;

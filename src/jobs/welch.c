@@ -115,6 +115,7 @@ static bool choose_frames(welch *average, const welch_options *options, const re
     average->signals = job->reader.signals;
     job->walk.block_bytes =
         size_mul(size_mul(size_add(average->signals, 1), average->bins), sizeof(double));
+    job->walk.shared_bytes = size_mul(job->walk.block_bytes, 2); /* the sums, and their excess */
     return window_fit(&job->taper, average->size, average->size, limits->report);
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "fft/checked.h"
+#include "fft/estimate.h"
 #include "fft/memory.h"
 
 /* Short frames are faster with one in each vector lane. Longer ones fill the lanes by themselves,
@@ -23,6 +24,27 @@ size_t frame_fft_good_size(size_t least) {
     return size_round_up(least, unit);
 }
 
+static fftk_spec spec_of_rows(dtype type, const size_t shape[2], fftk_direction direction) {
+    static const size_t last_axis = 1;
+    const fftk_kind real_kind = direction == FFTK_FORWARD ? FFTK_R2C : FFTK_C2R;
+    return (fftk_spec){
+        .kind = type.is_complex ? FFTK_C2C : real_kind,
+        .precision = dtype_precision(type),
+        .direction = direction,
+        .rank = 2,
+        .shape = shape,
+        .axis_count = 1,
+        .axes = &last_axis,
+    };
+}
+
+size_t frame_fft_memory(dtype type, size_t size) {
+    const size_t shape[] = {frame_fft_batch(size), size};
+    const fftk_spec spec = spec_of_rows(type, shape, FFTK_FORWARD);
+    const size_t frames = 2 * shape[0] + 1; /* samples, spectra and the window */
+    return size_add(plan_memory_estimate(&spec), size_mul(size, frames * dtype_size(type)));
+}
+
 bool frame_fft_create(frame_fft *fft, dtype type, size_t size, size_t batch,
                       fftk_direction direction, unsigned workers, report *problems) {
     const fftk_precision precision = dtype_precision(type);
@@ -33,16 +55,8 @@ bool frame_fft_create(frame_fft *fft, dtype type, size_t size, size_t batch,
         .frame_bytes = size_mul(size, dtype_size(type)),
     };
     fft->spectrum_bytes = size_mul(fft->bins, dtype_size(dtype_working(precision, true)));
-    const fftk_kind real_kind = direction == FFTK_FORWARD ? FFTK_R2C : FFTK_C2R;
-    const fftk_spec spec = {
-        .kind = type.is_complex ? FFTK_C2C : real_kind,
-        .precision = precision,
-        .direction = direction,
-        .rank = 2,
-        .shape = (const size_t[]){fft->batch, size},
-        .axis_count = 1,
-        .axes = (const size_t[]){1},
-    };
+    const size_t shape[] = {batch, size};
+    const fftk_spec spec = spec_of_rows(type, shape, direction);
     const fftk_status status = fftk_plan_create(&spec, &fft->plan);
     if (status != FFTK_OK) {
         return report_fail(problems, "frames of %zu samples: %s", size, fftk_strerror(status));

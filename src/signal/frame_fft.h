@@ -25,6 +25,9 @@ size_t frame_fft_batch(size_t size);
 /* A length from `least` up that transforms quickly. */
 size_t frame_fft_good_size(size_t least);
 
+/* About the bytes that a transform and its window need on one thread. */
+size_t frame_fft_memory(dtype type, size_t size);
+
 /* `type` is that of the samples, and an inverse is scaled. Release it after a failure too. */
 bool frame_fft_create(frame_fft *fft, dtype type, size_t size, size_t batch,
                       fftk_direction direction, unsigned workers, report *problems);
