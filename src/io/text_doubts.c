@@ -4,14 +4,14 @@
 
 static size_t count_digits(const char *text) {
     size_t count = 0;
-    while (text[count] >= '0' && text[count] <= '9') {
+    while (is_digit(text[count])) {
         count++;
     }
     return count;
 }
 
 static const char *after_sign(const char *text) {
-    return text + (*text == '-' || *text == '+');
+    return text + is_sign(*text);
 }
 
 void doubts_see_row(comma_doubts *doubts, text_span line, size_t number) {

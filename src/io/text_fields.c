@@ -1,7 +1,5 @@
 #include "io/text_fields.h"
 
-#include <float.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -130,14 +128,6 @@ static bool parse_complex(const char *text, text_number *number) {
     return (*second == '+' || *second == '-') && end != second && is_imaginary_unit(end);
 }
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
-static bool is_sign(char c) {
-    return c == '+' || c == '-';
-}
-
 /* Into what strtod reads: a decimal point, a plain minus, and no blanks around the sign of an
  * imaginary part. */
 static bool respell(text_span field, bool decimal_comma, char *text, text_number *number) {
@@ -181,64 +171,4 @@ bool parse_number(text_span field, bool decimal_comma, text_number *number) {
     char text[LONGEST_RESPELT + 1];
     return span_length(field) <= LONGEST_RESPELT && respell(field, decimal_comma, text, number) &&
            parse_complex(text, number);
-}
-
-static const char *scan_digits(const char *at, uint64_t *digits) {
-    for (; is_digit(*at); at++) {
-        *digits = 10 * *digits + (uint64_t)(*at - '0');
-    }
-    return at;
-}
-
-/* Up to 15 digits and powers of ten up to 10^22 are exact doubles, so one multiplication or
- * division rounds as strtod does. Gives the end of the number, or NULL if it is not of that kind.
- */
-static const char *scan_short_decimal(const char *text, bool decimal_comma, text_number *number) {
-    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    const char *whole = text + is_sign(*text);
-    uint64_t digits = 0;
-    const char *mark = scan_digits(whole, &digits);
-    *number = (text_number){.has_comma = decimal_comma && *mark == ',' && is_digit(mark[1])};
-    const bool has_fraction = *mark == '.' || number->has_comma;
-    const char *end = has_fraction ? scan_digits(mark + 1, &digits) : mark;
-    if (FLT_EVAL_METHOD != 0 || mark == whole || end - whole - has_fraction > DBL_DIG) {
-        return NULL;
-    }
-    ptrdiff_t scale = mark + has_fraction - end;
-    if (*end == 'e' || *end == 'E') {
-        const char *first = end + 1 + is_sign(end[1]);
-        uint64_t exponent = 0;
-        end = scan_digits(first, &exponent);
-        if (end == first || end - first > 3) {
-            return NULL;
-        }
-        scale += first[-1] == '-' ? -(ptrdiff_t)exponent : (ptrdiff_t)exponent;
-    }
-    const size_t power = (size_t)(scale < 0 ? -scale : scale);
-    if (power >= sizeof powers / sizeof powers[0]) {
-        return NULL;
-    }
-    static const double signs[] = {1, -1}; /* a branch would guess wrong half of the time */
-    const double value = (double)(int64_t)digits * signs[*text == '-'];
-    number->parts[0] = scale < 0 ? value / powers[power] : value * powers[power];
-    return end;
-}
-
-bool next_plain_number(text_span *rest, char separator, bool decimal_comma, text_span *field,
-                       text_number *number) {
-    const char *start = rest->start;
-    while (start < rest->end && *start == ' ') {
-        start++;
-    }
-    const char *end = start == rest->end
-                          ? NULL
-                          : scan_short_decimal(start, decimal_comma && separator != ',', number);
-    if (end == NULL || end > rest->end || (end < rest->end && *end != separator)) {
-        return false;
-    }
-    *field = (text_span){start, end};
-    rest->start = end + (end < rest->end);
-    return true;
 }

@@ -15,6 +15,14 @@ static inline size_t span_length(text_span text) {
     return (size_t)(text.end - text.start);
 }
 
+static inline bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static inline bool is_sign(char c) {
+    return (c == '+') | (c == '-');
+}
+
 /* In any letter case. */
 bool span_is(text_span text, const char *word);
 
@@ -46,7 +54,7 @@ typedef struct {
 
 bool parse_number(text_span field, bool decimal_comma, text_number *number);
 
-/* next_field and parse_number in one, several times as fast, for a field that is a short decimal
+/* next_field and parse_number in one, several times as fast, for a field that is a plain decimal
  * number and nothing else. For any other it is false, and takes nothing. */
 bool next_plain_number(text_span *rest, char separator, bool decimal_comma, text_span *field,
                        text_number *number);

@@ -85,7 +85,9 @@ static bool refuse_field(const table *in, size_t line, size_t column, text_span 
 
 static bool take_number(table *in, text_span field, size_t column, const text_number *number) {
     const size_t line = in->lines.number;
-    doubts_see_field(&in->doubts, field, number->has_comma, line);
+    if (allows_decimal_comma(in, in->separator)) {
+        doubts_see_field(&in->doubts, field, number->has_comma, line);
+    }
     if (column != in->from->time_column) {
         return store(in, number);
     }
@@ -201,7 +203,7 @@ static bool next_row(table *in, text_span *line, text_span *whole) {
         }
         whole->end = whole->start + length;
         *line = without_comment(*whole);
-        if (isdigit((unsigned char)line->start[*line->start == '-']) || !is_blank_row(*line)) {
+        if (is_digit(line->start[*line->start == '-']) || !is_blank_row(*line)) {
             return true;
         }
     }
