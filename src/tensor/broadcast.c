@@ -34,11 +34,3 @@ void broadcast_strides(const layout *operand, size_t rank, size_t *strides) {
         stride = size_mul(stride, raised.shape[axis]);
     }
 }
-
-size_t broadcast_offset(size_t rank, const size_t *shape, const size_t *strides, size_t index) {
-    size_t offset = 0;
-    for (size_t axis = rank; axis-- > 0; index /= shape[axis]) {
-        offset += index % shape[axis] * strides[axis];
-    }
-    return offset;
-}

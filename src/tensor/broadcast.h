@@ -14,7 +14,4 @@ bool broadcast_layouts(const layout *a, const layout *b, layout *result);
  * repeats. `rank` is at least the operand's. */
 void broadcast_strides(const layout *operand, size_t rank, size_t *strides);
 
-/* Where element `index` of `shape`, counted in C order, lies in an operand of these strides. */
-size_t broadcast_offset(size_t rank, const size_t *shape, const size_t *strides, size_t index);
-
 #endif

@@ -66,7 +66,6 @@ START_TEST(broadcasts_as_numpy_does) {
     size_t strides[4];
     broadcast_strides(&b, 4, strides);
     ck_assert(strides[0] == 0 && strides[1] == 1 && strides[2] == 0 && strides[3] == 7);
-    ck_assert_uint_eq(broadcast_offset(4, both.shape, strides, ((3 * 7 + 2) * 6 + 5) * 5 + 4), 30);
     ck_assert(broadcast_layouts(&a, &(layout){.rank = 1, .shape = {0}}, &both));
     ck_assert_str_eq(layout_shape_text(&both).text, "(8, 1, 6, 0)");
     ck_assert(!broadcast_layouts(&b, &(layout){.rank = 1, .shape = {7}}, &both));
