@@ -32,4 +32,5 @@ include src/picture/local.am
 include src/jobs/local.am
 include src/cli/local.am
 include man/local.am
+include tests/fuzz/local.am
 endif

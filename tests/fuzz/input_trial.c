@@ -1,0 +1,150 @@
+#include "input_trial.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "io/wav.h"
+
+/* All of an input must fit a pipe's buffer, as nobody reads it yet. */
+enum { MOST_BYTES = 4096, BLOCK = 7, SAMPLE_BYTES = 96, NAME_BYTES = 32 };
+
+typedef struct {
+    bool is_sound;
+    bool was_read;
+    layout layout;
+    uint64_t digest;
+} outcome;
+
+static const dtype widest = {SCALAR_FLOAT64, true};
+
+static uint64_t add_to_digest(uint64_t digest, const void *bytes, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        digest = digest * 31 + ((const unsigned char *)bytes)[i];
+    }
+    return digest;
+}
+
+static outcome read_path(const char *path, const source_request *request) {
+    report problems = {0};
+    const resources limits = {1, 1 << 26, &problems};
+    source *input = NULL;
+    outcome result = {.was_read = source_open(path, request, &limits, &input)};
+    size_t total = 0;
+    for (size_t got = BLOCK; result.was_read && got == BLOCK; total += got) {
+        double block[2 * BLOCK];
+        result.was_read = source_read(input, widest, block, BLOCK, &got);
+        result.digest =
+            add_to_digest(result.digest, block, result.was_read ? got * dtype_size(widest) : 0);
+    }
+    if (result.was_read) {
+        result.layout = source_describe(input)->layout;
+    }
+    result.is_sound =
+        result.was_read
+            ? layout_elements(&result.layout) == total && problems.cause[0] == '\0'
+            : problems.cause[0] != '\0' && strstr(problems.cause, "internal error:") == NULL;
+    source_close(input);
+    return result;
+}
+
+typedef struct {
+    int number;
+    char path[NAME_BYTES];
+} filled_pipe;
+
+static filled_pipe fill_pipe(const uint8_t *data, size_t size) {
+    int ends[2];
+    if (pipe(ends) != 0 || write(ends[1], data, size) != (ssize_t)size || close(ends[1]) != 0) {
+        abort();
+    }
+    filled_pipe filled = {.number = ends[0]};
+    (void)snprintf(filled.path, sizeof filled.path, "/dev/fd/%d", ends[0]);
+    return filled;
+}
+
+static void save(const char *directory, const char *name, const void *data, size_t size,
+                 char *path) {
+    FILE *file =
+        snprintf(path, PATH_MAX, "%s/%s", directory, name) < PATH_MAX ? fopen(path, "wb") : NULL;
+    if (file == NULL || fwrite(data, 1, size, file) != size || fclose(file) != 0) {
+        abort();
+    }
+}
+
+/* Beside the file lie samples, for metadata to describe. */
+static outcome read_file(const char *name, const uint8_t *data, size_t size,
+                         const source_request *request) {
+    static const char samples[SAMPLE_BYTES] = "samples";
+    char directory[PATH_MAX];
+    char path[PATH_MAX];
+    char samples_path[PATH_MAX];
+    (void)snprintf(directory, sizeof directory, "%s/fftk-fuzz-XXXXXX", spool_directory());
+    if (mkdtemp(directory) == NULL) {
+        abort();
+    }
+    save(directory, name, data, size, path);
+    save(directory, "input.sigmf-data", samples, sizeof samples, samples_path);
+    const outcome result = read_path(path, request);
+    if (unlink(path) != 0 || unlink(samples_path) != 0 || rmdir(directory) != 0) {
+        abort();
+    }
+    return result;
+}
+
+static bool file_and_pipe_agree(const uint8_t *data, size_t size, const source_request *request) {
+    if (size > MOST_BYTES) {
+        return true;
+    }
+    const filled_pipe filled = fill_pipe(data, size);
+    const outcome piped = read_path(filled.path, request);
+    const outcome filed = read_file("input", data, size, request);
+    (void)close(filled.number);
+    return piped.is_sound && filed.is_sound && piped.was_read == filed.was_read &&
+           (!filed.was_read ||
+            (piped.digest == filed.digest && strcmp(layout_shape_text(&piped.layout).text,
+                                                    layout_shape_text(&filed.layout).text) == 0));
+}
+
+bool trial_npy(const uint8_t *data, size_t size) {
+    return file_and_pipe_agree(data, size, &(source_request){.format = "npy"});
+}
+
+/* What is not plain WAV goes to libsndfile, which has fuzzers of its own. */
+bool trial_riff(const uint8_t *data, size_t size) {
+    if (size > MOST_BYTES) {
+        return true;
+    }
+    report problems = {0};
+    const resources limits = {1, 1 << 26, &problems};
+    const filled_pipe filled = fill_pipe(data, size);
+    input_file input;
+    wav_contents wav;
+    const bool is_ours =
+        !(input_open(&input, filled.path, &limits) && wav_inspect(&input, &wav)) || wav.is_plain;
+    input_close(&input);
+    (void)close(filled.number);
+    return !is_ours ||
+           (file_and_pipe_agree(data, size, &(source_request){.format = "wav"}) &&
+            file_and_pipe_agree(data, size, &(source_request){.format = "wav", .channels = "2,1"}));
+}
+
+bool trial_text(const uint8_t *data, size_t size) {
+    static const source_request requests[] = {
+        {.format = "text"},
+        {.format = "text", .decimal_comma = true, .rows = true},
+        {.format = "text", .separator = "|", .pairs = true},
+        {.format = "text", .time_column = "2", .channels = "a"},
+    };
+    bool agree = true;
+    for (size_t i = 0; i < sizeof requests / sizeof requests[0]; i++) {
+        agree = agree && file_and_pipe_agree(data, size, &requests[i]);
+    }
+    return agree;
+}
+
+bool trial_sigmf(const uint8_t *data, size_t size) {
+    return read_file("input.sigmf-meta", data, size, &(source_request){0}).is_sound;
+}

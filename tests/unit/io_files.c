@@ -1,0 +1,110 @@
+#include <dirent.h>
+#include <fcntl.h>
+#include <sndfile.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "fuzz/input_trial.h"
+#include "io/publish.h"
+#include "io/wav.h"
+#include "unit/io.h"
+
+#ifndef FUZZ_SEEDS
+#define FUZZ_SEEDS "tests/fuzz/seeds"
+#endif
+
+START_TEST(a_spool_keeps_its_bytes_as_it_outgrows_memory) {
+    report problems = {0};
+    const resources limits = {1, 1 << 14, &problems};
+    spool *store = NULL;
+    uint32_t values[1000];
+    ck_assert(spool_open(0, &limits, &store));
+    for (uint32_t i = 0; i < 1000; i++) {
+        ck_assert(spool_append(store, &i, sizeof i));
+    }
+    ck_assert(spool_read_at(store, values, 0, sizeof values));
+    for (uint32_t i = 0; i < 1000; i++) {
+        ck_assert_uint_eq(values[i], i);
+    }
+    ck_assert(!spool_read_at(store, values, 1, sizeof values));
+    spool_close(store);
+}
+END_TEST
+
+START_TEST(a_spool_that_the_disk_cannot_hold_is_refused) {
+    report problems = {0};
+    spool *store = NULL;
+    ck_assert(!spool_open((size_t)1 << 60, &(resources){1, 1 << 20, &problems}, &store));
+    ck_assert_ptr_nonnull(strstr(problems.cause, "no space"));
+}
+END_TEST
+
+/* As on a file system without O_TMPFILE. */
+START_TEST(a_file_that_cannot_be_linked_is_copied_into_place) {
+    report problems = {0};
+    descriptor file = {open("gone", O_RDWR | O_CREAT, 0600), "out", &problems};
+    destination place;
+    struct stat status;
+    save_file("out", "older", 5);
+    ck_assert(chmod("out", 0640) == 0 && unlink("gone") == 0);
+    ck_assert(descriptor_write(&file, "new", 3) && destination_find("out", &place));
+    ck_assert(publish(&file, 3, &place));
+    assert_file_holds("out", "new", 3);
+    ck_assert(stat("out", &status) == 0 && (status.st_mode & 0777) == 0640);
+    descriptor_discard(&file);
+}
+END_TEST
+
+/* Sparse files just below and above 4 GiB, judged by libsndfile. */
+START_TEST(wav_becomes_rf64_where_its_sizes_would_wrap) {
+    const size_t frames = ((size_t)1 << 29) - 7 + (size_t)_i;
+    const layout tensor = interleaved_layout((dtype){SCALAR_FLOAT32, false}, 2, frames);
+    unsigned char header[WAV_MOST_WRITTEN];
+    const size_t size = wav_write_header(&tensor, 8000, header);
+    save_file("large.wav", header, size);
+    ck_assert_int_eq(truncate("large.wav", (off_t)(size + 8 * frames)), 0);
+    SF_INFO info = {0};
+    SNDFILE *file = sf_open("large.wav", SFM_READ, &info);
+    ck_assert(file != NULL && sf_close(file) == 0);
+    ck_assert_int_eq(info.format, (_i == 0 ? SF_FORMAT_WAV : SF_FORMAT_RF64) | SF_FORMAT_FLOAT);
+    ck_assert_int_eq(info.frames, (sf_count_t)frames);
+}
+END_TEST
+
+static const struct {
+    const char *name;
+    bool (*run)(const uint8_t *data, size_t size);
+} trials[] = {
+    {"npy", trial_npy}, {"riff", trial_riff}, {"text", trial_text}, {"sigmf", trial_sigmf}};
+
+START_TEST(the_fuzzers_seeds_and_findings_pass) {
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/%s", FUZZ_SEEDS, trials[_i].name);
+    DIR *directory = opendir(path);
+    ck_assert_ptr_nonnull(directory);
+    size_t count = 0;
+    for (const struct dirent *entry = readdir(directory); entry != NULL;
+         entry = readdir(directory)) {
+        if (entry->d_name[0] != '.') {
+            uint8_t data[4096];
+            const int seed = openat(dirfd(directory), entry->d_name, O_RDONLY);
+            const ssize_t size = read(seed, data, sizeof data);
+            ck_assert(size > 0 && close(seed) == 0);
+            ck_assert_msg(trials[_i].run(data, (size_t)size), "%s/%s", path, entry->d_name);
+            count++;
+        }
+    }
+    ck_assert(closedir(directory) == 0 && count > 0);
+}
+END_TEST
+
+void add_file_tests(TCase *cases) {
+    tcase_add_test(cases, a_spool_keeps_its_bytes_as_it_outgrows_memory);
+    tcase_add_test(cases, a_spool_that_the_disk_cannot_hold_is_refused);
+    tcase_add_test(cases, a_file_that_cannot_be_linked_is_copied_into_place);
+    tcase_add_loop_test(cases, wav_becomes_rf64_where_its_sizes_would_wrap, 0, 2);
+    tcase_add_loop_test(cases, the_fuzzers_seeds_and_findings_pass, 0,
+                        sizeof trials / sizeof trials[0]);
+}
