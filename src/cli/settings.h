@@ -113,6 +113,7 @@ typedef struct {
     byte_order bytes;
 } stored_type;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, ordered for reading */
 typedef struct {
     /* 0 for an option that was not given; otherwise it rises along the command line. */
     unsigned given[OPTION_COUNT];
