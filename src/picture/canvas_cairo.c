@@ -72,7 +72,7 @@ static void line(canvas *on, const point *points, size_t count, stroke style) {
 static void draw_text(canvas *on, const char *text, lettering style) {
     cairo_canvas *self = own(on);
     const cairo_library *cairo = &self->face.cairo;
-    const double before = text_width(on, text, style.size) * style.align / 2;
+    const double before = text_width(on, text, style.size) * (int)style.align / 2;
     if (!self->warned && !typeface_has_letters(&self->face, text)) {
         report_warn(on->problems,
                     "the font lacks letters of \"%s\"; SVG leaves fonts to the viewer", text);

@@ -82,7 +82,7 @@ static void line(canvas *on, const point *points, size_t count, stroke style) {
 }
 
 static void draw_text(canvas *on, const char *text, lettering style) {
-    int x = (int)floor(style.at.x - (double)text_length(text) * style.align / 2 + 0.5);
+    int x = (int)floor(style.at.x - (double)text_length(text) * (int)style.align / 2 + 0.5);
     for (const char *c = text; *c != '\0'; c = text_next(c)) {
         cell *at = cell_at(on, x++, (int)floor(style.at.y));
         *at = (cell){0};

@@ -3,8 +3,8 @@
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
-/* A colour map has few colours, which deflate finds again only in rows that are not filtered. */
 enum { DEFLATE_LEVEL = 2 };
 
 static void on_error(png_structp png, png_const_charp cause) {
@@ -58,7 +58,10 @@ static bool write_file(png_structp png, png_infop info, const png_picture *pictu
     }
     const bool indexed = picture->palette != NULL;
     png_set_write_fn(png, (void *)picture, on_write, on_flush);
-    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_NONE);
+    /* Indices rise with the level, so their neighbours predict them and no search for matches
+     * pays. In RGB, deflate finds a map's few colours again only in rows that are not filtered. */
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, indexed ? PNG_FILTER_PAETH : PNG_FILTER_NONE);
+    png_set_compression_strategy(png, indexed ? Z_RLE : Z_DEFAULT_STRATEGY);
     png_set_compression_level(png, DEFLATE_LEVEL);
     png_set_IHDR(png, info, (png_uint_32)picture->width, (png_uint_32)picture->height, 8,
                  indexed ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
