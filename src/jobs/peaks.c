@@ -97,7 +97,7 @@ static bool search_spectrum(const welch *average, report *problems, peak **peaks
     if (magnitudes == NULL) {
         return report_no_memory(problems);
     }
-    const peak_search search = {magnitudes, average->size, average->is_complex,
+    const peak_search search = {magnitudes, average->size, average->range.two_sided,
                                 &average->frames.taper};
     const bool well = peaks_find(&search, problems, peaks, count);
     free(magnitudes);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "jobs/captions.h"
 #include "jobs/table_output.h"
 #include "picture/line_chart.h"
 
@@ -40,14 +41,15 @@ static double scaled(const welch *average, const spectrum_options *options, size
         const double amplitude = sides * sqrt(power) / fabs(info->window_sum);
         return options->db ? decibels(amplitude, 20) : amplitude;
     }
-    const double divisor = options->scale == SPECTRUM_POWER ? info->window_sum * info->window_sum
-                                                            : average->rate * info->window_energy;
+    const double divisor = options->scale == SPECTRUM_POWER
+                               ? info->window_sum * info->window_sum
+                               : average->range.rate * info->window_energy;
     return options->db ? decibels(sides * power / divisor, 10) : sides * power / divisor;
 }
 
 static bool tabulate(const welch *average, const spectrum_options *options, report *problems,
                      spectrum_table *table) {
-    table->negative = average->is_complex ? average->size / 2 : 0;
+    table->negative = average->range.two_sided ? average->size / 2 : 0;
     for (size_t place = average->bins; place-- > 0;) {
         if (welch_keeps(average, &options->average, rising_frequency(average, table, place))) {
             table->first = place;
@@ -57,7 +59,7 @@ static bool tabulate(const welch *average, const spectrum_options *options, repo
     if (table->rows == 0) {
         return report_fail(problems,
                            "no bin lies between --fmin and --fmax: they are %g apart; raise --size",
-                           average->rate / (double)average->size);
+                           average->range.rate / (double)average->size);
     }
     table->values = calloc((1 + average->signals) * table->rows, sizeof(double));
     if (table->values == NULL) {
@@ -100,18 +102,6 @@ static bool draw_table(const spectrum_table *table, size_t signals, const source
     const bool has_rate = info->rate != 0;
     const char *label = quantities[options->scale][options->db].label;
     const char *plain_label = quantities[options->scale][options->db].label_without_rate;
-    const line_chart chart = {
-        .x_axis = {.name = has_rate ? "Frequency" : "Frequency (cycles/sample)",
-                   .unit = has_rate ? UNIT_HERTZ : UNIT_NONE,
-                   .scale = options->frequency_scale},
-        .y_axis = {.name = has_rate || plain_label == NULL ? label : plain_label},
-        .y_depth = options->db ? PLOT_DEPTH_DB : 0,
-        .points = table->rows,
-        .lines = signals,
-        .x = table->values,
-        .y = table->values + table->rows,
-        .names = info->signal_names,
-    };
     if (options->frequency_scale != AXIS_LINEAR && table->values[0] < 0) {
         return report_fail(limits->report,
                            "%s: this --freq-scale cannot show negative frequencies; give --fmin 0",
@@ -121,7 +111,27 @@ static bool draw_table(const spectrum_table *table, size_t signals, const source
         return report_fail(limits->report,
                            "%s: --freq-scale mel needs the sample rate; give --rate", info->name);
     }
-    return line_chart_write(&chart, options->plot, limits);
+    if (signals == 0) {
+        return report_fail(limits->report, "%s: the input is empty", info->name);
+    }
+    const char **numbers =
+        signals > 1 ? caption_numbers(&info->layout, info->layout.rank - 1, signals) : NULL;
+    if (signals > 1 && numbers == NULL) {
+        return report_no_memory(limits->report);
+    }
+    const line_chart chart = {
+        .x_axis = caption_frequency(info, options->frequency_scale, 0, 0),
+        .y_axis = {.name = has_rate || plain_label == NULL ? label : plain_label},
+        .y_depth = options->db ? PLOT_DEPTH_DB : 0,
+        .points = table->rows,
+        .lines = signals,
+        .x = table->values,
+        .y = table->values + table->rows,
+        .names = info->signal_names != NULL ? info->signal_names : numbers,
+    };
+    const bool well = line_chart_write(&chart, options->plot, limits);
+    free((void *)numbers);
+    return well;
 }
 
 bool spectrum_run(source *input, const spectrum_options *options, const output_target *target,

@@ -69,28 +69,18 @@ static bool average_frames(welch *average, average_mode mode, report *problems) 
 
 static bool choose_axis(welch *average, const source_info *info, const welch_options *options,
                         report *problems) {
-    average->is_complex = info->layout.type.is_complex;
-    if (options->has_center && !average->is_complex) {
-        return report_fail(problems, "%s: --center-freq needs complex input, not %s", info->name,
-                           dtype_name(info->layout.type));
-    }
-    if (options->has_center && info->rate == 0) {
-        return report_fail(problems, "%s: --center-freq needs the sample rate; give --rate",
-                           info->name);
+    const band *range = &average->range;
+    if (!band_find(info, options->has_center ? &options->center : NULL, problems,
+                   &average->range)) {
+        return false;
     }
     if (options->fmin > options->fmax) {
         return report_fail(problems, "--fmin %.10g is above --fmax %.10g", options->fmin,
                            options->fmax);
     }
-    average->rate = info->rate != 0 ? info->rate : 1;
-    if (average->is_complex && info->rate != 0) {
-        average->center = options->has_center ? options->center : info->center_frequency;
-    }
-    const double low = average->center - (average->is_complex ? average->rate / 2 : 0);
-    const double high = average->center + average->rate / 2;
-    return (options->fmin <= high && options->fmax >= low) ||
+    return (options->fmin <= range->high && options->fmax >= range->low) ||
            report_fail(problems, "%s: --fmin and --fmax leave nothing of %.10g to %.10g %s",
-                       info->name, low, high,
+                       info->name, range->low, range->high,
                        info->rate != 0 ? "Hz" : "cycles per sample; give --rate");
 }
 
@@ -140,11 +130,11 @@ void welch_release(welch *average) {
 }
 
 double welch_frequency(const welch *average, double bin) {
-    return average->center + bin * average->rate / (double)average->size;
+    return average->range.center + bin * average->range.rate / (double)average->size;
 }
 
 bool welch_keeps(const welch *average, const welch_options *options, double frequency) {
-    const double slack = 1e-6 * average->rate / (double)average->size;
+    const double slack = 1e-6 * average->range.rate / (double)average->size;
     return frequency >= options->fmin - slack && frequency <= options->fmax + slack;
 }
 

@@ -2,6 +2,7 @@
 #ifndef JOBS_WELCH_H
 #define JOBS_WELCH_H
 
+#include "jobs/band.h"
 #include "jobs/frame_job.h"
 #include "jobs/frame_options.h"
 
@@ -19,9 +20,7 @@ typedef struct {
 typedef struct {
     frame_job frames;
     size_t size, bins, signals;
-    bool is_complex;
-    double rate; /* 1 if the input has none */
-    double center;
+    band range;
     double *power; /* (signals, bins) of |X|², in FFT order */
 } welch;
 
