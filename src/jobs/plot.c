@@ -10,7 +10,7 @@ bool plot_run(source *input, const plot_request *request, const resources *limit
                            "%s: a plot of %s needs --part real, imag, abs, power, db or phase",
                            info->name, dtype_name(info->layout.type));
     }
-    if (!source_settle(input)) {
+    if (!layout_is_known(&info->layout) && !source_settle(input)) {
         return false;
     }
     if (layout_elements(&info->layout) == 0) {

@@ -71,7 +71,8 @@ bool plot_scan(source *input, const plot_request *request, const resources *limi
     double greatest = -INFINITY;
     for (size_t first = 0; first < elements; first += BLOCK_ELEMENTS) {
         const size_t count = size_min(BLOCK_ELEMENTS, elements - first);
-        if (!source_read_at(input, type, block, first, count)) {
+        size_t got = 0; /* all of them, since the length is known */
+        if (!source_read(input, type, block, count, &got)) {
             return false;
         }
         part_take(request->part, type, block, block, count);

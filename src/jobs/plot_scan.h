@@ -14,7 +14,7 @@ plot_shape plot_shape_of(const layout *tensor);
 /* The columns of a row come in order. Rows are counted through all the panels. */
 typedef void plot_visitor(void *context, size_t row, size_t column, double value);
 
-/* Takes a settled source. *values spans the finite ones, or what the request asks for. */
+/* The source knows its length. *values spans the finite ones, or what the request asks for. */
 bool plot_scan(source *input, const plot_request *request, const resources *limits,
                plot_visitor *visit, void *context, axis *values);
 

@@ -5,6 +5,9 @@
 /* Cells that a terminal keeps for the margins and the prompt, and for each panel's frame. */
 enum { MARGIN_COLUMNS = 20, MARGIN_ROWS = 6, FRAME_ROWS = 2, LEAST_ROWS = 3 };
 
+/* Any budget allows this much, which is a stereo picture of the default size. */
+enum { LEAST_BUDGET = 16 << 20 };
+
 static size_t left_over(size_t all, size_t taken, size_t least) {
     return all >= taken + least ? all - taken : least;
 }
@@ -43,7 +46,7 @@ bool picture_check_size(size_t width, size_t height, size_t pixel_bytes, const r
                            height, PICTURE_MAX_SIDE);
     }
     const size_t bytes = size_mul(width * height, pixel_bytes);
-    return bytes <= limits->memory ||
+    return bytes <= size_max(limits->memory, LEAST_BUDGET) ||
            report_fail(limits->report,
                        "a picture of %zu by %zu pixels needs %zu MiB; raise --memory, or lower "
                        "--width or --height",

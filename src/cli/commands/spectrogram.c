@@ -8,6 +8,12 @@ enum { DEFAULT_RANGE = 120 };
 
 static bool run(invocation *call) {
     const settings *options = call->options;
+    if (format_is_picture(call->format) &&
+        (given(call, OPTION_DTYPE) || given(call, OPTION_ORDER))) {
+        return report_fail(call->limits.report,
+                           "--%s does not apply to a picture; add --to npy for the pixels",
+                           given(call, OPTION_DTYPE) ? "dtype" : "order");
+    }
     source *input = NULL;
     if (!open_input(call, 0, &input)) {
         return false;
