@@ -10,7 +10,7 @@ typedef struct {
     size_t items, per_block;
 } batches;
 
-/* A block for several threads, which share its reading and writing too. */
+/* A large block, whose threads share its reading and writing too. */
 typedef struct {
     const leg *ends;
     char *elements;
@@ -42,14 +42,18 @@ static pump_result write_piece(void *context, size_t piece, unsigned worker) {
     return move_piece(context, piece, false);
 }
 
-static bool move_in_pieces(shared_block *whole, bool reading, unsigned threads) {
+/* The pieces of a lone block are all the progress that there is to show. */
+static bool move_in_pieces(const batches *job, shared_block whole, bool reading, unsigned threads) {
+    const bool seeks =
+        reading ? inlet_is_seekable(job->ends->in) : outlet_is_seekable(job->ends->out);
     const pump_stages stages = {
         .read = reading ? read_piece : write_piece,
-        .blocks = size_ceil_div(whole->count, PIECE_BYTES / whole->element_size),
-        .context = whole,
+        .blocks = size_ceil_div(whole.count, PIECE_BYTES / whole.element_size),
+        .context = &whole,
     };
-    report no_progress = {0};
-    return pump_run(&stages, &(resources){.threads = threads, .report = &no_progress});
+    leg shown = leg_share(job->ends, reading ? 0 : 2, 3);
+    report progress = {.progress = job->items == 1 ? leg_progress : NULL, .context = &shown};
+    return pump_run(&stages, &(resources){.threads = seeks ? threads : 1, .report = &progress});
 }
 
 static pump_result read_items(void *context, size_t block, workspace *space) {
@@ -58,13 +62,13 @@ static pump_result read_items(void *context, size_t block, workspace *space) {
     const size_t length = recipe_input_elements(job->item);
     const size_t first = job->ends->in_first + block * job->per_block * length;
     space->items = size_min(job->per_block, job->items - block * job->per_block);
-    if (space->threads > 1 && inlet_is_seekable(in)) {
-        shared_block whole = {job->ends, space->data, first, space->items * length,
-                              dtype_size(in->type)};
-        return block_if(move_in_pieces(&whole, true, space->threads));
+    const shared_block whole = {job->ends, space->data, first, space->items * length,
+                                dtype_size(in->type)};
+    if (job->items != LENGTH_UNKNOWN && whole.count * whole.element_size > PIECE_BYTES) {
+        return block_if(move_in_pieces(job, whole, true, space->threads));
     }
     size_t got = 0;
-    if (!inlet_read(in, space->data, first, space->items * length, &got)) {
+    if (!inlet_read(in, space->data, first, whole.count, &got)) {
         return PUMP_FAILED;
     }
     space->items = got / length;
@@ -81,12 +85,12 @@ static bool write_items(void *context, size_t block, workspace *space) {
     const outlet *out = job->ends->out;
     const size_t length = recipe_output_elements(job->item);
     const size_t first = job->ends->out_first + block * job->per_block * length;
-    if (space->threads > 1 && outlet_is_seekable(out)) {
-        shared_block whole = {job->ends, space->data, first, space->items * length,
-                              dtype_size(out->type)};
-        return move_in_pieces(&whole, false, space->threads);
+    const shared_block whole = {job->ends, space->data, first, space->items * length,
+                                dtype_size(out->type)};
+    if (whole.count * whole.element_size > PIECE_BYTES) {
+        return move_in_pieces(job, whole, false, space->threads);
     }
-    return outlet_write(out, space->data, first, space->items * length);
+    return outlet_write(out, space->data, first, whole.count);
 }
 
 bool batches_run(const recipe *item, size_t items, const leg *ends) {

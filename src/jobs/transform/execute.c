@@ -7,7 +7,6 @@ typedef struct {
     layout result;
     inlet in;
     route way;
-    resources work_limits, sink_limits;
 } execution;
 
 static layout result_layout(const recipe *asked, bool real_part, const layout *given) {
@@ -56,23 +55,18 @@ static void crop_while_reading(recipe *item, inlet *in) {
     }
 }
 
-static bool is_turned(const route *way) {
-    return way->method == METHOD_STRIPS && way->strips.turned;
-}
-
-static bool choose(execution *run, const recipe *item, size_t items, storage_order file_order) {
+static bool choose(execution *run, const recipe *item, size_t items, const transform_io *io) {
+    const storage_order file_order = sink_file_order(io->request);
     const bool reorders = file_order != run->result.order && layout_order_matters(&run->result);
-    size_t *budget = &run->work_limits.memory;
-    if (!route_choose(item, items, *budget, reorders, &run->way)) {
+    route *way = &run->way;
+    if (!route_choose(item, items, io->limits->memory, reorders, way)) {
         return false;
     }
-    if (is_turned(&run->way)) {
+    if (inlet_is_seekable(&run->in)) {
+        route_use_seeking(way);
+    }
+    if (way->method == METHOD_STRIPS && way->strips.turned) {
         run->result.order = file_order;
-    } else if (reorders) {
-        /* The sink holds the result, or as much of it as half of the budget allows. */
-        run->sink_limits.memory /= 2;
-        *budget -= size_min(run->sink_limits.memory, layout_bytes(&run->result));
-        return route_choose(item, items, *budget, false, &run->way);
     }
     return true;
 }
@@ -82,9 +76,7 @@ static bool plan_execution(const recipe *asked, bool real_part, source *input,
     const source_info *info = source_describe(input);
     report *problems = io->limits->report;
     *run = (execution){.result = result_layout(asked, real_part, &info->layout),
-                       .in = {recipe_input_type(asked), .input = input},
-                       .work_limits = *io->limits,
-                       .sink_limits = *io->limits};
+                       .in = {recipe_input_type(asked), .input = input}};
     if (layout_elements(&run->result) == 0) {
         return true;
     }
@@ -94,7 +86,7 @@ static bool plan_execution(const recipe *asked, bool real_part, source *input,
         return report_fail(problems, "%s: the transform is too large; lower --size", info->name);
     }
     crop_while_reading(&item, &run->in);
-    if (!choose(run, &item, items, sink_file_order(io->request))) {
+    if (!choose(run, &item, items, io)) {
         return report_fail(problems, "%s: the transform is too large for a --memory of %zu KiB",
                            info->name, io->limits->memory >> 10);
     }
@@ -111,10 +103,10 @@ bool execute_recipe(const recipe *asked, bool real_part, source *input, const tr
         return false;
     }
     outlet out = {recipe_output_type(asked), .real_part = real_part};
-    if (!sink_open(io->path, io->request, &run.result, &run.sink_limits, &out.output)) {
+    if (!sink_open(io->path, io->request, &run.result, io->limits, &out.output)) {
         return false;
     }
-    const leg ends = {&run.work_limits, io->plans, &run.in, &out, .progress_share = 1};
+    const leg ends = {io->limits, io->plans, &run.in, &out, .progress_share = 1};
     if (!sink_check_room(out.output, run.way.disk_bytes) ||
         (run.way.items > 0 && !route_run(&run.way, &ends)) || !inlet_drain(&run.in)) {
         sink_abandon(out.output);

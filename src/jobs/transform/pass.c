@@ -18,7 +18,6 @@ typedef struct {
 
 typedef struct {
     const pass *sweep;
-    const leg *ends;
     worker_memory *workers;
 } running_pass;
 
@@ -36,8 +35,8 @@ leg leg_item(const leg *whole, const recipe *item, size_t index, size_t count) {
     return part;
 }
 
-static void show_progress(void *context, size_t done, size_t total) {
-    const leg *ends = ((const running_pass *)context)->ends;
+void leg_progress(void *stretch, size_t done, size_t total) {
+    const leg *ends = stretch;
     if (total == SIZE_MAX || ends->progress_share == 0) {
         report_progress(ends->limits->report, done, SIZE_MAX);
         return;
@@ -81,7 +80,7 @@ static unsigned count_workers(const pass *sweep, const resources *limits) {
 bool pass_run(const pass *sweep, const leg *ends) {
     const resources *limits = ends->limits;
     const unsigned count = count_workers(sweep, limits);
-    running_pass run = {sweep, ends, memory_allocate(count * sizeof *run.workers)};
+    running_pass run = {sweep, memory_allocate(count * sizeof *run.workers)};
     if (run.workers == NULL) {
         return report_no_memory(limits->report);
     }
@@ -99,7 +98,8 @@ bool pass_run(const pass *sweep, const leg *ends) {
         .blocks = sweep->blocks,
         .context = &run,
     };
-    report progress = {.progress = show_progress, .context = &run};
+    leg shown = *ends;
+    report progress = {.progress = leg_progress, .context = &shown};
     const bool done = pump_run(&stages, &(resources){.threads = count, .report = &progress});
     for (unsigned worker = 0; worker < count; worker++) {
         free(run.workers[worker].buffers);

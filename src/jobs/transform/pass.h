@@ -25,6 +25,9 @@ leg leg_share(const leg *whole, size_t index, size_t count);
 /* One of `count` items, which may be LENGTH_UNKNOWN. */
 leg leg_item(const leg *whole, const recipe *item, size_t index, size_t count);
 
+/* Fits report.progress, with a leg as the context. */
+void leg_progress(void *stretch, size_t done, size_t total);
+
 typedef struct {
     pump_result (*read)(void *context, size_t block, workspace *space);
     bool (*compute)(void *context, size_t block, workspace *space); /* may be NULL */

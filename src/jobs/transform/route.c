@@ -107,6 +107,13 @@ bool route_choose(const recipe *whole, size_t items, size_t budget, bool turn, r
     return true;
 }
 
+void route_use_seeking(route *chosen) {
+    const recipe *item = &chosen->item;
+    if (item->rank == 1 && !recipe_transforms(item) && recipe_peak_bytes(item) > BLOCK_BYTES) {
+        chosen->method = METHOD_ROTATION;
+    }
+}
+
 static bool run_chain(const route *chosen, const leg *ends) {
     chain links;
     spool *between = NULL;

@@ -32,6 +32,9 @@ size_t route_peel(recipe *item, size_t items);
  * budget is too small for any method. */
 bool route_choose(const recipe *whole, size_t items, size_t budget, bool turn, route *chosen);
 
+/* Takes a method that gives the same bytes in less memory, if an inlet that can seek allows one. */
+void route_use_seeking(route *chosen);
+
 bool route_run(const route *chosen, const leg *ends);
 
 #endif

@@ -172,7 +172,8 @@ static bool transform_long_columns(const strips *job, const leg *ends) {
     for (size_t column = 0; column < shape->columns; column++) {
         const grid_slot at = grid_find_slot(&job->matrix, column);
         inlet in = {recipe_input_type(&job->outer), .file = at.file, .file_offset = at.offset};
-        const outlet out = {recipe_output_type(&job->outer), .file = at.file, .file_offset = at.offset};
+        const outlet out = {recipe_output_type(&job->outer), .file = at.file,
+                            .file_offset = at.offset};
         leg part = leg_item(ends, &job->outer, column, shape->columns);
         part.in = &in;
         part.in_first = 0;
