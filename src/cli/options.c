@@ -1,6 +1,6 @@
 #include "cli/options.h"
 
-enum { MOST_PIXELS = 32767, MOST_THREADS = 1024 };
+enum { MOST_PIXELS = 32767, MOST_THREADS = 1024, MOST_MELS = 1 << 20 };
 
 #define ROW(long_name, value_name, text, how, member)                                              \
     .name = (long_name), .placeholder = (value_name), .help = (text), .kind = (how),               \
@@ -93,7 +93,7 @@ const option_row option_table[OPTION_COUNT] = {
         "the number of samples to write")},
     [OPTION_TWO_SIDED] = {FLAG("two-sided", two_sided, "the bins are those of a complex signal")},
     [OPTION_MELS] = {POSITIVE("mels", "N", VALUE_COUNT, mels,
-        "the number of mel bands (default 128)")},
+        "the number of mel bands (default 128)"), .most = MOST_MELS},
     [OPTION_HTK] = {FLAG("htk", htk, "use HTK's mel scale in place of Slaney's")},
     [OPTION_MEL_NORM] = {CHOICE("mel-norm", mel_norm,
         "slaney, the default, gives each filter the same area", mel_norms)},

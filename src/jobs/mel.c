@@ -170,6 +170,7 @@ static bool prepare(mel_job *job, const output_target *target, const resources *
     job->step_bytes = size_mul(size_mul(reader->signals, options->bank.mels), real_bytes);
     walk->frame_bytes = size_mul(job->step_bytes, 2);
     walk->block_bytes = size_mul(job->batch, job->power_bytes);
+    walk->live = target->format.format == FORMAT_RAW;
     if (!frame_job_plan(&job->frames, DETREND_NONE) ||
         !make_bank(job, source_describe(reader->input)->rate, limits->report)) {
         return false;
