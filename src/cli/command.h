@@ -30,7 +30,7 @@ typedef struct {
     like_info like;
     resources limits;
     plan_cache *plans; /* one for all inputs */
-    bool differs; /* set by diff, for exit status 1 */
+    bool differs;      /* set by diff, for exit status 1 */
 } invocation;
 
 /* It decides the formats that are allowed, and the default. */
