@@ -12,13 +12,13 @@
 
 enum {
     MAX_FIXED_RADIX = 32,
-    /* Up to here a direct butterfly is about as fast as a convolution, and more exact. */
-    MAX_ODD_RADIX = 199,
+    MAX_ODD_RADIX = 401,
     /* The outputs that it sums at once: they fill the registers, and hide the latency. */
     ODD_OUTPUTS = 3,
     /* The most terms that a direct butterfly adds in a row. */
     SHORT_SUM = 14,
     MAX_LANES = 16,
+    TILE_SHAPES = 6,
     SMALLEST_CHIRP_HEAD = 8
 };
 
@@ -42,6 +42,7 @@ typedef struct {
     size_t columns;  /* at least half a vector */
     size_t row_step; /* in complex numbers */
     size_t pitch;    /* elements from one array to the next */
+    size_t ahead;    /* the columns from here to a strip to prefetch, or 0 */
 } strip;
 
 /* The first pass over a strip of radix·count rows. Row n goes to element places[n]. */
@@ -57,6 +58,7 @@ typedef void scatter_kernel(const void *data, void *out, const strip *shape, con
 typedef struct {
     size_t columns; /* at least half a vector */
     bool inverse;
+    bool is_far;            /* the signal is too long for the middle cache */
     const uint32_t *places; /* of each column's first element */
     size_t pitch;           /* from there to its next */
     /* Column c has the twiddles fine[c], or if there are coarse ones,
@@ -65,11 +67,25 @@ typedef struct {
     unsigned shift;
 } head_tables;
 
+/* The item after this one, for a kernel to prefetch; or both NULL. */
+typedef struct {
+    const void *in, *out;
+} upcoming;
+
 typedef void head_kernel(const head_tables *head, const void *in, void *data, size_t first,
-                         size_t end);
+                         size_t end, upcoming next);
 
 /* Whole transforms of `count` adjacent rows. */
 typedef void rows_kernel(const void *in, void *out, size_t count, bool inverse, double scale);
+
+/* One whole transform. For each vector of columns and each row, `twiddles` has an element whose
+ * halves hold (re, re) and (−im, im) for each column. */
+typedef void tile_kernel(const void *in, void *out, const void *twiddles);
+
+typedef struct {
+    size_t rows, columns; /* no rows if the shape does not suit the vectors */
+    tile_kernel *forward, *inverse;
+} tile_kernels;
 
 /* Bluestein's edges: the head of in·chirp padded with zeros, and the way back to out. The
  * elements are in natural order. */
@@ -81,6 +97,7 @@ typedef struct {
     size_t signals;
     size_t signal_step, value_step, part_step; /* in reals */
     size_t values;
+    size_t ahead; /* the reals from here to the next rows, to prefetch them; or 0 */
     bool is_real; /* a real value is an element whose imaginary part is 0 */
 } bundle;
 
@@ -110,6 +127,7 @@ typedef struct {
     head_kernel *const *head;
     rows_kernel *const *short_rows;
 
+    const tile_kernels *tiles; /* TILE_SHAPES of them */
     odd_kernel *odd;
     chirp_kernel *chirp_head, *chirp_tail;
 
@@ -133,7 +151,7 @@ typedef struct {
      * b), out[k] = b + d and out[half − k] = conj(a − d). The second form works on elements, from
      * k = 1 to half / 2, and puts out[k] at places[k] if there are places. */
     void (*recombine)(const void *in, void *out, const void *factors, size_t half, size_t first,
-                      size_t end);
+                      size_t end, upcoming next);
     void (*recombine_lanes)(const void *in, void *out, const void *factors, size_t half,
                             const uint32_t *places);
     /* The same for bins 0 and half, of one signal or of elements. */

@@ -56,6 +56,15 @@ static bool order_axes(const fftk_spec *spec, axis_order *order) {
     return count > 0;
 }
 
+/* A convolution is faster than a direct butterfly from about 100 up, but has half as much error
+ * again. These limits are about where pocketfft, our measure of accuracy, changes over. */
+static size_t largest_direct(const axis_order *order) {
+    if (order->spec->kind == FFTK_C2C) {
+        return 199;
+    }
+    return order->spec->shape[order->axes[0]] < 4096 ? 283 : MAX_ODD_RADIX;
+}
+
 /* On success the caller releases plan->memory. */
 static fftk_status build(const fftk_spec *spec, bool dry, fftk_plan *plan) {
     axis_order order;
@@ -70,7 +79,7 @@ static fftk_status build(const fftk_spec *spec, bool dry, fftk_plan *plan) {
         return FFTK_TOO_LARGE;
     }
     *plan = (fftk_plan){.is_complex = spec->kind == FFTK_C2C,
-                        .memory = planner_start(spec->precision, dry)};
+                        .memory = planner_start(spec->precision, largest_direct(&order), dry)};
     plan->root = points > 0 ? tensor_build(&plan->memory, &order, &plan->items) : NULL;
     if (plan->root != NULL && plan->root->work_bytes > 0) {
         plan->work_bytes = size_add(plan->root->work_bytes, CACHE_LINE); /* room to align it */

@@ -16,8 +16,8 @@ struct memory_chunk {
     void *block;
 };
 
-planner planner_start(fftk_precision precision, bool dry) {
-    planner plan = {.dry = dry};
+planner planner_start(fftk_precision precision, size_t largest_direct, bool dry) {
+    planner plan = {.largest_direct = largest_direct, .dry = dry};
     isa widest = ISA_SCALAR;
     (void)isa_select(&widest); /* a library has nobody to tell of a wrong FFTK_ISA */
     for (size_t set = (size_t)widest + 1; set-- > 0;) {

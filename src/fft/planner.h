@@ -16,6 +16,7 @@ typedef struct {
     /* From the widest down: a narrow vector can suit a short or awkward length better. */
     const kernel_table *kernels[ISA_COUNT];
     size_t kernel_count;
+    size_t largest_direct; /* larger prime factors go through a convolution */
     bool dry;
     fftk_status status;
     size_t bytes;
@@ -24,7 +25,7 @@ typedef struct {
     size_t spare_bytes;
 } planner;
 
-planner planner_start(fftk_precision precision, bool dry);
+planner planner_start(fftk_precision precision, size_t largest_direct, bool dry);
 
 /* Frees every node and table. */
 void planner_release(planner *plan);
@@ -55,11 +56,13 @@ static inline size_t half_lanes(const kernel_table *kernels) {
 }
 
 /* Reading and writing tables in the kernels' precision. */
+static inline double get_real(const kernel_table *kernels, const void *table, size_t at) {
+    return kernels->real_bytes == sizeof(float) ? ((const float *)table)[at]
+                                                : ((const double *)table)[at];
+}
+
 static inline root get_complex(const kernel_table *kernels, const void *table, size_t at) {
-    if (kernels->real_bytes == sizeof(float)) {
-        return (root){((const float *)table)[2 * at], ((const float *)table)[2 * at + 1]};
-    }
-    return (root){((const double *)table)[2 * at], ((const double *)table)[2 * at + 1]};
+    return (root){get_real(kernels, table, 2 * at), get_real(kernels, table, 2 * at + 1)};
 }
 
 static inline void put_real(const kernel_table *kernels, void *table, size_t at, double value) {
@@ -73,6 +76,12 @@ static inline void put_real(const kernel_table *kernels, void *table, size_t at,
 static inline void put_complex(const kernel_table *kernels, void *table, size_t at, root value) {
     put_real(kernels, table, 2 * at, value.re);
     put_real(kernels, table, 2 * at + 1, value.im);
+}
+
+static inline root get_lane(const kernel_table *kernels, const void *table, size_t element,
+                            size_t lane) {
+    return (root){get_real(kernels, table, 2 * element * kernels->lanes + lane),
+                  get_real(kernels, table, (2 * element + 1) * kernels->lanes + lane)};
 }
 
 static inline void put_lane(const kernel_table *kernels, void *table, size_t element, size_t lane,

@@ -21,9 +21,8 @@ bool roots_create(root_table *table, size_t order) {
     }
     const long double unit = EIGHTH_TURN * (1U << dropped) / (long double)order;
     for (size_t i = 0; i < fine_count; i++) {
-        const long double angle = unit * (long double)i;
-        const long double half_sine = sinl(angle / 2);
-        fine[i] = (root){(double)(-2 * half_sine * half_sine), (double)sinl(angle)};
+        const long double half = sinl(unit * (long double)i / 2);
+        fine[i] = (root){(double)(-2 * half * half), (double)(2 * half * sqrtl(1 - half * half))};
     }
     table->coarse = fine + fine_count;
     for (size_t i = 0; i < coarse_count; i++) {

@@ -55,6 +55,10 @@ static inline root root_directed(root forward, bool inverse) {
     return (root){forward.re, inverse ? -forward.im : forward.im};
 }
 
+static inline root root_mean(root a, root b, double scale) {
+    return (root){(a.re + b.re) * (scale / 2), (a.im + b.im) * (scale / 2)};
+}
+
 static inline root root_scaled(root value, double factor) {
     return (root){value.re * factor, value.im * factor};
 }

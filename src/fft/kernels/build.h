@@ -11,8 +11,10 @@
 #define HEAD_RADICES(X)                                                                            \
     X(2, 1)                                                                                        \
     X(3, 1)                                                                                        \
-    X(4, 1) X(5, 1) X(3, 2) X(7, 1) X(8, 1) X(3, 3) X(5, 2) X(11, 1) X(3, 4) X(13, 1) X(7, 2)      \
-        X(5, 3) X(4, 4) X(5, 4) X(7, 3) X(5, 5) X(9, 3) X(8, 4)
+    X(4, 1)                                                                                        \
+    X(5, 1)                                                                                        \
+    X(3, 2) X(7, 1) X(8, 1) X(3, 3) X(5, 2) X(11, 1) X(3, 4) X(13, 1) X(7, 2) X(5, 3) X(4, 4)      \
+        X(5, 4) X(7, 3) X(5, 5) X(9, 3) X(8, 4)
 
 #define FILLS_VECTOR(a, b) (2 * (a) * (b) >= LANES)
 
@@ -21,6 +23,7 @@ extern const outer_kernels VECTOR_NAME(outer)[MAX_FIXED_RADIX + 1];
 extern const convolution_kernels VECTOR_NAME(convolution)[MAX_FIXED_RADIX + 1];
 extern head_kernel *const VECTOR_NAME(head)[MAX_FIXED_RADIX + 1];
 extern rows_kernel *const VECTOR_NAME(short_rows)[MAX_FIXED_RADIX + 1];
+extern const tile_kernels VECTOR_NAME(tiles)[TILE_SHAPES];
 extern const kernel_table VECTOR_NAME(kernels);
 
 odd_kernel VECTOR_NAME(odd);
@@ -35,7 +38,7 @@ void VECTOR_NAME(scale)(void *data, size_t count, double factor);
 void VECTOR_NAME(turn)(const void *data, void *out, size_t length, const void *coarse,
                        const void *fine, unsigned shift);
 void VECTOR_NAME(recombine)(const void *in, void *out, const void *factors, size_t half,
-                            size_t first, size_t end);
+                            size_t first, size_t end, upcoming next);
 void VECTOR_NAME(recombine_lanes)(const void *in, void *out, const void *factors, size_t half,
                                   const uint32_t *places);
 void VECTOR_NAME(split_ends)(void *data, size_t half, size_t lanes);

@@ -1,5 +1,6 @@
 /* Moving separate signals into the lanes and out again. */
 #include "fft/kernels/build.h"
+#include "fft/kernels/prefetch.h"
 #include "fft/kernels/shuffle.h"
 #include "fft/kernels/split.h"
 
@@ -28,6 +29,9 @@ KERNEL void load_rows(const real *in, cvec *data, const bundle shape, const uint
     const size_t at_once = (LANES + parts - 1) / parts;
     for (size_t next = 0; next < shape.values; next += at_once) {
         const size_t n = next + at_once <= shape.values ? next : shape.values - at_once;
+        if (shape.ahead > 0) {
+            prefetch_vectors(in + shape.ahead + n * parts * LANES, LANES);
+        }
         const real *row = in + n * parts;
         vec rows[LANES + 1] = {0};
         UNROLLED
@@ -55,6 +59,9 @@ KERNEL void store_rows(const cvec *data, real *out, const bundle shape, real sca
             rows[i] = scale * (i % parts == 0 ? data[n + i / parts].re : data[n + i / 2].im);
         }
         transpose(rows);
+        if (shape.ahead > 0) {
+            prefetch_vectors(out + shape.ahead + n * parts * LANES, LANES);
+        }
         real *row = out + n * parts;
         UNROLLED
         for (size_t lane = 0; lane < LANES; lane++) {

@@ -16,6 +16,7 @@
 #define sub NUMBER(sub)
 #define scaled NUMBER(scaled)
 #define turned NUMBER(turned)
+#define add_turned NUMBER(add_turned)
 
 enum { MAX_FACTOR = 13 };
 
@@ -28,12 +29,12 @@ KERNEL number rotated(number x, const int k, const int n) {
         return turned(x);
     }
     if (8 * k == n) {
-        return scaled(add(x, turned(x)), on_circle(COSINE, 1, 8));
+        return scaled(add_turned(x, x, 1), on_circle(COSINE, 1, 8));
     }
     if (8 * k == 3 * n) {
-        return scaled(sub(turned(x), x), on_circle(COSINE, 1, 8));
+        return scaled(add_turned(x, x, -1), -on_circle(COSINE, 1, 8));
     }
-    return add(scaled(x, on_circle(COSINE, k, n)), scaled(turned(x), on_circle(SINE, k, n)));
+    return add_turned(scaled(x, on_circle(COSINE, k, n)), x, on_circle(SINE, k, n));
 }
 
 KERNEL void dft_2(number *a, number *b) {
@@ -46,11 +47,11 @@ KERNEL void dft_4(number *x, const ptrdiff_t step) {
     dft_2(&x[0], &x[2 * step]);
     dft_2(&x[step], &x[3 * step]);
     const number even = x[2 * step];
-    const number odd = turned(x[3 * step]);
+    const number odd = x[3 * step];
     x[2 * step] = sub(x[0], x[step]);
     x[0] = add(x[0], x[step]);
-    x[step] = add(even, odd);
-    x[3 * step] = sub(even, odd);
+    x[step] = add_turned(even, odd, 1);
+    x[3 * step] = add_turned(even, odd, -1);
 }
 
 KERNEL void dft_8(number *x) {
@@ -83,14 +84,16 @@ KERNEL void dft_odd(number *x, const int n) {
     UNROLLED
     for (int k = 1; k <= n / 2; k++) {
         number even = add(first, scaled(folded[1], on_circle(COSINE, k, n)));
-        number odd = scaled(folded[n - 1], on_circle(SINE, k, n));
+        /* A lone sine goes into the last sums. */
+        const real sine = n == 3 ? on_circle(SINE, 1, 3) : 1;
+        number odd = scaled(folded[n - 1], n == 3 ? 1 : on_circle(SINE, k, n));
         UNROLLED
         for (int j = 2; j <= n / 2; j++) {
             even = add(even, scaled(folded[j], on_circle(COSINE, j * k, n)));
             odd = add(odd, scaled(folded[n - j], on_circle(SINE, j * k, n)));
         }
-        x[k] = add(even, turned(odd));
-        x[n - k] = sub(even, turned(odd));
+        x[k] = add_turned(even, odd, sine);
+        x[n - k] = add_turned(even, odd, -sine);
     }
 }
 
@@ -143,5 +146,6 @@ KERNEL void butterfly(ends *at, const int a, const int b) {
 #undef sub
 #undef scaled
 #undef turned
+#undef add_turned
 
 #endif

@@ -1,5 +1,6 @@
 /* The passes that write elements: in place, or gathering them from a strip. */
 #include "fft/kernels/build.h"
+#include "fft/kernels/prefetch.h"
 #include "fft/kernels/shuffle.h"
 #include "fft/kernels/split.h"
 
@@ -14,12 +15,15 @@ typedef struct {
     ptrdiff_t span;
     const real *twiddles;
     const real *first_row, *other_rows;
-    ptrdiff_t row_step, high;
+    ptrdiff_t row_step, high, ahead;
 } ends;
 
 KERNEL cvec fetch(const ends *at, const ptrdiff_t j) {
     if (at->from == FROM_STRIP) {
         const real *row = j == 0 ? at->first_row : at->other_rows + j * at->row_step;
+        if (at->ahead > 0) {
+            prefetch_vectors(row + at->ahead, 2);
+        }
         return split_parts(vec_load(row), vec_load(row + at->high));
     }
     const cvec value = cvec_get(at->data + j * at->span);
@@ -64,6 +68,7 @@ KERNEL void gather(const real *in, cvec *data, const strip *shape, const uint32_
     const size_t row_step = 2 * shape->row_step;
     const ptrdiff_t step = (ptrdiff_t)(row_step * count);
     ends at = {.from = FROM_STRIP, .span = 1, .row_step = inverse ? -step : step};
+    at.ahead = 2 * (ptrdiff_t)shape->ahead;
     at.high = (ptrdiff_t)(2 * (columns - last)) - LANES;
     for (size_t n = 0; n < count; n++, in += row_step) {
         at.data = data + places[n];

@@ -34,6 +34,11 @@ KERNEL vec paired_turned(vec a) {
     return paired_conjugate(SHUFFLE(a, a, PAIR_OTHER));
 }
 
+/* a − i·b·factor, in one fused operation under any compiler. */
+KERNEL vec paired_add_turned(vec a, vec b, real factor) {
+    return a + SHUFFLE(b, b, PAIR_OTHER) * paired_conjugate(vec_splat(factor));
+}
+
 KERNEL vec paired_reversed(vec a) {
     return SHUFFLE(a, a, PAIR_REVERSED);
 }

@@ -1,6 +1,7 @@
 /* Between the transform of a real signal and that of its samples taken in pairs. */
 #include "fft/kernels/build.h"
 #include "fft/kernels/paired.h"
+#include "fft/kernels/prefetch.h"
 #include "fft/kernels/split.h"
 
 KERNEL void recombine_one(const real *in, real *out, const real *factor, size_t k, size_t mirror) {
@@ -15,7 +16,7 @@ KERNEL void recombine_one(const real *in, real *out, const real *factor, size_t 
 }
 
 void VECTOR_NAME(recombine)(const void *in, void *out, const void *factors, size_t half,
-                            size_t first, size_t end) {
+                            size_t first, size_t end, upcoming next) {
     const real *from = in;
     const real *factor = factors;
     real *to = out;
@@ -23,6 +24,10 @@ void VECTOR_NAME(recombine)(const void *in, void *out, const void *factors, size
 #if LANES > 1
     /* The last two vectors may overlap, as long as they take nothing that is already done. */
     for (; k < end && 2 * k + HALF - 1 <= half; k += HALF) {
+        if (next.in != NULL) {
+            prefetch_vectors((const real *)next.in + 4 * (k - 1), 2);
+            prefetch_vectors((const real *)next.out + 4 * (k - 1), 2);
+        }
         const size_t mirror = half - k - (HALF - 1);
         const vec a = vec_load(from + 2 * k);
         const vec b = paired_conjugate(paired_reversed(vec_load(from + 2 * mirror)));
@@ -30,6 +35,8 @@ void VECTOR_NAME(recombine)(const void *in, void *out, const void *factors, size
         vec_store(to + 2 * mirror, paired_reversed(paired_conjugate(a - d)));
         vec_store(to + 2 * k, b + d);
     }
+#else
+    (void)next;
 #endif
     for (; k < end; k++) {
         recombine_one(from, to, factor + 2 * (k - 1), k, half - k);

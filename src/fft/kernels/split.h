@@ -21,6 +21,11 @@ KERNEL cvec cvec_turned(cvec a) {
     return (cvec){a.im, -a.re};
 }
 
+/* a − i·b·factor */
+KERNEL cvec cvec_add_turned(cvec a, cvec b, real factor) {
+    return (cvec){a.re + b.im * factor, a.im - b.re * factor};
+}
+
 KERNEL cvec cvec_conjugate(cvec a) {
     return (cvec){a.re, -a.im};
 }
@@ -43,8 +48,9 @@ KERNEL cvec cvec_splat(const real *number) {
     return (cvec){vec_splat(number[0]), vec_splat(number[1])};
 }
 
-/* Part by part, since a compiler may copy a whole struct in narrow pieces. */
-KERNEL cvec cvec_get(const cvec *from) {
+/* Part by part, since a compiler may copy a whole struct in narrow pieces; and volatile, or GCC
+ * loads a part again for each use. */
+KERNEL cvec cvec_get(const volatile cvec *from) {
     return (cvec){from->re, from->im};
 }
 

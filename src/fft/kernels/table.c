@@ -16,6 +16,7 @@ const kernel_table VECTOR_NAME(kernels) = {
     .convolution = VECTOR_NAME(convolution),
     .head = VECTOR_NAME(head),
     .short_rows = VECTOR_NAME(short_rows),
+    .tiles = VECTOR_NAME(tiles),
     .odd = VECTOR_NAME(odd),
 #if LANES > 1
     .chirp_head = VECTOR_NAME(chirp_head),

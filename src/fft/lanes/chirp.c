@@ -53,6 +53,22 @@ void *chirp_filter(planner *plan, const kernel_table *kernels, const void *chirp
     return filter;
 }
 
+/* In digit-reversed order, negation reverses all but the first block of each pass. */
+static void even_out(const passes *core, void *spectrum) {
+    const double scale = 1 / (double)core->length;
+    put_complex(core->kernels, spectrum, 0,
+                root_scaled(get_complex(core->kernels, spectrum, 0), scale));
+    for (const pass *one = core->list; one < core->list + core->count; one++) {
+        for (size_t low = one->span, high = one->radix * one->span - 1; low <= high;
+             low++, high--) {
+            const root mean = root_mean(get_complex(core->kernels, spectrum, low),
+                                        get_complex(core->kernels, spectrum, high), scale);
+            put_complex(core->kernels, spectrum, low, mean);
+            put_complex(core->kernels, spectrum, high, mean);
+        }
+    }
+}
+
 static const void *build_spectrum(planner *plan, const lane_chirp *leaf) {
     const passes *core = leaf->filter.core;
     const kernel_table *kernels = core->kernels;
@@ -64,7 +80,8 @@ static const void *build_spectrum(planner *plan, const lane_chirp *leaf) {
             .signals = 1, .value_step = 2, .part_step = 1, .values = core->length};
         kernels->load_bundle(filter, data, &one_signal, NULL);
         convolution_spectrum(core, data);
-        kernels->store_bundle(data, spectrum, &one_signal, 1 / (double)core->length);
+        kernels->store_bundle(data, spectrum, &one_signal, 1);
+        even_out(core, spectrum);
     }
     free(data);
     free(filter);
@@ -74,7 +91,7 @@ static const void *build_spectrum(planner *plan, const lane_chirp *leaf) {
 const lane_chirp *lane_chirp_build(planner *plan, const kernel_table *kernels, size_t length,
                                    size_t *scratch_bytes) {
     double cost = 0;
-    const size_t padded = convolution_length(kernels, 2 * length - 1, &cost);
+    const size_t padded = convolution_length(plan, kernels, 2 * length - 1, &cost);
     lane_chirp *leaf = planner_node(plan, sizeof *leaf);
     const passes *core = passes_build(plan, kernels, padded, 1, FOR_CONVOLUTION);
     if (core == NULL) {

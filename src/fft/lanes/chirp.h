@@ -1,6 +1,7 @@
 /* Bluestein's algorithm as the leaf pass, for a radix with only large prime factors.
  *
- * With the chirp c[n] = exp(−πin²/N), X[k] = c[k]·Σ x[n]·c[n]·conj(c[k − n]): a convolution. */
+ * With the chirp c[n] = exp(−πin²/N), X[k] = c[k]·Σ x[n]·c[n]·conj(c[k − n]): a convolution.
+ * The filter is even, so its spectrum is too, and the mean of bins k and −k has less error. */
 #ifndef FFT_LANES_CHIRP_H
 #define FFT_LANES_CHIRP_H
 

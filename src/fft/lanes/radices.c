@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "fft/checked.h"
-#include "fft/planner.h"
 
 enum { LARGEST_PASS = 16, LARGEST_CONVOLUTION_PASS = 9, WIDE_VECTOR = 64 };
 
@@ -18,7 +17,7 @@ static bool is_wide(const kernel_table *kernels) {
 
 double vector_cost(const kernel_table *kernels, double cycles) {
     /* Most processors do a 512-bit operation in two halves, or have fewer units for it. */
-    return is_wide(kernels) ? 1.7 * cycles : cycles;
+    return is_wide(kernels) ? 1.85 * cycles : cycles;
 }
 
 double paired_butterfly_cost(size_t radix) {
@@ -29,9 +28,9 @@ double paired_butterfly_cost(size_t radix) {
 
 double sweep_cost(const kernel_table *kernels, size_t bytes) {
     const double per_line = bytes <= NEAR_CACHE     ? 0
-                            : bytes <= MIDDLE_CACHE ? 1.5
-                            : bytes <= FAR_CACHE    ? 4
-                                                    : 16;
+                            : bytes <= MIDDLE_CACHE ? 1
+                            : bytes <= FAR_CACHE    ? 3
+                                                    : 10;
     return per_line * (double)element_bytes(kernels) / 64;
 }
 
@@ -43,9 +42,9 @@ static size_t remove_factor(size_t *length, size_t factor) {
     return power;
 }
 
-size_t rough_part(size_t length) {
+size_t rough_part(const planner *plan, size_t length) {
     remove_factor(&length, 2);
-    for (size_t factor = 3; factor <= MAX_ODD_RADIX && length > 1; factor += 2) {
+    for (size_t factor = 3; factor <= plan->largest_direct && length > 1; factor += 2) {
         remove_factor(&length, factor);
     }
     return length;
@@ -124,11 +123,12 @@ static void add_pass(radices *list, size_t radix, double cost) {
 }
 
 /* The passes that have no fixed kernel: Bluestein's for the rough part, and direct butterflies. */
-static void add_large_passes(radices *list, const kernel_table *kernels, size_t length) {
-    const size_t rough = rough_part(length);
+static void add_large_passes(radices *list, const planner *plan, const kernel_table *kernels,
+                             size_t length) {
+    const size_t rough = rough_part(plan, length);
     if (rough > 1) {
         double cost = 0;
-        const size_t padded = convolution_length(kernels, 2 * rough - 1, &cost);
+        const size_t padded = convolution_length(plan, kernels, 2 * rough - 1, &cost);
         add_pass(list, rough, cost * (double)padded / (double)rough + vector_cost(kernels, 6));
     }
     length /= rough;
@@ -139,7 +139,8 @@ static void add_large_passes(radices *list, const kernel_table *kernels, size_t 
     }
 }
 
-radices radices_choose(const kernel_table *kernels, size_t length, bool for_convolution) {
+radices radices_choose(const planner *plan, const kernel_table *kernels, size_t length,
+                       bool for_convolution) {
     const double *costs = pass_costs[is_wide(kernels)];
     const size_t twos = remove_factor(&length, 2);
     const size_t threes = remove_factor(&length, 3);
@@ -155,7 +156,7 @@ radices radices_choose(const kernel_table *kernels, size_t length, bool for_conv
     fixed.of[13] = (unsigned char)thirteens;
 
     radices list = {0};
-    add_large_passes(&list, kernels, length);
+    add_large_passes(&list, plan, kernels, length);
     for (size_t radix = LARGEST_PASS; radix >= 2; radix--) {
         for (size_t left = fixed.of[radix]; left > 0; left--) {
             add_pass(&list, radix, vector_cost(kernels, costs[radix]));
@@ -169,9 +170,10 @@ radices radices_choose(const kernel_table *kernels, size_t length, bool for_conv
     return list;
 }
 
-size_t convolution_length(const kernel_table *kernels, size_t least, double *cost) {
+size_t convolution_length(const planner *plan, const kernel_table *kernels, size_t least,
+                          double *cost) {
     /* Odd factors cost more than twos, so a few of them only serve to come close to `least`. */
-    static const size_t odd_parts[] = {1, 3, 5, 7, 9, 15, 21, 25, 35, 45, 49, 75};
+    static const size_t odd_parts[] = {1, 3, 5, 7, 15, 21, 25, 35, 49, 75};
     size_t best = 0;
     double best_total = INFINITY;
     for (size_t i = 0; i < sizeof odd_parts / sizeof *odd_parts; i++) {
@@ -179,7 +181,7 @@ size_t convolution_length(const kernel_table *kernels, size_t least, double *cos
         while (length < size_max(least, 2)) {
             length *= 2;
         }
-        const double each = 2 * radices_choose(kernels, length, true).cost;
+        const double each = 2 * radices_choose(plan, kernels, length, true).cost;
         if (each * (double)length < best_total) {
             best_total = each * (double)length;
             best = length;

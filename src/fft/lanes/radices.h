@@ -4,7 +4,7 @@
 #ifndef FFT_LANES_RADICES_H
 #define FFT_LANES_RADICES_H
 
-#include "fft/kernels.h"
+#include "fft/planner.h"
 
 /* Sizes that suit most current processors. They steer speed only. */
 enum { NEAR_CACHE = 32 << 10, MIDDLE_CACHE = 512 << 10, FAR_CACHE = 16 << 20 };
@@ -13,18 +13,20 @@ enum { MAX_PASSES = 48 };
 
 typedef struct {
     size_t count;
-    size_t radix[MAX_PASSES]; /* from the leaf up; only the leaf can be above MAX_ODD_RADIX */
+    size_t radix[MAX_PASSES]; /* from the leaf up; only the leaf can be the rough part */
     double cost;              /* of all passes, for each element */
 } radices;
 
 /* A convolution has fewer radices to choose from, and its length has no prime factor above 7. */
-radices radices_choose(const kernel_table *kernels, size_t length, bool for_convolution);
+radices radices_choose(const planner *plan, const kernel_table *kernels, size_t length,
+                       bool for_convolution);
 
-/* The product of the prime factors above MAX_ODD_RADIX. */
-size_t rough_part(size_t length);
+/* The product of the prime factors that are too large for a direct butterfly. */
+size_t rough_part(const planner *plan, size_t length);
 
 /* The cheapest length of a convolution from `least` up, and its cost for each element. */
-size_t convolution_length(const kernel_table *kernels, size_t least, double *cost);
+size_t convolution_length(const planner *plan, const kernel_table *kernels, size_t least,
+                          double *cost);
 
 /* What `cycles` of work on a vector of up to 256 bits comes to with these kernels. */
 double vector_cost(const kernel_table *kernels, double cycles);

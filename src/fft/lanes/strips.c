@@ -4,7 +4,7 @@
 
 /* Rows are read in pieces of this size, which suits the prefetchers, if the strip stays in cache.
  */
-enum { PIECE_BYTES = 256 };
+enum { PIECE_BYTES = 512 };
 
 size_t strip_gather(const passes *core, const void *in, void *data, const strip *shape) {
     const bool fused = core->count > 0 && core->list[0].fixed != NULL;

@@ -52,7 +52,7 @@ static void build_pass(planner *plan, passes *core, size_t level, const root_tab
     if (one->radix <= MAX_FIXED_RADIX && kernels->inner[one->radix].leaf != NULL) {
         const inner_kernels *fixed = &kernels->inner[one->radix];
         one->fixed = level == 0 ? fixed->leaf : fixed->in_time;
-    } else if (one->radix <= MAX_ODD_RADIX) {
+    } else if (one->radix <= plan->largest_direct) {
         const size_t outputs = size_round_up(one->radix / 2 + 1, ODD_OUTPUTS);
         void *table = planner_table(plan, outputs * (one->radix / 2), complex_bytes(kernels));
         if (table != NULL && roots != NULL) {
@@ -82,7 +82,7 @@ static void fill_places(const passes *core, uint32_t *places) {
 
 const passes *passes_build(planner *plan, const kernel_table *kernels, size_t length, size_t width,
                            passes_use use) {
-    const radices chosen = radices_choose(kernels, length, use == FOR_CONVOLUTION);
+    const radices chosen = radices_choose(plan, kernels, length, use == FOR_CONVOLUTION);
     passes *core = planner_node(plan, sizeof *core + chosen.count * sizeof(pass));
     if (core == NULL) {
         return NULL;

@@ -2,13 +2,15 @@
 #include <math.h>
 
 #include "fft/checked.h"
+#include "fft/lanes/radices.h"
 #include "fft/memory.h"
 #include "fft/steps/step.h"
 
 recipe axis_choose(const planner *plan, const problem *task) {
-    static step_offer *const algorithms[] = {
-        single_offer,   matrix_offer,  four_step_offer, bluestein_offer, real_even_offer,
-        real_odd_offer, bundles_offer, columns_offer,   staged_offer,    short_rows_offer};
+    static step_offer *const algorithms[] = {single_offer,     matrix_offer,    four_step_offer,
+                                             bluestein_offer,  real_even_offer, real_odd_offer,
+                                             bundles_offer,    columns_offer,   staged_offer,
+                                             short_rows_offer, tile_offer};
     recipe best = {.cost = INFINITY};
     for (size_t set = 0; set < plan->kernel_count; set++) {
         for (size_t i = 0; i < sizeof algorithms / sizeof *algorithms; i++) {
@@ -37,6 +39,11 @@ step step_for(const problem *task, const kernel_table *kernels, step_function *r
     }
     return task->kind == FFTK_R2C ? (step){run, real_bytes, bins_bytes, work_bytes}
                                   : (step){run, bins_bytes, real_bytes, work_bytes};
+}
+
+bool is_stream(const problem *task, const step *each) {
+    return each->in_bytes <= MIDDLE_CACHE / 4 &&
+           each->in_bytes * task->items > (size_t)2 * MIDDLE_CACHE;
 }
 
 size_t work_part(size_t count, size_t bytes_each) {

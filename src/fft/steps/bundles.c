@@ -15,6 +15,7 @@ typedef struct {
     size_t in_signal_bytes, out_signal_bytes; /* from one signal of a bundle to the next */
     size_t array_bytes, arrays, worker_bytes;
     double scale;
+    bool is_stream;
     unsigned threads;
 } bundles_step;
 
@@ -37,12 +38,16 @@ static void load(const bundles_step *self, const void *in, char *data, const bun
 }
 
 static void run_bundle(const bundles_step *self, const void *in, void *out, char *data,
-                       size_t signals) {
+                       size_t signals_left) {
     const passes *core = self->core;
     const kernel_table *kernels = core->kernels;
     bundle from = self->from;
     bundle to = self->to;
-    from.signals = to.signals = signals;
+    from.signals = to.signals = size_min(signals_left, kernels->lanes);
+    if (self->is_stream && signals_left >= 2 * kernels->lanes) {
+        from.ahead = kernels->lanes * from.signal_step;
+        to.ahead = kernels->lanes * to.signal_step;
+    }
     load(self, in, data, &from);
     passes_run(core, data, 0, core->count, data + self->arrays * self->array_bytes);
     if (self->kind == FFTK_R2C && self->factors != NULL) {
@@ -72,8 +77,7 @@ static void run_bundles(const void *context, size_t first, size_t end, unsigned 
         const size_t signal = index % job->bundles_per_run * lanes;
         run_bundle(self, job->in + item * self->base.in_bytes + signal * self->in_signal_bytes,
                    job->out + item * self->base.out_bytes + signal * self->out_signal_bytes,
-                   job->work + worker * self->worker_bytes,
-                   size_min(lanes, job->run_length - signal));
+                   job->work + worker * self->worker_bytes, job->run_length - signal);
     }
 }
 
@@ -95,15 +99,13 @@ typedef enum { VALUES_REAL, VALUES_PAIRED, VALUES_COMPLEX } value_kind;
 /* One side of the transform: `values` of that kind in each signal. */
 static bundle side(const problem *task, size_t values, value_kind kind) {
     const size_t reals = kind == VALUES_REAL ? 1 : 2;
-    if (task->inner == 1) {
-        return (bundle){0, values * reals, reals, 1, values, kind == VALUES_REAL};
-    }
-    return (bundle){0,
-                    kind == VALUES_COMPLEX ? 2 : 1,
-                    task->inner * reals,
-                    kind == VALUES_COMPLEX ? 1 : task->inner,
-                    values,
-                    kind == VALUES_REAL};
+    const bool in_rows = task->inner == 1;
+    const size_t column_step = kind == VALUES_COMPLEX ? 2 : 1;
+    return (bundle){.signal_step = in_rows ? values * reals : column_step,
+                    .value_step = task->inner * reals,
+                    .part_step = kind == VALUES_COMPLEX ? 1 : task->inner,
+                    .values = values,
+                    .is_real = kind == VALUES_REAL};
 }
 
 static const step *build(planner *plan, const problem *task, const recipe *chosen) {
@@ -131,6 +133,7 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
         size_add(size_mul(self->arrays, self->array_bytes), work_part(1, core->scratch_bytes));
     self->scale = task->kind == FFTK_C2R && is_paired(task) ? 2 * task->scale : task->scale;
     self->base = step_for(task, kernels, run, 0);
+    self->is_stream = is_stream(task, &self->base);
     const size_t bundles = size_ceil_div(task->inner * task->items, kernels->lanes);
     self->threads = threads_worth((unsigned)size_min(task->threads, bundles),
                                   self->base.in_bytes * task->items);
@@ -140,7 +143,6 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
 
 void bundles_offer(const planner *plan, const problem *task, const kernel_table *kernels,
                    recipe *best) {
-    (void)plan;
     const size_t lanes = kernels->lanes;
     const size_t length = is_paired(task) ? task->length / 2 : task->length;
     if (!passes_can_hold(length)) {
@@ -156,7 +158,7 @@ void bundles_offer(const planner *plan, const problem *task, const kernel_table 
             ? (reals >= lanes ? vector_cost(kernels, 4 + 0.5 * (double)size_min(lanes, 8))
                               : one_by_one)
             : vector_cost(kernels, 5) + (signals % lanes != 0 ? one_by_one / (double)bundles : 0);
-    const double each = radices_choose(kernels, length, false).cost + moving +
+    const double each = radices_choose(plan, kernels, length, false).cost + moving +
                         2 * sweep_cost(kernels, size_mul(length, element_bytes(kernels))) +
                         (is_paired(task) ? vector_cost(kernels, 3) : 0);
     const double cost = (each * (double)length + 80) * (double)bundles / (double)signals;

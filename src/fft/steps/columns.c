@@ -13,6 +13,7 @@ typedef struct {
     size_t inner, width, strips; /* the last strip also takes what is less than a vector */
     size_t data_bytes, worker_bytes;
     double scale;
+    bool is_far;
     unsigned threads;
 } columns_step;
 
@@ -48,7 +49,7 @@ static void run_strips(const void *context, size_t first, size_t end, unsigned w
         const size_t column = index * self->width;
         const bool is_last = ++index == self->strips;
         const strip shape = {is_last ? self->inner - column : self->width, self->inner,
-                             strip_pitch(self->core)};
+                             strip_pitch(self->core), self->is_far && !is_last ? self->width : 0};
         const size_t offset =
             item * self->base.in_bytes + column * complex_bytes(self->core->kernels);
         run_strip(self, job->in + offset, job->out + offset,
@@ -82,26 +83,28 @@ const step *columns_build(planner *plan, const problem *task, const recipe *chos
     self->worker_bytes = size_add(self->data_bytes, work_part(1, core->scratch_bytes));
     self->scale = task->scale;
     self->base = step_for(task, kernels, run, 0);
+    self->is_far = self->base.in_bytes > (size_t)2 * MIDDLE_CACHE;
     self->threads = threads_worth((unsigned)size_min(task->threads, self->strips * task->items),
                                   self->base.in_bytes * task->items);
     self->base.work_bytes = size_mul(self->threads, self->worker_bytes);
     return &self->base;
 }
 
-double columns_cost(const kernel_table *kernels, size_t length, size_t inner) {
+double columns_cost(const planner *plan, const kernel_table *kernels, size_t length, size_t inner) {
     if (inner < half_lanes(kernels) || !passes_can_hold(length)) {
         return INFINITY;
     }
-    const double each = radices_choose(kernels, length, false).cost + vector_cost(kernels, 3) +
-                        sweep_cost(kernels, length * inner * complex_bytes(kernels));
+    const double each = radices_choose(plan, kernels, length, false).cost +
+                        vector_cost(kernels, 3) +
+                        3 * sweep_cost(kernels, 2 * length * inner * complex_bytes(kernels));
     return (each * (double)length + 30) * (double)size_ceil_div(inner, kernels->lanes);
 }
 
 void columns_offer(const planner *plan, const problem *task, const kernel_table *kernels,
                    recipe *best) {
-    (void)plan;
     if (task->kind == FFTK_C2C) {
-        const double cost = columns_cost(kernels, task->length, task->inner) / (double)task->inner;
+        const double cost =
+            columns_cost(plan, kernels, task->length, task->inner) / (double)task->inner;
         recipe_offer(best, (recipe){cost, columns_build, kernels, 0});
     }
 }

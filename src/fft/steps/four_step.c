@@ -42,7 +42,7 @@ static void run_strips(const void *context, size_t first, size_t end, unsigned w
     for (size_t index = first; index < end; index++) {
         const size_t start = index * self->width;
         const strip shape = {index + 1 == self->strips ? self->columns - start : self->width,
-                             self->columns, strip_pitch(core)};
+                             self->columns, strip_pitch(core), 0};
         const size_t level =
             strip_gather(core, job->in + start * complex_bytes(kernels), data, &shape);
         for (size_t vector = 0; vector * lanes < shape.columns; vector++) {
@@ -127,27 +127,27 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
     return &self->base;
 }
 
-static void offer_split(const kernel_table *kernels, size_t rows, size_t columns, recipe *best) {
+static void offer_split(const planner *plan, const kernel_table *kernels, size_t rows,
+                        size_t columns, recipe *best) {
     if (columns >= kernels->lanes) {
         const size_t turned = rows * size_ceil_div(columns, kernels->lanes);
-        const double cost = columns_cost(kernels, rows, columns) +
+        const double cost = columns_cost(plan, kernels, rows, columns) +
                             vector_cost(kernels, 6) * (double)turned +
-                            columns_cost(kernels, columns, rows);
+                            columns_cost(plan, kernels, columns, rows);
         recipe_offer(best, (recipe){cost + 60, build, kernels, rows});
     }
 }
 
 void four_step_offer(const planner *plan, const problem *task, const kernel_table *kernels,
                      recipe *best) {
-    (void)plan;
     if (task->kind != FFTK_C2C || task->inner != 1) {
         return;
     }
     size_t factor = size_min((size_t)sqrt((double)task->length), LONGEST_SEARCH);
     for (size_t tried = 0; factor > 1 && tried < DIVISORS_TRIED; factor--) {
         if (task->length % factor == 0) {
-            offer_split(kernels, factor, task->length / factor, best);
-            offer_split(kernels, task->length / factor, factor, best);
+            offer_split(plan, kernels, factor, task->length / factor, best);
+            offer_split(plan, kernels, task->length / factor, factor, best);
             tried++;
         }
     }

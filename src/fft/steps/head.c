@@ -48,7 +48,9 @@ static bool has_two_levels(const kernel_table *kernels, size_t radix, size_t col
 
 head_tables head_build(planner *plan, const kernel_table *kernels, size_t radix, size_t columns,
                        bool inverse, double scale) {
-    head_tables head = {.columns = columns, .inverse = inverse};
+    head_tables head = {.columns = columns,
+                        .inverse = inverse,
+                        .is_far = radix * columns > MIDDLE_CACHE / complex_bytes(kernels)};
     root_table storage;
     root_table *roots = planner_roots(plan, radix * columns, &storage) ? &storage : NULL;
     if (has_two_levels(kernels, radix, columns)) {
@@ -72,12 +74,14 @@ head_tables head_build(planner *plan, const kernel_table *kernels, size_t radix,
 
 double head_cost(const kernel_table *kernels, size_t radix, size_t columns) {
     const size_t half = half_lanes(kernels);
-    const size_t elements = head_groups(kernels, radix) * columns;
+    const size_t groups = head_groups(kernels, radix);
     const double store =
         2 + 0.5 * log2((double)kernels->lanes) + (has_two_levels(kernels, radix, columns) ? 2 : 0);
-    const double vector =
-        paired_butterfly_cost(radix) + store * (double)(half * head_groups(kernels, radix));
+    const double vector = paired_butterfly_cost(radix) + store * (double)(half * groups);
+    /* Each row is a stream, and the more there are the worse they are prefetched. */
+    const double streams = radix > 16 ? 1.5 : 1;
+    const double memory =
+        sweep_cost(kernels, size_mul(columns * groups, 2 * element_bytes(kernels)));
     return vector_cost(kernels, vector) * (double)size_ceil_div(columns, half) +
-           2 * sweep_cost(kernels, size_mul(elements, 2 * element_bytes(kernels))) *
-               (double)elements;
+           streams * (double)(groups + 1) * memory * (double)(columns * groups);
 }

@@ -52,8 +52,7 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
 
 void matrix_offer(const planner *plan, const problem *task, const kernel_table *kernels,
                   recipe *best) {
-    (void)plan;
-    if (task->kind == FFTK_C2C && task->inner == 1 && task->length <= MAX_ODD_RADIX) {
+    if (task->kind == FFTK_C2C && task->inner == 1 && task->length <= plan->largest_direct) {
         const double cost =
             vector_cost(kernels, 3.5) * (double)table_elements(kernels, task->length);
         recipe_offer(best, (recipe){cost + 1.5 * (double)task->length + 60, build, kernels, 0});

@@ -11,23 +11,25 @@ typedef struct {
     const void *factors;
     size_t half;
     unsigned threads;
+    bool is_stream;
 } real_even_step;
 
 typedef struct {
     const real_even_step *self;
     const void *in;
     void *out;
+    upcoming next;
 } shared_bins;
 
 static void recombine_range(const void *context, size_t first, size_t end, unsigned worker) {
     (void)worker;
     const shared_bins *job = context;
     job->self->kernels->recombine(job->in, job->out, job->self->factors, job->self->half, first + 1,
-                                  end + 1);
+                                  end + 1, job->next);
 }
 
-static void recombine(const real_even_step *self, const void *in, void *out) {
-    const shared_bins job = {self, in, out};
+static void recombine(const real_even_step *self, const void *in, void *out, upcoming next) {
+    const shared_bins job = {self, in, out, next};
     ranges_run(self->threads, self->half / 2, MAX_LANES, recombine_range, &job);
 }
 
@@ -35,8 +37,10 @@ static void run_from_real(const step *base, const void *in, void *out, void *wor
     const real_even_step *self = (const real_even_step *)base;
     for (size_t item = 0; item < count; item++) {
         char *bins = (char *)out + item * base->out_bytes;
-        self->paired->run(self->paired, (const char *)in + item * base->in_bytes, bins, work, 1);
-        recombine(self, bins, bins);
+        const char *samples = (const char *)in + item * base->in_bytes;
+        self->paired->run(self->paired, samples, bins, work, 1);
+        recombine(self, bins, bins,
+                  upcoming_item(base, samples, bins, self->is_stream && item + 1 < count));
         self->kernels->split_ends(bins, self->half, 1);
     }
 }
@@ -47,9 +51,18 @@ static void run_to_real(const step *base, const void *in, void *out, void *work,
     for (size_t item = 0; item < count; item++) {
         const char *bins = (const char *)in + item * base->in_bytes;
         self->kernels->join_ends(bins, pairs, self->half, 1);
-        recombine(self, bins, pairs);
-        self->paired->run(self->paired, pairs, (char *)out + item * base->out_bytes, work, 1);
+        char *samples = (char *)out + item * base->out_bytes;
+        recombine(self, bins, pairs,
+                  upcoming_item(base, bins, samples, self->is_stream && item + 1 < count));
+        self->paired->run(self->paired, pairs, samples, work, 1);
     }
+}
+
+/* (1 ∓ i·w) / 2 */
+static inline root recombination_factor(const problem *task, root forward) {
+    const root w = root_directed(forward, task->inverse);
+    const double sign = task->kind == FFTK_R2C ? -0.5 : 0.5;
+    return (root){0.5 - sign * w.im, sign * w.re};
 }
 
 const void *recombination_build(planner *plan, const kernel_table *kernels, const problem *task) {
@@ -59,11 +72,14 @@ const void *recombination_build(planner *plan, const kernel_table *kernels, cons
     if (!planner_roots(plan, task->length, &roots)) {
         return NULL;
     }
-    /* (1 ∓ i·w^k) / 2 */
-    const double sign = task->kind == FFTK_R2C ? -0.5 : 0.5;
-    for (size_t k = 1; k <= count; k++) {
-        const root w = root_directed(roots_get(&roots, k), task->inverse);
-        put_complex(kernels, factors, k - 1, (root){0.5 - sign * w.im, sign * w.re});
+    const size_t quarter = task->length % 4 == 0 ? task->length / 4 : 0;
+    for (size_t k = 1; k <= count; k = 2 * k >= quarter && k + 1 < quarter ? quarter : k + 1) {
+        const root w = roots_get(&roots, k);
+        put_complex(kernels, factors, k - 1, recombination_factor(task, w));
+        if (2 * k < quarter) { /* one root serves two octants */
+            put_complex(kernels, factors, quarter - k - 1,
+                        recombination_factor(task, (root){-w.im, -w.re}));
+        }
     }
     roots_destroy(&roots);
     return factors;
@@ -86,9 +102,13 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
                           ? step_for(task, kernels, run_from_real, paired->work_bytes)
                           : step_for(task, kernels, run_to_real,
                                      size_add(paired->work_bytes, work_part(1, paired->in_bytes)));
-    *self = (real_even_step){base,        kernels,
-                             paired,      recombination_build(plan, kernels, task),
-                             half.length, threads_worth(task->threads, paired->in_bytes / 2)};
+    *self = (real_even_step){base,
+                             kernels,
+                             paired,
+                             recombination_build(plan, kernels, task),
+                             half.length,
+                             threads_worth(task->threads, paired->in_bytes / 2),
+                             is_stream(task, &base)};
     return &self->base;
 }
 

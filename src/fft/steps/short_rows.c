@@ -38,7 +38,7 @@ void short_rows_offer(const planner *plan, const problem *task, const kernel_tab
     }
     const size_t half = half_lanes(kernels);
     const double moving =
-        (0.7 + 0.7 * log2((double)half)) * (double)size_round_up(task->length, half);
+        (1.5 + 0.8 * log2((double)half)) * (double)size_round_up(task->length, half);
     const double each = vector_cost(kernels, paired_butterfly_cost(task->length) + moving);
     const double cost = each * (double)size_ceil_div(task->items, half) + 15;
     recipe_offer(best, (recipe){cost / (double)task->items, build, kernels, 0});

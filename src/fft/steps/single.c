@@ -17,6 +17,7 @@ typedef struct {
     strip shape;
     size_t arrays, data_bytes;
     bool fits_out; /* the elements take just the room of the result, so they can wait there */
+    bool is_stream;
     unsigned threads;
 } single_step;
 
@@ -29,7 +30,8 @@ static void run(const step *base, const void *in, void *out, void *work, size_t 
     const size_t array_bytes = self->shape.pitch * element_bytes(self->core->kernels);
     for (; count > 0; count--) {
         char *data = elements_for(self, in, out, work);
-        self->first_pass(&self->head, in, data, 0, self->head.columns);
+        self->first_pass(&self->head, in, data, 0, self->head.columns,
+                         upcoming_item(base, in, out, self->is_stream && count > 1));
         for (size_t array = 0; self->exit.level > 0 && array < self->arrays; array++) {
             passes_run(self->core, data + array * array_bytes, 0, self->exit.level,
                        (char *)work + self->data_bytes);
@@ -50,7 +52,7 @@ typedef struct {
 static void run_head(const void *context, size_t first, size_t end, unsigned worker) {
     (void)worker;
     const shared_signal *job = context;
-    job->self->first_pass(&job->self->head, job->in, job->data, first, end);
+    job->self->first_pass(&job->self->head, job->in, job->data, first, end, (upcoming){0});
 }
 
 static void run_exit(const void *context, size_t first, size_t end, unsigned worker) {
@@ -99,8 +101,8 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
     self->head.pitch = whole ? 1 : strip_pitch(core);
     self->core = core;
     self->exit = strip_find_exit(core, 0);
-    self->shape = whole ? (strip){kernels->lanes, kernels->lanes, 0}
-                        : (strip){radix, radix, self->head.pitch};
+    self->shape = whole ? (strip){kernels->lanes, kernels->lanes, 0, 0}
+                        : (strip){radix, radix, self->head.pitch, 0};
     self->arrays = whole ? 1 : groups;
     self->data_bytes = work_part(groups * strip_pitch(core), element_bytes(kernels));
     self->fits_out = whole;
@@ -108,12 +110,12 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
     self->base =
         step_for(task, kernels, self->threads > 1 ? run_shared : run,
                  size_add(self->data_bytes, work_part(self->threads, core->scratch_bytes)));
+    self->is_stream = is_stream(task, &self->base);
     return &self->base;
 }
 
 void single_offer(const planner *plan, const problem *task, const kernel_table *kernels,
                   recipe *best) {
-    (void)plan;
     if (task->kind != FFTK_C2C || task->inner != 1) {
         return;
     }
@@ -125,9 +127,10 @@ void single_offer(const planner *plan, const problem *task, const kernel_table *
             continue;
         }
         /* Overlapping stores straddle cache lines, and the elements need room of their own. */
-        const double exit = radix % kernels->lanes == 0 ? 1 : 2.5;
+        const double exit =
+            radix % kernels->lanes == 0 ? 0.9 + 0.1 * (double)head_groups(kernels, radix) : 2.5;
         const double core =
-            radices_choose(kernels, columns, false).cost + vector_cost(kernels, exit);
+            radices_choose(plan, kernels, columns, false).cost + vector_cost(kernels, exit);
         const double cost = head_cost(kernels, radix, columns) + core * (double)elements;
         recipe_offer(best, (recipe){cost + 30, build, kernels, radix});
     }

@@ -42,7 +42,7 @@ typedef void step_offer(const planner *plan, const problem *task, const kernel_t
                         recipe *best);
 
 step_offer bluestein_offer, bundles_offer, columns_offer, four_step_offer, matrix_offer,
-    real_even_offer, real_odd_offer, short_rows_offer, single_offer, staged_offer;
+    real_even_offer, real_odd_offer, short_rows_offer, single_offer, staged_offer, tile_offer;
 
 static inline void recipe_offer(recipe *best, recipe offered) {
     if (offered.cost < best->cost) {
@@ -60,11 +60,21 @@ const step *axis_build(planner *plan, const problem *task);
 step step_for(const problem *task, const kernel_table *kernels, step_function *run,
               size_t work_bytes);
 
+/* Whether the items are short enough for the middle cache, but all together too many. */
+bool is_stream(const problem *task, const step *each);
+
+static inline upcoming upcoming_item(const step *self, const void *in, const void *out,
+                                     bool wanted) {
+    return wanted
+               ? (upcoming){(const char *)in + self->in_bytes, (const char *)out + self->out_bytes}
+               : (upcoming){0};
+}
+
 /* A part of the work: whole cache lines, and SIZE_MAX if too large. */
 size_t work_part(size_t count, size_t bytes_each);
 
 const step *columns_build(planner *plan, const problem *task, const recipe *chosen);
-double columns_cost(const kernel_table *kernels, size_t length, size_t inner);
+double columns_cost(const planner *plan, const kernel_table *kernels, size_t length, size_t inner);
 
 /* Shares the items among threads, each of which runs `child`. */
 const step *shared_build(planner *plan, const step *child, unsigned threads);

@@ -1,0 +1,17 @@
+/* Asking for memory while there is arithmetic to do. The hardware does so only for a few long
+ * streams, and a transform has many short ones. */
+#ifndef FFT_KERNELS_PREFETCH_H
+#define FFT_KERNELS_PREFETCH_H
+
+#include "fft/memory.h"
+#include "fft/vector.h"
+
+/* Into the middle cache: the nearest has no room to spare. */
+KERNEL void prefetch_vectors(const void *first, const size_t vectors) {
+    UNROLLED
+    for (size_t offset = 0; offset < vectors * sizeof(vec); offset += CACHE_LINE) {
+        __builtin_prefetch((const char *)first + offset, 0, 2);
+    }
+}
+
+#endif
