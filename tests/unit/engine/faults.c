@@ -1,0 +1,194 @@
+/* Wrong arguments, and allocations and thread starts that fail. The linker sends the library's
+ * calls to the wrappers below. */
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fft/estimate.h"
+#include "unit/engine/trial.h"
+#include "unit/unit.h"
+
+static struct {
+    bool watching, no_threads;
+    long allocations, failing, held;
+} fault;
+
+static bool grants(void) {
+    if (!fault.watching) {
+        return true;
+    }
+    const bool granted = ++fault.allocations != fault.failing;
+    fault.held += granted;
+    return granted;
+}
+
+void *real_malloc(size_t bytes) __asm__("__real_malloc");
+int real_memalign(void **block, size_t alignment, size_t bytes) __asm__("__real_posix_memalign");
+void real_free(void *block) __asm__("__real_free");
+int real_start(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+               void *argument) __asm__("__real_pthread_create");
+void *watched_malloc(size_t bytes) __asm__("__wrap_malloc");
+int watched_memalign(void **block, size_t alignment, size_t bytes) __asm__("__wrap_posix_memalign");
+void watched_free(void *block) __asm__("__wrap_free");
+int watched_start(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                  void *argument) __asm__("__wrap_pthread_create");
+
+void *watched_malloc(size_t bytes) {
+    return grants() ? real_malloc(bytes) : NULL;
+}
+
+int watched_memalign(void **block, size_t alignment, size_t bytes) {
+    return grants() ? real_memalign(block, alignment, bytes) : ENOMEM;
+}
+
+void watched_free(void *block) {
+    if (fault.watching && block != NULL) {
+        fault.held--;
+    }
+    real_free(block);
+}
+
+int watched_start(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                  void *argument) {
+    return fault.no_threads ? EAGAIN : real_start(thread, attributes, run, argument);
+}
+
+static void watch(long failing) {
+    fault.allocations = fault.held = 0;
+    fault.failing = failing;
+    fault.watching = true;
+}
+
+enum { KINDS = 3 };
+
+/* Between them they need every algorithm. */
+static const size_t shapes[][2] = {{1, 19},    {1, 4096},   {1, 7429},   {1, 10007},
+                                   {1, 16144}, {1, 2018},   {211, 64},   {40, 6},
+                                   {5000, 2},  {300, 1009}, {1, 3 << 16}};
+
+START_TEST(each_allocation_may_fail) {
+    const fftk_spec spec = {(fftk_kind)(_i % KINDS), .rank = 2, .shape = shapes[_i / KINDS],
+                            .threads = 2};
+    float *in = must_allocate(input_reals(&spec), sizeof *in);
+    float *out = must_allocate(output_reals(&spec), sizeof *out);
+    fftk_status status = FFTK_NO_MEMORY;
+    for (long failing = 1; status != FFTK_OK; failing++) {
+        watch(failing);
+        fftk_plan *plan = NULL;
+        status = fftk_plan_create(&spec, &plan);
+        const bool consistent = (status == FFTK_OK) == (plan != NULL);
+        status = status == FFTK_OK ? fftk_execute(plan, in, out, NULL) : status;
+        fftk_plan_destroy(plan);
+        fault.watching = false;
+        ck_assert(consistent && fault.allocations > 0);
+        ck_assert_int_eq(status, fault.allocations >= failing ? FFTK_NO_MEMORY : FFTK_OK);
+        ck_assert_int_eq(fault.held, 0);
+    }
+    free(in);
+    free(out);
+}
+END_TEST
+
+START_TEST(a_run_with_work_allocates_nothing) {
+    const fftk_spec spec = {(fftk_kind)(_i % KINDS), .rank = 2, .shape = shapes[_i / KINDS]};
+    fftk_plan *plan = NULL;
+    ck_assert_int_eq(fftk_plan_create(&spec, &plan), FFTK_OK);
+    ck_assert_uint_gt(plan_memory_estimate(&spec), fftk_work_size(plan));
+    float *in = must_allocate(input_reals(&spec), sizeof *in);
+    float *out = must_allocate(output_reals(&spec), sizeof *out);
+    void *work = must_allocate(fftk_work_size(plan), 1);
+    watch(0);
+    const fftk_status status = fftk_execute(plan, in, out, work);
+    fault.watching = false;
+    ck_assert_int_eq(status, FFTK_OK);
+    ck_assert_int_eq(fault.allocations, 0);
+    fftk_plan_destroy(plan);
+    free(in), free(out), free(work);
+}
+END_TEST
+
+START_TEST(threads_that_cannot_start_are_done_without) {
+    const size_t length = 1 << 18;
+    fault.no_threads = true;
+    check_transform((fftk_spec){.rank = 1, .shape = &length, .threads = 4});
+    fault.no_threads = false;
+}
+END_TEST
+
+static fftk_status status_of(fftk_spec spec) {
+    fftk_plan *plan = NULL;
+    const fftk_status status = fftk_plan_create(&spec, &plan);
+    fftk_plan_destroy(plan);
+    return status;
+}
+
+START_TEST(wrong_specifications_are_refused) {
+    static const size_t shape[33] = {4, 4, 0};
+    static const size_t axes[] = {1, 1, 2};
+    static const fftk_spec wrong[] = {
+        {.rank = 0, .shape = shape},
+        {.rank = 33, .shape = shape},
+        {.rank = 1},
+        {.rank = 3, .shape = shape},
+        {.rank = 2, .shape = shape, .axes = axes, .axis_count = 0},
+        {.rank = 2, .shape = shape, .axes = axes, .axis_count = 2},
+        {.rank = 2, .shape = shape, .axes = axes + 2, .axis_count = 1},
+        {.rank = 1, .shape = shape, .kind = (fftk_kind)3},
+        {.rank = 1, .shape = shape, .precision = (fftk_precision)2},
+        {.rank = 1, .shape = shape, .direction = (fftk_direction)2},
+        {.rank = 1, .shape = shape, .norm = (fftk_norm)3},
+        {.rank = 1, .shape = shape, .reserved = {[7] = 1}}};
+    for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
+        ck_assert_msg(status_of(wrong[i]) == FFTK_INVALID_ARGUMENT, "specification %zu", i);
+    }
+    fftk_plan *plan = NULL;
+    ck_assert_int_eq(fftk_plan_create(NULL, &plan), FFTK_INVALID_ARGUMENT);
+    ck_assert_int_eq(fftk_plan_create(&wrong[0], NULL), FFTK_INVALID_ARGUMENT);
+}
+END_TEST
+
+START_TEST(wrong_buffers_are_refused) {
+    const size_t length = 4;
+    const fftk_spec spec = {FFTK_R2C, .rank = 1, .shape = &length};
+    float data[6] = {0};
+    fftk_plan *plan = NULL;
+    ck_assert_int_eq(fftk_plan_create(&spec, &plan), FFTK_OK);
+    ck_assert_int_eq(fftk_execute(plan, data, data, NULL), FFTK_INVALID_ARGUMENT);
+    ck_assert_int_eq(fftk_execute(plan, NULL, data, NULL), FFTK_INVALID_ARGUMENT);
+    ck_assert_int_eq(fftk_execute(plan, data, NULL, NULL), FFTK_INVALID_ARGUMENT);
+    ck_assert_int_eq(fftk_execute(NULL, data, data, NULL), FFTK_INVALID_ARGUMENT);
+    fftk_plan_destroy(plan);
+}
+END_TEST
+
+START_TEST(an_empty_batch_does_nothing) {
+    const size_t shape[] = {0, 8};
+    const size_t axis = 1;
+    const fftk_spec spec = {.rank = 2, .shape = shape, .axis_count = 1, .axes = &axis};
+    fftk_plan *plan = NULL;
+    ck_assert_int_eq(fftk_plan_create(&spec, &plan), FFTK_OK);
+    ck_assert_int_eq(fftk_execute(plan, NULL, NULL, NULL), FFTK_OK);
+    fftk_plan_destroy(plan);
+}
+END_TEST
+
+START_TEST(sizes_that_overflow_are_too_large) {
+    const size_t shape[] = {SIZE_MAX / 2, SIZE_MAX / 2, SIZE_MAX / 1024 - 32};
+    ck_assert_int_eq(status_of((fftk_spec){.rank = 1, .shape = shape}), FFTK_TOO_LARGE);
+    ck_assert_int_eq(status_of((fftk_spec){.rank = 2, .shape = shape}), FFTK_TOO_LARGE);
+    ck_assert_uint_gt(plan_memory_estimate(&(fftk_spec){.rank = 1, .shape = shape + 2}), shape[2]);
+    ck_assert_str_ne(fftk_strerror(FFTK_TOO_LARGE), fftk_strerror(FFTK_NO_MEMORY));
+}
+END_TEST
+
+void add_tests(TCase *cases) {
+    const int count = (int)(KINDS * sizeof shapes / sizeof *shapes);
+    tcase_add_loop_test(cases, each_allocation_may_fail, 0, count);
+    tcase_add_loop_test(cases, a_run_with_work_allocates_nothing, 0, count);
+    tcase_add_test(cases, threads_that_cannot_start_are_done_without);
+    tcase_add_test(cases, wrong_specifications_are_refused);
+    tcase_add_test(cases, wrong_buffers_are_refused);
+    tcase_add_test(cases, an_empty_batch_does_nothing);
+    tcase_add_test(cases, sizes_that_overflow_are_too_large);
+}

@@ -1,0 +1,70 @@
+/* The bits do not depend on the threads, whether they share one transform or one plan. */
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "unit/engine/trial.h"
+#include "unit/unit.h"
+
+enum { KINDS = 3, CALLERS = 8 };
+
+START_TEST(any_thread_count_gives_the_same_bits) {
+    static const size_t shapes[][3] = {{1, 1, 1 << 19}, {1, 1, 441000}, {1, 1, 177147},
+                                       {1, 1, 131101},  {1, 1, 161440}, {1, 1, 215441},
+                                       {1, 450, 602},   {41, 90, 66},   {1, 140000, 2}};
+    fftk_spec spec = {(fftk_kind)(_i % KINDS), FFTK_DOUBLE, .rank = 3, .shape = shapes[_i / KINDS]};
+    double *in = random_signal(input_reals(&spec), 1);
+    void *alone = guarded_run(&spec, in, (placement){0});
+    for (spec.threads = 2; spec.threads <= 5; spec.threads += 3) {
+        void *shared = guarded_run(&spec, in, (placement){.in_place = spec.threads == 2});
+        ck_assert(memcmp(alone, shared, output_reals(&spec) * sizeof(double)) == 0);
+        free(shared);
+    }
+    free(alone);
+    free(in);
+}
+END_TEST
+
+typedef struct {
+    const fftk_plan *plan;
+    const double *in;
+    double *out;
+    fftk_status status;
+} call;
+
+static void *execute(void *argument) {
+    call *own = argument;
+    own->status = fftk_execute(own->plan, own->in, own->out, NULL);
+    return NULL;
+}
+
+START_TEST(many_threads_run_one_plan) {
+    const size_t shape[] = {211, 400};
+    const fftk_spec spec = {(fftk_kind)_i, FFTK_DOUBLE, .rank = 2, .shape = shape, .threads = 2};
+    double *in = random_signal(input_reals(&spec), 2);
+    long double *expected = reference_transform(&spec, in);
+    fftk_plan *plan = NULL;
+    ck_assert_int_eq(fftk_plan_create(&spec, &plan), FFTK_OK);
+    call calls[CALLERS];
+    pthread_t threads[CALLERS];
+    for (size_t i = 0; i < CALLERS; i++) {
+        calls[i] = (call){plan, in, must_allocate(output_reals(&spec), sizeof(double)), FFTK_OK};
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, execute, &calls[i]), 0);
+    }
+    for (size_t i = 0; i < CALLERS; i++) {
+        ck_assert_int_eq(pthread_join(threads[i], NULL), 0);
+        ck_assert_int_eq(calls[i].status, FFTK_OK);
+        ck_assert_double_lt(
+            error_in_epsilons(calls[i].out, FFTK_DOUBLE, expected, output_reals(&spec)), 2.5);
+        free(calls[i].out);
+    }
+    fftk_plan_destroy(plan);
+    free(expected);
+    free(in);
+}
+END_TEST
+
+void add_tests(TCase *cases) {
+    tcase_add_loop_test(cases, any_thread_count_gives_the_same_bits, 0, 9 * KINDS);
+    tcase_add_loop_test(cases, many_threads_run_one_plan, 0, KINDS);
+}

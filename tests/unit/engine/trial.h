@@ -1,0 +1,27 @@
+/* Running a transform between guard zones, and judging it by the reference. */
+#ifndef TESTS_TRIAL_H
+#define TESTS_TRIAL_H
+
+#include <stdbool.h>
+
+#include "unit/engine/reference.h"
+
+/* `count` values that a float holds exactly, so that one reference serves both precisions. */
+double *random_signal(size_t count, uint64_t seed);
+
+typedef struct {
+    bool in_place;  /* where the kind allows it */
+    bool unaligned; /* the buffers have only the alignment of a real */
+} placement;
+
+/* The result in the spec's precision, which the caller frees. Fails the test if the input changes,
+ * or anything outside the output and the work does. */
+void *guarded_run(const fftk_spec *spec, const double *in, placement where);
+
+/* In each precision and instruction set, the error is at most `limit` epsilons. */
+void check_within(fftk_spec spec, double limit);
+
+/* The same with the limit that the spec's lengths allow. */
+void check_transform(fftk_spec spec);
+
+#endif
