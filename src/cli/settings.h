@@ -5,8 +5,8 @@
 #include <stddef.h>
 
 #include "io/format.h"
-#include "jobs/mel.h"
-#include "jobs/spectrum.h"
+#include "jobs/analysis/mel.h"
+#include "jobs/analysis/spectrum.h"
 #include "picture/axis.h"
 #include "picture/colormap.h"
 #include "signal/convolution.h"

@@ -4,7 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "jobs/frame_walker.h"
+#include "jobs/analysis/frame_walker.h"
 #include "unit/unit.h"
 
 typedef struct {

@@ -3,8 +3,8 @@
 #define CLI_COMMANDS_ANALYSIS_H
 
 #include "cli/requests.h"
-#include "jobs/block_output.h"
-#include "jobs/welch.h"
+#include "jobs/analysis/block_output.h"
+#include "jobs/analysis/welch.h"
 
 extern const command stft_command, istft_command, mel_command, spectrum_command, peaks_command,
     convolve_command, correlate_command;

@@ -1,4 +1,4 @@
-#include "jobs/convolve.h"
+#include "jobs/analysis/convolve.h"
 #include "cli/commands/analysis.h"
 
 static bool run(invocation *call) {

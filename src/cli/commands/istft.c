@@ -1,4 +1,4 @@
-#include "jobs/istft.h"
+#include "jobs/analysis/istft.h"
 #include "cli/commands/analysis.h"
 
 static bool synthesise(const invocation *call, source *input) {

@@ -1,4 +1,4 @@
-#include "jobs/mel.h"
+#include "jobs/analysis/mel.h"
 #include "cli/commands/analysis.h"
 
 static bool run(invocation *call) {

@@ -1,4 +1,4 @@
-#include "jobs/peaks.h"
+#include "jobs/analysis/peaks.h"
 #include "cli/commands/analysis.h"
 
 enum { DEFAULT_SIZE = 65536, DEFAULT_COUNT = 10 };

@@ -1,4 +1,4 @@
-#include "jobs/plot.h"
+#include "jobs/picture/plot.h"
 
 #include "cli/commands/picture_list.h"
 #include "cli/picture_options.h"

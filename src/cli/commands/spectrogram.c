@@ -1,4 +1,4 @@
-#include "jobs/spectrogram.h"
+#include "jobs/picture/spectrogram.h"
 
 #include "cli/commands/picture_list.h"
 #include "cli/picture_options.h"

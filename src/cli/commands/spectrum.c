@@ -1,4 +1,4 @@
-#include "jobs/spectrum.h"
+#include "jobs/analysis/spectrum.h"
 #include "cli/commands/analysis.h"
 #include "cli/options.h"
 #include "cli/picture_options.h"

@@ -1,4 +1,4 @@
-#include "jobs/stft.h"
+#include "jobs/analysis/stft.h"
 #include "cli/commands/analysis.h"
 
 static bool analyse(const invocation *call, source *input) {

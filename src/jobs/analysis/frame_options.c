@@ -1,0 +1,19 @@
+#include "jobs/analysis/frame_options.h"
+
+#include "fft/checked.h"
+#include "jobs/analysis/window_option.h"
+
+bool frame_options_resolve(const frame_options *options, size_t fallback_size,
+                           const resources *limits, framing *cut, window *taper) {
+    if (!window_load(options->window, limits, taper)) {
+        return false;
+    }
+    size_t size = options->size != 0 ? options->size : fallback_size;
+    if (size == 0) {
+        size = taper->length != 0 && options->win_length == 0 ? taper->length : STFT_DEFAULT_SIZE;
+    }
+    const size_t length = options->win_length != 0 ? options->win_length : size;
+    const size_t hop = options->hop != 0 ? options->hop : size_max(length / 4, 1);
+    *cut = framing_padded(size, hop, options->pad);
+    return window_fit(taper, length, size, limits->report);
+}

@@ -1,0 +1,17 @@
+/* The strongest tones in the signals, as a table or as JSON. */
+#ifndef JOBS_PEAKS_H
+#define JOBS_PEAKS_H
+
+#include "jobs/analysis/block_output.h"
+#include "jobs/analysis/welch.h"
+
+typedef struct {
+    welch_options average;
+    size_t count;
+    bool json;
+} peaks_options;
+
+bool peaks_run(source *input, const peaks_options *options, const output_target *target,
+               const resources *limits);
+
+#endif

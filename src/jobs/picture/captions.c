@@ -1,0 +1,42 @@
+#include "jobs/picture/captions.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+axis caption_time(const source_info *info, double first, double last, const char *plain_name) {
+    if (info->rate == 0) {
+        return (axis){plain_name, UNIT_INDEX, AXIS_LINEAR, first, last};
+    }
+    return (axis){"Time", UNIT_SECONDS, AXIS_LINEAR, info->start_time + first / info->rate,
+                  info->start_time + last / info->rate};
+}
+
+axis caption_frequency(const source_info *info, axis_scale scale, double from, double to) {
+    return info->rate != 0 ? (axis){"Frequency", UNIT_HERTZ, scale, from, to}
+                           : (axis){"Frequency (cycles/sample)", UNIT_NONE, scale, from, to};
+}
+
+static void write_index(const layout *tensor, size_t axes, size_t index, size_t count,
+                        shape_text *name) {
+    size_t used = 0;
+    for (size_t i = 0; i < axes; i++) {
+        count /= tensor->shape[i];
+        used += (size_t)snprintf(name->text + used, sizeof name->text - used, "%s%zu%s",
+                                 i == 0 ? "[" : ", ", index / count, i + 1 == axes ? "]" : "");
+        index %= count;
+    }
+}
+
+const char **caption_numbers(const layout *tensor, size_t axes, size_t count) {
+    const char **names = calloc(count, sizeof *names + sizeof(shape_text));
+    for (size_t i = 0; names != NULL && i < count; i++) {
+        shape_text *name = (shape_text *)(names + count) + i;
+        names[i] = name->text;
+        if (axes == 1) {
+            (void)snprintf(name->text, sizeof name->text, "Channel %zu", i + 1);
+        } else {
+            write_index(tensor, axes, i, count, name);
+        }
+    }
+    return names;
+}

@@ -1,0 +1,193 @@
+#include "jobs/picture/spectrogram.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "fft/checked.h"
+#include "jobs/analysis/window_option.h"
+#include "jobs/picture/captions.h"
+#include "jobs/picture/spectrogram_frames.h"
+#include "jobs/picture/spectrogram_levels.h"
+#include "picture/heat_map.h"
+#include "tensor/convert.h"
+
+typedef struct {
+    const spectrogram_request *request;
+    const resources *limits;
+    const source_info *info;
+    signal_reader reader;
+    window taper;
+    row_grid grid;
+    framing cut;
+    panel_size panel;
+    double *levels;
+} spectrogram;
+
+/* Three decades, or for sound as far as the ear goes. */
+static double lowest_on_log_axis(double highest) {
+    return highest >= 2e3 && highest <= 1e5 ? 20 : highest / 1000;
+}
+
+static bool check_scale(const spectrogram *job) {
+    const axis *along = &job->grid.frequency;
+    report *problems = job->limits->report;
+    if (along->scale == AXIS_MEL && job->info->rate == 0) {
+        return report_fail(problems, "%s: --freq-scale mel needs a sample rate; give --rate",
+                           job->info->name);
+    }
+    if (along->scale == AXIS_LOG && along->from <= 0) {
+        return report_fail(problems, "--freq-scale log cannot start at %g; give an --fmin above 0",
+                           along->from);
+    }
+    return along->scale != AXIS_MEL || along->from >= 0 ||
+           report_fail(problems, "--freq-scale mel cannot start at %g; give --fmin 0 or more",
+                       along->from);
+}
+
+static bool choose_frequencies(spectrogram *job) {
+    const spectrogram_request *request = job->request;
+    const source_info *info = job->info;
+    report *problems = job->limits->report;
+    if (!band_find(info, request->has_center ? &request->center : NULL, problems,
+                   &job->grid.whole)) {
+        return false;
+    }
+    const double low = job->grid.whole.low;
+    const double high = job->grid.whole.high;
+    const double to = request->has_fmax ? request->fmax : high;
+    const bool skips_zero = request->scale == AXIS_LOG && low == 0;
+    const double from = request->has_fmin ? request->fmin
+                        : skips_zero      ? lowest_on_log_axis(fmin(to, high))
+                                          : low;
+    if (from >= high || to <= low) {
+        return report_fail(problems, "%s: %s %.10g leaves nothing of its band, %.10g to %.10g %s",
+                           info->name, to <= low ? "--fmax" : "--fmin", to <= low ? to : from, low,
+                           high, info->rate != 0 ? "Hz" : "cycles per sample; give --rate");
+    }
+    if (from >= to) {
+        return report_fail(problems, "--fmin %.10g is not below --fmax %.10g", from, to);
+    }
+    job->grid.frequency = caption_frequency(info, request->scale, from, to);
+    return check_scale(job);
+}
+
+/* Unlike a picture's, these panels do not stand on one another, so there may be any number. */
+static bool allocate_pixels(spectrogram *job) {
+    const size_t pixel_bytes = size_mul(job->reader.signals, sizeof *job->levels);
+    if (!picture_check_size(job->panel.width, job->panel.height, pixel_bytes, job->limits)) {
+        return false;
+    }
+    job->levels = calloc(job->panel.width * job->panel.height, pixel_bytes);
+    return job->levels != NULL || report_no_memory(job->limits->report);
+}
+
+static bool allocate_levels(spectrogram *job) {
+    const picture_request *picture = &job->request->picture;
+    if (job->reader.signals == 0) {
+        return report_fail(job->limits->report, "%s: the input is empty", job->info->name);
+    }
+    job->panel = picture_panel_size(picture, job->reader.signals);
+    job->grid.rows = job->panel.height;
+    return format_is_picture(picture->format)
+               ? heat_map_allocate(picture, job->reader.signals, job->limits, &job->levels)
+               : allocate_pixels(job);
+}
+
+static bool measure_levels(spectrogram *job) {
+    size_t length = 0;
+    if (!signal_reader_measure(&job->reader, SIZE_MAX, &length) ||
+        !spectrogram_choose_frames(job->request, &job->grid, length, job->panel.width, &job->taper,
+                                   &job->cut, job->limits->report)) {
+        return false;
+    }
+    const level_spec spec = {&job->reader,          job->cut,   &job->taper,
+                             job->request->average, &job->grid, job->panel.width};
+    return spectrogram_levels(&spec, job->levels);
+}
+
+static bool write_rows(const spectrogram *job, dtype type, sink *output) {
+    const size_t width = job->panel.width;
+    void *row = calloc(width, dtype_size(type));
+    bool ok = row != NULL || report_no_memory(job->limits->report);
+    for (size_t i = 0; ok && i < job->reader.signals * job->panel.height; i++) {
+        convert(type, row, dtype_working(FFTK_DOUBLE, false), job->levels + i * width, width, NULL);
+        ok = sink_write(output, row, width);
+    }
+    free(row);
+    return ok;
+}
+
+static bool write_pixels(const spectrogram *job) {
+    const spectrogram_request *request = job->request;
+    layout pixels = job->info->layout;
+    if (pixels.rank == MAX_RANK) {
+        return report_fail(job->limits->report, "%s: the pixels would have a rank above %d",
+                           job->info->name, MAX_RANK);
+    }
+    pixels.type = dtype_working(request->precision, false);
+    pixels.order = ORDER_C;
+    pixels.shape[pixels.rank - 1] = job->panel.height;
+    pixels.shape[pixels.rank++] = job->panel.width;
+    sink *output = NULL;
+    if (!sink_open(request->picture.path, &request->pixels, &pixels, job->limits, &output)) {
+        return false;
+    }
+    if (!write_rows(job, pixels.type, output)) {
+        sink_abandon(output);
+        return false;
+    }
+    return sink_commit(output);
+}
+
+/* It does not name the file, since a pipe must give the same bytes. */
+static void describe(const spectrogram *job, char *title, size_t capacity) {
+    static const char *const windows[] = {
+        [WINDOW_HANN] = "Hann ",         [WINDOW_HAMMING] = "Hamming ",
+        [WINDOW_BLACKMAN] = "Blackman ", [WINDOW_BLACKMANHARRIS] = "Blackman–Harris ",
+        [WINDOW_FLATTOP] = "flat-top ",  [WINDOW_RECT] = "rectangular ",
+        [WINDOW_KAISER] = "Kaiser ",     [WINDOW_GIVEN] = ""};
+    (void)snprintf(title, capacity, "Spectrogram (%zu-sample %swindow)", job->taper.length,
+                   windows[job->taper.kind]);
+}
+
+static bool draw(const spectrogram *job) {
+    const spectrogram_request *request = job->request;
+    const source_info *info = job->info;
+    const size_t panels = job->reader.signals;
+    const char **numbers = caption_numbers(&info->layout, info->layout.rank - 1, panels);
+    heat_map map = {
+        .x_axis = caption_time(info, 0, (double)job->reader.length, "Time (samples)"),
+        .y_axis = job->grid.frequency,
+        .level_axis = {"Level (dBFS)", UNIT_NONE, AXIS_LINEAR, request->top - request->range,
+                       request->top},
+        .panels = panels,
+        .names = info->signal_names != NULL ? info->signal_names
+                 : panels > 1               ? numbers
+                                            : NULL,
+        .levels = job->levels,
+        .bottom_row_first = true,
+    };
+    axis_ensure_span(&map.level_axis);
+    char title[80];
+    describe(job, title, sizeof title);
+    picture_request picture = request->picture;
+    picture.title = picture.title != NULL ? picture.title : title;
+    const bool ok = numbers != NULL ? heat_map_write(&map, &picture, job->limits)
+                                    : report_no_memory(job->limits->report);
+    free((void *)numbers);
+    return ok;
+}
+
+bool spectrogram_run(source *input, const spectrogram_request *request, const resources *limits) {
+    spectrogram job = {.request = request, .limits = limits, .info = source_describe(input)};
+    const dtype type = dtype_working(request->precision, job.info->layout.type.is_complex);
+    const bool ok = choose_frequencies(&job) && window_load(request->window, limits, &job.taper) &&
+                    signal_reader_open(&job.reader, input, type, limits) && allocate_levels(&job) &&
+                    measure_levels(&job) &&
+                    (format_is_picture(request->picture.format) ? draw(&job) : write_pixels(&job));
+    signal_reader_release(&job.reader);
+    window_release(&job.taper);
+    free(job.levels);
+    return ok;
+}
