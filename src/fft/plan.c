@@ -10,6 +10,10 @@
 /* So that no size in a plan, such as a padded length in whole vectors, can overflow. */
 static const size_t MOST_POINTS = SIZE_MAX / 1024;
 
+/* An estimate keeps its nodes on the stack: callers choose their method by it, so it must not
+ * change when an allocation fails. */
+enum { DRY_NODE_BYTES = 48 << 10 };
+
 struct fftk_plan {
     const step *root; /* NULL for an empty batch */
     size_t items;
@@ -65,8 +69,9 @@ static size_t largest_direct(const axis_order *order) {
     return order->spec->shape[order->axes[0]] < 4096 ? 283 : MAX_ODD_RADIX;
 }
 
-/* On success the caller releases plan->memory. */
-static fftk_status build(const fftk_spec *spec, bool dry, fftk_plan *plan) {
+/* A dry run, if there is room for its nodes. On success the caller releases plan->memory. */
+static fftk_status build(const fftk_spec *spec, char *dry_nodes, fftk_plan *plan) {
+    const bool dry = dry_nodes != NULL;
     axis_order order;
     if (spec == NULL || !fields_are_valid(spec) || !order_axes(spec, &order)) {
         return FFTK_INVALID_ARGUMENT;
@@ -80,6 +85,8 @@ static fftk_status build(const fftk_spec *spec, bool dry, fftk_plan *plan) {
     }
     *plan = (fftk_plan){.is_complex = spec->kind == FFTK_C2C,
                         .memory = planner_start(spec->precision, largest_direct(&order), dry)};
+    plan->memory.spare = dry_nodes;
+    plan->memory.spare_bytes = dry ? DRY_NODE_BYTES : 0;
     plan->root = points > 0 ? tensor_build(&plan->memory, &order, &plan->items) : NULL;
     if (plan->root != NULL && plan->root->work_bytes > 0) {
         plan->work_bytes = size_add(plan->root->work_bytes, CACHE_LINE); /* room to align it */
@@ -97,7 +104,7 @@ fftk_status fftk_plan_create(const fftk_spec *spec, fftk_plan **plan) {
         return FFTK_INVALID_ARGUMENT;
     }
     *plan = malloc(sizeof **plan);
-    const fftk_status status = *plan != NULL ? build(spec, false, *plan) : FFTK_NO_MEMORY;
+    const fftk_status status = *plan != NULL ? build(spec, NULL, *plan) : FFTK_NO_MEMORY;
     if (status != FFTK_OK) {
         free(*plan);
         *plan = NULL;
@@ -107,7 +114,8 @@ fftk_status fftk_plan_create(const fftk_spec *spec, fftk_plan **plan) {
 
 size_t plan_memory_estimate(const fftk_spec *spec) {
     fftk_plan plan;
-    if (build(spec, true, &plan) != FFTK_OK) {
+    _Alignas(CACHE_LINE) char nodes[DRY_NODE_BYTES];
+    if (build(spec, nodes, &plan) != FFTK_OK) {
         return SIZE_MAX;
     }
     planner_release(&plan.memory);

@@ -64,10 +64,11 @@ static bool fit_disk(const recipe *item, size_t row_memory, size_t budget, strip
     shape->in_memory = false;
     plan->band_bytes = grid_file_tile(grid_disk_bytes(shape), budget);
     shape->width = size_min(shape->columns, items_in_block(shape->column_bytes, plan->band_bytes));
-    while (shape->width > 1 && strip_memory(item, plan) > budget) {
+    while (shape->width > 0 && strip_memory(item, plan) > budget) {
         shape->width /= 2;
     }
-    plan->long_columns = strip_memory(item, plan) > budget;
+    plan->long_columns = shape->width == 0;
+    shape->width = size_max(shape->width, 1);
     if (row_memory > budget || !plan->long_columns) {
         return row_memory <= budget;
     }
