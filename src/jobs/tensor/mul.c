@@ -28,14 +28,15 @@ static bool fills(const layout *operand, const layout *result) {
     return memcmp(raised.shape, result->shape, result->rank * sizeof *result->shape) == 0;
 }
 
-/* A stream may keep its length unknown only if nothing depends on that length. */
+/* A stream may keep its length unknown only if nothing depends on that length, and it is the
+ * result's outermost too. */
 static bool learn_needed_lengths(source *const *inputs) {
     for (size_t i = OPERANDS; i-- > 0;) {
         const layout *own = layout_of(inputs[i]);
         const layout *other = layout_of(inputs[1 - i]);
         layout result;
-        const bool streams =
-            layout_is_known(other) && broadcast_layouts(own, other, &result) && fills(own, &result);
+        const bool streams = layout_is_known(other) && other->rank <= own->rank &&
+                             broadcast_layouts(own, other, &result) && fills(own, &result);
         if (!layout_is_known(own) && !streams && !source_settle(inputs[i])) {
             return false;
         }
