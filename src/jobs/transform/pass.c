@@ -7,18 +7,22 @@
 
 enum {
     PROGRESS_STEPS = 1 << 20,
+    /* Many cores do not make a job of small blocks large: fewer already outrun the files. */
+    SMALL_WORKER_BYTES = 2 << 20,
+    SMALL_TEAM_BYTES = 16 << 20,
     /* Past this, threads share the work of two blocks rather than each holding one. */
-    AMPLE_WORKER_BYTES = 256 << 20,
+    LARGE_TEAM_BYTES = 256 << 20,
 };
 
 typedef struct {
     _Alignas(CACHE_LINE) workspace space;
-    char *buffers; /* made on first use, by the thread that will use them */
 } worker_memory;
 
 typedef struct {
     const pass *sweep;
     worker_memory *workers;
+    char *buffers; /* two for each worker, in one piece so that they share huge pages */
+    size_t buffer_bytes;
 } running_pass;
 
 leg leg_share(const leg *whole, size_t index, size_t count) {
@@ -47,17 +51,10 @@ void leg_progress(void *stretch, size_t done, size_t total) {
 
 static pump_result read_block(void *context, size_t block, unsigned worker) {
     const running_pass *run = context;
-    worker_memory *memory = &run->workers[worker];
-    const size_t bytes = size_round_up(run->sweep->buffer_bytes, CACHE_LINE);
-    if (memory->buffers == NULL) {
-        memory->buffers = memory_allocate(size_mul(2, bytes));
-        if (memory->buffers == NULL) {
-            return block_if(report_no_memory(memory->space.report));
-        }
-    }
-    memory->space.data = memory->buffers;
-    memory->space.spare = memory->buffers + bytes;
-    return run->sweep->read(run->sweep->context, block, &memory->space);
+    workspace *space = &run->workers[worker].space;
+    space->data = run->buffers + 2 * run->buffer_bytes * worker;
+    space->spare = space->data + run->buffer_bytes;
+    return run->sweep->read(run->sweep->context, block, space);
 }
 
 static bool compute_block(void *context, size_t block, unsigned worker) {
@@ -70,24 +67,25 @@ static bool write_block(void *context, size_t block, unsigned worker) {
     return run->sweep->write(run->sweep->context, block, &run->workers[worker].space);
 }
 
-static unsigned count_workers(const pass *sweep, const resources *limits) {
+typedef struct {
+    unsigned workers, threads_each;
+} team_size;
+
+static team_size choose_team(const pass *sweep, const resources *limits) {
     const size_t each = size_max(sweep->worker_bytes, size_mul(2, sweep->buffer_bytes));
+    const bool is_small = each <= SMALL_WORKER_BYTES;
+    const size_t ample = size_max(2, (is_small ? SMALL_TEAM_BYTES : LARGE_TEAM_BYTES) / each);
     const size_t left = limits->memory - size_min(limits->memory, sweep->held_bytes);
-    const size_t wanted = size_min(limits->threads, size_max(2, AMPLE_WORKER_BYTES / each));
-    return (unsigned)size_max(1, size_min(size_min(wanted, sweep->blocks), left / each));
+    const size_t wanted = size_min(size_min(limits->threads, sweep->blocks), ample);
+    const unsigned workers = (unsigned)size_max(1, size_min(wanted, left / each));
+    return (team_size){workers, is_small && sweep->blocks > 1 ? 1 : limits->threads / workers};
 }
 
-bool pass_run(const pass *sweep, const leg *ends) {
-    const resources *limits = ends->limits;
-    const unsigned count = count_workers(sweep, limits);
-    running_pass run = {sweep, memory_allocate(count * sizeof *run.workers)};
-    if (run.workers == NULL) {
-        return report_no_memory(limits->report);
-    }
-    for (unsigned worker = 0; worker < count; worker++) {
-        run.workers[worker] = (worker_memory){.space = {.threads = limits->threads / count,
-                                                        .plans = ends->plans,
-                                                        .report = limits->report}};
+static bool pump_blocks(running_pass *run, team_size team, const leg *ends) {
+    const pass *sweep = run->sweep;
+    for (unsigned worker = 0; worker < team.workers; worker++) {
+        run->workers[worker].space = (workspace){
+            .threads = team.threads_each, .plans = ends->plans, .report = ends->limits->report};
     }
     const pump_stages stages = {
         .read = read_block,
@@ -96,15 +94,26 @@ bool pass_run(const pass *sweep, const leg *ends) {
         .ordered_read = sweep->reads_inlet && !inlet_is_seekable(ends->in),
         .ordered_write = sweep->writes_outlet && !outlet_is_seekable(ends->out),
         .blocks = sweep->blocks,
-        .context = &run,
+        .context = run,
     };
     leg shown = *ends;
     report progress = {.progress = leg_progress, .context = &shown};
-    const bool done = pump_run(&stages, &(resources){.threads = count, .report = &progress});
-    for (unsigned worker = 0; worker < count; worker++) {
-        free(run.workers[worker].buffers);
-        free(run.workers[worker].space.scratch);
+    const bool done = pump_run(&stages, &(resources){.threads = team.workers, .report = &progress});
+    for (unsigned worker = 0; worker < team.workers; worker++) {
+        free(run->workers[worker].space.scratch);
     }
+    return done;
+}
+
+bool pass_run(const pass *sweep, const leg *ends) {
+    const team_size team = choose_team(sweep, ends->limits);
+    running_pass run = {sweep, .buffer_bytes = size_round_up(sweep->buffer_bytes, CACHE_LINE)};
+    run.workers = memory_allocate(team.workers * sizeof *run.workers);
+    run.buffers = memory_allocate(size_mul(2 * (size_t)team.workers, run.buffer_bytes));
+    const bool done = run.workers != NULL && run.buffers != NULL
+                          ? pump_blocks(&run, team, ends)
+                          : report_no_memory(ends->limits->report);
+    free(run.buffers);
     free(run.workers);
     return done;
 }
