@@ -160,11 +160,28 @@ static array by_route(const route *way, const array *x, size_t budget, unsigned 
     return y;
 }
 
-static route check_route(const recipe *whole, size_t budget, uint64_t *seed) {
+static array in_fortran_order(const recipe *whole, array y) {
+    const array turned = new_array(y.type, y.count);
+    const size_t size = dtype_size(y.type);
+    for (size_t from = 0; from < y.count; from++) {
+        size_t to = 0;
+        for (size_t axis = whole->rank, rest = from; axis-- > 0;) {
+            const size_t length = whole->axes[axis].after.to_length;
+            to = to * length + rest % length;
+            rest /= length;
+        }
+        memcpy(turned.elements + to * size, y.elements + from * size, size);
+    }
+    free(y.elements);
+    return turned;
+}
+
+static route check_route(const recipe *whole, size_t budget, bool turn, uint64_t *seed) {
     const array x = noise(seed, recipe_input_type(whole), recipe_input_elements(whole));
     route way;
-    ck_assert(route_choose(whole, 1, budget, false, &way));
-    const array want = in_one_step(whole, &x);
+    ck_assert(route_choose(whole, 1, budget, turn, &way));
+    const array plain = in_one_step(whole, &x);
+    const array want = route_turns(&way) ? in_fortran_order(whole, plain) : plain;
     const array got = by_route(&way, &x, budget, 1);
     const array threaded = by_route(&way, &x, budget, 3);
     /* A gradient that cuts most of its result keeps the rounding of the whole. */
@@ -185,7 +202,7 @@ START_TEST(every_route_gives_the_result_of_one_step) {
     size_t long_columns = 0;
     for (size_t trial = 0; trial < TRIALS; trial++) {
         const recipe whole = random_recipe(&seed);
-        const route way = check_route(&whole, (size_t)256 << below(&seed, 7), &seed);
+        const route way = check_route(&whole, (size_t)256 << below(&seed, 7), trial % 2, &seed);
         methods[way.method]++;
         chirped += way.method == METHOD_LONG && way.line.chirped;
         long_columns += way.method == METHOD_STRIPS && way.strips.long_columns;
@@ -205,9 +222,24 @@ START_TEST(large_items_are_held_once) {
         whole.axes[whole.rank] = recipe_plain_axis(shapes[_i][whole.rank]);
     }
     const size_t budget = recipe_peak_bytes(&whole) * (whole.rank == 2 ? 4 : 3) / 2;
-    const route way = check_route(&whole, budget, &seed);
+    const route way = check_route(&whole, budget, false, &seed);
     ck_assert_int_eq(way.method, whole.rank == 1 ? METHOD_LONG : METHOD_STRIPS);
     ck_assert_uint_eq(way.disk_bytes, 0);
+}
+END_TEST
+
+/* The halved axis decides whether the inner axes come before the outer ones or after. */
+START_TEST(a_volume_is_turned_whichever_axis_is_halved) {
+    static const size_t shape[] = {13, 10, 22};
+    uint64_t seed = 12;
+    recipe whole = {FFTK_R2C, .type = dtype_working(FFTK_SINGLE, true), .halved = (size_t)_i};
+    for (; whole.rank < 3; whole.rank++) {
+        whole.axes[whole.rank] = recipe_plain_axis(shape[whole.rank]);
+    }
+    const size_t bins = shape[_i] / 2 + 1;
+    whole.axes[_i].after = placement_resize(bins, bins);
+    const route way = check_route(&whole, 8 << 10, true, &seed);
+    ck_assert(route_turns(&way) && way.strips.inner_first == (_i > 0));
 }
 END_TEST
 
@@ -261,6 +293,7 @@ END_TEST
 void add_tests(TCase *cases) {
     tcase_add_test(cases, every_route_gives_the_result_of_one_step);
     tcase_add_loop_test(cases, large_items_are_held_once, 0, 3);
+    tcase_add_loop_test(cases, a_volume_is_turned_whichever_axis_is_halved, 0, 3);
     tcase_add_test(cases, gradients_are_adjoint);
     tcase_add_test(cases, a_plan_on_loan_outlasts_many_others);
 }

@@ -65,7 +65,7 @@ static bool choose(execution *run, const recipe *item, size_t items, const trans
     if (inlet_is_seekable(&run->in)) {
         route_use_seeking(way);
     }
-    if (way->method == METHOD_STRIPS && way->strips.turned) {
+    if (route_turns(way)) {
         run->result.order = file_order;
     }
     return true;

@@ -107,6 +107,10 @@ bool route_choose(const recipe *whole, size_t items, size_t budget, bool turn, r
     return true;
 }
 
+bool route_turns(const route *chosen) {
+    return chosen->method == METHOD_STRIPS && chosen->strips.turned;
+}
+
 void route_use_seeking(route *chosen) {
     const recipe *item = &chosen->item;
     if (item->rank == 1 && !recipe_transforms(item) && recipe_peak_bytes(item) > BLOCK_BYTES) {

@@ -28,9 +28,12 @@ typedef struct {
 /* Moves the idle outer axes of a recipe into the count of its items, which this returns. */
 size_t route_peel(recipe *item, size_t items);
 
-/* With `turn`, a matrix is written transposed if that is free: see strips.turned. False if the
+/* With `turn`, a large item's axes are reversed if that is cheap: see route_turns. False if the
  * budget is too small for any method. */
 bool route_choose(const recipe *whole, size_t items, size_t budget, bool turn, route *chosen);
+
+/* Whether the result comes in the other storage order. */
+bool route_turns(const route *chosen);
 
 /* Takes a method that gives the same bytes in less memory, if an inlet that can seek allows one. */
 void route_use_seeking(route *chosen);

@@ -27,6 +27,24 @@ void workspace_transpose(workspace *space, size_t rows, size_t columns, dtype ty
     workspace_swap(space);
 }
 
+void workspace_turn(workspace *space, const recipe *step, size_t items, size_t element_size) {
+    if (step->rank == 1) {
+        return;
+    }
+    const size_t length = recipe_output_elements(step);
+    size_t shape[MAX_RANK + 1] = {items};
+    size_t to_strides[MAX_RANK + 1] = {length};
+    size_t from_strides[MAX_RANK + 1] = {length};
+    for (size_t axis = 1, before = 1; axis <= step->rank; before *= shape[axis++]) {
+        shape[axis] = step->axes[axis - 1].after.to_length;
+        to_strides[axis] = before;
+        from_strides[axis] = from_strides[axis - 1] / shape[axis];
+    }
+    copy_strided(space->spare, to_strides, space->data, from_strides, step->rank + 1, shape,
+                 element_size);
+    workspace_swap(space);
+}
+
 bool workspace_reserve(workspace *space, size_t bytes) {
     if (bytes > space->scratch_bytes) {
         free(space->scratch);

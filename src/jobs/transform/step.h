@@ -21,6 +21,9 @@ typedef struct {
 void workspace_swap(workspace *space);
 void workspace_transpose(workspace *space, size_t rows, size_t columns, dtype type);
 
+/* Puts each of `items` results of a recipe in Fortran order. */
+void workspace_turn(workspace *space, const recipe *step, size_t items, size_t element_size);
+
 /* Makes `scratch` at least this large. Its contents are lost. */
 bool workspace_reserve(workspace *space, size_t bytes);
 

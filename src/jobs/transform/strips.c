@@ -11,11 +11,13 @@ typedef struct {
     size_t in_column_bytes, out_column_bytes;
 } strips;
 
-/* One of the two passes over rows. A long row that needs no work goes in several bands. */
+typedef enum { ROWS_IN, ROWS_IN_PLACE, ROWS_OUT } row_way;
+
+/* A pass over rows. A long row that needs no work goes in several bands. */
 typedef struct {
     const strips *job;
     const leg *ends;
-    const recipe *step; /* NULL: the rows stay as they are */
+    bool computes; /* does the inner axes, and turns them if the plan says so */
     size_t rows, element_size;
     size_t band_rows, band_columns;
     bool ended; /* the stream held no further item */
@@ -24,6 +26,7 @@ typedef struct {
 typedef struct {
     const strips *job;
     const leg *ends;
+    bool computes, writes_outlet;
 } strip_pass;
 
 static size_t bands_in_row(const row_pass *rows) {
@@ -43,7 +46,7 @@ static pump_result read_band(void *context, size_t block, workspace *space) {
     const band part = band_at(rows, block);
     const size_t length = recipe_input_elements(&rows->job->inner);
     const size_t first = rows->ends->in_first + part.row * length + part.column;
-    const size_t count = part.rows * (rows->step == NULL ? part.columns : length);
+    const size_t count = part.rows * (rows->computes ? length : part.columns);
     size_t got = 0;
     if (!inlet_read(rows->ends->in, space->data, first, count, &got)) {
         return PUMP_FAILED;
@@ -57,7 +60,15 @@ static pump_result read_band(void *context, size_t block, workspace *space) {
 
 static bool compute_band(void *context, size_t block, workspace *space) {
     const row_pass *rows = context;
-    return rows->step == NULL || step_apply(rows->step, band_at(rows, block).rows, space);
+    const recipe *inner = &rows->job->inner;
+    const size_t count = band_at(rows, block).rows;
+    if (!step_apply(inner, count, space)) {
+        return false;
+    }
+    if (rows->job->plan->turned) {
+        workspace_turn(space, inner, count, rows->element_size);
+    }
+    return true;
 }
 
 static bool put_band(void *context, size_t block, workspace *space) {
@@ -77,18 +88,20 @@ static bool write_band(void *context, size_t block, workspace *space) {
     const band part = band_at(rows, block);
     const size_t length = recipe_output_elements(&rows->job->inner);
     const size_t first = rows->ends->out_first + part.row * length + part.column;
-    const size_t count = part.rows * (rows->step == NULL ? part.columns : length);
+    const size_t count = part.rows * (rows->computes ? length : part.columns);
     return outlet_write(rows->ends->out, space->data, first, count);
 }
 
-static bool move_rows(const strips *job, bool loading, const leg *ends, bool *ended) {
+static bool move_rows(const strips *job, row_way way, const leg *ends, bool *ended) {
     const strips_plan *plan = job->plan;
     const recipe *outer = &job->outer;
-    const bool computes = loading == plan->inner_first && !recipe_is_idle(&job->inner);
+    const bool loading = way == ROWS_IN;
+    const bool has_work = !recipe_is_idle(&job->inner) || (plan->turned && job->inner.rank > 1);
+    const bool computes = loading == plan->inner_first && has_work;
     row_pass rows = {
         .job = job,
         .ends = ends,
-        .step = computes ? &job->inner : NULL,
+        .computes = computes,
         .rows = loading ? recipe_input_elements(outer) : recipe_output_elements(outer),
         .element_size = dtype_size(loading ? recipe_input_type(outer) : recipe_output_type(outer)),
         .band_columns = plan->grid.columns,
@@ -102,12 +115,12 @@ static bool move_rows(const strips *job, bool loading, const leg *ends, bool *en
     rows.band_rows = bands_in_row(&rows) > 1 ? 1 : items_in_block(row_bytes, plan->band_bytes);
     const pass sweep = {
         .read = loading ? read_band : get_band,
-        .compute = compute_band,
-        .write = loading ? put_band : write_band,
+        .compute = computes ? compute_band : NULL,
+        .write = way == ROWS_OUT ? write_band : put_band,
         .context = &rows,
         .blocks = size_ceil_div(rows.rows, rows.band_rows) * bands_in_row(&rows),
         .reads_inlet = loading,
-        .writes_outlet = !loading,
+        .writes_outlet = way == ROWS_OUT,
         .buffer_bytes = rows.band_rows * row_bytes,
         .worker_bytes = computes ? step_memory(&job->inner, rows.band_rows) : 0,
         .held_bytes = grid_memory_bytes(&plan->grid),
@@ -118,20 +131,22 @@ static bool move_rows(const strips *job, bool loading, const leg *ends, bool *en
 }
 
 static pump_result get_strip(void *context, size_t strip, workspace *space) {
-    const strips *job = ((const strip_pass *)context)->job;
-    return block_if(grid_get_strip(&job->matrix, strip, job->in_column_bytes, space));
+    const strip_pass *run = context;
+    const strips *job = run->job;
+    const size_t column_bytes = run->computes ? job->in_column_bytes : job->out_column_bytes;
+    return block_if(grid_get_strip(&job->matrix, strip, column_bytes, space));
 }
 
 static bool compute_strip(void *context, size_t strip, workspace *space) {
-    const strips *job = ((const strip_pass *)context)->job;
-    const size_t width = grid_strip_width(&job->plan->grid, strip);
-    const recipe step = recipe_across(job->item, job->plan->split, width);
-    if (!step_apply(&step, 1, space)) {
+    const strip_pass *run = context;
+    const strips_plan *plan = run->job->plan;
+    const size_t width = grid_strip_width(&plan->grid, strip);
+    const recipe step = recipe_across(run->job->item, plan->split, width);
+    if (run->computes && !step_apply(&step, 1, space)) {
         return false;
     }
-    if (job->plan->turned && width > 1) {
-        workspace_transpose(space, recipe_output_elements(&job->outer), width,
-                            recipe_output_type(&step));
+    if (run->writes_outlet) {
+        workspace_turn(space, &step, 1, dtype_size(recipe_output_type(&step)));
     }
     return true;
 }
@@ -139,7 +154,7 @@ static bool compute_strip(void *context, size_t strip, workspace *space) {
 static bool put_strip(void *context, size_t strip, workspace *space) {
     const strip_pass *run = context;
     const strips *job = run->job;
-    if (!job->plan->turned) {
+    if (!run->writes_outlet) {
         return grid_put_strip(&job->matrix, strip, job->out_column_bytes, space);
     }
     const grid_shape *shape = &job->plan->grid;
@@ -149,22 +164,22 @@ static bool put_strip(void *context, size_t strip, workspace *space) {
                         grid_strip_width(shape, strip) * length);
 }
 
-static bool transform_strips(const strips *job, const leg *ends) {
+static bool move_strips(strip_pass run) {
+    const strips *job = run.job;
     const grid_shape *shape = &job->plan->grid;
     const recipe step = recipe_across(job->item, job->plan->split, shape->width);
-    strip_pass run = {job, ends};
     const pass sweep = {
         .read = get_strip,
         .compute = compute_strip,
         .write = put_strip,
         .context = &run,
         .blocks = grid_strips(shape),
-        .writes_outlet = job->plan->turned,
+        .writes_outlet = run.writes_outlet,
         .buffer_bytes = recipe_peak_bytes(&step),
         .worker_bytes = step_memory(&step, 1),
         .held_bytes = grid_memory_bytes(shape),
     };
-    return pass_run(&sweep, ends);
+    return pass_run(&sweep, run.ends);
 }
 
 static bool transform_long_columns(const strips *job, const leg *ends) {
@@ -189,19 +204,27 @@ static bool transform_long_columns(const strips *job, const leg *ends) {
 }
 
 static bool run_item(const strips *job, const leg *ends, bool *ended) {
-    const size_t passes = job->plan->turned ? 2 : 3;
-    const leg load = leg_share(ends, 0, passes);
-    const leg across = leg_share(ends, 1, passes);
-    const leg unload = leg_share(ends, 2, passes);
-    if (!move_rows(job, true, &load, ended)) {
+    const strips_plan *plan = job->plan;
+    const size_t passes = !plan->turned ? 3 : plan->inner_first ? 2 : 4;
+    const leg shares[] = {leg_share(ends, 0, passes), leg_share(ends, 1, passes),
+                          leg_share(ends, 2, passes), leg_share(ends, 3, passes)};
+    if (!move_rows(job, ROWS_IN, &shares[0], ended)) {
         return false;
     }
     if (*ended) {
         return true;
     }
-    const bool done = job->plan->long_columns ? transform_long_columns(job, &across)
-                                              : transform_strips(job, &across);
-    return done && (job->plan->turned || move_rows(job, false, &unload, ended));
+    const strip_pass across = {job, &shares[1], .computes = true,
+                               .writes_outlet = plan->turned && plan->inner_first};
+    if (!(plan->long_columns ? transform_long_columns(job, across.ends) : move_strips(across))) {
+        return false;
+    }
+    if (!plan->turned) {
+        return move_rows(job, ROWS_OUT, &shares[2], ended);
+    }
+    return across.writes_outlet ||
+           (move_rows(job, ROWS_IN_PLACE, &shares[2], ended) &&
+            move_strips((strip_pass){job, &shares[3], .writes_outlet = true}));
 }
 
 bool strips_run(const recipe *item, const strips_plan *plan, size_t items, const leg *ends) {

@@ -1,7 +1,10 @@
 /* A large item, as a matrix whose rows are its outer axes and whose columns are its inner ones.
  *
  * Three passes: bands of rows go from the inlet into a grid, each strip of the grid is transformed
- * in place, and bands go to the outlet. The inner axes are done on the way in or on the way out. */
+ * in place, and bands go to the outlet. The inner axes are done on the way in or on the way out.
+ *
+ * A turned result has its axes reversed, and is written strip by strip. If the inner axes must come
+ * last, they then take a pass of their own inside the grid. */
 #ifndef JOBS_TRANSFORM_STRIPS_H
 #define JOBS_TRANSFORM_STRIPS_H
 
@@ -10,7 +13,7 @@
 typedef struct {
     size_t split; /* the first inner axis */
     bool inner_first;
-    bool turned;       /* the result is written transposed, straight from the strips */
+    bool turned;       /* the result is written in the other storage order */
     bool long_columns; /* not even one column fits the budget */
     long_plan column;  /* for that case */
     size_t band_bytes;

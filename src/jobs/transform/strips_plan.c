@@ -37,6 +37,16 @@ static bool inner_goes_first(const recipe *item, const recipe *inner, bool turn)
     return turn || recipe_output_elements(inner) < recipe_input_elements(inner);
 }
 
+/* A row is turned whole, and one that comes last must fit the place that it had. */
+static bool can_turn(const recipe *item, const recipe *inner, bool inner_first, size_t budget) {
+    if (!inner_first) {
+        return item->kind == FFTK_R2C &&
+               recipe_output_elements(inner) == recipe_input_elements(inner);
+    }
+    return inner->rank == 1 || !recipe_is_idle(inner) ||
+           recipe_peak_bytes(inner) <= size_min(MOST_STRIP_BYTES, budget / 2);
+}
+
 /* A strip that stays in cache, or else a vector's width, or else one contiguous column. */
 static size_t cached_width(size_t column_bytes) {
     const size_t width = items_in_block(column_bytes, CACHED_STRIP_BYTES);
@@ -68,6 +78,7 @@ static bool fit_disk(const recipe *item, size_t row_memory, size_t budget, strip
         shape->width /= 2;
     }
     plan->long_columns = shape->width == 0;
+    plan->turned = plan->turned && (plan->inner_first || !plan->long_columns);
     shape->width = size_max(shape->width, 1);
     if (row_memory > budget || !plan->long_columns) {
         return row_memory <= budget;
@@ -85,7 +96,7 @@ bool strips_choose(const recipe *item, size_t budget, bool may_hold, bool turn, 
     *plan = (strips_plan){
         .split = split,
         .inner_first = inner_first,
-        .turned = turn && inner_first && item->rank == 2,
+        .turned = turn && can_turn(item, &inner, inner_first, budget),
         .grid.columns =
             inner_first ? recipe_output_elements(&inner) : recipe_input_elements(&inner),
         .grid.column_bytes = recipe_peak_bytes(&outer),
