@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <limits.h>
+#include <pthread.h>
 #include <sched.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -9,10 +10,13 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "fft/checked.h"
 
-enum { PATH_BYTES = 4096 };
+enum { PATH_BYTES = 4096, ULIMIT_PARTS = 8 };
 
 /* Gives SIZE_MAX for no limit. */
 typedef size_t limit_reader(const char *directory);
@@ -130,19 +134,37 @@ unsigned host_cpus(const char *root) {
     return cpus < 1 || quota < 1 ? 1 : (unsigned)size_min((size_t)cpus, quota);
 }
 
-static size_t within_ulimit(size_t bytes, struct rlimit limit) {
-    return limit.rlim_cur < bytes ? (size_t)limit.rlim_cur : bytes;
+static size_t least_ulimit(void) {
+    static const int kinds[] = {RLIMIT_AS, RLIMIT_DATA};
+    size_t least = SIZE_MAX;
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+        struct rlimit limit;
+        if (getrlimit(kinds[i], &limit) == 0 && limit.rlim_cur < least) {
+            least = (size_t)limit.rlim_cur;
+        }
+    }
+    return least;
 }
 
 size_t host_memory(const char *root) {
     const long pages = sysconf(_SC_PHYS_PAGES);
-    size_t least = pages > 0 ? size_mul((size_t)pages, (size_t)sysconf(_SC_PAGESIZE)) : SIZE_MAX;
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0) {
-        least = within_ulimit(least, limit);
+    const size_t physical =
+        pages > 0 ? size_mul((size_t)pages, (size_t)sysconf(_SC_PAGESIZE)) : SIZE_MAX;
+    return size_min(size_min(physical, least_ulimit()),
+                    cgroup_limit(root, "memory", memory_v1, memory_v2));
+}
+
+unsigned host_fit_threads(unsigned wanted) {
+    const size_t limit = least_ulimit();
+    pthread_attr_t usual;
+    if (limit == SIZE_MAX || pthread_attr_init(&usual) != 0) {
+        return wanted;
     }
-    if (getrlimit(RLIMIT_DATA, &limit) == 0) {
-        least = within_ulimit(least, limit);
-    }
-    return size_min(least, cgroup_limit(root, "memory", memory_v1, memory_v2));
+#ifdef __GLIBC__
+    (void)mallopt(M_ARENA_MAX, 1); /* or each thread would reserve 64 MiB for a heap of its own */
+#endif
+    size_t stack = 0;
+    (void)pthread_attr_getstacksize(&usual, &stack);
+    (void)pthread_attr_destroy(&usual);
+    return (unsigned)size_min(wanted, 1 + limit / ULIMIT_PARTS / size_max(stack, 1));
 }

@@ -12,4 +12,8 @@ unsigned host_cpus(const char *root);
 /* The least of the physical memory, the cgroup's limit and those of ulimit -v and -d. */
 size_t host_memory(const char *root);
 
+/* A ulimit counts what threads reserve and never touch. Before any starts, this makes them reserve
+ * less, and gives as many of those wanted as have their stacks in an eighth of the limit. */
+unsigned host_fit_threads(unsigned wanted);
+
 #endif

@@ -97,7 +97,8 @@ bool invocation_prepare(const command *which, const arguments *parsed, report *p
         .command = which,
         .options = options,
         .output = options->output,
-        .limits.threads = options->threads != 0 ? (unsigned)options->threads : host_cpus(""),
+        .limits.threads =
+            host_fit_threads(options->threads != 0 ? (unsigned)options->threads : host_cpus("")),
         .limits.memory = options->memory != 0 ? options->memory : host_memory("") / 2,
         .limits.report = problems,
     };
