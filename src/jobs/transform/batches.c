@@ -2,7 +2,7 @@
 
 #include "fft/checked.h"
 
-enum { WIDEST_VECTOR = 16, PIECE_BYTES = 2 << 20 };
+enum { PIECE_BYTES = 2 << 20 };
 
 typedef struct {
     const recipe *item;
@@ -16,11 +16,6 @@ typedef struct {
     char *elements;
     size_t first, count, element_size;
 } shared_block;
-
-size_t items_in_block(size_t item_bytes, size_t bytes) {
-    const size_t items = size_max(1, bytes / item_bytes);
-    return items < WIDEST_VECTOR ? items : items - items % WIDEST_VECTOR;
-}
 
 static pump_result move_piece(const shared_block *whole, size_t piece, bool reading) {
     const size_t length = PIECE_BYTES / whole->element_size;

@@ -1,7 +1,6 @@
 #include <math.h>
 
 #include "fft/checked.h"
-#include "jobs/transform/batches.h"
 #include "jobs/transform/long.h"
 
 enum {

@@ -25,6 +25,11 @@ typedef struct {
     size_t buffer_bytes;
 } running_pass;
 
+size_t items_in_block(size_t item_bytes, size_t bytes) {
+    const size_t items = size_max(1, bytes / item_bytes);
+    return items < WIDEST_VECTOR ? items : items - items % WIDEST_VECTOR;
+}
+
 leg leg_share(const leg *whole, size_t index, size_t count) {
     leg part = *whole;
     part.progress_share = count == LENGTH_UNKNOWN ? 0 : whole->progress_share / (double)count;

@@ -9,6 +9,12 @@
 /* Two buffers of this size stay in a core's cache from the read to the write. */
 enum { BLOCK_BYTES = 256 << 10 };
 
+enum { WIDEST_VECTOR = 16 }; /* in lanes */
+
+/* How many items make a block of about `bytes`. A plan's last bits can depend on its shape, so
+ * this depends neither on the threads nor on how the items arrive. */
+size_t items_in_block(size_t item_bytes, size_t bytes);
+
 /* A stretch of the job: where it reads and writes, and its share of the progress bar. */
 typedef struct {
     const resources *limits;

@@ -2,7 +2,7 @@
 
 #include "fft/checked.h"
 #include "jobs/transform/batches.h"
-#include "jobs/transform/long_ends.h"
+#include "jobs/transform/rotation.h"
 
 /* A larger item of several axes is held once, in strips, rather than twice by each worker. */
 enum { MOST_BATCHED_BYTES = 4 << 20 };
@@ -11,12 +11,6 @@ typedef struct {
     route first, second;
     size_t between_bytes;
 } chain;
-
-typedef struct {
-    const recipe *line;
-    const leg *ends;
-    size_t block_length;
-} rotation_reader;
 
 size_t route_peel(recipe *item, size_t items) {
     size_t first = 0;
@@ -121,7 +115,8 @@ void route_use_seeking(route *chosen) {
 static bool run_chain(const route *chosen, const leg *ends) {
     chain links;
     spool *between = NULL;
-    bool done = choose_chain(&chosen->item, ends->limits->memory, &links) &&
+    bool done = (choose_chain(&chosen->item, ends->limits->memory, &links) ||
+                 report_no_memory(ends->limits->report)) &&
                 spool_open(links.between_bytes, ends->limits, &between);
     inlet in = {chosen->item.type, .file = between};
     const outlet out = {chosen->item.type, .file = between};
@@ -139,25 +134,6 @@ static bool run_chain(const route *chosen, const leg *ends) {
     return done;
 }
 
-static bool fetch_rotated(const void *context, size_t block, workspace *space) {
-    const rotation_reader *reader = context;
-    const size_t first = block * reader->block_length;
-    const size_t count = size_min(reader->block_length, reader->line->axes[0].size - first);
-    return long_read(reader->line, reader->ends, first, count, space);
-}
-
-static bool run_rotation(const route *chosen, const leg *ends) {
-    bool done = true;
-    for (size_t index = 0; done && index < chosen->items; index++) {
-        const leg part = leg_item(ends, &chosen->item, index, chosen->items);
-        const rotation_reader reader = {&chosen->item, &part,
-                                        BLOCK_BYTES / dtype_size(chosen->item.type)};
-        const long_result result = {fetch_rotated, &reader, reader.block_length, 0};
-        done = long_write(&chosen->item, &result, &part);
-    }
-    return done;
-}
-
 bool route_run(const route *chosen, const leg *ends) {
     switch (chosen->method) {
     case METHOD_BATCHES:
@@ -167,7 +143,7 @@ bool route_run(const route *chosen, const leg *ends) {
     case METHOD_LONG:
         return long_run(&chosen->item, &chosen->line, chosen->items, ends);
     case METHOD_ROTATION:
-        return run_rotation(chosen, ends);
+        return rotation_run(&chosen->item, chosen->items, ends);
     default:
         return run_chain(chosen, ends);
     }

@@ -11,8 +11,8 @@ typedef enum {
     METHOD_BATCHES,
     METHOD_STRIPS,
     METHOD_LONG,
-    METHOD_ROTATION, /* a shift of one long axis, which is only a matter of where to read */
-    METHOD_CHAIN,    /* the outermost axis and the others in turn, with a file between them */
+    METHOD_ROTATION,
+    METHOD_CHAIN, /* the outermost axis and the others in turn, with a file between them */
 } route_method;
 
 typedef struct {

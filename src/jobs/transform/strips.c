@@ -1,7 +1,6 @@
 #include "jobs/transform/strips.h"
 
 #include "fft/checked.h"
-#include "jobs/transform/batches.h"
 
 typedef struct {
     const recipe *item;

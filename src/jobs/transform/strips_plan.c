@@ -1,9 +1,7 @@
 #include "fft/checked.h"
-#include "jobs/transform/batches.h"
 #include "jobs/transform/strips.h"
 
 enum {
-    VECTOR_COLUMNS = 16,
     CACHED_STRIP_BYTES = 512 << 10,
     MOST_STRIP_BYTES = 4 << 20,
 };
@@ -12,7 +10,7 @@ enum {
 static size_t split_cost(const recipe *item, size_t split) {
     const recipe outer = recipe_part(item, 0, split);
     const recipe inner = recipe_part(item, split, item->rank);
-    const size_t width = size_min(VECTOR_COLUMNS, recipe_input_elements(&inner));
+    const size_t width = size_min(WIDEST_VECTOR, recipe_input_elements(&inner));
     const size_t row_bytes = recipe_is_idle(&inner) ? 0 : recipe_peak_bytes(&inner);
     return size_max(size_mul(recipe_peak_bytes(&outer), width), row_bytes);
 }
@@ -50,10 +48,10 @@ static bool can_turn(const recipe *item, const recipe *inner, bool inner_first, 
 /* A strip that stays in cache, or else a vector's width, or else one contiguous column. */
 static size_t cached_width(size_t column_bytes) {
     const size_t width = items_in_block(column_bytes, CACHED_STRIP_BYTES);
-    if (width >= VECTOR_COLUMNS) {
+    if (width >= WIDEST_VECTOR) {
         return width;
     }
-    return column_bytes <= MOST_STRIP_BYTES / VECTOR_COLUMNS ? VECTOR_COLUMNS : 1;
+    return column_bytes <= MOST_STRIP_BYTES / WIDEST_VECTOR ? WIDEST_VECTOR : 1;
 }
 
 static size_t strip_memory(const recipe *item, const strips_plan *plan) {

@@ -1,0 +1,109 @@
+#include "jobs/transform/chirped.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "jobs/transform/factors.h"
+#include "jobs/transform/long_ends.h"
+#include "tensor/multiply.h"
+
+static fftk_direction opposite(fftk_direction direction) {
+    return direction == FFTK_FORWARD ? FFTK_INVERSE : FFTK_FORWARD;
+}
+
+static void chirp(const four_step *job, fftk_direction direction, char *elements, size_t first,
+                  size_t count, double scale) {
+    const rotation w = {&job->chirps, direction};
+    multiply_by_chirp(job->line->type, elements, count, &w, first, scale);
+}
+
+/* The conjugate chirp for indices between −size and size, wrapped around the grid. */
+static pump_result make_chirp(void *context, size_t block, workspace *space) {
+    const grid_pass *run = context;
+    const four_step *job = run->job;
+    const dtype type = job->line->type;
+    const band part = four_step_band(job, block);
+    const size_t total = four_step_elements(job);
+    const size_t first = part.row * part.columns;
+    const size_t count = part.rows * part.columns;
+    const size_t head = band_count_before(&part, job->size);
+    const size_t tail = count - band_count_before(&part, total - job->size + 1);
+    char *const negative = space->data + (count - tail) * job->element_size;
+    memset(space->data, 0, count * job->element_size);
+    fill_with_ones(type, space->data, head);
+    chirp(job, opposite(run->direction), space->data, first, head, 1 / (double)total);
+    fill_with_ones(type, negative, tail);
+    chirp(job, opposite(run->direction), negative, total - (first + count - 1), tail,
+          1 / (double)total);
+    reverse_elements(type, negative, tail, false);
+    return PUMP_BLOCK;
+}
+
+bool chirped_prepare(const four_step *job, const leg *ends) {
+    const grid_pass run = {job, &job->chirp_spectrum, .direction = job->line->direction};
+    return four_step_over_bands(run, make_chirp, NULL, leg_share(ends, 0, CHIRP_PASSES)) &&
+           four_step_over_strips(run, leg_share(ends, 1, CHIRP_PASSES)) &&
+           four_step_over_bands(run, four_step_get_band, four_step_transform_rows,
+                                leg_share(ends, 2, CHIRP_PASSES));
+}
+
+static bool chirp_samples(void *context, size_t block, workspace *space) {
+    const grid_pass *run = context;
+    const band part = four_step_band(run->job, block);
+    chirp(run->job, run->direction, space->data, part.row * part.columns,
+          band_count_before(&part, run->job->size), 1);
+    return true;
+}
+
+/* Both spectra are in the same transposed order, so the way back starts where the way out ends. */
+static bool convolve_rows(void *context, size_t block, workspace *space) {
+    const grid_pass *run = context;
+    const four_step *job = run->job;
+    const band part = four_step_band(job, block);
+    const recipe back = four_step_recipe(run, opposite(run->direction), part.columns);
+    if (!four_step_transform_rows(context, block, space) ||
+        !grid_get_band(&job->chirp_spectrum, &part, space->spare, space)) {
+        return false;
+    }
+    multiply(job->line->type, space->data, space->data, space->spare, part.rows * part.columns);
+    if (!step_apply(&back, part.rows, space)) {
+        return false;
+    }
+    four_step_twiddle(job, back.direction, &part, space->data);
+    return true;
+}
+
+static double scale_of(const recipe *line) {
+    const double size = (double)line->axes[0].size;
+    if (line->norm == FFTK_NORM_ORTHO) {
+        return 1 / sqrt(size);
+    }
+    return (line->norm == FFTK_NORM_FORWARD) == (line->direction == FFTK_FORWARD) ? 1 / size : 1;
+}
+
+static bool fetch_chirped_rows(const void *context, size_t block, workspace *space) {
+    const four_step *job = context;
+    const band part = four_step_band(job, block);
+    if (!grid_get_band(&job->samples, &part, space->data, space)) {
+        return false;
+    }
+    chirp(job, job->line->direction, space->data, part.row * part.columns,
+          band_count_before(&part, job->size), scale_of(job->line));
+    return true;
+}
+
+bool chirped_run(const four_step *job, const leg *ends) {
+    const grid_pass run = {job, &job->samples, .direction = job->line->direction};
+    const grid_pass back = {job, &job->samples, .direction = opposite(run.direction)};
+    const long_result result = {fetch_chirped_rows, job,
+                                job->plan.band_rows * job->plan.grid.columns,
+                                four_step_held_bytes(job)};
+    const leg last = leg_share(ends, 4, CHIRPED_PASSES);
+    return four_step_over_bands(run, four_step_read_samples, chirp_samples,
+                                leg_share(ends, 0, CHIRPED_PASSES)) &&
+           four_step_over_strips(run, leg_share(ends, 1, CHIRPED_PASSES)) &&
+           four_step_over_bands(run, four_step_get_band, convolve_rows,
+                                leg_share(ends, 2, CHIRPED_PASSES)) &&
+           four_step_over_strips(back, leg_share(ends, 3, CHIRPED_PASSES)) &&
+           long_write(job->line, &result, &last);
+}

@@ -1,0 +1,28 @@
+#include "jobs/transform/rotation.h"
+
+#include "fft/checked.h"
+#include "jobs/transform/long_ends.h"
+
+typedef struct {
+    const recipe *line;
+    const leg *ends;
+    size_t block_length;
+} rotation_reader;
+
+static bool fetch_rotated(const void *context, size_t block, workspace *space) {
+    const rotation_reader *reader = context;
+    const size_t first = block * reader->block_length;
+    const size_t count = size_min(reader->block_length, reader->line->axes[0].size - first);
+    return long_read(reader->line, reader->ends, first, count, space);
+}
+
+bool rotation_run(const recipe *line, size_t lines, const leg *ends) {
+    bool done = true;
+    for (size_t index = 0; done && index < lines; index++) {
+        const leg part = leg_item(ends, line, index, lines);
+        const rotation_reader reader = {line, &part, BLOCK_BYTES / dtype_size(line->type)};
+        const long_result result = {fetch_rotated, &reader, reader.block_length, 0};
+        done = long_write(line, &result, &part);
+    }
+    return done;
+}
