@@ -67,16 +67,6 @@ bool repair_length(sound_file *file, const wav_contents *wav) {
     return memcmp(head, "caff", 4) != 0 || repair_caf(file);
 }
 
-typedef struct {
-    char text[LOG_BYTES];
-} decoder_log;
-
-static decoder_log read_log(const sound_file *file) {
-    decoder_log log = {{0}};
-    (void)sf_command(file->handle, SFC_GET_LOG_INFO, log.text, sizeof log.text - 1);
-    return log;
-}
-
 /* Writers to a pipe declare a size a little below 2 or 4 GiB, or the greatest there is. */
 static bool is_placeholder(long long size) {
     return size >> 24 == 0x7F || size >> 24 == 0xFF || size >> 62 != 0;
@@ -103,60 +93,60 @@ static void warn_if_shortened(const sound_file *file, const char *log) {
 }
 
 bool check_opened(const sound_file *file, const SF_INFO *info) {
-    const decoder_log log = read_log(file);
+    char log[LOG_BYTES] = {0};
+    (void)sf_command(file->handle, SFC_GET_LOG_INFO, log, sizeof log - 1);
     const int container = info->format & SF_FORMAT_TYPEMASK;
-    if (container == SF_FORMAT_VOC && strstr(log.text, "multi-segment") != NULL) {
+    if (container == SF_FORMAT_VOC && strstr(log, "multi-segment") != NULL) {
         return input_fail(file->input,
                           "a VOC file of several blocks cannot be read; convert it to WAV");
     }
     /* As SoX leaves W64 and CAF in a pipe, with copies of the header among the samples. */
     if ((info->frames == 0 && file->input->size > LARGEST_EMPTY_FILE) ||
-        (container == SF_FORMAT_W64 && strstr(log.text, "\ndata : 24\n") != NULL &&
-         info->frames > 0)) {
+        (container == SF_FORMAT_W64 && strstr(log, "\ndata : 24\n") != NULL && info->frames > 0)) {
         return input_fail(file->input, "its header declares no samples, yet data follows; write "
                                        "streams as WAV, or read it as raw with --in-dtype");
     }
     if (file->patch_width == 0) {
-        warn_if_shortened(file, log.text);
+        warn_if_shortened(file, log);
     }
     return true;
 }
 
-/* Only the first of several Ogg streams that follow one another is decoded. */
-static bool has_another_stream(const sound_file *file) {
-    enum { PAGE_HEADER_BYTES = 27, FIRST_PAGE_FLAG = 2, MOST_SEGMENTS = 255 };
+typedef enum { OGG_WHOLE, OGG_CUT, OGG_CHAINED } ogg_state;
+
+/* Only the first of several streams that follow one another is decoded. The decoder's log is no
+ * guide to a cut: it says the same of short files that are whole. */
+static ogg_state walk_ogg_pages(input_file *input) {
+    enum { PAGE_HEADER_BYTES = 27, FIRST_PAGE = 2, LAST_PAGE = 4, MOST_SEGMENTS = 255 };
     unsigned char page[PAGE_HEADER_BYTES + MOST_SEGMENTS];
-    bool has_data = false;
-    for (size_t offset = 0, got = 0; input_read(file->input, page, offset, sizeof page, &got);) {
-        if (got < PAGE_HEADER_BYTES || memcmp(page, "OggS", 4) != 0) {
-            break;
+    unsigned flags = FIRST_PAGE;
+    size_t offset = 0;
+    for (size_t got = 0; input_read(input, page, offset, sizeof page, &got) &&
+                         got >= PAGE_HEADER_BYTES && memcmp(page, "OggS", 4) == 0;) {
+        if ((page[5] & FIRST_PAGE) != 0 && (flags & FIRST_PAGE) == 0) {
+            return OGG_CHAINED;
         }
-        const bool is_first = (page[5] & FIRST_PAGE_FLAG) != 0;
-        if (is_first && has_data) {
-            return true;
-        }
-        has_data = !is_first;
-        const size_t end = size_min(got, PAGE_HEADER_BYTES + (size_t)page[PAGE_HEADER_BYTES - 1]);
+        flags = page[5];
+        const size_t end = PAGE_HEADER_BYTES + (size_t)page[PAGE_HEADER_BYTES - 1];
         offset += end;
-        for (size_t segment = PAGE_HEADER_BYTES; segment < end; segment++) {
+        for (size_t segment = PAGE_HEADER_BYTES; segment < size_min(got, end); segment++) {
             offset += page[segment];
         }
     }
-    return false;
+    return (flags & LAST_PAGE) != 0 && offset <= input->size ? OGG_WHOLE : OGG_CUT;
 }
 
 void check_ended(const sound_file *file, const SF_INFO *info, size_t frames) {
     report *problems = file->input->file.report;
     const char *name = file->input->file.name;
     const bool is_ogg = (info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG;
-    const bool has_failed = sf_error(file->handle) != SF_ERR_NO_ERROR;
-    if (is_ogg && has_another_stream(file)) {
+    const ogg_state ogg = is_ogg ? walk_ogg_pages(file->input) : OGG_WHOLE;
+    if (ogg == OGG_CHAINED) {
         report_warn(problems, "%s: only the first of its chained Ogg streams is read", name);
     } else if (info->frames != SF_COUNT_MAX && frames < (size_t)info->frames) {
         report_warn(problems, "%s: the audio ends early, after %zu of %zu samples", name, frames,
                     (size_t)info->frames);
-    } else if (has_failed ||
-               (is_ogg && strstr(read_log(file).text, "ended unexpectedly") != NULL)) {
+    } else if (ogg == OGG_CUT || sf_error(file->handle) != SF_ERR_NO_ERROR) {
         report_warn(problems, "%s: the audio ends early, after %zu samples", name, frames);
     }
 }

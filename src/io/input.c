@@ -139,6 +139,13 @@ bool input_peek(input_file *input, void *bytes, size_t offset, size_t count, siz
     return true;
 }
 
+bool input_peek_all(input_file *input, void *bytes, size_t offset, size_t count,
+                    const char *cause) {
+    size_t got = 0;
+    return input_peek(input, bytes, offset, count, &got) &&
+           (got == count || input_fail(input, "%s", cause));
+}
+
 bool input_settle(input_file *input) {
     if (input->is_seekable) {
         return true;

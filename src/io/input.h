@@ -30,6 +30,9 @@ bool input_read(input_file *input, void *bytes, size_t offset, size_t count, siz
 /* The same, but the bytes can be read again. */
 bool input_peek(input_file *input, void *bytes, size_t offset, size_t count, size_t *got);
 
+/* The same for a header, where an early end is a failure with that cause. */
+bool input_peek_all(input_file *input, void *bytes, size_t offset, size_t count, const char *cause);
+
 /* Before the first read: makes the input seekable, by spooling it if need be. */
 bool input_settle(input_file *input);
 

@@ -184,15 +184,11 @@ static bool parse_dictionary(parser *in) {
     return accept(in, "}");
 }
 
-static bool peek_header(input_file *input, void *bytes, size_t offset, size_t count) {
-    size_t got = 0;
-    return input_peek(input, bytes, offset, count, &got) &&
-           (got == count || input_fail(input, "the .npy header is cut short"));
-}
+static const char cut_short[] = "the .npy header is cut short";
 
 static bool locate_dictionary(input_file *input, size_t *offset, size_t *length) {
     unsigned char lead[VERSION_END + 4];
-    if (!peek_header(input, lead, 0, sizeof lead)) {
+    if (!input_peek_all(input, lead, 0, sizeof lead, cut_short)) {
         return false;
     }
     if (memcmp(lead, NPY_MAGIC, NPY_MAGIC_BYTES) != 0) {
@@ -221,7 +217,7 @@ bool npy_open(origin *from) {
     }
     parser in = {.next = text, .input = &from->input, .data.offset = offset + length};
     const bool parsed =
-        peek_header(&from->input, text, offset, length) &&
+        input_peek_all(&from->input, text, offset, length, cut_short) &&
         (parse_dictionary(&in) || input_fail(&from->input, "the .npy header is damaged at byte %zu",
                                              offset + (size_t)(in.next - text)));
     free(text);

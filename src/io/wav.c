@@ -33,8 +33,8 @@ typedef struct {
     size_t frame_bytes;
 } declared_sizes;
 
-static void read_format(const unsigned char *chunk, size_t size, wav_contents *found,
-                        declared_sizes *sizes) {
+static bool read_format(const input_file *input, const unsigned char *chunk, size_t size,
+                        wav_contents *found, declared_sizes *sizes) {
     uint64_t tag = load_little(chunk, 2);
     if (tag == TAG_EXTENSIBLE && size >= EXTENSIBLE_FORMAT_BYTES &&
         memcmp(chunk + 26, guid_tail, sizeof guid_tail) == 0) {
@@ -52,6 +52,12 @@ static void read_format(const unsigned char *chunk, size_t size, wav_contents *f
             found->data.layout = interleaved_layout(type, channels, LENGTH_UNKNOWN);
         }
     }
+    /* libsndfile would take these for packed samples, and give noise. */
+    const bool is_padded = tag == TAG_PCM && width == 3 && sizes->frame_bytes == 4 * channels;
+    return !is_padded ||
+           input_fail(input, "its 24-bit samples take 4 bytes, and WAV does not say which three "
+                             "count; with arecord, use -f S24_3LE or S32_LE, or else read it as "
+                             "raw with --in-dtype int32");
 }
 
 /* What writers put where they cannot know the size: SoX rounds its number down to whole frames,
@@ -89,18 +95,14 @@ static bool is_named(const unsigned char *bytes, const char *name) {
     return memcmp(bytes, name, 4) == 0;
 }
 
-static bool peek_header(input_file *input, unsigned char *bytes, size_t offset, size_t count) {
-    size_t got = 0;
-    return input_peek(input, bytes, offset, count, &got) &&
-           (got == count || input_fail(input, "the WAV file ends before its samples start"));
-}
+static const char cut_short[] = "the WAV file ends before its samples start";
 
 static bool walk_chunks(input_file *input, declared_sizes sizes, wav_contents *found) {
     size_t offset = RIFF_HEADER_BYTES;
     for (size_t count = 0; count < MOST_CHUNKS; count++) {
         unsigned char head[CHUNK_HEADER_BYTES];
         unsigned char body[EXTENSIBLE_FORMAT_BYTES];
-        if (!peek_header(input, head, offset, sizeof head)) {
+        if (!input_peek_all(input, head, offset, sizeof head, cut_short)) {
             return false;
         }
         const size_t size = (size_t)load_little(head + 4, 4);
@@ -120,12 +122,13 @@ static bool walk_chunks(input_file *input, declared_sizes sizes, wav_contents *f
         const bool is_format = is_named(head, "fmt ") && size >= PLAIN_FORMAT_BYTES;
         const bool is_sizes = is_named(head, "ds64") && size >= DS64_BYTES;
         if ((is_format || is_sizes) &&
-            !peek_header(input, body, offset, size_min(size, sizeof body))) {
+            !input_peek_all(input, body, offset, size_min(size, sizeof body), cut_short)) {
             return false;
         }
-        if (is_format) {
-            read_format(body, size, found, &sizes);
-        } else if (is_sizes) {
+        if (is_format && !read_format(input, body, size, found, &sizes)) {
+            return false;
+        }
+        if (is_sizes) {
             sizes.riff_size = load_little(body, 8);
             sizes.data_size = load_little(body + 8, 8);
             found->size_offset = offset + 8;

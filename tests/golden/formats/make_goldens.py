@@ -64,6 +64,7 @@ def write_audio() -> None:
     mp3 = encode("fading.mp3", "-q:a 0 -f mp3", fading)
     (HERE / "fading.mp3.length").write_text(f"{len(ffmpeg('-i - -f s16le', mp3)) // 2}\n")
     encode("fading.ogg", "-c:a libvorbis -f ogg", fading)
+    encode("short.ogg", "-c:a libvorbis -f ogg", frames)
 
 
 write_tensors()
