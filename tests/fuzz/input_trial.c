@@ -27,6 +27,12 @@ static uint64_t add_to_digest(uint64_t digest, const void *bytes, size_t count) 
     return digest;
 }
 
+/* Further on, the message may quote the input. */
+static bool is_internal(const char *cause, const char *path) {
+    static const char mark[] = ": internal error:";
+    return strlen(cause) > strlen(path) && strncmp(cause + strlen(path), mark, strlen(mark)) == 0;
+}
+
 static outcome read_path(const char *path, const source_request *request) {
     report problems = {0};
     const resources limits = {1, 1 << 26, &problems};
@@ -42,10 +48,9 @@ static outcome read_path(const char *path, const source_request *request) {
     if (result.was_read) {
         result.layout = source_describe(input)->layout;
     }
-    result.is_sound =
-        result.was_read
-            ? layout_elements(&result.layout) == total && problems.cause[0] == '\0'
-            : problems.cause[0] != '\0' && strstr(problems.cause, "internal error:") == NULL;
+    result.is_sound = result.was_read
+                          ? layout_elements(&result.layout) == total && problems.cause[0] == '\0'
+                          : problems.cause[0] != '\0' && !is_internal(problems.cause, path);
     source_close(input);
     return result;
 }
