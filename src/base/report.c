@@ -11,7 +11,7 @@ __attribute__((format(printf, 2, 0))) static void format_line(char *line, const 
     (void)vsnprintf(line, REPORT_LINE_BYTES, format, arguments); /* a longer line is cut */
     for (char *c = line; *c != '\0'; c++) {
         if ((unsigned char)*c < ' ' || *c == '\x7f') {
-            *c = '?';
+            *c = *c == '\t' ? ' ' : '?';
         }
     }
 }

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "fft/checked.h"
+#include "io/column_names.h"
 #include "io/view.h"
 
 static void override_rate(origin *from) {
@@ -13,10 +13,10 @@ static void override_rate(origin *from) {
     const double given = from->request->rate;
     if (given > 0) {
         if (own > 0 && fabs(own - given) > 1e-9 * given) {
-            report_warn(
-                from->input.file.report,
-                "%s: --rate %.10g overrides its own rate of %.10g Hz, and does not resample",
-                from->info.name, given, own);
+            report_warn(from->input.file.report,
+                        "%s: the %.10g Hz of --rate or --like overrides its own rate of %.10g Hz, "
+                        "and nothing is resampled",
+                        from->info.name, given, own);
         }
         from->info.rate = given;
     }
@@ -33,9 +33,9 @@ static void forget_names(origin *from) {
     from->names = NULL;
 }
 
-static bool find_numbered(const origin *from, const char *word, size_t signals, size_t *signal) {
+static bool find_numbered(const origin *from, const char *word, size_t number, size_t signals,
+                          size_t *signal) {
     const size_t columns = signals + (from->time_column > 0);
-    const unsigned long long number = strtoull(word, NULL, 10);
     if (number == 0 || number > columns) {
         return input_fail(&from->input, "--channel %s: it has %zu, numbered from 1", word, columns);
     }
@@ -45,26 +45,16 @@ static bool find_numbered(const origin *from, const char *word, size_t signals, 
                           "add --time-column none",
                           word);
     }
-    *signal = (size_t)number - 1 - (from->time_column > 0 && number > from->time_column);
+    *signal = number - 1 - (from->time_column > 0 && number > from->time_column);
     return true;
 }
 
-static size_t count_named(const origin *from, const char *word, size_t signals, size_t *signal) {
-    size_t matches = 0;
-    for (size_t i = 0; from->names != NULL && i < signals; i++) {
-        if (strcasecmp(from->names[i], word) == 0) {
-            *signal = i;
-            matches++;
-        }
-    }
-    return matches;
-}
-
 static bool find_signal(const origin *from, const char *word, size_t signals, size_t *signal) {
-    if (word[0] != '\0' && word[strspn(word, "0123456789")] == '\0') {
-        return find_numbered(from, word, signals, signal);
+    size_t number = 0;
+    if (column_number(word, &number)) {
+        return find_numbered(from, word, number, signals, signal);
     }
-    const size_t matches = count_named(from, word, signals, signal);
+    const size_t matches = columns_named(from->names, signals, word, signal);
     if (matches == 1) {
         return true;
     }
@@ -89,7 +79,7 @@ static char *trimmed(char *word) {
 
 static bool parse_picks(const origin *from, char *list, size_t signals, size_t *picks,
                         size_t *count) {
-    if (strchr(list, ',') != NULL && count_named(from, list, signals, picks) == 1) {
+    if (strchr(list, ',') != NULL && columns_named(from->names, signals, list, picks) == 1) {
         *count = 1; /* a name with a comma in it */
         return true;
     }

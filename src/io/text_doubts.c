@@ -30,18 +30,21 @@ void doubts_see_row(comma_doubts *doubts, text_span line, size_t number) {
     }
 }
 
-void doubts_see_field(comma_doubts *doubts, text_span field, bool has_comma, size_t number) {
+void doubts_see_field(comma_doubts *doubts, text_span field, bool has_comma, size_t number,
+                      size_t column) {
     mark_use *use = has_comma ? &doubts->comma : &doubts->point;
     if (use->is_decimal) {
         return;
     }
     const char *whole = after_sign(field.start);
     const char *mark = whole + count_digits(whole);
-    doubts->has_whole_number |= mark == field.end;
+    const uint64_t bit = UINT64_C(1) << column % 64;
+    doubts->whole_columns |= mark == field.end ? bit : 0;
     if (mark < field.end && (*mark == '.' || *mark == ',')) {
         const bool is_grouped = mark > whole && mark - whole <= 3 && *whole != '0' &&
                                 mark + 4 == field.end && count_digits(mark + 1) >= 3;
         use->is_decimal = !is_grouped;
+        doubts->padded_columns |= field.end[-1] == '0' ? bit : 0;
         use->line = use->line == 0 ? number : use->line;
     }
 }
@@ -60,11 +63,17 @@ bool doubts_resolve(const comma_doubts *doubts, const input_file *input) {
                           "occur in the numbers; save them without such separators",
                           doubtful->line, doubtful == &doubts->point ? '.' : ',');
     }
-    if (doubts->comma.line > 0 && !doubts->comma.is_decimal && doubts->has_whole_number) {
+    if (doubts->comma.line > 0 && !doubts->comma.is_decimal && doubts->whole_columns != 0) {
         report_warn(input->file.report,
                     "%s: line %zu: the comma is read as a decimal one, but could separate "
                     "thousands; --decimal-comma confirms it",
                     input->file.name, doubts->comma.line);
+    } else if (doubts->comma.line == 0 && !doubts->point.is_decimal &&
+               (doubts->whole_columns & doubts->padded_columns) != 0) {
+        report_warn(input->file.report,
+                    "%s: line %zu: the point is read as a decimal one, but could separate "
+                    "thousands; if it does, save the numbers without it",
+                    input->file.name, doubts->point.line);
     }
     return true;
 }

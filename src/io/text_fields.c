@@ -1,7 +1,6 @@
 #include "io/text_fields.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 enum { LONGEST_RESPELT = 512 };
@@ -97,7 +96,19 @@ text_span without_comment(text_span line) {
     return (text_span){line.start, mark};
 }
 
+text_span without_trailing_separators(text_span row, char separator) {
+    const bool any = separator == SEPARATOR_NONE || separator == SEPARATOR_SPACES;
+    while (any && row.start < row.end &&
+           (is_blank(row.end[-1]) || row.end[-1] == ',' || row.end[-1] == ';')) {
+        row.end--;
+    }
+    return row;
+}
+
 bool is_blank_row(text_span line) {
+    if (line.start < line.end && is_digit(line.end[-1])) {
+        return false;
+    }
     line = span_trimmed(line);
     for (const char *at = line.start; at < line.end; at++) {
         if (!is_blank(*at) && *at != ',' && *at != ';' && *at != '"') {

@@ -4,12 +4,17 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 /* A part of a string that ends in a NUL somewhere at or after `end`. */
 typedef struct {
     const char *start;
     const char *end;
 } text_span;
+
+static inline text_span span_of(const char *text) {
+    return (text_span){text, text + strlen(text)};
+}
 
 static inline size_t span_length(text_span text) {
     return (size_t)(text.end - text.start);
@@ -42,6 +47,9 @@ bool has_separator(text_span line, char separator);
 
 /* The line up to its comment. */
 text_span without_comment(text_span line);
+
+/* Where no character divides the fields, any of the usual ones may trail the row. */
+text_span without_trailing_separators(text_span row, char separator);
 
 /* Whether there is nothing but blanks, separators and empty quotes. */
 bool is_blank_row(text_span line);

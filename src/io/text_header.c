@@ -1,9 +1,10 @@
 #include "io/text_header.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_JOINED = 1 << 16 };
+enum { LONGEST_JOINED = 1 << 16, LONGEST_UNIT = 2 };
 
 static bool has_open_quote(text_span line) {
     bool is_open = false;
@@ -14,8 +15,7 @@ static bool has_open_quote(text_span line) {
 }
 
 static text_span line_at(const preamble *above, size_t back) {
-    const char *text = above->lines[above->count - 1 - back].text;
-    return (text_span){text, text + strlen(text)};
+    return span_of(above->lines[above->count - 1 - back].text);
 }
 
 bool preamble_add(preamble *above, text_span line, size_t number, report *problems) {
@@ -126,6 +126,28 @@ static bool is_missing_value(text_span field) {
     return *field.start == '#';
 }
 
+/* A number, or one with a slip or a unit in it: "1..5", "1 234", "5%", "1.5V". Dates, times of day
+ * and names such as "2theta" are none. */
+static bool resembles_number(text_span field) {
+    text_number number;
+    if (parse_number(field, true, &number)) {
+        return true;
+    }
+    if (span_length(field) < 2 || !is_digit(field.start[is_sign(*field.start)])) {
+        return false;
+    }
+    size_t letters = 0;
+    bool has_point = false;
+    for (const char *at = field.start + 1; at < field.end; at++) {
+        if (strchr("-/:", *at) != NULL) {
+            return false;
+        }
+        letters += isalpha((unsigned char)*at) != 0;
+        has_point = has_point || *at == '.';
+    }
+    return letters <= (has_point ? LONGEST_UNIT : 0);
+}
+
 /* It starts with a number, or has nothing but numbers and gaps. Channels may be named 1 and 2, so
  * beside a word a number counts only if it is no such name, or if the line above could be the
  * header. */
@@ -136,10 +158,11 @@ static bool looks_like_data(text_span line, char separator, bool is_below_names)
     separator = separator_of(line, separator);
     for (bool is_first = true; next_field(&line, separator, &field); is_first = false) {
         text_number number;
+        if (is_first && resembles_number(field)) {
+            return true;
+        }
         if (!parse_number(field, true, &number)) {
             has_word = has_word || !is_missing_value(field);
-        } else if (is_first) {
-            return true;
         } else {
             has_value = has_value || is_below_names ||
                         strspn(field.start, "0123456789") < span_length(field);
@@ -155,11 +178,10 @@ static void warn_if_data(const preamble *above, size_t back, char separator, siz
     const bool is_below_names = is_row && back + 1 < above->count &&
                                 count_names(line_at(above, back + 1), separator, false) == columns;
     text_span first;
-    text_number number;
     (void)preamble_fields(above, back, separator, &first);
     /* Above one column or a row of another width, "Rate, 0.5" is a setting. */
-    const bool is_setting = (!is_row || columns == 1) && !is_missing_value(first) &&
-                            !parse_number(first, true, &number);
+    const bool is_setting =
+        (!is_row || columns == 1) && !is_missing_value(first) && !resembles_number(first);
     if (!is_setting && looks_like_data(line, separator, is_below_names)) {
         report_warn(input->file.report,
                     "%s: line %zu ('%.*s') is taken for a header, but looks "

@@ -77,24 +77,23 @@ static bool find_end(line_reader *lines, size_t *length) {
     }
 }
 
-bool lines_next(line_reader *lines, const char **line, size_t *length) {
-    *line = NULL;
-    if (!find_end(lines, length)) {
+bool lines_next(line_reader *lines, text_span *line) {
+    size_t length = 0;
+    *line = (text_span){NULL, NULL};
+    if (!find_end(lines, &length)) {
         return false;
     }
     if (lines->next == lines->filled) {
         return true;
     }
     char *start = lines->buffer + lines->next;
-    lines->after_return = start[*length] == '\r';
-    start[*length] = '\0';
-    lines->next = size_min(lines->next + *length + 1, lines->filled);
+    lines->after_return = start[length] == '\r';
+    start[length] = '\0';
+    lines->next = size_min(lines->next + length + 1, lines->filled);
     lines->number++;
     /* Files joined with cat have the mark of UTF-8 on later lines too. */
-    const size_t mark =
-        *length >= MARK_BYTES && memcmp(start, "\xEF\xBB\xBF", MARK_BYTES) == 0 ? MARK_BYTES : 0;
-    *line = start + mark;
-    *length -= mark;
+    const bool is_marked = length >= MARK_BYTES && memcmp(start, "\xEF\xBB\xBF", MARK_BYTES) == 0;
+    *line = (text_span){start + (is_marked ? MARK_BYTES : 0), start + length};
     return true;
 }
 

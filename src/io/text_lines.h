@@ -3,6 +3,7 @@
 #define IO_TEXT_LINES_H
 
 #include "io/input.h"
+#include "io/text_fields.h"
 
 /* Starts zeroed but for `input`. */
 typedef struct {
@@ -18,8 +19,8 @@ typedef struct {
     bool after_return;
 } line_reader;
 
-/* *line is NULL after the last. It ends in a NUL, and is valid until the next call. */
-bool lines_next(line_reader *lines, const char **line, size_t *length);
+/* The line has no start after the last. It ends in a NUL, and is valid until the next call. */
+bool lines_next(line_reader *lines, text_span *line);
 void lines_close(line_reader *lines);
 
 #endif

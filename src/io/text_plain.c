@@ -1,4 +1,5 @@
-/* The common field, a plain decimal number, in a fraction of strtod's time and with its result. */
+/* The common field, a plain decimal number, with strtod's result. glibc's strtod alone takes as
+ * long over such a field as all of numpy.loadtxt does. */
 #include <float.h>
 #include <stdint.h>
 

@@ -2,16 +2,13 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+#include "io/column_names.h"
+
 /* Of the mean step. Rounded time stamps stay within this, and a lost row does not. */
 static const double step_tolerance = 0.1;
-
-static text_span span_of(const char *text) {
-    return (text_span){text, text + strlen(text)};
-}
 
 /* What follows a name in "time (ms)", "t[ms]", "time/ms", "time_ms" or "time in ms". */
 static text_span unit_in(text_span tail) {
@@ -72,25 +69,18 @@ static text_span unit_of(text_span name) {
 }
 
 static bool find_chosen(origin *from, const char *choice, size_t columns) {
-    if (choice[0] != '\0' && choice[strspn(choice, "0123456789")] == '\0') {
-        const unsigned long long number = strtoull(choice, NULL, 10);
-        from->time_column = (size_t)number;
-        return (number >= 1 && number <= columns) ||
+    if (column_number(choice, &from->time_column)) {
+        return (from->time_column >= 1 && from->time_column <= columns) ||
                input_fail(&from->input, "--time-column %s: it has %zu columns, numbered from 1",
                           choice, columns);
     }
-    for (size_t i = 0; from->names != NULL && i < columns; i++) {
-        const size_t length = strlen(choice);
-        if (strncasecmp(from->names[i], choice, length) == 0) {
-            const char *tail = from->names[i] + length;
-            tail += strspn(tail, " ");
-            if (*tail == '\0' || *tail == '(' || *tail == '[') {
-                from->time_column = i + 1;
-                return true;
-            }
-        }
-    }
-    return input_fail(&from->input, "--time-column '%s': no column has that name", choice);
+    size_t index = 0;
+    const size_t matches = columns_named(from->names, columns, choice, &index);
+    from->time_column = index + 1;
+    return matches == 1 ||
+           input_fail(&from->input,
+                      "--time-column '%s': %s column has that name; a number also picks one",
+                      choice, matches == 0 ? "no" : "more than one");
 }
 
 /* As when a row of units stands below the names, or a name is missing. */
