@@ -67,6 +67,19 @@ static bool choose_format(invocation *call) {
                        call->output, which->name, formats_of(which->writes));
 }
 
+/* A file that is named after an IQ type would be read back as that type. */
+static bool check_iq_name(const invocation *call) {
+    const settings *options = call->options;
+    const char *name = options->to != NULL ? options->to : path_extension(call->output);
+    stored_type named;
+    return !given(call, OPTION_DTYPE) || !format_implied_type(name, &named.type, &named.bytes) ||
+           named.type.part == options->dtype.type.part ||
+           report_fail(call->limits.report,
+                       "--dtype %s: the output's format, %s, names another type; drop --dtype, or "
+                       "give --to raw",
+                       dtype_name(options->dtype.type), name);
+}
+
 bool prints_to_terminal(const settings *options) {
     return options->out_dir == NULL && path_is_standard(options->output) && isatty(STDOUT_FILENO);
 }
@@ -105,5 +118,5 @@ bool invocation_prepare(const command *which, const arguments *parsed, report *p
     for (size_t i = 0; i < parsed->operand_count && i < MOST_OPERANDS; i++) {
         call->inputs[i] = parsed->operands[i];
     }
-    return choose_format(call) && (options->like == NULL || read_like(call));
+    return choose_format(call) && check_iq_name(call) && (options->like == NULL || read_like(call));
 }

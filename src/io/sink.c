@@ -13,7 +13,7 @@
 #include "tensor/convert.h"
 
 /* Up to this many interleaved signals go straight to their places in a seekable file. */
-enum { FEW_SIGNALS = 16, WIDEST_ELEMENT = 16 };
+enum { FEW_SIGNALS = 16 };
 
 struct sink {
     sink_plan plan;
@@ -160,27 +160,6 @@ static bool route(const sink *output, const void *elements, size_t first, size_t
                             : put(output, elements, first, count);
 }
 
-static void make_final(const sink_plan *plan, char *to, const char *from, size_t count,
-                       convert_losses *losses) {
-    if (plan->request.part == PART_WHOLE) {
-        convert(plan->written, to, plan->taken_as, from, count, losses);
-        return;
-    }
-    alignas(CACHE_LINE) char piece[CHUNK_BYTES / 4];
-    const dtype type = dtype_working(dtype_precision(plan->taken_as), plan->taken_as.is_complex);
-    const dtype taken = part_result_type(plan->request.part, type);
-    for (size_t done = 0, step = 0; done < count; done += step) {
-        step = size_min(count - done, sizeof piece / WIDEST_ELEMENT);
-        const char *whole = from + done * dtype_size(plan->taken_as);
-        if (!dtype_equal(type, plan->taken_as)) {
-            convert(type, piece, plan->taken_as, whole, step, NULL);
-            whole = piece;
-        }
-        part_take(plan->request.part, type, piece, whole, step);
-        convert(plan->written, to + done * dtype_size(plan->written), taken, piece, step, losses);
-    }
-}
-
 bool sink_write_at(sink *output, const void *elements, size_t first, size_t count) {
     const sink_plan *plan = &output->plan;
     if (size_add(first, count) > layout_elements(&output->delivered)) {
@@ -194,8 +173,8 @@ bool sink_write_at(sink *output, const void *elements, size_t first, size_t coun
     convert_losses losses = {0};
     for (size_t done = 0, step = 0; done < count; done += step) {
         step = size_min(count - done, sizeof chunk / dtype_size(plan->written));
-        make_final(plan, chunk, (const char *)elements + done * dtype_size(plan->taken_as), step,
-                   &losses);
+        sink_plan_convert(plan, chunk, (const char *)elements + done * dtype_size(plan->taken_as),
+                          step, &losses);
         if (!route(output, chunk, first + done, step)) {
             return false;
         }

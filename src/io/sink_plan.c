@@ -1,11 +1,14 @@
 #include "io/sink_plan.h"
 
 #include <math.h>
+#include <stdalign.h>
 
 #include "fft/checked.h"
+#include "fft/memory.h"
 #include "io/npy.h"
 
 enum { MOST_CHANNELS = 1024, MOST_FLAC_CHANNELS = 8, MOST_FLAC_RATE = 655350 };
+enum { PIECE_ELEMENTS = 1024, WIDEST_ELEMENT = 16 };
 
 static bool is_text(file_format format) {
     return format == FORMAT_TEXT || format == FORMAT_CSV;
@@ -210,4 +213,25 @@ layout sink_plan_layout(const sink_plan *plan, const layout *delivered) {
         *columns = size_mul(*columns, 2);
     }
     return tensor;
+}
+
+void sink_plan_convert(const sink_plan *plan, char *to, const char *from, size_t count,
+                       convert_losses *losses) {
+    if (plan->request.part == PART_WHOLE) {
+        convert(plan->written, to, plan->taken_as, from, count, losses);
+        return;
+    }
+    alignas(CACHE_LINE) char piece[PIECE_ELEMENTS * WIDEST_ELEMENT];
+    const dtype type = working(plan->taken_as);
+    const dtype taken = part_result_type(plan->request.part, type);
+    for (size_t done = 0, step = 0; done < count; done += step) {
+        step = size_min(count - done, PIECE_ELEMENTS);
+        const char *whole = from + done * dtype_size(plan->taken_as);
+        if (!dtype_equal(type, plan->taken_as)) {
+            convert(type, piece, plan->taken_as, whole, step, NULL);
+            whole = piece;
+        }
+        part_take(plan->request.part, type, piece, whole, step);
+        convert(plan->written, to + done * dtype_size(plan->written), taken, piece, step, losses);
+    }
 }

@@ -13,28 +13,28 @@
 typedef struct {
     const char *format; /* --from, as typed: a format's or an IQ type's name */
 
-    bool has_type; /* raw input */
-    dtype type;
+    dtype type; /* raw input */
     byte_order bytes;
-    bool has_shape;
+    storage_order order;
     size_t rank;
     size_t shape[MAX_RANK]; /* one length may be LENGTH_UNKNOWN */
-    storage_order order;
     size_t offset;
     size_t interleaved;
+    bool has_type;
+    bool has_shape;
 
-    const char *separator; /* text input */
-    const char *time_column;
-    bool decimal_comma;
+    bool decimal_comma; /* text input */
     bool rows;
+    const char *separator;
+    const char *time_column;
 
-    bool pairs;
     const char *channels; /* --channel, as typed */
-    bool mono;
-    double rate; /* overrides the input's own */
+    double rate;          /* overrides the input's own */
     double start;
-    bool has_duration;
     double duration;
+    bool has_duration;
+    bool pairs;
+    bool mono;
 } source_request;
 
 typedef struct {

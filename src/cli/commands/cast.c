@@ -20,7 +20,8 @@ const command cast_command = {
     .summary = "change the type, format, order or part",
     .description = "Complex to real keeps the real part. To an integer it cuts toward zero and\n"
                    "saturates, NaN becoming 0. To bool, any part that is not zero is true. Floats\n"
-                   "round once, to nearest even. Values that do not fit draw a warning.",
+                   "round once, to nearest even. Values that do not fit draw a warning.\n"
+                   "Text comes out as numbers alone; --time-column none keeps the time among them.",
     .operands = {"INPUT"},
     .writes = WRITES_TENSOR,
     .options = OPTIONS(TENSOR_OPTIONS),

@@ -10,6 +10,13 @@ static bool check_scale_is_kept(const source_info *input, const sink_request *ou
         format_is_audio(output->format)) {
         return true;
     }
+    if (output->part == PART_DB || output->part == PART_PHASE) {
+        return report_fail(
+            problems,
+            "%s: --dtype %s: samples are cast to pcm types, not to plain integers; to "
+            "cut the --part to whole numbers, pipe it into a second cast",
+            input->name, dtype_name(output->type));
+    }
     const size_t bytes = dtype_size(output->type);
     const char *real_type = bytes == 1 ? "pcmu8" : bytes == 2 ? "pcm16" : "pcm32";
     const char *complex_type = bytes == 1 ? "ci8" : bytes == 2 ? "ci16" : "ci32";
