@@ -41,8 +41,11 @@ static recipe stored_recipe(const recipe *asked, const layout *given) {
 }
 
 /* What --size cuts from the outermost axis of a large item need not be read, let alone held. */
-static void crop_while_reading(recipe *item, inlet *in) {
-    placement *move = &item->axes[0].before;
+static void crop_while_reading(recipe *stored, const recipe *item, inlet *in) {
+    if (recipe_is_idle(item)) {
+        return;
+    }
+    placement *move = &stored->axes[stored->rank - item->rank].before;
     const size_t elements = recipe_input_elements(item);
     if (move->count < move->from_length && move->count <= move->from_length - move->from &&
         elements > BLOCK_BYTES / dtype_size(in->type)) {
@@ -55,15 +58,18 @@ static void crop_while_reading(recipe *item, inlet *in) {
     }
 }
 
-static bool choose(execution *run, const recipe *item, size_t items, const transform_io *io) {
+static bool choose(execution *run, const recipe *stored, const transform_io *io) {
     const storage_order file_order = sink_file_order(io->request);
     const bool reorders = file_order != run->result.order && layout_order_matters(&run->result);
     route *way = &run->way;
-    if (!route_choose(item, items, io->limits->memory, reorders, way)) {
+    if (!route_choose(stored, 1, io->limits->memory, reorders, way)) {
         return false;
     }
     if (inlet_is_seekable(&run->in)) {
         route_use_seeking(way);
+    }
+    if (reorders) {
+        route_turn_batch(way, stored, io->limits->memory);
     }
     if (route_turns(way)) {
         run->result.order = file_order;
@@ -80,13 +86,14 @@ static bool plan_execution(const recipe *asked, bool real_part, source *input,
     if (layout_elements(&run->result) == 0) {
         return true;
     }
-    recipe item = stored_recipe(asked, &info->layout);
+    recipe stored = stored_recipe(asked, &info->layout);
+    recipe item = stored;
     const size_t items = route_peel(&item, 1);
     if (size_mul(items == LENGTH_UNKNOWN ? 1 : items, recipe_peak_bytes(&item)) > PTRDIFF_MAX) {
         return report_fail(problems, "%s: the transform is too large; lower --size", info->name);
     }
-    crop_while_reading(&item, &run->in);
-    if (!choose(run, &item, items, io)) {
+    crop_while_reading(&stored, &item, &run->in);
+    if (!choose(run, &stored, io)) {
         return report_fail(problems, "%s: the transform is too large for a --memory of %zu KiB",
                            info->name, io->limits->memory >> 10);
     }

@@ -105,6 +105,16 @@ bool route_turns(const route *chosen) {
     return chosen->method == METHOD_STRIPS && chosen->strips.turned;
 }
 
+void route_turn_batch(route *chosen, const recipe *batch, size_t budget) {
+    const bool is_large_batch = chosen->method == METHOD_BATCHES && chosen->items > 1 &&
+                                recipe_peak_bytes(batch) > MOST_BATCHED_BYTES;
+    strips_plan held;
+    if (is_large_batch && chosen->items != LENGTH_UNKNOWN && recipe_transforms(batch) &&
+        strips_hold_batch(batch, batch->rank - chosen->item.rank, budget, &held)) {
+        *chosen = (route){METHOD_STRIPS, *batch, 1, .strips = held};
+    }
+}
+
 void route_use_seeking(route *chosen) {
     const recipe *item = &chosen->item;
     if (item->rank == 1 && !recipe_transforms(item) && recipe_peak_bytes(item) > BLOCK_BYTES) {

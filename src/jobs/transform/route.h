@@ -17,7 +17,7 @@ typedef enum {
 
 typedef struct {
     route_method method;
-    recipe item;  /* its outermost axis is not idle */
+    recipe item;  /* its outermost axis is idle only in a batch that is turned */
     size_t items; /* may be LENGTH_UNKNOWN */
     strips_plan strips;
     long_plan line;
@@ -34,6 +34,10 @@ bool route_choose(const recipe *whole, size_t items, size_t budget, bool turn, r
 
 /* Whether the result comes in the other storage order. */
 bool route_turns(const route *chosen);
+
+/* Takes a method that gives the same values turned, if the budget holds a large batch that would
+ * stream. `batch` is the route's item with its outer axes. */
+void route_turn_batch(route *chosen, const recipe *batch, size_t budget);
 
 /* Takes a method that gives the same bytes in less memory, if an inlet that can seek allows one. */
 void route_use_seeking(route *chosen);

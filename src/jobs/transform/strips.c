@@ -18,7 +18,7 @@ typedef struct {
     const leg *ends;
     bool computes; /* does the inner axes, and turns them if the plan says so */
     size_t rows, element_size;
-    size_t band_rows, band_columns;
+    size_t band_rows, band_columns, bands_in_row;
     bool ended; /* the stream held no further item */
 } row_pass;
 
@@ -28,13 +28,9 @@ typedef struct {
     bool computes, writes_outlet;
 } strip_pass;
 
-static size_t bands_in_row(const row_pass *rows) {
-    return size_ceil_div(rows->job->plan->grid.columns, rows->band_columns);
-}
-
 static band band_at(const row_pass *rows, size_t block) {
-    const size_t row = block / bands_in_row(rows) * rows->band_rows;
-    const size_t column = block % bands_in_row(rows) * rows->band_columns;
+    const size_t row = block / rows->bands_in_row * rows->band_rows;
+    const size_t column = block % rows->bands_in_row * rows->band_columns;
     return (band){row, size_min(rows->band_rows, rows->rows - row), column,
                   size_min(rows->band_columns, rows->job->plan->grid.columns - column),
                   rows->element_size};
@@ -104,20 +100,22 @@ static bool move_rows(const strips *job, row_way way, const leg *ends, bool *end
         .rows = loading ? recipe_input_elements(outer) : recipe_output_elements(outer),
         .element_size = dtype_size(loading ? recipe_input_type(outer) : recipe_output_type(outer)),
         .band_columns = plan->grid.columns,
+        .bands_in_row = 1,
     };
     if (!computes && plan->grid.columns > plan->band_bytes / rows.element_size) {
         const size_t count = plan->band_bytes / rows.element_size / plan->grid.width;
         rows.band_columns = size_max(1, count) * plan->grid.width;
+        rows.bands_in_row = size_ceil_div(plan->grid.columns, rows.band_columns);
     }
     const size_t row_bytes =
         computes ? recipe_peak_bytes(&job->inner) : rows.band_columns * rows.element_size;
-    rows.band_rows = bands_in_row(&rows) > 1 ? 1 : items_in_block(row_bytes, plan->band_bytes);
+    rows.band_rows = rows.bands_in_row > 1 ? 1 : items_in_block(row_bytes, plan->band_bytes);
     const pass sweep = {
         .read = loading ? read_band : get_band,
         .compute = computes ? compute_band : NULL,
         .write = way == ROWS_OUT ? write_band : put_band,
         .context = &rows,
-        .blocks = size_ceil_div(rows.rows, rows.band_rows) * bands_in_row(&rows),
+        .blocks = size_ceil_div(rows.rows, rows.band_rows) * rows.bands_in_row,
         .reads_inlet = loading,
         .writes_outlet = way == ROWS_OUT,
         .buffer_bytes = rows.band_rows * row_bytes,

@@ -23,6 +23,10 @@ typedef struct {
 /* For an item of rank 2 or more. False if no split of its axes suits the budget. */
 bool strips_choose(const recipe *item, size_t budget, bool may_hold, bool turn, strips_plan *plan);
 
+/* Holds a batch, whose axes up to `split` are idle, only so as to turn it. Its bands are the blocks
+ * that it would stream in, so the values are the same. False if it cannot be held and turned. */
+bool strips_hold_batch(const recipe *batch, size_t split, size_t budget, strips_plan *plan);
+
 /* `items` may be LENGTH_UNKNOWN. */
 bool strips_run(const recipe *item, const strips_plan *plan, size_t items, const leg *ends);
 

@@ -54,20 +54,25 @@ static size_t cached_width(size_t column_bytes) {
     return column_bytes <= MOST_STRIP_BYTES / WIDEST_VECTOR ? WIDEST_VECTOR : 1;
 }
 
+static size_t row_memory(const recipe *item, const strips_plan *plan) {
+    const recipe inner = recipe_part(item, plan->split, item->rank);
+    return recipe_is_idle(&inner) ? 0 : step_memory(&inner, 1);
+}
+
 static size_t strip_memory(const recipe *item, const strips_plan *plan) {
     const recipe strip = recipe_across(item, plan->split, plan->grid.width);
     return step_memory(&strip, 1);
 }
 
-static bool fit_memory(const recipe *item, size_t row_memory, size_t budget, strips_plan *plan) {
+static bool fit_memory(const recipe *item, size_t budget, strips_plan *plan) {
     plan->grid.in_memory = true;
     plan->grid.width = size_min(plan->grid.columns, cached_width(plan->grid.column_bytes));
     plan->band_bytes = BLOCK_BYTES;
-    const size_t worker = size_max(row_memory, strip_memory(item, plan));
+    const size_t worker = size_max(row_memory(item, plan), strip_memory(item, plan));
     return size_add(grid_memory_bytes(&plan->grid), worker) <= budget;
 }
 
-static bool fit_disk(const recipe *item, size_t row_memory, size_t budget, strips_plan *plan) {
+static bool fit_disk(const recipe *item, size_t budget, strips_plan *plan) {
     grid_shape *shape = &plan->grid;
     shape->in_memory = false;
     plan->band_bytes = grid_file_tile(grid_disk_bytes(shape), budget);
@@ -78,20 +83,21 @@ static bool fit_disk(const recipe *item, size_t row_memory, size_t budget, strip
     plan->long_columns = shape->width == 0;
     plan->turned = plan->turned && (plan->inner_first || !plan->long_columns);
     shape->width = size_max(shape->width, 1);
-    if (row_memory > budget || !plan->long_columns) {
-        return row_memory <= budget;
+    const bool rows_fit = row_memory(item, plan) <= budget;
+    if (!rows_fit || !plan->long_columns) {
+        return rows_fit;
     }
     const recipe column = recipe_part(item, 0, plan->split);
     return column.rank == 1 && recipe_transforms(&column) &&
            long_choose(&column, budget, &plan->column);
 }
 
-bool strips_choose(const recipe *item, size_t budget, bool may_hold, bool turn, strips_plan *plan) {
-    const size_t split = choose_split(item);
+/* All but the shape of the strips. */
+static strips_plan split_at(const recipe *item, size_t split, size_t budget, bool turn) {
     const recipe outer = recipe_part(item, 0, split);
     const recipe inner = recipe_part(item, split, item->rank);
     const bool inner_first = inner_goes_first(item, &inner, turn);
-    *plan = (strips_plan){
+    return (strips_plan){
         .split = split,
         .inner_first = inner_first,
         .turned = turn && can_turn(item, &inner, inner_first, budget),
@@ -99,7 +105,15 @@ bool strips_choose(const recipe *item, size_t budget, bool may_hold, bool turn, 
             inner_first ? recipe_output_elements(&inner) : recipe_input_elements(&inner),
         .grid.column_bytes = recipe_peak_bytes(&outer),
     };
-    const size_t row_memory = recipe_is_idle(&inner) ? 0 : step_memory(&inner, 1);
-    return (may_hold && fit_memory(item, row_memory, budget, plan)) ||
-           fit_disk(item, row_memory, budget, plan);
+}
+
+bool strips_choose(const recipe *item, size_t budget, bool may_hold, bool turn, strips_plan *plan) {
+    *plan = split_at(item, choose_split(item), budget, turn);
+    return (may_hold && fit_memory(item, budget, plan)) || fit_disk(item, budget, plan);
+}
+
+bool strips_hold_batch(const recipe *batch, size_t split, size_t budget, strips_plan *plan) {
+    *plan = split_at(batch, split, budget, true);
+    /* The sink sends a few columns straight to their places. */
+    return plan->turned && plan->grid.columns > WIDEST_VECTOR && fit_memory(batch, budget, plan);
 }
