@@ -120,13 +120,32 @@ KERNEL vec vec_greater_power(vec a, vec b) {
                       b);
 }
 
+/* Shuffles across 16-byte groups of lanes are slow. So the parts are separated within each group,
+ * which leaves the bins of the two vectors alternating, and one shuffle then sorts the powers. */
+#define GROUP_PAIRS (LANES == 1 ? 1 : 8 / REAL_BYTES)
+#define LANE_OF_RE(i)                                                                              \
+    ((i) / GROUP_PAIRS % 2 * LANES + (i) / (2 * GROUP_PAIRS) * 2 * GROUP_PAIRS +                   \
+     (i) % GROUP_PAIRS * 2)
+#define LANE_OF_IM(i) (LANE_OF_RE(i) + 1)
+#define LANE_OF_BIN(i)                                                                             \
+    (2 * (i) % LANES / (2 * GROUP_PAIRS) * 2 * GROUP_PAIRS + 2 * (i) / LANES * GROUP_PAIRS +       \
+     (i) % GROUP_PAIRS)
+
+KERNEL vec vec_power(const real *bins) {
+    const vec low = vec_load(bins);
+    const vec high = vec_load(bins + LANES);
+    const vec re = SHUFFLE(low, high, LANE_OF_RE);
+    const vec im = SHUFFLE(low, high, LANE_OF_IM);
+    const vec mixed = re * re + im * im;
+    return SHUFFLE(mixed, mixed, LANE_OF_BIN);
+}
+
 typedef enum { POWER_SET, POWER_ADD, POWER_MAX } power_use;
 
 KERNEL void take_power(real *to, const real *bins, size_t count, power_use use) {
     size_t i = 0;
     for (; i + LANES <= count; i += LANES) {
-        const cvec bin = cvec_load(bins + 2 * i);
-        const vec value = bin.re * bin.re + bin.im * bin.im;
+        const vec value = vec_power(bins + 2 * i);
         vec_store(to + i, use == POWER_SET   ? value
                           : use == POWER_ADD ? vec_load(to + i) + value
                                              : vec_greater_power(vec_load(to + i), value));
