@@ -3,6 +3,7 @@
 
 #include "picture/canvas.h"
 #include "picture/png_encoder.h"
+#include "picture/text.h"
 #include "picture/typeface.h"
 
 static const double POINTS_PER_PIXEL = 0.75; /* as in SVG */
@@ -69,15 +70,22 @@ static void line(canvas *on, const point *points, size_t count, stroke style) {
     cairo->stroke(self->pen);
 }
 
+static void warn_of_misprint(cairo_canvas *self, const char *text) {
+    const char *fault = !typeface_has_letters(&self->face, text) ? "the font lacks letters of"
+                        : text_needs_shaping(text) ? "letters are set one by one from the left in"
+                                                   : NULL;
+    if (fault != NULL && !self->warned) {
+        report_warn(self->base.problems, "%s \"%s\"; write SVG, whose viewer sets the text", fault,
+                    text);
+        self->warned = true;
+    }
+}
+
 static void draw_text(canvas *on, const char *text, lettering style) {
     cairo_canvas *self = own(on);
     const cairo_library *cairo = &self->face.cairo;
     const double before = text_width(on, text, style.size) * (int)style.align / 2;
-    if (!self->warned && !typeface_has_letters(&self->face, text)) {
-        report_warn(on->problems,
-                    "the font lacks letters of \"%s\"; SVG leaves fonts to the viewer", text);
-        self->warned = true;
-    }
+    warn_of_misprint(self, text);
     cairo->save(self->pen);
     set_ink(self, 0, 1);
     cairo->set_font_size(self->pen, style.size);

@@ -16,6 +16,12 @@ bool plot_run(source *input, const plot_request *request, const resources *limit
     if (layout_elements(&info->layout) == 0) {
         return report_fail(limits->report, "%s: the input is empty", info->name);
     }
-    return request->lines || info->layout.rank < 2 ? plot_lines(input, request, limits)
-                                                   : plot_heat_map(input, request, limits);
+    if (request->lines || info->layout.rank < 2) {
+        return plot_lines(input, request, limits);
+    }
+    if (format_is_audio(info->format)) {
+        report_warn(limits->report, "%s: its channels make a heat map; add --lines for waveforms",
+                    info->name);
+    }
+    return plot_heat_map(input, request, limits);
 }
