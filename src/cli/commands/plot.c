@@ -1,15 +1,11 @@
 #include "jobs/picture/plot.h"
 
+#include "cli/commands/analysis.h"
 #include "cli/commands/picture_list.h"
 #include "cli/picture_options.h"
-#include "cli/requests.h"
 
-static bool run(invocation *call) {
+static bool draw(const invocation *call, source *input) {
     const settings *options = call->options;
-    source *input = NULL;
-    if (!open_input(call, 0, &input)) {
-        return false;
-    }
     const plot_request request = {
         .part = options->part,
         .lines = options->lines,
@@ -18,9 +14,11 @@ static bool run(invocation *call) {
         .range = options->range,
         .picture = picture_options(call),
     };
-    const bool ok = plot_run(input, &request, &call->limits);
-    source_close(input);
-    return ok;
+    return plot_run(input, &request, &call->limits);
+}
+
+static bool run(invocation *call) {
+    return with_input(call, draw);
 }
 
 const command plot_command = {

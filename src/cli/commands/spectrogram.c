@@ -1,23 +1,14 @@
 #include "jobs/picture/spectrogram.h"
 
+#include "cli/commands/analysis.h"
 #include "cli/commands/picture_list.h"
 #include "cli/picture_options.h"
 #include "cli/requests.h"
 
 enum { DEFAULT_RANGE = 120 };
 
-static bool run(invocation *call) {
+static bool draw(const invocation *call, source *input) {
     const settings *options = call->options;
-    if (format_is_picture(call->format) &&
-        (given(call, OPTION_DTYPE) || given(call, OPTION_ORDER))) {
-        return report_fail(call->limits.report,
-                           "--%s does not apply to a picture; add --to npy for the pixels",
-                           given(call, OPTION_DTYPE) ? "dtype" : "order");
-    }
-    source *input = NULL;
-    if (!open_input(call, 0, &input)) {
-        return false;
-    }
     const spectrogram_request request = {
         .precision = working_precision(call, input, NULL),
         .size = options->size,
@@ -37,9 +28,17 @@ static bool run(invocation *call) {
         .picture = picture_options(call),
         .pixels = output_request(call, 0, ORDER_C),
     };
-    const bool ok = spectrogram_run(input, &request, &call->limits);
-    source_close(input);
-    return ok;
+    return spectrogram_run(input, &request, &call->limits);
+}
+
+static bool run(invocation *call) {
+    if (format_is_picture(call->format) &&
+        (given(call, OPTION_DTYPE) || given(call, OPTION_ORDER))) {
+        return report_fail(call->limits.report,
+                           "--%s does not apply to a picture; add --to npy for the pixels",
+                           given(call, OPTION_DTYPE) ? "dtype" : "order");
+    }
+    return with_input(call, draw);
 }
 
 const command spectrogram_command = {

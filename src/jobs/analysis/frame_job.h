@@ -1,4 +1,4 @@
-/* What stft, mel and the spectra all hold: a source, cut into frames, windowed and transformed. */
+/* What every analysis holds: a source, cut into frames, windowed and transformed. */
 #ifndef JOBS_FRAME_JOB_H
 #define JOBS_FRAME_JOB_H
 

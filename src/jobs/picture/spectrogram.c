@@ -16,10 +16,8 @@ typedef struct {
     const spectrogram_request *request;
     const resources *limits;
     const source_info *info;
-    signal_reader reader;
-    window taper;
+    frame_job frames;
     row_grid grid;
-    framing cut;
     panel_size panel;
     double *levels;
 } spectrogram;
@@ -74,7 +72,7 @@ static bool choose_frequencies(spectrogram *job) {
 
 /* Unlike a picture's, these panels do not stand on one another, so there may be any number. */
 static bool allocate_pixels(spectrogram *job) {
-    const size_t pixel_bytes = size_mul(job->reader.signals, sizeof *job->levels);
+    const size_t pixel_bytes = size_mul(job->frames.reader.signals, sizeof *job->levels);
     if (!picture_check_size(job->panel.width, job->panel.height, pixel_bytes, job->limits)) {
         return false;
     }
@@ -84,25 +82,25 @@ static bool allocate_pixels(spectrogram *job) {
 
 static bool allocate_levels(spectrogram *job) {
     const picture_request *picture = &job->request->picture;
-    if (job->reader.signals == 0) {
+    if (job->frames.reader.signals == 0) {
         return report_fail(job->limits->report, "%s: the input is empty", job->info->name);
     }
-    job->panel = picture_panel_size(picture, job->reader.signals);
+    job->panel = picture_panel_size(picture, job->frames.reader.signals);
     job->grid.rows = job->panel.height;
     return format_is_picture(picture->format)
-               ? heat_map_allocate(picture, job->reader.signals, job->limits, &job->levels)
+               ? heat_map_allocate(picture, job->frames.reader.signals, job->limits, &job->levels)
                : allocate_pixels(job);
 }
 
 static bool measure_levels(spectrogram *job) {
     size_t length = 0;
-    if (!signal_reader_measure(&job->reader, SIZE_MAX, &length) ||
-        !spectrogram_choose_frames(job->request, &job->grid, length, job->panel.width, &job->taper,
-                                   &job->cut, job->limits->report)) {
+    if (!signal_reader_measure(&job->frames.reader, SIZE_MAX, &length) ||
+        !spectrogram_choose_frames(job->request, &job->grid, length, job->panel.width,
+                                   &job->frames.taper, &job->frames.walk.cut,
+                                   job->limits->report)) {
         return false;
     }
-    const level_spec spec = {&job->reader,          job->cut,   &job->taper,
-                             job->request->average, &job->grid, job->panel.width};
+    const level_spec spec = {&job->frames, job->request->average, &job->grid, job->panel.width};
     return spectrogram_levels(&spec, job->levels);
 }
 
@@ -110,7 +108,7 @@ static bool write_rows(const spectrogram *job, dtype type, sink *output) {
     const size_t width = job->panel.width;
     void *row = calloc(width, dtype_size(type));
     bool ok = row != NULL || report_no_memory(job->limits->report);
-    for (size_t i = 0; ok && i < job->reader.signals * job->panel.height; i++) {
+    for (size_t i = 0; ok && i < job->frames.reader.signals * job->panel.height; i++) {
         convert(type, row, dtype_working(FFTK_DOUBLE, false), job->levels + i * width, width, NULL);
         ok = sink_write(output, row, width);
     }
@@ -147,17 +145,17 @@ static void describe(const spectrogram *job, char *title, size_t capacity) {
         [WINDOW_BLACKMAN] = "Blackman ", [WINDOW_BLACKMANHARRIS] = "Blackman–Harris ",
         [WINDOW_FLATTOP] = "flat-top ",  [WINDOW_RECT] = "rectangular ",
         [WINDOW_KAISER] = "Kaiser ",     [WINDOW_GIVEN] = ""};
-    (void)snprintf(title, capacity, "Spectrogram (%zu-sample %swindow)", job->taper.length,
-                   windows[job->taper.kind]);
+    (void)snprintf(title, capacity, "Spectrogram (%zu-sample %swindow)", job->frames.taper.length,
+                   windows[job->frames.taper.kind]);
 }
 
 static bool draw(const spectrogram *job) {
     const spectrogram_request *request = job->request;
     const source_info *info = job->info;
-    const size_t panels = job->reader.signals;
+    const size_t panels = job->frames.reader.signals;
     const char **numbers = caption_numbers(&info->layout, info->layout.rank - 1, panels);
     heat_map map = {
-        .x_axis = caption_time(info, 0, (double)job->reader.length, "Time (samples)"),
+        .x_axis = caption_time(info, 0, (double)job->frames.reader.length, "Time (samples)"),
         .y_axis = job->grid.frequency,
         .level_axis = {"Level (dBFS)", UNIT_NONE, AXIS_LINEAR, request->top - request->range,
                        request->top},
@@ -181,13 +179,12 @@ static bool draw(const spectrogram *job) {
 
 bool spectrogram_run(source *input, const spectrogram_request *request, const resources *limits) {
     spectrogram job = {.request = request, .limits = limits, .info = source_describe(input)};
-    const dtype type = dtype_working(request->precision, job.info->layout.type.is_complex);
-    const bool ok = choose_frequencies(&job) && window_load(request->window, limits, &job.taper) &&
-                    signal_reader_open(&job.reader, input, type, limits) && allocate_levels(&job) &&
-                    measure_levels(&job) &&
+    const bool ok = choose_frequencies(&job) &&
+                    window_load(request->window, limits, &job.frames.taper) &&
+                    frame_job_open(&job.frames, input, request->precision, limits) &&
+                    allocate_levels(&job) && measure_levels(&job) &&
                     (format_is_picture(request->picture.format) ? draw(&job) : write_pixels(&job));
-    signal_reader_release(&job.reader);
-    window_release(&job.taper);
+    frame_job_release(&job.frames);
     free(job.levels);
     return ok;
 }

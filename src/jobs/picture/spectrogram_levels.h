@@ -2,15 +2,11 @@
 #ifndef JOBS_SPECTROGRAM_LEVELS_H
 #define JOBS_SPECTROGRAM_LEVELS_H
 
-#include "jobs/analysis/signal_reader.h"
+#include "jobs/analysis/frame_job.h"
 #include "jobs/picture/spectrogram_rows.h"
-#include "signal/analyser.h"
-#include "signal/framing.h"
 
 typedef struct {
-    signal_reader *reader; /* knows its length */
-    framing cut;           /* frame k is centred on sample k·hop */
-    const window *taper;
+    frame_job *frames; /* knows its length, window and cut: frame k is centred on sample k·hop */
     average_mode average;
     const row_grid *grid;
     size_t columns; /* divide the samples evenly */
