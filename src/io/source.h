@@ -13,6 +13,11 @@
 typedef struct {
     const char *format; /* --from, as typed: a format's or an IQ type's name */
 
+    const char *separator; /* text input */
+    const char *time_column;
+    bool decimal_comma;
+    bool rows;
+
     dtype type; /* raw input */
     byte_order bytes;
     storage_order order;
@@ -23,18 +28,13 @@ typedef struct {
     bool has_type;
     bool has_shape;
 
-    bool decimal_comma; /* text input */
-    bool rows;
-    const char *separator;
-    const char *time_column;
-
+    bool pairs;
+    bool mono;
+    bool has_duration;
     const char *channels; /* --channel, as typed */
     double rate;          /* overrides the input's own */
     double start;
     double duration;
-    bool has_duration;
-    bool pairs;
-    bool mono;
 } source_request;
 
 typedef struct {

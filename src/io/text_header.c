@@ -191,6 +191,15 @@ static void warn_if_data(const preamble *above, size_t back, char separator, siz
     }
 }
 
+/* Above numbers that spaces divide, the names may have a separator of their own. */
+static char separator_of_names(text_span line, char separator) {
+    const char own = separator_of(line, SEPARATOR_NONE);
+    if (own != SEPARATOR_NONE && (separator == SEPARATOR_SPACES || separator == SEPARATOR_NONE)) {
+        return own;
+    }
+    return separator;
+}
+
 bool preamble_names(const preamble *above, char separator, size_t columns, const input_file *input,
                     char ***names) {
     *names = NULL;
@@ -199,9 +208,7 @@ bool preamble_names(const preamble *above, char separator, size_t columns, const
     }
     for (size_t back = 0; back < above->count; back++) {
         const text_span line = line_at(above, back);
-        const char own =
-            separator_of(line, separator == SEPARATOR_SPACES ? SEPARATOR_NONE : separator);
-        const char used = own == SEPARATOR_NONE ? separator : own;
+        const char used = separator_of_names(line, separator);
         const bool wide = count_names(line, used, false) != columns;
         if (count_names(line, used, wide) == columns) {
             if (back > 0) {

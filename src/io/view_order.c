@@ -39,7 +39,7 @@ static bool fetch_rows(reader *self, void *elements, size_t first, size_t count,
     const size_t columns = layout_slice_elements(&self->inner->layout);
     for (*got = 0; *got < count;) {
         const size_t step = size_min(count - *got, rows * (sizeof chunk / size));
-        for (size_t i = 0; i < size_min(rows, step); i++) {
+        for (size_t i = 0; i < rows && i < step; i++) {
             const size_t at = first + *got + i;
             const size_t length = size_ceil_div(step - i, rows);
             if (!reader_read_all(self->inner, self->layout.type, chunk,
