@@ -15,7 +15,7 @@ const char *const AWKWARD_CASES[] = {
     /* factors 7, 11 and 13 */
     "343", "1001", "1331", "2197", "7168", "30030",
     /* other primes, and one large prime factor */
-    "97", "323", "4757", "2018", "16144", "68545", "r68546", "r220502", "i73218",
+    "97", "323", "398", "r526", "4757", "2018", "16144", "68545", "r68546", "r220502", "i73218",
     /* odd real lengths */
     "r405", "r1001", "r11025", "r10007", "i2205",
     /* short rows, and small pictures */

@@ -9,8 +9,10 @@
 #include "fft/memory.h"
 #include "unit/engine/reference.h"
 
-enum { ROUNDS = 9, PLANNING_ROUNDS = 3, MOST_DISAGREEMENT = 12 /* epsilons */ };
-static const double ROUND_SECONDS = 0.004;
+enum { LEAST_ROUNDS = 9, PLANNING_ROUNDS = 3, MOST_DISAGREEMENT = 12 /* epsilons */ };
+/* Many short rounds find the moments when nothing else disturbs the processor. Two threads need
+ * long ones, since an idle core is slow to come up to speed. */
+static const double ROUND_SECONDS = 0.001, THREAD_ROUND_SECONDS = 0.15, RACE_SECONDS = 1;
 
 typedef struct {
     fftk_spec spec;
@@ -114,15 +116,17 @@ static double time_runs(const peer_plan *runner, size_t runs) {
 }
 
 /* Destroys the plans. */
-static void run_rounds(const track *on, const peer_plan *runners, size_t count, double *seconds) {
-    for (int round = 0; round < ROUNDS; round++) {
+static void run_rounds(const track *on, const peer_plan *runners, size_t count,
+                       double round_seconds, double *seconds) {
+    const double end = now() + RACE_SECONDS;
+    for (int round = 0; round < LEAST_ROUNDS || now() < end; round++) {
         for (size_t i = 0; i < count; i++) {
             if (runners[i].plan == NULL) {
                 continue;
             }
             fill_input(on);
             const double best = round > 0 ? seconds[i] : time_runs(&runners[i], 1);
-            seconds[i] = fmin(best, time_runs(&runners[i], 1 + (size_t)(ROUND_SECONDS / best)));
+            seconds[i] = fmin(best, time_runs(&runners[i], 1 + (size_t)(round_seconds / best)));
         }
     }
     for (size_t i = 0; i < count; i++) {
@@ -163,7 +167,7 @@ race_result race_peers(const bench_case *which, const peer peers[PEERS], bool wi
         }
     }
     free(expected);
-    run_rounds(&on, runners, RUNNERS, result.seconds);
+    run_rounds(&on, runners, RUNNERS, ROUND_SECONDS, result.seconds);
     clear_track(&on);
     return result;
 }
@@ -180,7 +184,7 @@ double race_threads(const bench_case *which) {
     runners[1].execute(runners[1].plan);
     require(memcmp(alone, on.out, bytes) == 0, "two threads give other bits than one");
     free(alone);
-    run_rounds(&on, runners, 2, seconds);
+    run_rounds(&on, runners, 2, THREAD_ROUND_SECONDS, seconds);
     clear_track(&on);
     return seconds[0] / seconds[1];
 }

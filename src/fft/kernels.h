@@ -59,10 +59,11 @@ typedef struct {
     size_t columns; /* at least half a vector */
     bool inverse;
     bool is_far;            /* the signal is too long for the middle cache */
+    bool bypasses_cache;    /* and too long for any */
     const uint32_t *places; /* of each column's first element */
     size_t pitch;           /* from there to its next */
     /* Column c has the twiddles fine[c], or if there are coarse ones,
-     * coarse[c >> shift]·(1 + fine[c mod 2^shift]). */
+     * coarse[h]·(1 + fine[c − h·2^shift]), with one h for a whole vector of columns. */
     const void *fine, *coarse;
     unsigned shift;
 } head_tables;
@@ -75,8 +76,24 @@ typedef struct {
 typedef void head_kernel(const head_tables *head, const void *in, void *data, size_t first,
                          size_t end, upcoming next);
 
-/* Whole transforms of `count` adjacent rows. */
-typedef void rows_kernel(const void *in, void *out, size_t count, bool inverse, double scale);
+/* Between the transform of a real signal and that of its samples taken in pairs. With a = in[k],
+ * b = conj(in[half − k]) and d = factors[k − 1]·(a − b), out[k] is b + d and conj(out[half − k]) is
+ * a − d; or, if crossed, the other way round. Crossing keeps the factors small, and so their
+ * rounding error. */
+typedef struct {
+    const void *factors;
+    size_t half;
+    bool crossed;
+} recombination;
+
+/* Whole transforms of `count` adjacent rows. Real ones need the factors of a recombination that is
+ * not crossed. */
+typedef void rows_kernel(const void *in, void *out, size_t count, bool inverse, double scale,
+                         const void *factors);
+
+typedef struct {
+    rows_kernel *from_real, *to_real;
+} real_rows_kernels;
 
 /* One whole transform. For each vector of columns and each row, `twiddles` has an element whose
  * halves hold (re, re) and (−im, im) for each column. */
@@ -86,6 +103,13 @@ typedef struct {
     size_t rows, columns; /* no rows if the shape does not suit the vectors */
     tile_kernel *forward, *inverse;
 } tile_kernels;
+
+/* The same in two calls, by the number of rows and of columns. `turned` has a vector for each
+ * vector of rows and each column. */
+typedef struct {
+    void (*first)(const void *in, void *turned, const void *twiddles, size_t columns, bool inverse);
+    void (*second)(const void *turned, void *out, size_t rows, bool inverse);
+} two_pass_kernels;
 
 /* Bluestein's edges: the head of in·chirp padded with zeros, and the way back to out. The
  * elements are in natural order. */
@@ -126,6 +150,8 @@ typedef struct {
     const convolution_kernels *convolution;
     head_kernel *const *head;
     rows_kernel *const *short_rows;
+    const real_rows_kernels *real_rows; /* by half the length */
+    const two_pass_kernels *two_pass;
 
     const tile_kernels *tiles; /* TILE_SHAPES of them */
     odd_kernel *odd;
@@ -139,6 +165,8 @@ typedef struct {
      * the parts of `from` swapped if asked. */
     void (*multiply)(void *to, size_t to_step, const void *from, size_t from_step,
                      const void *factors, size_t count, bool swap);
+    /* The same in place for one signal of interleaved numbers. */
+    void (*multiply_signal)(void *data, const void *factors, size_t count);
     void (*scale)(void *data, size_t count, double factor);
 
     /* Element k of an array that came from a whole vector of columns, times coarse[k / 2^shift]·(1
@@ -146,13 +174,11 @@ typedef struct {
     void (*turn)(const void *data, void *out, size_t length, const void *coarse, const void *fine,
                  unsigned shift);
 
-    /* Between the transform of a real signal and that of its samples taken in pairs: for k from
-     * `first` to before `end`, with a = in[k], b = conj(in[half − k]) and d = factors[k − 1]·(a −
-     * b), out[k] = b + d and out[half − k] = conj(a − d). The second form works on elements, from
-     * k = 1 to half / 2, and puts out[k] at places[k] if there are places. */
-    void (*recombine)(const void *in, void *out, const void *factors, size_t half, size_t first,
+    /* For k from `first` to before `end`. The second form works on elements, from k = 1 to half /
+     * 2, and puts out[k] at places[k] if there are places. */
+    void (*recombine)(const void *in, void *out, const recombination *with, size_t first,
                       size_t end, upcoming next);
-    void (*recombine_lanes)(const void *in, void *out, const void *factors, size_t half,
+    void (*recombine_lanes)(const void *in, void *out, const recombination *with,
                             const uint32_t *places);
     /* The same for bins 0 and half, of one signal or of elements. */
     void (*split_ends)(void *data, size_t half, size_t lanes);

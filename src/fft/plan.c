@@ -63,10 +63,11 @@ static bool order_axes(const fftk_spec *spec, axis_order *order) {
 /* A convolution is faster than a direct butterfly from about 100 up, but has half as much error
  * again. These limits are about where pocketfft, our measure of accuracy, changes over. */
 static size_t largest_direct(const axis_order *order) {
+    const size_t length = order->spec->shape[order->axes[0]];
     if (order->spec->kind == FFTK_C2C) {
-        return 199;
+        return length < 1300 ? 151 : 199;
     }
-    return order->spec->shape[order->axes[0]] < 4096 ? 283 : MAX_ODD_RADIX;
+    return length < 1300 ? 271 : length < 4096 ? 283 : MAX_ODD_RADIX;
 }
 
 /* A dry run, if there is room for its nodes. On success the caller releases plan->memory. */

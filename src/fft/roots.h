@@ -55,6 +55,10 @@ static inline root root_directed(root forward, bool inverse) {
     return (root){forward.re, inverse ? -forward.im : forward.im};
 }
 
+static inline root root_sum(root a, root b) {
+    return (root){a.re + b.re, a.im + b.im};
+}
+
 static inline root root_mean(root a, root b, double scale) {
     return (root){(a.re + b.re) * (scale / 2), (a.im + b.im) * (scale / 2)};
 }

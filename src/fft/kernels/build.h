@@ -13,8 +13,9 @@
     X(3, 1)                                                                                        \
     X(4, 1)                                                                                        \
     X(5, 1)                                                                                        \
-    X(3, 2) X(7, 1) X(8, 1) X(3, 3) X(5, 2) X(11, 1) X(3, 4) X(13, 1) X(7, 2) X(5, 3) X(4, 4)      \
-        X(5, 4) X(7, 3) X(5, 5) X(9, 3) X(8, 4)
+    X(3, 2)                                                                                        \
+    X(7, 1) X(8, 1) X(3, 3) X(5, 2) X(11, 1) X(3, 4) X(13, 1) X(7, 2) X(5, 3) X(4, 4) X(5, 4)      \
+        X(7, 3) X(5, 5) X(9, 3) X(8, 4)
 
 #define FILLS_VECTOR(a, b) (2 * (a) * (b) >= LANES)
 
@@ -23,6 +24,8 @@ extern const outer_kernels VECTOR_NAME(outer)[MAX_FIXED_RADIX + 1];
 extern const convolution_kernels VECTOR_NAME(convolution)[MAX_FIXED_RADIX + 1];
 extern head_kernel *const VECTOR_NAME(head)[MAX_FIXED_RADIX + 1];
 extern rows_kernel *const VECTOR_NAME(short_rows)[MAX_FIXED_RADIX + 1];
+extern const real_rows_kernels VECTOR_NAME(real_rows)[MAX_FIXED_RADIX + 1];
+extern const two_pass_kernels VECTOR_NAME(two_pass)[MAX_FIXED_RADIX + 1];
 extern const tile_kernels VECTOR_NAME(tiles)[TILE_SHAPES];
 extern const kernel_table VECTOR_NAME(kernels);
 
@@ -34,12 +37,13 @@ void VECTOR_NAME(load_bundle)(const void *in, void *data, const bundle *shape,
 void VECTOR_NAME(store_bundle)(const void *data, void *out, const bundle *shape, double scale);
 void VECTOR_NAME(multiply)(void *to, size_t to_step, const void *from, size_t from_step,
                            const void *factors, size_t count, bool swap);
+void VECTOR_NAME(multiply_signal)(void *data, const void *factors, size_t count);
 void VECTOR_NAME(scale)(void *data, size_t count, double factor);
 void VECTOR_NAME(turn)(const void *data, void *out, size_t length, const void *coarse,
                        const void *fine, unsigned shift);
-void VECTOR_NAME(recombine)(const void *in, void *out, const void *factors, size_t half,
-                            size_t first, size_t end, upcoming next);
-void VECTOR_NAME(recombine_lanes)(const void *in, void *out, const void *factors, size_t half,
+void VECTOR_NAME(recombine)(const void *in, void *out, const recombination *with, size_t first,
+                            size_t end, upcoming next);
+void VECTOR_NAME(recombine_lanes)(const void *in, void *out, const recombination *with,
                                   const uint32_t *places);
 void VECTOR_NAME(split_ends)(void *data, size_t half, size_t lanes);
 void VECTOR_NAME(join_ends)(const void *in, void *out, size_t half, size_t lanes);

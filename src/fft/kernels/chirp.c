@@ -47,9 +47,9 @@ KERNEL void head_columns(const head_tables head, const bool two_level, const rea
             const size_t n = column + j * head.columns;
             even[j] = (vec){0};
             if (__builtin_expect(n + HALF <= length, 1)) {
-                even[j] = paired_mul(vec_load(in + 2 * n), vec_load(chirp + 2 * n));
+                even[j] = paired_mul(vec_load(in + 2 * n), chirp + 2 * n);
             } else if (n < length) {
-                even[j] = paired_mul(load_end(in + 2 * n, length - n), vec_load(chirp + 2 * n));
+                even[j] = paired_mul(load_end(in + 2 * n, length - n), chirp + 2 * n);
             }
         }
         UNROLLED
@@ -76,12 +76,12 @@ KERNEL void tail_columns(const head_tables head, const bool two_level, const cve
         vec rows[RADIX];
         UNROLLED
         for (size_t group = 0; group < GROUPS; group++) {
+            const head_twiddles found = head_find_twiddles(&head, two_level, column, GROUPS, group);
             vec parts[LANES];
             UNROLLED
             for (size_t i = 0; i < HALF; i++) {
-                const cvec value =
-                    cvec_mul(cvec_get(data + (column + i) * GROUPS + group),
-                             head_twiddle(&head, two_level, column + i, GROUPS, group));
+                const cvec value = cvec_mul(cvec_get(data + (column + i) * GROUPS + group),
+                                            head_twiddle(&found, two_level, i * GROUPS));
                 parts[2 * i] = value.im;
                 parts[2 * i + 1] = value.re;
             }
@@ -97,9 +97,9 @@ KERNEL void tail_columns(const head_tables head, const bool two_level, const cve
         for (size_t j = 0; j < RADIX / 2; j++) {
             const size_t n = column + j * head.columns;
             if (__builtin_expect(n + HALF <= length, 1)) {
-                vec_store(out + 2 * n, paired_mul(rows[j], vec_load(chirp + 2 * n)));
+                vec_store(out + 2 * n, paired_mul(rows[j], chirp + 2 * n));
             } else if (n < length) {
-                store_end(out + 2 * n, paired_mul(rows[j], vec_load(chirp + 2 * n)), length - n);
+                store_end(out + 2 * n, paired_mul(rows[j], chirp + 2 * n), length - n);
             }
         }
     }

@@ -27,10 +27,17 @@ KERNEL void deliver(const ends *at, const int k, vec value) {
 
 #include "fft/kernels/butterfly.h"
 
-enum { PLACES_AHEAD = 16, ROWS_AHEAD = 64 };
+enum { PLACES_AHEAD = 8, ROWS_AHEAD = 64 };
 
 KERNEL void prefetch_columns(const head_tables *head, const real *in, const cvec *data,
                              size_t column, const size_t radix) {
+    UNROLLED
+    for (size_t row = 0; row < radix; row++) {
+        prefetch_vectors(in + 2 * (row * head->columns + column + ROWS_AHEAD), 1);
+    }
+    if (CAN_BYPASS && head->bypasses_cache) {
+        return;
+    }
     UNROLLED
     for (size_t i = 0; i < HALF; i++) {
         UNROLLED
@@ -38,10 +45,6 @@ KERNEL void prefetch_columns(const head_tables *head, const real *in, const cvec
             prefetch_vectors(data + head->places[column + PLACES_AHEAD + i] + group * head->pitch,
                              2);
         }
-    }
-    UNROLLED
-    for (size_t row = 0; row < radix; row++) {
-        prefetch_vectors(in + 2 * (row * head->columns + column + ROWS_AHEAD), 1);
     }
 }
 
@@ -62,6 +65,9 @@ KERNEL void run(const head_tables head, const bool two_level, const real *in, cv
         ends at = {in + 2 * column, in + 2 * column + wrap, head.inverse ? -step : step, rows};
         butterfly(&at, a, b);
         head_store(&head, two_level, true, rows, data, column, a * b);
+    }
+    if (two_level && head.bypasses_cache) {
+        bypass_finish();
     }
 }
 

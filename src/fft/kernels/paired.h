@@ -5,6 +5,10 @@
 
 #include "fft/kernels/shuffle.h"
 
+#if VECTOR_BYTES == 32 && defined(__AVX__)
+#include <immintrin.h>
+#endif
+
 #if LANES > 1
 #define PAIR_OTHER(i) ((i) ^ 1)
 #define PAIR_FIRST(i) ((i) / 2 * 2)
@@ -40,11 +44,35 @@ KERNEL vec paired_add_turned(vec a, vec b, real factor) {
 }
 
 KERNEL vec paired_reversed(vec a) {
+#if VECTOR_BYTES == 32 && defined(__AVX__) && VECTOR_DOUBLE
+    return _mm256_permute2f128_pd(a, a, 1); /* on AMD, much faster than the general permutation */
+#else
     return SHUFFLE(a, a, PAIR_REVERSED);
+#endif
 }
 
-KERNEL vec paired_mul(vec a, vec b) {
+/* Compilers find neither x86's alternating multiply-add nor its duplicating loads. */
+KERNEL vec paired_mul(vec a, const real *factors) {
+    const vec b = vec_load(factors);
+#if VECTOR_BYTES == 32 && defined(__FMA__) && VECTOR_DOUBLE
+    return _mm256_fmaddsub_pd(a, _mm256_movedup_pd(b),
+                              SHUFFLE(a, a, PAIR_OTHER) * SHUFFLE(b, b, PAIR_SECOND));
+#elif VECTOR_BYTES == 32 && defined(__FMA__)
+    return _mm256_fmaddsub_ps(a, _mm256_moveldup_ps(b),
+                              SHUFFLE(a, a, PAIR_OTHER) * _mm256_movehdup_ps(b));
+#else
     return a * SHUFFLE(b, b, PAIR_FIRST) - paired_turned(a) * SHUFFLE(b, b, PAIR_SECOND);
+#endif
+}
+
+/* Times a twiddle as in tile_kernel, which may be known to be real. */
+KERNEL vec paired_twiddled(vec a, const cvec *twiddle, const bool is_real) {
+    return is_real ? a * twiddle->re : a * twiddle->re + SHUFFLE(a, a, PAIR_OTHER) * twiddle->im;
+}
+
+/* A run of numbers is taken in pieces of one vector, the last of which may overlap. */
+KERNEL size_t paired_piece(size_t next, size_t length) {
+    return next + HALF <= length ? next : length - HALF;
 }
 
 /* Lanes that swap blocks of `size` complex numbers between two vectors. */

@@ -4,23 +4,20 @@
 #include "fft/kernels/prefetch.h"
 #include "fft/kernels/split.h"
 
-KERNEL void recombine_one(const real *in, real *out, const real *factor, size_t k, size_t mirror) {
+KERNEL void recombine_one(const real *in, real *out, const real *factor, size_t k, size_t mirror,
+                          const bool crossed) {
     const real a[2] = {in[2 * k], in[2 * k + 1]};
     const real b[2] = {in[2 * mirror], -in[2 * mirror + 1]};
     const real re = factor[0] * (a[0] - b[0]) - factor[1] * (a[1] - b[1]);
     const real im = factor[0] * (a[1] - b[1]) + factor[1] * (a[0] - b[0]);
-    out[2 * mirror] = a[0] - re;
-    out[2 * mirror + 1] = im - a[1];
-    out[2 * k] = b[0] + re;
-    out[2 * k + 1] = b[1] + im;
+    out[2 * mirror] = crossed ? b[0] + re : a[0] - re;
+    out[2 * mirror + 1] = crossed ? -b[1] - im : im - a[1];
+    out[2 * k] = crossed ? a[0] - re : b[0] + re;
+    out[2 * k + 1] = crossed ? a[1] - im : b[1] + im;
 }
 
-void VECTOR_NAME(recombine)(const void *in, void *out, const void *factors, size_t half,
-                            size_t first, size_t end, upcoming next) {
-    const real *from = in;
-    const real *factor = factors;
-    real *to = out;
-    size_t k = first;
+KERNEL void recombine_signal(const real *from, real *to, const real *factors, size_t half, size_t k,
+                             size_t end, upcoming next, const bool crossed) {
 #if LANES > 1
     /* The last two vectors may overlap, as long as they take nothing that is already done. */
     for (; k < end && 2 * k + HALF - 1 <= half; k += HALF) {
@@ -31,28 +28,45 @@ void VECTOR_NAME(recombine)(const void *in, void *out, const void *factors, size
         const size_t mirror = half - k - (HALF - 1);
         const vec a = vec_load(from + 2 * k);
         const vec b = paired_conjugate(paired_reversed(vec_load(from + 2 * mirror)));
-        const vec d = paired_mul(a - b, vec_load(factor + 2 * (k - 1)));
-        vec_store(to + 2 * mirror, paired_reversed(paired_conjugate(a - d)));
-        vec_store(to + 2 * k, b + d);
+        const vec d = paired_mul(a - b, factors + 2 * (k - 1));
+        vec_store(to + 2 * mirror, paired_reversed(paired_conjugate(crossed ? b + d : a - d)));
+        vec_store(to + 2 * k, crossed ? a - d : b + d);
     }
 #else
     (void)next;
 #endif
     for (; k < end; k++) {
-        recombine_one(from, to, factor + 2 * (k - 1), k, half - k);
+        recombine_one(from, to, factors + 2 * (k - 1), k, half - k, crossed);
     }
 }
 
-void VECTOR_NAME(recombine_lanes)(const void *in, void *out, const void *factors, size_t half,
-                                  const uint32_t *places) {
-    const cvec *from = in;
-    cvec *to = out;
+void VECTOR_NAME(recombine)(const void *in, void *out, const recombination *with, size_t first,
+                            size_t end, upcoming next) {
+    if (with->crossed) {
+        recombine_signal(in, out, with->factors, with->half, first, end, next, true);
+    } else {
+        recombine_signal(in, out, with->factors, with->half, first, end, next, false);
+    }
+}
+
+KERNEL void recombine_elements(const cvec *from, cvec *to, const real *factors, size_t half,
+                               const uint32_t *places, const bool crossed) {
     for (size_t k = 1; 2 * k <= half; k++) {
         const cvec a = cvec_get(from + k);
         const cvec b = cvec_conjugate(cvec_get(from + half - k));
-        const cvec d = cvec_mul(cvec_sub(a, b), cvec_splat((const real *)factors + 2 * (k - 1)));
-        cvec_put(to + (places ? places[half - k] : half - k), (cvec){a.re - d.re, d.im - a.im});
-        cvec_put(to + (places ? places[k] : k), cvec_add(b, d));
+        const cvec d = cvec_mul(cvec_sub(a, b), cvec_splat(factors + 2 * (k - 1)));
+        cvec_put(to + (places ? places[half - k] : half - k),
+                 crossed ? (cvec){b.re + d.re, -b.im - d.im} : (cvec){a.re - d.re, d.im - a.im});
+        cvec_put(to + (places ? places[k] : k), crossed ? cvec_sub(a, d) : cvec_add(b, d));
+    }
+}
+
+void VECTOR_NAME(recombine_lanes)(const void *in, void *out, const recombination *with,
+                                  const uint32_t *places) {
+    if (with->crossed) {
+        recombine_elements(in, out, with->factors, with->half, places, true);
+    } else {
+        recombine_elements(in, out, with->factors, with->half, places, false);
     }
 }
 

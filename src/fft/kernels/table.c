@@ -16,6 +16,8 @@ const kernel_table VECTOR_NAME(kernels) = {
     .convolution = VECTOR_NAME(convolution),
     .head = VECTOR_NAME(head),
     .short_rows = VECTOR_NAME(short_rows),
+    .real_rows = VECTOR_NAME(real_rows),
+    .two_pass = VECTOR_NAME(two_pass),
     .tiles = VECTOR_NAME(tiles),
     .odd = VECTOR_NAME(odd),
 #if LANES > 1
@@ -25,6 +27,7 @@ const kernel_table VECTOR_NAME(kernels) = {
     .load_bundle = VECTOR_NAME(load_bundle),
     .store_bundle = VECTOR_NAME(store_bundle),
     .multiply = VECTOR_NAME(multiply),
+    .multiply_signal = VECTOR_NAME(multiply_signal),
     .scale = VECTOR_NAME(scale),
     .turn = VECTOR_NAME(turn),
     .recombine = VECTOR_NAME(recombine),

@@ -49,10 +49,7 @@ KERNEL void run(const real *in, real *out, const cvec *twiddles, const bool inve
             UNROLLED
             for (ptrdiff_t i = 0; i < HALF; i++) {
                 const ptrdiff_t k = row + i;
-                const cvec *twiddle = twiddles + column / HALF * rows + k;
-                bins[k] = k == 0 ? bins[k] * twiddle->re
-                                 : bins[k] * twiddle->re +
-                                       SHUFFLE(bins[k], bins[k], PAIR_OTHER) * twiddle->im;
+                bins[k] = paired_twiddled(bins[k], twiddles + column / HALF * rows + k, k == 0);
             }
             paired_transpose(bins + row);
             UNROLLED
@@ -69,7 +66,7 @@ KERNEL void run(const real *in, real *out, const cvec *twiddles, const bool inve
 }
 
 /* Larger tiles would not stay in the registers. */
-#define SUITS(rows, columns) ((columns) >= HALF && (rows) * (columns) <= 64 * HALF)
+#define SUITS(rows, columns) ((columns) >= HALF && (rows) * (columns) <= 32 * HALF)
 #define DEFINE_ONE(name, inverse, rows, columns)                                                   \
     static void name##_##rows##x##columns(const void *in, void *out, const void *twiddles) {       \
         if (SUITS(rows, columns)) {                                                                \

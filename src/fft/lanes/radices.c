@@ -1,6 +1,7 @@
 #include "fft/lanes/radices.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "fft/checked.h"
 
@@ -8,7 +9,7 @@ enum { LARGEST_PASS = 16, LARGEST_CONVOLUTION_PASS = 9, WIDE_VECTOR = 64 };
 
 /* For each element, with twiddles: with 16 vector registers, and with 32. */
 static const double pass_costs[2][LARGEST_PASS + 1] = {
-    {0, 0, 2.2, 2.5, 2.7, 3.6, 3.7, 4.8, 4.2, 5.0, 5.4, 7.5, 5.6, 9.0, 0, 0, 6.5},
+    {0, 0, 2.2, 2.5, 2.7, 3.6, 3.7, 4.8, 4.2, 5.0, 5.4, 7.5, 5.6, 9.0, 0, 0, 5.6},
     {0, 0, 2.4, 2.6, 2.7, 3.3, 3.3, 4.2, 3.6, 4.4, 4.3, 6.0, 4.4, 7.0, 0, 0, 5.2}};
 
 static bool is_wide(const kernel_table *kernels) {
@@ -22,8 +23,10 @@ double vector_cost(const kernel_table *kernels, double cycles) {
 
 double paired_butterfly_cost(size_t radix) {
     /* A prime radix takes more sums than a composite one. */
-    const bool is_prime = radix == 7 || radix == 11 || radix == 13;
-    return (double)radix * (is_prime ? 0.25 * (double)radix : 0.45 * log2((double)radix));
+    const bool is_costly = radix >= 7 && is_prime(radix);
+    /* A long one overflows the registers. */
+    const double spills = radix > 20 ? 1.3 : 1;
+    return spills * (double)radix * (is_costly ? 0.25 * (double)radix : 0.45 * log2((double)radix));
 }
 
 double sweep_cost(const kernel_table *kernels, size_t bytes) {
@@ -42,9 +45,18 @@ static size_t remove_factor(size_t *length, size_t factor) {
     return power;
 }
 
-size_t rough_part(const planner *plan, size_t length) {
+bool is_prime(size_t number) {
+    for (size_t factor = 2; factor <= number / factor; factor++) {
+        if (number % factor == 0) {
+            return false;
+        }
+    }
+    return number > 1;
+}
+
+size_t without_factors(size_t length, size_t largest) {
     remove_factor(&length, 2);
-    for (size_t factor = 3; factor <= plan->largest_direct && length > 1; factor += 2) {
+    for (size_t factor = 3; factor <= largest && length > 1; factor += 2) {
         remove_factor(&length, factor);
     }
     return length;
@@ -139,6 +151,15 @@ static void add_large_passes(radices *list, const planner *plan, const kernel_ta
     }
 }
 
+/* Eight rows at a span of a power of two fill a set of the nearest cache, so above the leaf three
+ * passes of 4 beat two of 8. Higher up, where each pass is a sweep of a far cache, they do not. */
+static void split_eights(radices *list) {
+    if (list->count >= 3 && list->radix[0] % 8 == 0 && list->radix[1] == 8 && list->radix[2] == 8) {
+        memmove(&list->radix[3], &list->radix[2], (list->count++ - 2) * sizeof *list->radix);
+        list->radix[1] = list->radix[2] = list->radix[3] = 4;
+    }
+}
+
 radices radices_choose(const planner *plan, const kernel_table *kernels, size_t length,
                        bool for_convolution) {
     const double *costs = pass_costs[is_wide(kernels)];
@@ -166,6 +187,9 @@ radices radices_choose(const planner *plan, const kernel_table *kernels, size_t 
     for (size_t i = 0; i < list.count; i++) {
         block_bytes = size_mul(block_bytes, list.radix[i]);
         list.cost += sweep_cost(kernels, block_bytes);
+    }
+    if (!is_wide(kernels) && !for_convolution) {
+        split_eights(&list);
     }
     return list;
 }

@@ -21,8 +21,15 @@ typedef struct {
 radices radices_choose(const planner *plan, const kernel_table *kernels, size_t length,
                        bool for_convolution);
 
+bool is_prime(size_t number);
+
+/* The product of the prime factors above `largest`. */
+size_t without_factors(size_t length, size_t largest);
+
 /* The product of the prime factors that are too large for a direct butterfly. */
-size_t rough_part(const planner *plan, size_t length);
+static inline size_t rough_part(const planner *plan, size_t length) {
+    return without_factors(length, plan->largest_direct);
+}
 
 /* The cheapest length of a convolution from `least` up, and its cost for each element. */
 size_t convolution_length(const planner *plan, const kernel_table *kernels, size_t least,

@@ -4,7 +4,7 @@
 
 /* Rows are read in pieces of this size, which suits the prefetchers, if the strip stays in cache.
  */
-enum { PIECE_BYTES = 512 };
+enum { PIECE_BYTES = 256 };
 
 size_t strip_gather(const passes *core, const void *in, void *data, const strip *shape) {
     const bool fused = core->count > 0 && core->list[0].fixed != NULL;
@@ -31,6 +31,6 @@ size_t strip_pitch(const passes *core) {
 
 size_t strip_width(const kernel_table *kernels, size_t length) {
     const size_t bytes = element_bytes(kernels);
-    const size_t fitting = MIDDLE_CACHE / size_mul(length, bytes);
+    const size_t fitting = MIDDLE_CACHE / 4 / size_mul(length, bytes);
     return kernels->lanes * size_max(size_min(PIECE_BYTES / bytes, fitting), 1);
 }

@@ -7,10 +7,10 @@
 #include "fft/steps/step.h"
 
 recipe axis_choose(const planner *plan, const problem *task) {
-    static step_offer *const algorithms[] = {single_offer,     matrix_offer,    four_step_offer,
-                                             bluestein_offer,  real_even_offer, real_odd_offer,
-                                             bundles_offer,    columns_offer,   staged_offer,
-                                             short_rows_offer, tile_offer};
+    static step_offer *const algorithms[] = {
+        single_offer,   matrix_offer,  four_step_offer, bluestein_offer, real_even_offer,
+        real_odd_offer, bundles_offer, columns_offer,   staged_offer,    short_rows_offer,
+        tile_offer,     rader_offer,   decimated_offer};
     recipe best = {.cost = INFINITY};
     for (size_t set = 0; set < plan->kernel_count; set++) {
         for (size_t i = 0; i < sizeof algorithms / sizeof *algorithms; i++) {

@@ -9,7 +9,7 @@ typedef struct {
     step base;
     const passes *core;
     fftk_kind kind;
-    const void *factors; /* for a real transform of samples in pairs */
+    recombination with; /* for a real transform of samples in pairs */
     bundle from, to;
     size_t inner;
     size_t in_signal_bytes, out_signal_bytes; /* from one signal of a bundle to the next */
@@ -29,9 +29,9 @@ static void load(const bundles_step *self, const void *in, char *data, const bun
     }
     char *bins = data + self->array_bytes;
     kernels->load_bundle(in, bins, from, NULL);
-    if (self->factors != NULL) {
+    if (self->with.half > 0) {
         kernels->join_ends(bins, data, core->length, kernels->lanes);
-        kernels->recombine_lanes(bins, data, self->factors, core->length, core->places);
+        kernels->recombine_lanes(bins, data, &self->with, core->places);
     } else {
         kernels->unfold_lanes(bins, data, core->length, core->places);
     }
@@ -50,8 +50,8 @@ static void run_bundle(const bundles_step *self, const void *in, void *out, char
     }
     load(self, in, data, &from);
     passes_run(core, data, 0, core->count, data + self->arrays * self->array_bytes);
-    if (self->kind == FFTK_R2C && self->factors != NULL) {
-        kernels->recombine_lanes(data, data, self->factors, core->length, NULL);
+    if (self->kind == FFTK_R2C && self->with.half > 0) {
+        kernels->recombine_lanes(data, data, &self->with, NULL);
         kernels->split_ends(data, core->length, kernels->lanes);
     } else if (self->kind == FFTK_R2C) {
         kernels->fold_lanes(data, core->length);
@@ -121,7 +121,7 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
     const bundle samples = side(task, length, is_paired(task) ? VALUES_PAIRED : VALUES_REAL);
     self->core = core;
     self->kind = task->kind;
-    self->factors = is_paired(task) ? recombination_build(plan, kernels, task) : NULL;
+    self->with = is_paired(task) ? recombination_build(plan, kernels, task) : (recombination){0};
     self->from = task->kind == FFTK_C2C ? whole : task->kind == FFTK_R2C ? samples : bins;
     self->to = task->kind == FFTK_C2C ? whole : task->kind == FFTK_R2C ? bins : samples;
     self->inner = task->inner;

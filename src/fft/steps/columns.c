@@ -83,7 +83,7 @@ const step *columns_build(planner *plan, const problem *task, const recipe *chos
     self->worker_bytes = size_add(self->data_bytes, work_part(1, core->scratch_bytes));
     self->scale = task->scale;
     self->base = step_for(task, kernels, run, 0);
-    self->is_far = self->base.in_bytes > (size_t)2 * MIDDLE_CACHE;
+    self->is_far = self->base.in_bytes > FAR_CACHE / 4;
     self->threads = threads_worth((unsigned)size_min(task->threads, self->strips * task->items),
                                   self->base.in_bytes * task->items);
     self->base.work_bytes = size_mul(self->threads, self->worker_bytes);
@@ -94,9 +94,7 @@ double columns_cost(const planner *plan, const kernel_table *kernels, size_t len
     if (inner < half_lanes(kernels) || !passes_can_hold(length)) {
         return INFINITY;
     }
-    const double each = radices_choose(plan, kernels, length, false).cost +
-                        vector_cost(kernels, 3) +
-                        3 * sweep_cost(kernels, 2 * length * inner * complex_bytes(kernels));
+    const double each = radices_choose(plan, kernels, length, false).cost + vector_cost(kernels, 3);
     return (each * (double)length + 30) * (double)size_ceil_div(inner, kernels->lanes);
 }
 

@@ -131,8 +131,9 @@ static void offer_split(const planner *plan, const kernel_table *kernels, size_t
                         size_t columns, recipe *best) {
     if (columns >= kernels->lanes) {
         const size_t turned = rows * size_ceil_div(columns, kernels->lanes);
+        const double sweeps = 6 * sweep_cost(kernels, 2 * rows * columns * complex_bytes(kernels));
         const double cost = columns_cost(plan, kernels, rows, columns) +
-                            vector_cost(kernels, 6) * (double)turned +
+                            (vector_cost(kernels, 6) + sweeps) * (double)turned +
                             columns_cost(plan, kernels, columns, rows);
         recipe_offer(best, (recipe){cost + 60, build, kernels, rows});
     }

@@ -6,7 +6,7 @@
 #include "fft/lanes/radices.h"
 
 /* A larger table would push the data out of the cache, and take long to plan. */
-enum { FULL_TABLE_BYTES = 16 << 10 };
+enum { FULL_TABLE_BYTES = 16 << 10, PAGE_BYTES = 4096 };
 
 size_t strip_column(const kernel_table *kernels, size_t width, size_t group, size_t lane) {
     const size_t lanes = kernels->lanes;
@@ -58,8 +58,9 @@ head_tables head_build(planner *plan, const kernel_table *kernels, size_t radix,
             head.shift++;
         }
         const size_t step = (size_t)1 << head.shift;
-        head.fine =
-            build_level(plan, kernels, radix, inverse, roots, (twiddle_level){step, 1, 1, 1});
+        head.fine = build_level(
+            plan, kernels, radix, inverse, roots,
+            (twiddle_level){size_min(step + half_lanes(kernels) - 1, columns), 1, 1, 1});
         head.coarse = build_level(plan, kernels, radix, inverse, roots,
                                   (twiddle_level){size_ceil_div(columns, step), step, 0, scale});
     } else {
@@ -78,8 +79,10 @@ double head_cost(const kernel_table *kernels, size_t radix, size_t columns) {
     const double store =
         2 + 0.5 * log2((double)kernels->lanes) + (has_two_levels(kernels, radix, columns) ? 2 : 0);
     const double vector = paired_butterfly_cost(radix) + store * (double)(half * groups);
-    /* Each row is a stream, and the more there are the worse they are prefetched. */
-    const double streams = radix > 16 ? 1.5 : 1;
+    /* Each row is a stream, and the more there are the worse they are prefetched. Whole pages
+     * apart, more than eight evict each other. */
+    const bool collide = radix > 8 && columns * complex_bytes(kernels) % PAGE_BYTES == 0;
+    const double streams = collide ? 2.5 : radix > 16 ? 1.5 : 1;
     const double memory =
         sweep_cost(kernels, size_mul(columns * groups, 2 * element_bytes(kernels)));
     return vector_cost(kernels, vector) * (double)size_ceil_div(columns, half) +

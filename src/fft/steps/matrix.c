@@ -53,8 +53,10 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
 void matrix_offer(const planner *plan, const problem *task, const kernel_table *kernels,
                   recipe *best) {
     if (task->kind == FFTK_C2C && task->inner == 1 && task->length <= plan->largest_direct) {
+        const size_t elements = table_elements(kernels, task->length);
         const double cost =
-            vector_cost(kernels, 3.5) * (double)table_elements(kernels, task->length);
+            (vector_cost(kernels, 2.5) + sweep_cost(kernels, elements * element_bytes(kernels))) *
+            (double)elements;
         recipe_offer(best, (recipe){cost + 1.5 * (double)task->length + 60, build, kernels, 0});
     }
 }

@@ -5,7 +5,7 @@
 
 #include "fft/steps/step.h"
 
-/* The factors of `recombine` in kernels.h. On the way to a real output it loses a factor of 2. */
-const void *recombination_build(planner *plan, const kernel_table *kernels, const problem *task);
+/* On the way to a real output it loses a factor of 2. */
+recombination recombination_build(planner *plan, const kernel_table *kernels, const problem *task);
 
 #endif

@@ -8,8 +8,7 @@ typedef struct {
     step base;
     const kernel_table *kernels;
     const step *paired;
-    const void *factors;
-    size_t half;
+    recombination with;
     unsigned threads;
     bool is_stream;
 } real_even_step;
@@ -24,13 +23,13 @@ typedef struct {
 static void recombine_range(const void *context, size_t first, size_t end, unsigned worker) {
     (void)worker;
     const shared_bins *job = context;
-    job->self->kernels->recombine(job->in, job->out, job->self->factors, job->self->half, first + 1,
-                                  end + 1, job->next);
+    job->self->kernels->recombine(job->in, job->out, &job->self->with, first + 1, end + 1,
+                                  job->next);
 }
 
 static void recombine(const real_even_step *self, const void *in, void *out, upcoming next) {
     const shared_bins job = {self, in, out, next};
-    ranges_run(self->threads, self->half / 2, MAX_LANES, recombine_range, &job);
+    ranges_run(self->threads, self->with.half / 2, MAX_LANES, recombine_range, &job);
 }
 
 static void run_from_real(const step *base, const void *in, void *out, void *work, size_t count) {
@@ -41,7 +40,7 @@ static void run_from_real(const step *base, const void *in, void *out, void *wor
         self->paired->run(self->paired, samples, bins, work, 1);
         recombine(self, bins, bins,
                   upcoming_item(base, samples, bins, self->is_stream && item + 1 < count));
-        self->kernels->split_ends(bins, self->half, 1);
+        self->kernels->split_ends(bins, self->with.half, 1);
     }
 }
 
@@ -50,7 +49,7 @@ static void run_to_real(const step *base, const void *in, void *out, void *work,
     char *pairs = (char *)work + self->paired->work_bytes;
     for (size_t item = 0; item < count; item++) {
         const char *bins = (const char *)in + item * base->in_bytes;
-        self->kernels->join_ends(bins, pairs, self->half, 1);
+        self->kernels->join_ends(bins, pairs, self->with.half, 1);
         char *samples = (char *)out + item * base->out_bytes;
         recombine(self, bins, pairs,
                   upcoming_item(base, bins, samples, self->is_stream && item + 1 < count));
@@ -58,19 +57,19 @@ static void run_to_real(const step *base, const void *in, void *out, void *work,
     }
 }
 
-/* (1 ∓ i·w) / 2 */
-static inline root recombination_factor(const problem *task, root forward) {
-    const root w = root_directed(forward, task->inverse);
-    const double sign = task->kind == FFTK_R2C ? -0.5 : 0.5;
-    return (root){0.5 - sign * w.im, sign * w.re};
+/* (1 − i·w) / 2, or its conjugate */
+static inline root recombination_factor(const problem *task, root w) {
+    return root_directed((root){0.5 + 0.5 * w.im, -0.5 * w.re}, task->inverse);
 }
 
-const void *recombination_build(planner *plan, const kernel_table *kernels, const problem *task) {
+recombination recombination_build(planner *plan, const kernel_table *kernels, const problem *task) {
     const size_t count = size_min(task->length / 4 + MAX_LANES, task->length / 2);
     void *factors = planner_table(plan, count, complex_bytes(kernels));
+    const recombination built = {factors, task->length / 2,
+                                 task->inverse == (task->kind == FFTK_R2C)};
     root_table roots;
     if (!planner_roots(plan, task->length, &roots)) {
-        return NULL;
+        return built;
     }
     const size_t quarter = task->length % 4 == 0 ? task->length / 4 : 0;
     for (size_t k = 1; k <= count; k = 2 * k >= quarter && k + 1 < quarter ? quarter : k + 1) {
@@ -82,7 +81,7 @@ const void *recombination_build(planner *plan, const kernel_table *kernels, cons
         }
     }
     roots_destroy(&roots);
-    return factors;
+    return built;
 }
 
 static problem paired_problem(const problem *task) {
@@ -106,7 +105,6 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
                              kernels,
                              paired,
                              recombination_build(plan, kernels, task),
-                             half.length,
                              threads_worth(task->threads, paired->in_bytes / 2),
                              is_stream(task, &base)};
     return &self->base;

@@ -99,6 +99,7 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
     self->head = head_build(plan, kernels, radix, columns, task->inverse, task->scale);
     self->head.places = core->places;
     self->head.pitch = whole ? 1 : strip_pitch(core);
+    self->head.bypasses_cache = task->length >= FAR_CACHE / complex_bytes(kernels);
     self->core = core;
     self->exit = strip_find_exit(core, 0);
     self->shape = whole ? (strip){kernels->lanes, kernels->lanes, 0, 0}

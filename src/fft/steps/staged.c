@@ -1,9 +1,8 @@
 /* Transforms along a strided axis with too few columns to fill the lanes, such as the two channels
  * of a recording: the signals are copied to rows, transformed there, and copied back. */
-#include <string.h>
-
 #include "fft/checked.h"
 #include "fft/lanes/radices.h"
+#include "fft/steps/spaced.h"
 #include "fft/steps/step.h"
 
 typedef struct {
@@ -12,25 +11,6 @@ typedef struct {
     size_t inner, group;
     size_t in_value_bytes, out_value_bytes;
 } staged_step;
-
-static inline void copy_values(char *to, size_t to_step, const char *from, size_t from_step,
-                               size_t count, const size_t bytes) {
-    for (size_t i = 0; i < count; i++) {
-        memcpy(to + i * to_step * bytes, from + i * from_step * bytes, bytes);
-    }
-}
-
-/* With a constant size, each value is one move. */
-static void copy_signal(char *to, size_t to_step, const char *from, size_t from_step,
-                        size_t signal_bytes, size_t bytes) {
-    if (bytes == 4) {
-        copy_values(to, to_step, from, from_step, signal_bytes / 4, 4);
-    } else if (bytes == 8) {
-        copy_values(to, to_step, from, from_step, signal_bytes / 8, 8);
-    } else {
-        copy_values(to, to_step, from, from_step, signal_bytes / 16, 16);
-    }
-}
 
 static void run(const step *base, const void *in, void *out, void *work, size_t count) {
     const staged_step *self = (const staged_step *)base;

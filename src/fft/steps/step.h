@@ -41,8 +41,9 @@ struct recipe {
 typedef void step_offer(const planner *plan, const problem *task, const kernel_table *kernels,
                         recipe *best);
 
-step_offer bluestein_offer, bundles_offer, columns_offer, four_step_offer, matrix_offer,
-    real_even_offer, real_odd_offer, short_rows_offer, single_offer, staged_offer, tile_offer;
+step_offer bluestein_offer, bundles_offer, columns_offer, decimated_offer, four_step_offer,
+    matrix_offer, rader_offer, real_even_offer, real_odd_offer, short_rows_offer, single_offer,
+    staged_offer, tile_offer;
 
 static inline void recipe_offer(recipe *best, recipe offered) {
     if (offered.cost < best->cost) {

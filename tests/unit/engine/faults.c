@@ -63,9 +63,9 @@ static void watch(long failing) {
 enum { KINDS = 3 };
 
 /* Between them they need every algorithm. */
-static const size_t shapes[][2] = {{1, 19},    {1, 4096},   {1, 7429},   {1, 10007},
-                                   {1, 16144}, {1, 2018},   {211, 64},   {40, 6},
-                                   {5000, 2},  {300, 1009}, {1, 3 << 16}};
+static const size_t shapes[][2] = {{1, 19},      {1, 4096}, {1, 7429}, {1, 10007}, {1, 16144},
+                                   {1, 2018},    {211, 64}, {40, 6},   {5000, 2},  {300, 1009},
+                                   {1, 3 << 16}, {1, 400},  {1, 1009}};
 
 START_TEST(each_allocation_may_fail) {
     const fftk_spec spec = {(fftk_kind)(_i % KINDS), .rank = 2, .shape = shapes[_i / KINDS],

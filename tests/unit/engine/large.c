@@ -22,7 +22,8 @@ static const size_t lengths[] = {2048,
                                  16144 /* 16·1009 */,
                                  47053 /* 211·223 */,
                                  54016 /* 256·211 */,
-                                 3027 /* 3·1009 */};
+                                 3027 /* 3·1009 */,
+                                 12289 /* a prime after a smooth number */};
 
 enum { KINDS = 3 };
 

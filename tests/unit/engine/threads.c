@@ -11,7 +11,8 @@ enum { KINDS = 3, CALLERS = 8 };
 START_TEST(any_thread_count_gives_the_same_bits) {
     static const size_t shapes[][3] = {{1, 1, 1 << 19}, {1, 1, 441000}, {1, 1, 177147},
                                        {1, 1, 131101},  {1, 1, 161440}, {1, 1, 215441},
-                                       {1, 450, 602},   {41, 90, 66},   {1, 140000, 2}};
+                                       {1, 450, 602},   {41, 90, 66},   {1, 140000, 2},
+                                       {1, 1, 147457},  {1, 1, 131074}};
     fftk_spec spec = {(fftk_kind)(_i % KINDS), FFTK_DOUBLE, .rank = 3, .shape = shapes[_i / KINDS]};
     double *in = random_signal(input_reals(&spec), 1);
     void *alone = guarded_run(&spec, in, (placement){0});
@@ -65,6 +66,6 @@ START_TEST(many_threads_run_one_plan) {
 END_TEST
 
 void add_tests(TCase *cases) {
-    tcase_add_loop_test(cases, any_thread_count_gives_the_same_bits, 0, 9 * KINDS);
+    tcase_add_loop_test(cases, any_thread_count_gives_the_same_bits, 0, 11 * KINDS);
     tcase_add_loop_test(cases, many_threads_run_one_plan, 0, KINDS);
 }

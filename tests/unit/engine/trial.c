@@ -104,8 +104,10 @@ void check_within(fftk_spec spec, double limit) {
     free(in);
 }
 
-static bool needs_convolution(size_t length) {
-    for (size_t factor = 2; factor < 200; factor++) {
+/* As pocketfft does, a short complex transform turns to a convolution for smaller primes. */
+static bool needs_convolution(fftk_kind kind, size_t length) {
+    const size_t largest_direct = kind == FFTK_C2C && length < 1300 ? 151 : 199;
+    for (size_t factor = 2; factor <= largest_direct; factor++) {
         while (length % factor == 0) {
             length /= factor;
         }
@@ -114,12 +116,18 @@ static bool needs_convolution(size_t length) {
 }
 
 void check_transform(fftk_spec spec) {
-    /* Each factor of 2 adds an independent error of about 0.3 epsilons, and a convolution is three
-     * transforms of twice the length. The constant allows for chance in a few values. */
+    /* Each factor of 2 adds an independent error of about 0.3 epsilons, and a convolution doubles
+     * that: pocketfft has 2.5 at 787. Each factor of 3 repeats the error of one constant, which
+     * adds up: pocketfft has 1.75 at 3^9. The rest allows for chance in a few values. */
     double stages = 0;
+    double threes = 0;
     for (size_t i = 0; i < (spec.axes != NULL ? spec.axis_count : spec.rank); i++) {
         const size_t length = spec.shape[spec.axes != NULL ? spec.axes[i] : i];
-        stages += (needs_convolution(length) ? 3 : 1) * log2(2 * (double)length);
+        stages += (needs_convolution(spec.kind, length) ? 4 : 1) * log2(2 * (double)length);
+        for (size_t left = length; left > 0 && left % 3 == 0; left /= 3) {
+            threes++;
+        }
     }
-    check_within(spec, 0.35 * sqrt(stages) + 0.2 + 2 / sqrt((double)output_reals(&spec)));
+    check_within(spec,
+                 0.35 * sqrt(stages) + 0.02 * threes + 0.2 + 2 / sqrt((double)output_reals(&spec)));
 }
