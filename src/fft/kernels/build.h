@@ -8,14 +8,9 @@
 /* Each radix is X(a, b): butterflies of a, and then of b. Both are 1, 2, 4, 8 or odd. */
 #define CONVOLUTION_RADICES(X) X(2, 1) X(3, 1) X(4, 1) X(5, 1) X(3, 2) X(7, 1) X(4, 2) X(3, 3)
 #define PASS_RADICES(X) CONVOLUTION_RADICES(X) X(1, 1) X(5, 2) X(11, 1) X(3, 4) X(13, 1) X(4, 4)
-#define HEAD_RADICES(X)                                                                            \
-    X(2, 1)                                                                                        \
-    X(3, 1)                                                                                        \
-    X(4, 1)                                                                                        \
-    X(5, 1)                                                                                        \
-    X(3, 2)                                                                                        \
-    X(7, 1) X(8, 1) X(3, 3) X(5, 2) X(11, 1) X(3, 4) X(13, 1) X(7, 2) X(5, 3) X(4, 4) X(5, 4)      \
-        X(7, 3) X(5, 5) X(9, 3) X(8, 4)
+#define SHORT_HEADS(X) X(2, 1) X(3, 1) X(4, 1) X(5, 1) X(3, 2) X(7, 1) X(8, 1) X(3, 3) X(5, 2)
+#define MIDDLE_HEADS(X) X(11, 1) X(3, 4) X(13, 1) X(7, 2) X(5, 3) X(4, 4)
+#define HEAD_RADICES(X) SHORT_HEADS(X) MIDDLE_HEADS(X) X(5, 4) X(7, 3) X(5, 5) X(9, 3) X(8, 4)
 
 #define FILLS_VECTOR(a, b) (2 * (a) * (b) >= LANES)
 
