@@ -14,7 +14,28 @@ static const char *after_sign(const char *text) {
     return text + is_sign(*text);
 }
 
+/* "1 234 567,8". Without a decimal comma or a group such as 034, it is an ordinary row. */
+static void see_groups(comma_doubts *doubts, text_span line, size_t number) {
+    const char *at = after_sign(line.start);
+    const size_t leading = *at != '0' ? count_digits(at) : 0;
+    bool is_telling = false;
+    for (at += leading; at < line.end && *at == ' ' && count_digits(at + 1) == 3; at += 4) {
+        is_telling = is_telling || at[1] == '0';
+    }
+    if (at < line.end && *at == ',') {
+        at += 1 + count_digits(at + 1);
+        is_telling = true;
+    }
+    doubts->may_be_grouped = leading >= 1 && leading <= 3 && at == line.end;
+    if (is_telling && doubts->grouped_line == 0) {
+        doubts->grouped_line = number;
+    }
+}
+
 void doubts_see_row(comma_doubts *doubts, text_span line, size_t number) {
+    if (doubts->may_be_grouped) {
+        see_groups(doubts, span_trimmed(line), number);
+    }
     if (!doubts->may_be_one_column) {
         return;
     }
@@ -55,6 +76,12 @@ bool doubts_resolve(const comma_doubts *doubts, const input_file *input) {
                           "line %zu suggests one column with decimal commas, not two of "
                           "whole numbers; give --decimal-comma, or --separator ,",
                           doubts->telling_line);
+    }
+    if (doubts->may_be_grouped && doubts->grouped_line > 0) {
+        return input_fail(input,
+                          "line %zu: a space may separate thousands; save the numbers without "
+                          "it, or give --separator space if these are columns",
+                          doubts->grouped_line);
     }
     const mark_use *doubtful = doubts->comma.is_decimal ? &doubts->point : &doubts->comma;
     if (doubts->point.line > 0 && doubts->comma.line > 0 && !doubtful->is_decimal) {

@@ -17,6 +17,10 @@ typedef struct {
     bool may_be_one_column;
     size_t telling_line; /* where the sign of it is; 0 if there is none */
 
+    /* Columns between spaces, which may be one column with its thousands set apart. */
+    bool may_be_grouped;
+    size_t grouped_line; /* where the sign of it is; 0 if there is none */
+
     mark_use point, comma;
     /* A bit for each column, modulo 64. No one number format writes both 3 and 1.500. */
     uint64_t whole_columns;

@@ -126,15 +126,19 @@ static bool is_missing_value(text_span field) {
     return *field.start == '#';
 }
 
-/* A number, or one with a slip or a unit in it: "1..5", "1 234", "5%", "1.5V". Dates, times of day
- * and names such as "2theta" are none. */
+/* A number, or one with a slip or a unit in it: "1..5", "O.5", "1 234", "5%", "1.5V". Dates, times
+ * of day and names such as "2theta" are none. */
 static bool resembles_number(text_span field) {
     text_number number;
     if (parse_number(field, true, &number)) {
         return true;
     }
-    if (span_length(field) < 2 || !is_digit(field.start[is_sign(*field.start)])) {
+    if (span_length(field) < 2) {
         return false;
+    }
+    if (!is_digit(field.start[is_sign(*field.start)])) {
+        return memchr(field.start, '.', span_length(field)) != NULL &&
+               parse_number((text_span){field.start + 1, field.end}, true, &number);
     }
     size_t letters = 0;
     bool has_point = false;

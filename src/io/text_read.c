@@ -89,6 +89,8 @@ static bool read_header(table *in) {
     }
     in->doubts.may_be_one_column = request->separator == NULL && start->separator == ',' &&
                                    start->columns == 2 && from->names == NULL;
+    in->doubts.may_be_grouped =
+        request->separator == NULL && start->separator == SEPARATOR_SPACES && start->columns > 1;
     text_span first;
     if (above->count > 0 && preamble_fields(above, 0, ',', &first) == 1) {
         in->doubts.telling_line = above->lines[above->count - 1].number;
