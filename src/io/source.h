@@ -18,14 +18,14 @@ typedef struct {
     bool decimal_comma;
     bool rows;
 
-    dtype type; /* raw input */
+    bool has_type; /* raw input */
+    dtype type;
     byte_order bytes;
     storage_order order;
     size_t rank;
     size_t shape[MAX_RANK]; /* one length may be LENGTH_UNKNOWN */
     size_t offset;
     size_t interleaved;
-    bool has_type;
     bool has_shape;
 
     bool pairs;

@@ -33,7 +33,8 @@ KERNEL void deliver(const ends *at, const ptrdiff_t k, vec value) {
 
 KERNEL void down_columns(const bool inverse, const ptrdiff_t radix, const real *from,
                          const ptrdiff_t from_step, real *to, const ptrdiff_t to_step) {
-    ends at = {inverse, radix, from, from_step, to, to_step};
+    ends at = {inverse, radix, from, from_step, .to_step = to_step};
+    at.to = to;
     butterfly(&at, radix == 16 ? 4 : (int)radix, radix == 16 ? 4 : 1);
 }
 

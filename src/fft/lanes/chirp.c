@@ -40,7 +40,7 @@ const void *chirp_build(planner *plan, const kernel_table *kernels, size_t lengt
 void *chirp_filter(planner *plan, const kernel_table *kernels, const void *chirp, size_t length,
                    size_t padded) {
     const size_t bytes = complex_bytes(kernels);
-    char *filter = planner_scratch(plan, padded, bytes);
+    char *filter = chirp != NULL ? planner_scratch(plan, padded, bytes) : NULL;
     if (filter == NULL) {
         return NULL;
     }

@@ -99,7 +99,7 @@ static void fill_from_double(planner *plan, const problem *task, const chirp_tab
         transform_filter(&wide, &twin, task->length, exact);
     }
     plan->status = wide.status;
-    if (wide.status == FFTK_OK) {
+    if (exact != NULL && wide.status == FFTK_OK) {
         even_out(rows_of(&twin, exact), rows_of(tables, spectrum), tables->radix, scale);
     }
     planner_release(&wide);

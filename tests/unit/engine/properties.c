@@ -69,7 +69,7 @@ START_TEST(a_shift_turns_the_phases) {
     }
     double *bins = transform(FFTK_R2C, FFTK_FORWARD, length, signal);
     double *turned = transform(FFTK_R2C, FFTK_FORWARD, length, delayed);
-    for (size_t k = 0; k <= length / 2; k++) {
+    for (size_t k = 0; k < length && 2 * k <= length; k++) {
         const double angle = -2 * M_PI * (double)(k * shift % length) / (double)length;
         const double re = bins[2 * k] * cos(angle) - bins[2 * k + 1] * sin(angle);
         bins[2 * k + 1] = bins[2 * k] * sin(angle) + bins[2 * k + 1] * cos(angle);
