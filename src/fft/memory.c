@@ -7,10 +7,18 @@
 
 enum { HUGE_PAGE = 2 << 20 };
 
+/* Clearing one huge page takes about as long as faulting in a quarter of it in small ones. */
+static size_t alignment_for(size_t bytes) {
+    return bytes >= HUGE_PAGE / 4 ? HUGE_PAGE : CACHE_LINE;
+}
+
+size_t memory_footprint(size_t bytes) {
+    return size_round_up(bytes, alignment_for(bytes));
+}
+
 void *memory_allocate(size_t bytes) {
-    /* Clearing one huge page takes about as long as faulting in a quarter of it in small ones. */
-    const size_t alignment = bytes >= HUGE_PAGE / 4 ? HUGE_PAGE : CACHE_LINE;
-    const size_t rounded = size_round_up(size_max(bytes, 1), alignment);
+    const size_t alignment = alignment_for(bytes);
+    const size_t rounded = memory_footprint(size_max(bytes, 1));
     void *block = NULL;
     if (rounded > PTRDIFF_MAX / 2 || posix_memalign(&block, alignment, rounded) != 0) {
         return NULL;

@@ -60,8 +60,8 @@ static bool order_axes(const fftk_spec *spec, axis_order *order) {
     return count > 0;
 }
 
-/* A convolution is faster than a direct butterfly from about 100 up, but has half as much error
- * again. These limits are about where pocketfft, our measure of accuracy, changes over. */
+/* A convolution is faster than a direct butterfly from about 100 up, but has up to twice the
+ * error. These limits are about where pocketfft, our measure of accuracy, changes over. */
 static size_t largest_direct(const axis_order *order) {
     const size_t length = order->spec->shape[order->axes[0]];
     if (order->spec->kind == FFTK_C2C) {
@@ -120,7 +120,7 @@ size_t plan_memory_estimate(const fftk_spec *spec) {
         return SIZE_MAX;
     }
     planner_release(&plan.memory);
-    return size_add(plan.memory.bytes, plan.work_bytes);
+    return size_add(plan.memory.bytes, memory_footprint(plan.work_bytes));
 }
 
 size_t fftk_work_size(const fftk_plan *plan) {

@@ -77,7 +77,7 @@ void *planner_node(planner *plan, size_t bytes) {
 
 void *planner_table(planner *plan, size_t count, size_t bytes_each) {
     const size_t bytes = size_mul(count, bytes_each);
-    plan->bytes = size_add(plan->bytes, bytes);
+    plan->bytes = size_add(plan->bytes, memory_footprint(bytes));
     return plan->dry ? NULL : take(plan, bytes);
 }
 

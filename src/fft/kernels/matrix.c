@@ -45,8 +45,8 @@ void VECTOR_NAME(matrix)(const void *in, void *out, const void *table, size_t le
     const size_t terms = length / 2 + 1;
     real folded[MAX_HALF][4];
     for (size_t j = 0; j < terms; j++) {
-        /* Terms 0 and length/2 are their own mirror, which the table allows for. */
-        const real *mirror = x + 2 * (j == 0 ? 0 : length - j);
+        static const real nothing[2] = {0};
+        const real *mirror = j == 0 || 2 * j == length ? nothing : x + 2 * (length - j);
         for (size_t part = 0; part < 2; part++) {
             folded[j][part] = x[2 * j + part] + mirror[part];
             folded[j][2 + part] = x[2 * j + part] - mirror[part];

@@ -28,6 +28,7 @@ void VECTOR_NAME(narrow)(const void *in, void *out, size_t count) {
     }
 }
 
+/* Halving comes first, so that the largest finite values do not overflow. */
 void VECTOR_NAME(fold)(const void *in, void *out, size_t length) {
     const real *from = in;
     real *to = out;
@@ -37,12 +38,12 @@ void VECTOR_NAME(fold)(const void *in, void *out, size_t length) {
 #if LANES > 1
     for (; 2 * (k + HALF - 1) < length; k += HALF) {
         const vec twin = paired_reversed(vec_load(from + 2 * (length - k - (HALF - 1))));
-        vec_store(to + 2 * k, (vec_load(from + 2 * k) + paired_conjugate(twin)) / 2);
+        vec_store(to + 2 * k, vec_load(from + 2 * k) / 2 + paired_conjugate(twin) / 2);
     }
 #endif
     for (; 2 * k < length; k++) {
-        to[2 * k] = (from[2 * k] + from[2 * (length - k)]) / 2;
-        to[2 * k + 1] = (from[2 * k + 1] - from[2 * (length - k) + 1]) / 2;
+        to[2 * k] = from[2 * k] / 2 + from[2 * (length - k)] / 2;
+        to[2 * k + 1] = from[2 * k + 1] / 2 - from[2 * (length - k) + 1] / 2;
     }
 }
 
@@ -72,7 +73,8 @@ void VECTOR_NAME(fold_lanes)(void *data, size_t length) {
     bins->im = (vec){0};
     for (size_t k = 1; 2 * k < length; k++) {
         const cvec twin = cvec_conjugate(cvec_get(bins + length - k));
-        cvec_put(bins + k, cvec_scaled(cvec_add(cvec_get(bins + k), twin), (real)0.5));
+        cvec_put(bins + k, cvec_add(cvec_scaled(cvec_get(bins + k), (real)0.5),
+                                    cvec_scaled(twin, (real)0.5)));
     }
 }
 

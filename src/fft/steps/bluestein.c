@@ -68,7 +68,7 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
 
 void bluestein_offer(const planner *plan, const problem *task, const kernel_table *kernels,
                      recipe *best) {
-    /* Smooth lengths do without, even where it would be faster: its error is twice theirs. */
+    /* Smooth lengths do without, even where it would be faster: its error is up to twice theirs. */
     if (task->kind != FFTK_C2C || task->inner != 1 || kernels->chirp_head == NULL ||
         rough_part(plan, task->length) == 1) {
         return;

@@ -36,9 +36,8 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
             for (size_t term = 0; term < terms; term++) {
                 const root value =
                     root_directed(roots_get(&roots, k * term % length), task->inverse);
-                const double weight = term == 0 || 2 * term == length ? 0.5 : 1;
                 put_lane(kernels, table, k / kernels->lanes * terms + term, k % kernels->lanes,
-                         root_scaled(value, weight * task->scale));
+                         root_scaled(value, task->scale));
             }
         }
         roots_destroy(&roots);

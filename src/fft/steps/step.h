@@ -54,7 +54,7 @@ static inline void recipe_offer(recipe *best, recipe offered) {
 /* The cheapest algorithm; `build` is NULL if the problem is too large for all. */
 recipe axis_choose(const planner *plan, const problem *task);
 
-/* Every builder returns NULL after a failure. */
+/* A builder may return NULL only after a failure, which plan->status tells of. */
 const step *axis_build(planner *plan, const problem *task);
 
 /* A step with the item sizes of the problem. */

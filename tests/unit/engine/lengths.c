@@ -51,8 +51,21 @@ START_TEST(forward_has_the_negative_exponent) {
 }
 END_TEST
 
+START_TEST(a_huge_impulse_does_not_overflow) {
+    const size_t length = 17;
+    const fftk_spec spec = {.kind = (fftk_kind)_i, .rank = 1, .shape = &length};
+    const double impulse[2 * 17] = {2e38};
+    float *got = guarded_run(&spec, impulse, (placement){0});
+    for (size_t i = 0; i < output_reals(&spec); i++) {
+        ck_assert_double_eq_tol(got[i], i % 2 == 0 ? 2e38 : 0, 1e32);
+    }
+    free(got);
+}
+END_TEST
+
 void add_tests(TCase *cases) {
     tcase_add_loop_test(cases, the_reference_agrees_with_the_definition, 0, 14);
     tcase_add_test(cases, forward_has_the_negative_exponent);
+    tcase_add_loop_test(cases, a_huge_impulse_does_not_overflow, FFTK_C2C, FFTK_C2R);
     tcase_add_loop_test(cases, every_length, 0, KINDS * LONGEST / LENGTHS_PER_CASE);
 }
