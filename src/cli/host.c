@@ -135,13 +135,13 @@ unsigned host_cpus(const char *root) {
 }
 
 static size_t least_ulimit(void) {
-    static const int kinds[] = {RLIMIT_AS, RLIMIT_DATA};
+    struct rlimit limit;
     size_t least = SIZE_MAX;
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
-        struct rlimit limit;
-        if (getrlimit(kinds[i], &limit) == 0 && limit.rlim_cur < least) {
-            least = (size_t)limit.rlim_cur;
-        }
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < least) {
+        least = (size_t)limit.rlim_cur;
+    }
+    if (getrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur < least) {
+        least = (size_t)limit.rlim_cur;
     }
     return least;
 }

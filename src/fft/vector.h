@@ -20,12 +20,17 @@ typedef float real;
 #define VECTOR_NAME(stem) VECTOR_EXPAND(stem, VECTOR_ISA, single)
 #endif
 
+/* UNROLLED goes before a loop of constant length: arrays indexed by it then live in registers.
+ * With a sanitizer's checks, such code takes minutes a file to compile; COMPACT_KERNELS is for
+ * that. */
+#ifdef COMPACT_KERNELS
+#define KERNEL static inline __attribute__((unused))
+#define UNROLLED
+#elif defined(__clang__)
 #define KERNEL static inline __attribute__((always_inline, unused))
-
-/* Before a loop of constant length: arrays indexed by it then live in registers. */
-#ifdef __clang__
 #define UNROLLED _Pragma("clang loop unroll(full)")
 #else
+#define KERNEL static inline __attribute__((always_inline, unused))
 #define UNROLLED _Pragma("GCC unroll 64")
 #endif
 

@@ -13,24 +13,25 @@
 typedef struct {
     const char *format; /* --from, as typed: a format's or an IQ type's name */
 
-    const char *separator; /* text input */
-    const char *time_column;
-    bool decimal_comma;
-    bool rows;
-
-    bool has_type; /* raw input */
-    dtype type;
-    byte_order bytes;
-    storage_order order;
-    size_t rank;
+    size_t rank;            /* raw input */
     size_t shape[MAX_RANK]; /* one length may be LENGTH_UNKNOWN */
     size_t offset;
     size_t interleaved;
+    dtype type;
+    byte_order bytes;
+    storage_order order;
+    bool has_type;
     bool has_shape;
 
-    bool pairs;
+    bool pairs; /* any input */
     bool mono;
     bool has_duration;
+
+    bool decimal_comma; /* text input */
+    bool rows;
+    const char *separator;
+    const char *time_column;
+
     const char *channels; /* --channel, as typed */
     double rate;          /* overrides the input's own */
     double start;
