@@ -215,13 +215,13 @@ START_TEST(every_route_gives_the_result_of_one_step) {
 END_TEST
 
 START_TEST(large_items_are_held_once) {
-    static const size_t shapes[][3] = {{3, 500, 371}, {70001, 8, 1}, {1 << 20, 1, 1}};
+    static const size_t shapes[][3] = {{3, 500, 371}, {70001, 32, 1}, {1 << 20, 1, 1}};
     uint64_t seed = 11;
     recipe whole = {.type = dtype_working(FFTK_SINGLE, true)};
     for (; whole.rank < 3 && shapes[_i][whole.rank] > 1; whole.rank++) {
         whole.axes[whole.rank] = recipe_plain_axis(shapes[_i][whole.rank]);
     }
-    const size_t budget = recipe_peak_bytes(&whole) * (whole.rank == 2 ? 4 : 3) / 2;
+    const size_t budget = recipe_peak_bytes(&whole) * 3 / 2;
     const route way = check_route(&whole, budget, false, &seed);
     ck_assert_int_eq(way.method, whole.rank == 1 ? METHOD_LONG : METHOD_STRIPS);
     ck_assert_uint_eq(way.disk_bytes, 0);
