@@ -9,7 +9,9 @@
 #include "fft/memory.h"
 #include "unit/engine/reference.h"
 
-enum { LEAST_ROUNDS = 9, PLANNING_ROUNDS = 3, MOST_DISAGREEMENT = 12 /* epsilons */ };
+enum { LEAST_ROUNDS = 9, PLANNING_ROUNDS = 3 };
+/* In epsilons, for fftk, FFTW and MKL, whose own error is near 1000 at 68545 in double. */
+static const double MOST_DISAGREEMENT[RUNNERS] = {12, 12, 10000};
 /* Many short rounds find the moments when nothing else disturbs the processor. Two threads need
  * long ones, since an idle core is slow to come up to speed. */
 static const double ROUND_SECONDS = 0.001, THREAD_ROUND_SECONDS = 0.15, RACE_SECONDS = 1;
@@ -162,7 +164,7 @@ race_result race_peers(const bench_case *which, const peer peers[PEERS], bool wi
             expected = expected != NULL ? expected : widened_output(&on);
             const double error =
                 error_in_epsilons(on.out, which->precision, expected, output_reals(&on.spec));
-            require(error < MOST_DISAGREEMENT, "the results disagree");
+            require(error < MOST_DISAGREEMENT[i], "the results disagree");
             result.error[i] = with_errors ? error : 0;
         }
     }
