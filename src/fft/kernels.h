@@ -104,12 +104,21 @@ typedef struct {
     tile_kernel *forward, *inverse;
 } tile_kernels;
 
-/* The same in two calls, by the number of rows and of columns. `turned` has a vector for each
- * vector of rows and each column. */
+/* The same in two or three calls, each by its radix. `turned` has a vector for each vector of rows
+ * and each column. The columns are `groups` runs of the last radix; if there are several, the
+ * middle pass goes across them in place, with groups − 1 scalar twiddles for each place in a run.
+ */
 typedef struct {
-    void (*first)(const void *in, void *turned, const void *twiddles, size_t columns, bool inverse);
-    void (*second)(const void *turned, void *out, size_t rows, bool inverse);
-} two_pass_kernels;
+    size_t rows, columns, groups;
+    bool inverse;
+    const void *twiddles, *middle_twiddles;
+} tile_tables;
+
+typedef struct {
+    void (*first)(const tile_tables *tile, const void *in, void *turned, upcoming next);
+    void (*middle)(const tile_tables *tile, void *turned, size_t span);
+    void (*last)(const tile_tables *tile, const void *turned, void *out);
+} tile_pass_kernels;
 
 /* Bluestein's edges: the head of in·chirp padded with zeros, and the way back to out. The
  * elements are in natural order. */
@@ -151,7 +160,7 @@ typedef struct {
     head_kernel *const *head;
     rows_kernel *const *short_rows;
     const real_rows_kernels *real_rows; /* by half the length */
-    const two_pass_kernels *two_pass;
+    const tile_pass_kernels *tile_passes;
 
     const tile_kernels *tiles; /* TILE_SHAPES of them */
     odd_kernel *odd;

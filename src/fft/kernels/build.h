@@ -20,7 +20,7 @@ extern const convolution_kernels VECTOR_NAME(convolution)[MAX_FIXED_RADIX + 1];
 extern head_kernel *const VECTOR_NAME(head)[MAX_FIXED_RADIX + 1];
 extern rows_kernel *const VECTOR_NAME(short_rows)[MAX_FIXED_RADIX + 1];
 extern const real_rows_kernels VECTOR_NAME(real_rows)[MAX_FIXED_RADIX + 1];
-extern const two_pass_kernels VECTOR_NAME(two_pass)[MAX_FIXED_RADIX + 1];
+extern const tile_pass_kernels VECTOR_NAME(tile_passes)[MAX_FIXED_RADIX + 1];
 extern const tile_kernels VECTOR_NAME(tiles)[TILE_SHAPES];
 extern const kernel_table VECTOR_NAME(kernels);
 

@@ -5,7 +5,7 @@
 
 #include "fft/kernels/shuffle.h"
 
-#if VECTOR_BYTES == 32 && defined(__AVX__)
+#if VECTOR_BYTES >= 32 && defined(__AVX__)
 #include <immintrin.h>
 #endif
 
@@ -52,16 +52,31 @@ KERNEL vec paired_reversed(vec a) {
 }
 
 /* Compilers find neither x86's alternating multiply-add nor its duplicating loads. */
+#if VECTOR_BYTES == 64 && defined(__AVX512F__)
+#define X86(operation) _mm512_##operation
+#elif VECTOR_BYTES == 32 && defined(__FMA__)
+#define X86(operation) _mm256_##operation
+#endif
+
+/* a·(re + i·im), where both places of a number hold the same part. */
+KERNEL vec paired_mul_parts(vec a, vec re, vec im) {
+#if defined(X86) && VECTOR_DOUBLE
+    return X86(fmaddsub_pd)(a, re, SHUFFLE(a, a, PAIR_OTHER) * im);
+#elif defined(X86)
+    return X86(fmaddsub_ps)(a, re, SHUFFLE(a, a, PAIR_OTHER) * im);
+#else
+    return a * re - paired_turned(a) * im;
+#endif
+}
+
 KERNEL vec paired_mul(vec a, const real *factors) {
     const vec b = vec_load(factors);
-#if VECTOR_BYTES == 32 && defined(__FMA__) && VECTOR_DOUBLE
-    return _mm256_fmaddsub_pd(a, _mm256_movedup_pd(b),
-                              SHUFFLE(a, a, PAIR_OTHER) * SHUFFLE(b, b, PAIR_SECOND));
-#elif VECTOR_BYTES == 32 && defined(__FMA__)
-    return _mm256_fmaddsub_ps(a, _mm256_moveldup_ps(b),
-                              SHUFFLE(a, a, PAIR_OTHER) * _mm256_movehdup_ps(b));
+#if defined(X86) && VECTOR_DOUBLE
+    return paired_mul_parts(a, X86(movedup_pd)(b), SHUFFLE(b, b, PAIR_SECOND));
+#elif defined(X86)
+    return paired_mul_parts(a, X86(moveldup_ps)(b), X86(movehdup_ps)(b));
 #else
-    return a * SHUFFLE(b, b, PAIR_FIRST) - paired_turned(a) * SHUFFLE(b, b, PAIR_SECOND);
+    return paired_mul_parts(a, SHUFFLE(b, b, PAIR_FIRST), SHUFFLE(b, b, PAIR_SECOND));
 #endif
 }
 

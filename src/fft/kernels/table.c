@@ -17,7 +17,7 @@ const kernel_table VECTOR_NAME(kernels) = {
     .head = VECTOR_NAME(head),
     .short_rows = VECTOR_NAME(short_rows),
     .real_rows = VECTOR_NAME(real_rows),
-    .two_pass = VECTOR_NAME(two_pass),
+    .tile_passes = VECTOR_NAME(tile_passes),
     .tiles = VECTOR_NAME(tiles),
     .odd = VECTOR_NAME(odd),
 #if LANES > 1

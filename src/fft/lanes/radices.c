@@ -17,8 +17,8 @@ static bool is_wide(const kernel_table *kernels) {
 }
 
 double vector_cost(const kernel_table *kernels, double cycles) {
-    /* Most processors do a 512-bit operation in two halves, or have fewer units for it. */
-    return is_wide(kernels) ? 1.85 * cycles : cycles;
+    /* Many processors do a 512-bit operation in two halves, or have fewer units for it. */
+    return is_wide(kernels) ? 1.45 * cycles : cycles;
 }
 
 double paired_butterfly_cost(size_t radix) {

@@ -1,5 +1,7 @@
-/* One short complex transform of rows·columns points, with one butterfly each way. Small powers of
- * two have kernels of their own: there, calls and loops would take as long as the arithmetic. */
+/* One short complex transform of rows·columns points, on interleaved numbers: one butterfly down
+ * the columns, and one or two along the rows. It fills the vectors with half as many rows as the
+ * core needs. Small powers of two have kernels of their own: there, calls and loops would take as
+ * long as the arithmetic. */
 #include <math.h>
 
 #include "fft/checked.h"
@@ -9,26 +11,34 @@
 typedef struct {
     step base;
     tile_kernel *whole;
-    two_pass_kernels passes;
-    size_t rows, columns;
-    bool inverse;
-    const void *twiddles;
+    tile_pass_kernels passes;
+    tile_tables tile;
+    size_t last_radix;
+    bool is_stream;
 } tile_step;
+
+/* A recipe's factor holds the rows and the groups as two digits. */
+enum { DIGIT = MAX_FIXED_RADIX + 1 };
 
 static void run_whole(const step *base, const void *in, void *out, void *work, size_t count) {
     (void)work;
     const tile_step *self = (const tile_step *)base;
     for (size_t offset = 0; offset < count * base->in_bytes; offset += base->in_bytes) {
-        self->whole((const char *)in + offset, (char *)out + offset, self->twiddles);
+        self->whole((const char *)in + offset, (char *)out + offset, self->tile.twiddles);
     }
 }
 
 static void run_passes(const step *base, const void *in, void *out, void *work, size_t count) {
     const tile_step *self = (const tile_step *)base;
-    for (size_t offset = 0; offset < count * base->in_bytes; offset += base->in_bytes) {
-        self->passes.first((const char *)in + offset, work, self->twiddles, self->columns,
-                           self->inverse);
-        self->passes.second(work, (char *)out + offset, self->rows, self->inverse);
+    for (; count > 0; count--) {
+        self->passes.first(&self->tile, in, work,
+                           upcoming_item(base, in, out, self->is_stream && count > 1));
+        if (self->passes.middle != NULL) {
+            self->passes.middle(&self->tile, work, self->last_radix);
+        }
+        self->passes.last(&self->tile, work, out);
+        in = (const char *)in + base->in_bytes;
+        out = (char *)out + base->out_bytes;
     }
 }
 
@@ -65,39 +75,80 @@ static const step *build_whole(planner *plan, const problem *task, const recipe 
     }
     self->base = step_for(task, chosen->kernels, run_whole, 0);
     self->whole = task->inverse ? tile->inverse : tile->forward;
-    self->twiddles = build_twiddles(plan, task, chosen->kernels, tile->rows);
+    self->tile.twiddles = build_twiddles(plan, task, chosen->kernels, tile->rows);
     return &self->base;
+}
+
+static const void *build_middle_twiddles(planner *plan, const kernel_table *kernels, size_t groups,
+                                         size_t span, bool inverse) {
+    void *table = planner_table(plan, (groups - 1) * span, complex_bytes(kernels));
+    root_table roots;
+    if (!planner_roots(plan, groups * span, &roots)) {
+        return NULL;
+    }
+    for (size_t place = 0; place < span; place++) {
+        for (size_t k = 1; k < groups; k++) {
+            put_complex(kernels, table, place * (groups - 1) + k - 1,
+                        root_directed(roots_get(&roots, place * k), inverse));
+        }
+    }
+    roots_destroy(&roots);
+    return table;
 }
 
 static const step *build_passes(planner *plan, const problem *task, const recipe *chosen) {
     const kernel_table *kernels = chosen->kernels;
-    const size_t rows = chosen->factor;
+    const size_t rows = chosen->factor % DIGIT;
+    const size_t groups = chosen->factor / DIGIT;
     const size_t columns = task->length / rows;
     tile_step *self = planner_node(plan, sizeof *self);
     if (self == NULL) {
         return NULL;
     }
     const size_t turned = size_round_up(rows, half_lanes(kernels)) * columns;
+    const tile_pass_kernels *by_radix = kernels->tile_passes;
     self->base = step_for(task, kernels, run_passes, work_part(turned, complex_bytes(kernels)));
-    self->passes =
-        (two_pass_kernels){kernels->two_pass[rows].first, kernels->two_pass[columns].second};
-    self->rows = rows;
-    self->columns = columns;
-    self->inverse = task->inverse;
-    self->twiddles = build_twiddles(plan, task, kernels, rows);
+    self->is_stream = is_stream(task, &self->base);
+    self->last_radix = columns / groups;
+    self->passes = (tile_pass_kernels){by_radix[rows].first, by_radix[groups].middle,
+                                       by_radix[self->last_radix].last};
+    self->tile = (tile_tables){
+        rows,
+        columns,
+        groups,
+        task->inverse,
+        build_twiddles(plan, task, kernels, rows),
+        groups > 1 ? build_middle_twiddles(plan, kernels, groups, self->last_radix, task->inverse)
+                   : NULL};
     return &self->base;
 }
 
-static double passes_cost(const kernel_table *kernels, size_t rows, size_t columns) {
+static double passes_cost(const kernel_table *kernels, size_t rows, size_t groups, size_t last) {
     const size_t half = half_lanes(kernels);
+    const size_t columns = groups * last;
     const double turning = (1 + 0.3 * log2((double)half)) * (double)size_round_up(rows, half);
+    const double middle = groups > 1 ? paired_butterfly_cost(groups) + 1.4 * (double)groups : 0;
+    const double along = middle * (double)last + paired_butterfly_cost(last) * (double)groups;
     const double cycles =
         (paired_butterfly_cost(rows) + turning) * (double)size_ceil_div(columns, half) +
-        paired_butterfly_cost(columns) * (double)size_ceil_div(rows, half);
+        along * (double)size_ceil_div(rows, half);
     /* The twiddles take twice the room of the signal, which is there three times. */
-    const double sweeps = 4 * sweep_cost(kernels, 5 * rows * columns * complex_bytes(kernels));
+    const double sweeps =
+        (groups > 1 ? 8 : 4) * sweep_cost(kernels, 5 * rows * columns * complex_bytes(kernels));
     return vector_cost(kernels, cycles) +
            sweeps * (double)size_ceil_div(rows * columns, kernels->lanes) + 25;
+}
+
+static void offer_rows(const kernel_table *kernels, size_t rows, size_t columns, recipe *best) {
+    const tile_pass_kernels *by_radix = kernels->tile_passes;
+    for (size_t last = 2; last <= MAX_FIXED_RADIX; last++) {
+        const size_t groups = columns / last;
+        if (groups * last == columns && groups <= MAX_FIXED_RADIX && by_radix[last].last != NULL &&
+            (groups == 1 || by_radix[groups].middle != NULL)) {
+            recipe_offer(best, (recipe){passes_cost(kernels, rows, groups, last), build_passes,
+                                        kernels, groups * DIGIT + rows});
+        }
+    }
 }
 
 void tile_offer(const planner *plan, const problem *task, const kernel_table *kernels,
@@ -109,16 +160,15 @@ void tile_offer(const planner *plan, const problem *task, const kernel_table *ke
     for (size_t shape = 0; shape < TILE_SHAPES; shape++) {
         const tile_kernels *tile = &kernels->tiles[shape];
         if (tile->rows * tile->columns == task->length) {
-            const double cost = passes_cost(kernels, tile->rows, tile->columns) - 20;
+            const double cost = passes_cost(kernels, tile->rows, 1, tile->columns) - 20;
             recipe_offer(best, (recipe){cost, build_whole, kernels, shape});
         }
     }
     for (size_t rows = 2; rows <= MAX_FIXED_RADIX; rows++) {
         const size_t columns = task->length / rows;
-        if (rows * columns == task->length && columns <= MAX_FIXED_RADIX &&
-            kernels->two_pass[rows].first != NULL && kernels->two_pass[columns].first != NULL) {
-            recipe_offer(
-                best, (recipe){passes_cost(kernels, rows, columns), build_passes, kernels, rows});
+        if (rows * columns == task->length && columns >= half_lanes(kernels) &&
+            kernels->tile_passes[rows].first != NULL) {
+            offer_rows(kernels, rows, columns, best);
         }
     }
 }
