@@ -10,7 +10,8 @@
 #define PASS_RADICES(X) CONVOLUTION_RADICES(X) X(1, 1) X(5, 2) X(11, 1) X(3, 4) X(13, 1) X(4, 4)
 #define SHORT_HEADS(X) X(2, 1) X(3, 1) X(4, 1) X(5, 1) X(3, 2) X(7, 1) X(8, 1) X(3, 3) X(5, 2)
 #define MIDDLE_HEADS(X) X(11, 1) X(3, 4) X(13, 1) X(7, 2) X(5, 3) X(4, 4)
-#define HEAD_RADICES(X) SHORT_HEADS(X) MIDDLE_HEADS(X) X(5, 4) X(7, 3) X(5, 5) X(9, 3) X(8, 4)
+#define LONG_HEADS(X) X(5, 4) X(7, 3) X(8, 3) X(5, 5) X(9, 3) X(8, 4)
+#define HEAD_RADICES(X) SHORT_HEADS(X) MIDDLE_HEADS(X) LONG_HEADS(X)
 
 #define FILLS_VECTOR(a, b) (2 * (a) * (b) >= LANES)
 

@@ -1,5 +1,6 @@
 /* The last pass, which interleaves its results into a strip. */
 #include "fft/kernels/build.h"
+#include "fft/kernels/prefetch.h"
 #include "fft/kernels/shuffle.h"
 #include "fft/kernels/split.h"
 
@@ -12,7 +13,7 @@ typedef struct {
     ptrdiff_t span;
     const real *twiddles;
     real *out;
-    ptrdiff_t out_step, high;
+    ptrdiff_t out_step, high, ahead;
 } ends;
 
 KERNEL cvec fetch(const ends *at, const ptrdiff_t j) {
@@ -21,6 +22,9 @@ KERNEL cvec fetch(const ends *at, const ptrdiff_t j) {
 }
 
 KERNEL void deliver(const ends *at, const ptrdiff_t k, cvec value) {
+    if (at->ahead > 0) {
+        prefetch_vectors(at->out + k * at->out_step + at->ahead, 2);
+    }
     const cvec joined = join_parts(value);
     vec_store(at->out + k * at->out_step, joined.re);
     vec_store(at->out + k * at->out_step + at->high, joined.im);
@@ -35,7 +39,8 @@ KERNEL void scatter(const cvec *data, real *out, const strip *shape, const real 
     const size_t pitch = shape->pitch;
     const size_t row_step = 2 * shape->row_step;
     const size_t twiddle_step = twiddled ? 2 * (size_t)(a * b - 1) : 0;
-    ends at = {twiddled, data, (ptrdiff_t)span, twiddles, out, (ptrdiff_t)(row_step * span), LANES};
+    ends at = {twiddled, data, (ptrdiff_t)span, twiddles, out, (ptrdiff_t)(row_step * span),
+               LANES,    0};
     if (columns == LANES && row_step == (size_t)2 * LANES) {
         /* The strip is a plain array, as for most single transforms: one loop and one stride. */
         at.out_step = at.span * 2 * LANES;
@@ -45,6 +50,7 @@ KERNEL void scatter(const cvec *data, real *out, const strip *shape, const real 
         }
         return;
     }
+    at.ahead = 2 * (ptrdiff_t)shape->ahead;
     at.high = (ptrdiff_t)(2 * (columns - last)) - LANES;
     for (; count > 0; count--, data++, out += row_step) {
         at.data = data;

@@ -6,11 +6,10 @@
 #include "fft/memory.h"
 #include "fft/vector.h"
 
-/* Into the middle cache: the nearest has no room to spare. */
 KERNEL void prefetch_vectors(const void *first, const size_t vectors) {
     UNROLLED
     for (size_t offset = 0; offset < vectors * sizeof(vec); offset += CACHE_LINE) {
-        __builtin_prefetch((const char *)first + offset, 0, 2);
+        __builtin_prefetch((const char *)first + offset);
     }
 }
 

@@ -41,9 +41,8 @@ step step_for(const problem *task, const kernel_table *kernels, step_function *r
                                   : (step){run, bins_bytes, real_bytes, work_bytes};
 }
 
-bool is_stream(const problem *task, const step *each) {
-    return each->in_bytes <= MIDDLE_CACHE / 4 &&
-           each->in_bytes * task->items > (size_t)2 * MIDDLE_CACHE;
+bool is_stream(const problem *task, const step *each, size_t cache_bytes) {
+    return each->in_bytes <= cache_bytes / 4 && each->in_bytes * task->items > cache_bytes;
 }
 
 size_t work_part(size_t count, size_t bytes_each) {

@@ -1,5 +1,7 @@
 /* Transforms of any kind and stride, a separate signal in each lane. It is the fastest way for many
  * short rows, and the one that always applies. */
+#include <math.h>
+
 #include "fft/checked.h"
 #include "fft/lanes/passes.h"
 #include "fft/ranges.h"
@@ -133,7 +135,7 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
         size_add(size_mul(self->arrays, self->array_bytes), work_part(1, core->scratch_bytes));
     self->scale = task->kind == FFTK_C2R && is_paired(task) ? 2 * task->scale : task->scale;
     self->base = step_for(task, kernels, run, 0);
-    self->is_stream = is_stream(task, &self->base);
+    self->is_stream = is_stream(task, &self->base, MIDDLE_CACHE);
     const size_t bundles = size_ceil_div(task->inner * task->items, kernels->lanes);
     self->threads = threads_worth((unsigned)size_min(task->threads, bundles),
                                   self->base.in_bytes * task->items);
@@ -155,8 +157,7 @@ void bundles_offer(const planner *plan, const problem *task, const kernel_table 
     const double one_by_one = 3 * (double)lanes;
     const double moving =
         task->inner == 1
-            ? (reals >= lanes ? vector_cost(kernels, 4 + 0.5 * (double)size_min(lanes, 8))
-                              : one_by_one)
+            ? (reals >= lanes ? vector_cost(kernels, 3 + 1.25 * log2((double)lanes)) : one_by_one)
             : vector_cost(kernels, 5) + (signals % lanes != 0 ? one_by_one / (double)bundles : 0);
     const double each = radices_choose(plan, kernels, length, false).cost + moving +
                         2 * sweep_cost(kernels, size_mul(length, element_bytes(kernels))) +

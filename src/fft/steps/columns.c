@@ -13,7 +13,6 @@ typedef struct {
     size_t inner, width, strips; /* the last strip also takes what is less than a vector */
     size_t data_bytes, worker_bytes;
     double scale;
-    bool is_far;
     unsigned threads;
 } columns_step;
 
@@ -24,36 +23,39 @@ typedef struct {
 } shared_strips;
 
 static void run_strip(const columns_step *self, const void *in, void *out, char *data,
-                      const strip *shape) {
+                      strip shape) {
     const passes *core = self->core;
     const kernel_table *kernels = core->kernels;
-    const size_t first = strip_gather(core, in, data, shape);
+    const size_t first = strip_gather(core, in, data, &shape);
     const strip_exit exit = strip_find_exit(core, first);
     char *array = data;
-    for (size_t column = 0; column < shape->columns; column += kernels->lanes) {
+    for (size_t column = 0; column < shape.columns; column += kernels->lanes) {
         if (self->scale != 1) {
             kernels->scale(array, core->length, self->scale);
         }
         passes_run(core, array, first, exit.level, data + self->data_bytes);
-        array += shape->pitch * element_bytes(kernels);
+        array += shape.pitch * element_bytes(kernels);
     }
-    exit.kernel(data, out, shape, exit.twiddles, exit.span, exit.span);
+    shape.ahead = in != out ? shape.ahead : 0; /* or the first pass has fetched it */
+    exit.kernel(data, out, &shape, exit.twiddles, exit.span, exit.span);
 }
 
 static void run_strips(const void *context, size_t first, size_t end, unsigned worker) {
     const shared_strips *job = context;
     const columns_step *self = job->self;
+    /* In place, an earlier step has left much of the item in the caches. */
+    const bool is_far = self->base.in_bytes > (job->in == job->out ? FAR_CACHE / 4 : MIDDLE_CACHE);
     size_t item = first / self->strips;
     size_t index = first % self->strips;
     for (; first < end; first++) {
         const size_t column = index * self->width;
         const bool is_last = ++index == self->strips;
         const strip shape = {is_last ? self->inner - column : self->width, self->inner,
-                             strip_pitch(self->core), self->is_far && !is_last ? self->width : 0};
+                             strip_pitch(self->core), is_far && !is_last ? self->width : 0};
         const size_t offset =
             item * self->base.in_bytes + column * complex_bytes(self->core->kernels);
         run_strip(self, job->in + offset, job->out + offset,
-                  job->work + worker * self->worker_bytes, &shape);
+                  job->work + worker * self->worker_bytes, shape);
         item += is_last;
         index = is_last ? 0 : index;
     }
@@ -83,7 +85,6 @@ const step *columns_build(planner *plan, const problem *task, const recipe *chos
     self->worker_bytes = size_add(self->data_bytes, work_part(1, core->scratch_bytes));
     self->scale = task->scale;
     self->base = step_for(task, kernels, run, 0);
-    self->is_far = self->base.in_bytes > FAR_CACHE / 4;
     self->threads = threads_worth((unsigned)size_min(task->threads, self->strips * task->items),
                                   self->base.in_bytes * task->items);
     self->base.work_bytes = size_mul(self->threads, self->worker_bytes);

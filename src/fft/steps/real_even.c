@@ -106,7 +106,8 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
                              paired,
                              recombination_build(plan, kernels, task),
                              threads_worth(task->threads, paired->in_bytes / 2),
-                             is_stream(task, &base)};
+                             is_stream(task, &base, NEAR_CACHE) ||
+                                 is_stream(task, &base, MIDDLE_CACHE)};
     return &self->base;
 }
 

@@ -111,7 +111,7 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
     self->base =
         step_for(task, kernels, self->threads > 1 ? run_shared : run,
                  size_add(self->data_bytes, work_part(self->threads, core->scratch_bytes)));
-    self->is_stream = is_stream(task, &self->base);
+    self->is_stream = is_stream(task, &self->base, MIDDLE_CACHE);
     return &self->base;
 }
 

@@ -61,8 +61,8 @@ const step *axis_build(planner *plan, const problem *task);
 step step_for(const problem *task, const kernel_table *kernels, step_function *run,
               size_t work_bytes);
 
-/* Whether the items are short enough for the middle cache, but all together too many. */
-bool is_stream(const problem *task, const step *each);
+/* Whether the items are short enough for a cache, but all together too many. */
+bool is_stream(const problem *task, const step *each, size_t cache_bytes);
 
 static inline upcoming upcoming_item(const step *self, const void *in, const void *out,
                                      bool wanted) {

@@ -108,7 +108,7 @@ static const step *build_passes(planner *plan, const problem *task, const recipe
     const size_t turned = size_round_up(rows, half_lanes(kernels)) * columns;
     const tile_pass_kernels *by_radix = kernels->tile_passes;
     self->base = step_for(task, kernels, run_passes, work_part(turned, complex_bytes(kernels)));
-    self->is_stream = is_stream(task, &self->base);
+    self->is_stream = is_stream(task, &self->base, MIDDLE_CACHE);
     self->last_radix = columns / groups;
     self->passes = (tile_pass_kernels){by_radix[rows].first, by_radix[groups].middle,
                                        by_radix[self->last_radix].last};
@@ -136,7 +136,7 @@ static double passes_cost(const kernel_table *kernels, size_t rows, size_t group
     const double sweeps =
         (groups > 1 ? 8 : 4) * sweep_cost(kernels, 5 * rows * columns * complex_bytes(kernels));
     return vector_cost(kernels, cycles) +
-           sweeps * (double)size_ceil_div(rows * columns, kernels->lanes) + 25;
+           sweeps * (double)size_ceil_div(rows * columns, kernels->lanes) + 40;
 }
 
 static void offer_rows(const kernel_table *kernels, size_t rows, size_t columns, recipe *best) {
@@ -160,7 +160,7 @@ void tile_offer(const planner *plan, const problem *task, const kernel_table *ke
     for (size_t shape = 0; shape < TILE_SHAPES; shape++) {
         const tile_kernels *tile = &kernels->tiles[shape];
         if (tile->rows * tile->columns == task->length) {
-            const double cost = passes_cost(kernels, tile->rows, 1, tile->columns) - 20;
+            const double cost = passes_cost(kernels, tile->rows, 1, tile->columns) - 35;
             recipe_offer(best, (recipe){cost, build_whole, kernels, shape});
         }
     }
