@@ -18,7 +18,7 @@ enum {
     /* The most terms that a direct butterfly adds in a row. */
     SHORT_SUM = 14,
     MAX_LANES = 16,
-    TILE_SHAPES = 6,
+    TILE_SHAPES = 15,
     SMALLEST_CHIRP_HEAD = 8
 };
 
@@ -104,9 +104,10 @@ typedef struct {
     tile_kernel *forward, *inverse;
 } tile_kernels;
 
-/* The same in two or three calls, each by its radix. `turned` has a vector for each vector of rows
- * and each column. The columns are `groups` runs of the last radix; if there are several, the
- * middle pass goes across them in place, with groups − 1 scalar twiddles for each place in a run.
+/* `count` of the same in two or three calls, each by its radix. `turned` has a vector for each
+ * vector of rows and each column. The columns are `groups` runs of the last radix; if there are
+ * several, the middle pass goes across them in place, with groups − 1 scalar twiddles for each
+ * place in a run.
  */
 typedef struct {
     size_t rows, columns, groups;
@@ -115,9 +116,10 @@ typedef struct {
 } tile_tables;
 
 typedef struct {
-    void (*first)(const tile_tables *tile, const void *in, void *turned, upcoming next);
-    void (*middle)(const tile_tables *tile, void *turned, size_t span);
-    void (*last)(const tile_tables *tile, const void *turned, void *out);
+    void (*first)(const tile_tables *tile, const void *in, void *turned, size_t count,
+                  upcoming next);
+    void (*middle)(const tile_tables *tile, void *turned, size_t count, size_t span);
+    void (*last)(const tile_tables *tile, const void *turned, void *out, size_t count);
 } tile_pass_kernels;
 
 /* Bluestein's edges: the head of in·chirp padded with zeros, and the way back to out. The

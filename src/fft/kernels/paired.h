@@ -80,11 +80,6 @@ KERNEL vec paired_mul(vec a, const real *factors) {
 #endif
 }
 
-/* Times a twiddle as in tile_kernel, which may be known to be real. */
-KERNEL vec paired_twiddled(vec a, const cvec *twiddle, const bool is_real) {
-    return is_real ? a * twiddle->re : a * twiddle->re + SHUFFLE(a, a, PAIR_OTHER) * twiddle->im;
-}
-
 /* A run of numbers is taken in pieces of one vector, the last of which may overlap. */
 KERNEL size_t paired_piece(size_t next, size_t length) {
     return next + HALF <= length ? next : length - HALF;
@@ -118,6 +113,28 @@ KERNEL void paired_transpose(__attribute__((unused)) vec rows[HALF]) {
 #if HALF > 4
     SWAP_BLOCKS(rows, 4)
 #endif
+}
+
+/* The middle of a tile: a vector of columns, times twiddles as in tile_kernel, goes to as many
+ * adjacent vectors in each piece of the rows. */
+KERNEL void paired_turn(const vec *bins, const cvec *twiddles, vec *to, size_t columns,
+                        const size_t rows) {
+    UNROLLED
+    for (size_t row = 0; row < rows; row += HALF, to += columns) {
+        vec block[HALF];
+        UNROLLED
+        for (size_t i = 0; i < HALF; i++) {
+            const size_t k = paired_piece(row, rows) + i;
+            const vec scaled = bins[k] * twiddles[k].re; /* the first twiddle is real */
+            block[i] =
+                k == 0 ? scaled : scaled + SHUFFLE(bins[k], bins[k], PAIR_OTHER) * twiddles[k].im;
+        }
+        paired_transpose(block);
+        UNROLLED
+        for (size_t i = 0; i < HALF; i++) {
+            to[i] = block[i];
+        }
+    }
 }
 #endif
 

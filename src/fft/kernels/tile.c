@@ -14,55 +14,46 @@ typedef vec number;
 
 typedef struct {
     bool inverse;
-    ptrdiff_t radix;
+    size_t radix;
     const real *from;
-    ptrdiff_t from_step;
+    size_t from_step;
     real *to;
-    ptrdiff_t to_step;
+    size_t to_step;
 } ends;
 
-KERNEL vec fetch(const ends *at, const ptrdiff_t j) {
-    return vec_load(at->from + (at->inverse && j > 0 ? at->radix - j : j) * at->from_step);
+KERNEL vec fetch(const ends *at, const int j) {
+    return vec_load(at->from +
+                    (at->inverse && j > 0 ? at->radix - (size_t)j : (size_t)j) * at->from_step);
 }
 
-KERNEL void deliver(const ends *at, const ptrdiff_t k, vec value) {
-    vec_store(at->to + k * at->to_step, value);
+KERNEL void deliver(const ends *at, const int k, vec value) {
+    vec_store(at->to + (size_t)k * at->to_step, value);
 }
 
 #include "fft/kernels/butterfly.h"
 
-KERNEL void down_columns(const bool inverse, const ptrdiff_t radix, const real *from,
-                         const ptrdiff_t from_step, real *to, const ptrdiff_t to_step) {
+KERNEL void down_columns(const bool inverse, const size_t radix, const real *from,
+                         const size_t from_step, real *to, const size_t to_step) {
     ends at = {inverse, radix, from, from_step, .to_step = to_step};
     at.to = to;
-    butterfly(&at, radix == 16 ? 4 : (int)radix, radix == 16 ? 4 : 1);
+    const int second = radix == 16 || radix == 12 ? 4 : radix == 10 || radix == 6 ? 2 : 1;
+    butterfly(&at, (int)radix / second, second);
 }
 
 KERNEL void run(const real *in, real *out, const cvec *twiddles, const bool inverse,
-                const ptrdiff_t rows, const ptrdiff_t columns) {
+                const size_t rows, const size_t columns) {
     vec turned[LONGEST_SIDE * LONGEST_SIDE / HALF];
     UNROLLED
-    for (ptrdiff_t column = 0; column < columns; column += HALF) {
+    for (size_t next = 0; next < columns; next += HALF, twiddles += rows) {
+        const size_t column = paired_piece(next, columns);
         vec bins[LONGEST_SIDE];
         down_columns(inverse, rows, in + 2 * column, 2 * columns, (real *)bins, LANES);
-        UNROLLED
-        for (ptrdiff_t row = 0; row < rows; row += HALF) {
-            UNROLLED
-            for (ptrdiff_t i = 0; i < HALF; i++) {
-                const ptrdiff_t k = row + i;
-                bins[k] = paired_twiddled(bins[k], twiddles + column / HALF * rows + k, k == 0);
-            }
-            paired_transpose(bins + row);
-            UNROLLED
-            for (ptrdiff_t i = 0; i < HALF; i++) {
-                turned[row / HALF * columns + column + i] = bins[row + i];
-            }
-        }
+        paired_turn(bins, twiddles, turned + column, columns, rows);
     }
     UNROLLED
-    for (ptrdiff_t row = 0; row < rows; row += HALF) {
-        down_columns(inverse, columns, (const real *)(turned + row / HALF * columns), LANES,
-                     out + 2 * row, 2 * rows);
+    for (size_t next = 0; next < rows; next += HALF) {
+        down_columns(inverse, columns, (const real *)(turned + next / HALF * columns), LANES,
+                     out + 2 * paired_piece(next, rows), 2 * rows);
     }
 }
 
@@ -76,7 +67,10 @@ KERNEL void run(const real *in, real *out, const cvec *twiddles, const bool inve
     }
 #define DEFINE(rows, columns)                                                                      \
     DEFINE_ONE(forward, false, rows, columns) DEFINE_ONE(inverse, true, rows, columns)
-#define SHAPES(X) X(4, 2) X(4, 4) X(8, 4) X(8, 8) X(16, 8) X(16, 16)
+#define POWERS_OF_2(X) X(4, 2) X(4, 4) X(8, 4) X(8, 8) X(16, 8) X(16, 16)
+#define TIMES_3(X) X(6, 4) X(6, 6) X(12, 4) X(9, 8) X(12, 8) X(12, 12) X(16, 12)
+#define TIMES_5(X) X(10, 4) X(10, 8)
+#define SHAPES(X) POWERS_OF_2(X) TIMES_3(X) TIMES_5(X)
 SHAPES(DEFINE)
 
 #define ROW(rows, columns)                                                                         \

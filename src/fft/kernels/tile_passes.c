@@ -34,50 +34,41 @@ KERNEL void deliver(const ends *at, const ptrdiff_t k, vec value) {
 
 #include "fft/kernels/butterfly.h"
 
-KERNEL void first_pass(const tile_tables tile, const real *in, vec *turned, upcoming next,
-                       const int a, const int b) {
+KERNEL void first_pass(const tile_tables tile, const real *in, vec *turned, size_t count,
+                       upcoming next, const int a, const int b) {
     const size_t rows = (size_t)a * (size_t)b;
     const size_t columns = tile.columns;
     const ptrdiff_t step = (ptrdiff_t)(2 * columns);
-    const cvec *twiddles = tile.twiddles;
-    for (size_t first = 0; first < columns; first += HALF, twiddles += rows) {
-        const size_t column = paired_piece(first, columns);
-        if (next.in != NULL) {
-            prefetch_vectors((const real *)next.in + 2 * column * rows, rows);
-            prefetch_vectors((const real *)next.out + 2 * column * rows, rows);
-        }
-        const real *from = in + 2 * column;
-        vec bins[MAX_FIXED_RADIX];
-        ends at = {from,
-                   from + (tile.inverse ? step * a * b : 0),
-                   tile.inverse ? -step : step,
-                   (real *)bins,
-                   (real *)bins,
-                   .out_step = LANES};
-        butterfly(&at, a, b);
-        vec *to = turned + column;
-        UNROLLED
-        for (size_t row = 0; row < rows; row += HALF, to += columns) {
-            vec block[HALF];
-            UNROLLED
-            for (size_t i = 0; i < HALF; i++) {
-                const size_t k = paired_piece(row, rows) + i;
-                block[i] = paired_twiddled(bins[k], twiddles + k, k == 0);
+    for (size_t item = 0; item < count; item++, in += step * a * b) {
+        const cvec *twiddles = tile.twiddles;
+        for (size_t first = 0; first < columns; first += HALF, twiddles += rows) {
+            const size_t column = paired_piece(first, columns);
+            if (next.in != NULL) {
+                prefetch_vectors((const real *)next.in + 2 * (item * columns + column) * rows,
+                                 rows);
+                prefetch_vectors((const real *)next.out + 2 * (item * columns + column) * rows,
+                                 rows);
             }
-            paired_transpose(block);
-            UNROLLED
-            for (size_t i = 0; i < HALF; i++) {
-                to[i] = block[i];
-            }
+            const real *from = in + 2 * column;
+            vec bins[MAX_FIXED_RADIX];
+            ends at = {from,
+                       from + (tile.inverse ? step * a * b : 0),
+                       tile.inverse ? -step : step,
+                       (real *)bins,
+                       (real *)bins,
+                       .out_step = LANES};
+            butterfly(&at, a, b);
+            paired_turn(bins, twiddles, turned + column, columns, rows);
         }
+        turned += (rows + HALF - 1) / HALF * columns;
     }
 }
 
-KERNEL void middle_pass(const tile_tables tile, real *turned, size_t span, const int a,
-                        const int b) {
+KERNEL void middle_pass(const tile_tables tile, real *turned, size_t count, size_t span,
+                        const int a, const int b) {
     const ptrdiff_t step = (ptrdiff_t)span * LANES;
     const ptrdiff_t wrap = tile.inverse ? step * a * b : 0;
-    for (size_t row = 0; row < tile.rows; row += HALF, turned += step * a * b) {
+    for (count *= (tile.rows + HALF - 1) / HALF; count > 0; count--, turned += step * a * b) {
         const real *twiddles = tile.middle_twiddles;
         for (real *first = turned; first < turned + step; first += LANES) {
             ends at = {first, first + wrap, tile.inverse ? -step : step, first, first, step,
@@ -88,17 +79,23 @@ KERNEL void middle_pass(const tile_tables tile, real *turned, size_t span, const
     }
 }
 
-KERNEL void last_pass(const tile_tables tile, const real *turned, real *out, const int a,
-                      const int b) {
+KERNEL void last_pass(const tile_tables tile, const real *turned, real *out, size_t count,
+                      const int a, const int b) {
     const ptrdiff_t step = (ptrdiff_t)(2 * tile.rows * tile.groups);
     const ptrdiff_t wrap = tile.inverse ? step * a * b : 0;
-    for (size_t row = 0; row < tile.rows; row += HALF) {
-        real *to = out + 2 * paired_piece(row, tile.rows);
-        for (size_t group = 0; group < tile.groups; group++, to += 2 * tile.rows) {
-            ends at = {turned, turned,    LANES,
-                       to,     to + wrap, .out_step = tile.inverse ? -step : step};
-            butterfly(&at, a, b);
-            turned += (ptrdiff_t)a * b * LANES;
+    /* One loop, since each of three would have few turns. */
+    count *= (tile.rows + HALF - 1) / HALF * tile.groups;
+    for (size_t row = 0, group = 0; count > 0; count--, turned += (ptrdiff_t)a * b * LANES) {
+        real *to = out + 2 * (group * tile.rows + paired_piece(row, tile.rows));
+        ends at = {turned, turned, LANES, to, to + wrap, .out_step = tile.inverse ? -step : step};
+        butterfly(&at, a, b);
+        if (++group == tile.groups) {
+            group = 0;
+            row += HALF;
+        }
+        if (row >= tile.rows) {
+            row = 0;
+            out += step * a * b;
         }
     }
 }
@@ -106,18 +103,20 @@ KERNEL void last_pass(const tile_tables tile, const real *turned, real *out, con
 #define SUITS_MIDDLE(a, b) ((a) * (b) <= 16)
 #define DEFINE(a, b)                                                                               \
     static void first_##a##x##b(const tile_tables *tile, const void *in, void *turned,             \
-                                upcoming next) {                                                   \
+                                size_t count, upcoming next) {                                     \
         if (FILLS_VECTOR(a, b)) {                                                                  \
-            first_pass(*tile, in, turned, next, a, b);                                             \
+            first_pass(*tile, in, turned, count, next, a, b);                                      \
         }                                                                                          \
     }                                                                                              \
-    static void middle_##a##x##b(const tile_tables *tile, void *turned, size_t span) {             \
+    static void middle_##a##x##b(const tile_tables *tile, void *turned, size_t count,              \
+                                 size_t span) {                                                    \
         if (SUITS_MIDDLE(a, b)) {                                                                  \
-            middle_pass(*tile, turned, span, a, b);                                                \
+            middle_pass(*tile, turned, count, span, a, b);                                         \
         }                                                                                          \
     }                                                                                              \
-    static void last_##a##x##b(const tile_tables *tile, const void *turned, void *out) {           \
-        last_pass(*tile, turned, out, a, b);                                                       \
+    static void last_##a##x##b(const tile_tables *tile, const void *turned, void *out,             \
+                               size_t count) {                                                     \
+        last_pass(*tile, turned, out, count, a, b);                                                \
     }
 HEAD_RADICES(DEFINE)
 

@@ -1,6 +1,6 @@
 /* One short complex transform of rows·columns points, on interleaved numbers: one butterfly down
  * the columns, and one or two along the rows. It fills the vectors with half as many rows as the
- * core needs. Small powers of two have kernels of their own: there, calls and loops would take as
+ * core needs. The commonest lengths have kernels of their own: there, calls and loops would take as
  * long as the arithmetic. */
 #include <math.h>
 
@@ -13,9 +13,12 @@ typedef struct {
     tile_kernel *whole;
     tile_pass_kernels passes;
     tile_tables tile;
-    size_t last_radix;
+    size_t last_radix, at_once;
     bool is_stream;
 } tile_step;
+
+/* Items go through each pass together up to this size, which spreads the cost of the calls. */
+enum { TURNED_BYTES = 4096 };
 
 /* A recipe's factor holds the rows and the groups as two digits. */
 enum { DIGIT = MAX_FIXED_RADIX + 1 };
@@ -30,15 +33,20 @@ static void run_whole(const step *base, const void *in, void *out, void *work, s
 
 static void run_passes(const step *base, const void *in, void *out, void *work, size_t count) {
     const tile_step *self = (const tile_step *)base;
-    for (; count > 0; count--) {
-        self->passes.first(&self->tile, in, work,
-                           upcoming_item(base, in, out, self->is_stream && count > 1));
+    while (count > 0) {
+        const size_t items = size_min(count, self->at_once);
+        const char *next_in = (const char *)in + items * base->in_bytes;
+        char *next_out = (char *)out + items * base->out_bytes;
+        count -= items;
+        self->passes.first(&self->tile, in, work, items,
+                           self->is_stream && count >= items ? (upcoming){next_in, next_out}
+                                                             : (upcoming){0});
         if (self->passes.middle != NULL) {
-            self->passes.middle(&self->tile, work, self->last_radix);
+            self->passes.middle(&self->tile, work, items, self->last_radix);
         }
-        self->passes.last(&self->tile, work, out);
-        in = (const char *)in + base->in_bytes;
-        out = (char *)out + base->out_bytes;
+        self->passes.last(&self->tile, work, out, items);
+        in = next_in;
+        out = next_out;
     }
 }
 
@@ -107,7 +115,10 @@ static const step *build_passes(planner *plan, const problem *task, const recipe
     }
     const size_t turned = size_round_up(rows, half_lanes(kernels)) * columns;
     const tile_pass_kernels *by_radix = kernels->tile_passes;
-    self->base = step_for(task, kernels, run_passes, work_part(turned, complex_bytes(kernels)));
+    self->at_once =
+        size_max(size_min(task->items, TURNED_BYTES / complex_bytes(kernels) / turned), 1);
+    self->base = step_for(task, kernels, run_passes,
+                          work_part(self->at_once * turned, complex_bytes(kernels)));
     self->is_stream = is_stream(task, &self->base, MIDDLE_CACHE);
     self->last_radix = columns / groups;
     self->passes = (tile_pass_kernels){by_radix[rows].first, by_radix[groups].middle,
