@@ -17,7 +17,7 @@ static void check_along(fftk_kind kind, size_t outer, size_t length, size_t inne
 }
 
 START_TEST(rows_and_columns) {
-    static const size_t longer[] = {81, 97, 128, 143, 211, 289, 400, 422};
+    static const size_t longer[] = {72, 81, 97, 125, 128, 143, 211, 289, 343, 400, 422};
     static const size_t batches[][2] = {{3, 1}, {35, 1}, {2, 2}, {1, 5}, {2, 12}, {1, 16}, {1, 53}};
     const size_t *batch = batches[_i / KINDS];
     for (size_t length = 1; length <= 64; length++) {
