@@ -86,6 +86,7 @@ static fftk_status build(const fftk_spec *spec, char *dry_nodes, fftk_plan *plan
     }
     *plan = (fftk_plan){.is_complex = spec->kind == FFTK_C2C,
                         .memory = planner_start(spec->precision, largest_direct(&order), dry)};
+    plan->memory.threads = spec->threads;
     plan->memory.spare = dry_nodes;
     plan->memory.spare_bytes = dry ? DRY_NODE_BYTES : 0;
     plan->root = points > 0 ? tensor_build(&plan->memory, &order, &plan->items) : NULL;

@@ -17,6 +17,7 @@ typedef struct {
     const kernel_table *kernels[ISA_COUNT];
     size_t kernel_count;
     size_t largest_direct; /* larger prime factors go through a convolution */
+    unsigned threads;      /* that may fill a large table */
     bool dry;
     fftk_status status;
     size_t bytes;

@@ -59,6 +59,10 @@ static inline root root_sum(root a, root b) {
     return (root){a.re + b.re, a.im + b.im};
 }
 
+static inline root root_product(root a, root b) {
+    return (root){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+}
+
 static inline root root_mean(root a, root b, double scale) {
     return (root){(a.re + b.re) * (scale / 2), (a.im + b.im) * (scale / 2)};
 }

@@ -2,26 +2,77 @@
 #include "fft/checked.h"
 #include "fft/lanes/chirp.h"
 #include "fft/lanes/passes.h"
+#include "fft/ranges.h"
+
+enum { TWIDDLE_RUN = 32, LEAST_MULTIPLIED = 4 * TWIDDLE_RUN };
 
 /* Which input a forward butterfly takes in a slot, and the other way round. */
 static size_t digit_in_slot(size_t slot, size_t radix, bool inverse) {
     return inverse && slot > 0 ? radix - slot : slot;
 }
 
-static void fill_twiddles(const passes *core, const pass *one, const root_table *roots,
-                          void *table) {
-    const size_t butterflies = one->span / core->width;
-    const size_t stride = core->length / (butterflies * one->radix);
-    for (size_t k = 0; k < butterflies; k++) {
-        for (size_t slot = 1; slot < one->radix; slot++) {
-            const size_t power = digit_in_slot(slot, one->radix, core->inverse) * k * stride;
-            const root twiddle = root_directed(roots_get(roots, power), core->inverse);
-            for (size_t copy = 0; copy < core->width; copy++) {
-                const size_t butterfly = k * core->width + copy;
-                put_complex(core->kernels, table, butterfly * (one->radix - 1) + slot - 1, twiddle);
+typedef struct {
+    const passes *core;
+    const pass *one;
+    const root_table *roots;
+    void *table;
+} twiddle_job;
+
+/* The twiddle that butterfly k has in a slot after the first. */
+static inline root twiddle_of(const twiddle_job *job, size_t k, size_t slot) {
+    const passes *core = job->core;
+    const size_t power = digit_in_slot(slot, job->one->radix, core->inverse) * k * job->one->blocks;
+    return root_directed(roots_get(job->roots, power), core->inverse);
+}
+
+static inline void put_twiddle(const twiddle_job *job, size_t k, size_t slot, root twiddle) {
+    const size_t width = job->core->width;
+    for (size_t butterfly = k * width; butterfly < (k + 1) * width; butterfly++) {
+        put_complex(job->core->kernels, job->table, butterfly * (job->one->radix - 1) + slot - 1,
+                    twiddle);
+    }
+}
+
+static void look_up_twiddles(const void *context, size_t first, size_t end, unsigned worker) {
+    (void)worker;
+    const twiddle_job *job = context;
+    for (size_t k = first; k < end; k++) {
+        for (size_t slot = 1; slot < job->one->radix; slot++) {
+            put_twiddle(job, k, slot, twiddle_of(job, k, slot));
+        }
+    }
+}
+
+/* A float cannot tell the product of two doubles from a root that was looked up, and a product is
+ * several times as quick. */
+static void multiply_twiddles(const void *context, size_t first, size_t end, unsigned worker) {
+    (void)worker;
+    const twiddle_job *job = context;
+    const size_t radix = job->one->radix;
+    root fine[MAX_FIXED_RADIX][TWIDDLE_RUN];
+    for (size_t slot = 1; slot < radix; slot++) {
+        for (size_t k = 0; k < TWIDDLE_RUN; k++) {
+            fine[slot - 1][k] = twiddle_of(job, k, slot);
+        }
+    }
+    for (size_t start = first; start < end; start += TWIDDLE_RUN) {
+        for (size_t slot = 1; slot < radix; slot++) {
+            const root coarse = twiddle_of(job, start, slot);
+            for (size_t k = 0; k < size_min(TWIDDLE_RUN, end - start); k++) {
+                put_twiddle(job, start + k, slot, root_product(coarse, fine[slot - 1][k]));
             }
         }
     }
+}
+
+static void fill_twiddles(const twiddle_job *job, unsigned threads) {
+    const kernel_table *kernels = job->core->kernels;
+    const pass *one = job->one;
+    const size_t butterflies = one->span / job->core->width;
+    const bool multiplies = kernels->real_bytes == sizeof(float) && one->radix <= MAX_FIXED_RADIX &&
+                            butterflies >= LEAST_MULTIPLIED;
+    ranges_run(threads_worth(threads, one->span * (one->radix - 1) * complex_bytes(kernels)),
+               butterflies, TWIDDLE_RUN, multiplies ? multiply_twiddles : look_up_twiddles, job);
 }
 
 static void fill_odd_roots(const passes *core, size_t radix, const root_table *roots, void *table) {
@@ -45,7 +96,7 @@ static void build_pass(planner *plan, passes *core, size_t level, const root_tab
     if (level > 0) {
         void *twiddles = planner_table(plan, one->span * (one->radix - 1), complex_bytes(kernels));
         if (twiddles != NULL && roots != NULL) {
-            fill_twiddles(core, one, roots, twiddles);
+            fill_twiddles(&(twiddle_job){core, one, roots, twiddles}, plan->threads);
         }
         one->twiddles = twiddles;
     }

@@ -25,10 +25,6 @@ static inline void put(dtype type, void *elements, size_t index, root value) {
     }
 }
 
-static inline root times(root a, root b) {
-    return (root){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
-}
-
 static inline root power(const rotation *w, size_t exponent) {
     return root_directed(roots_get(w->table, exponent), w->direction == FFTK_INVERSE);
 }
@@ -48,8 +44,8 @@ void multiply_by_twiddles(dtype type, void *elements, size_t count, const rotati
         const root coarse = power(w, row * start);
         const size_t run = size_min(TWIDDLE_RUN, count - start);
         for (size_t j = 0; j < run; j++) {
-            const root factor = times(coarse, fine[j]);
-            put(type, elements, start + j, times(get(type, elements, start + j), factor));
+            const root factor = root_product(coarse, fine[j]);
+            put(type, elements, start + j, root_product(get(type, elements, start + j), factor));
         }
     }
 }
@@ -74,7 +70,8 @@ void multiply_by_chirp(dtype type, void *elements, size_t count, const rotation 
     size_t step = (2 * first + 1) % w->table->order;
     const size_t two = 2 % w->table->order;
     for (size_t j = 0; j < count; j++) {
-        put(type, elements, j, times(get(type, elements, j), root_scaled(power(w, square), scale)));
+        put(type, elements, j,
+            root_product(get(type, elements, j), root_scaled(power(w, square), scale)));
         square = add_modulo(square, step, w->table->order);
         step = add_modulo(step, two, w->table->order);
     }

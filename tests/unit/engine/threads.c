@@ -26,6 +26,21 @@ START_TEST(any_thread_count_gives_the_same_bits) {
 }
 END_TEST
 
+/* The table of the last pass is large enough to be shared out, in ranges of uneven length. */
+START_TEST(threads_fill_the_same_twiddles) {
+    const size_t length = 3600000;
+    fftk_spec spec = {FFTK_C2C, FFTK_SINGLE, .rank = 1, .shape = &length};
+    double *in = random_signal(input_reals(&spec), 1);
+    void *alone = guarded_run(&spec, in, (placement){0});
+    spec.threads = 3;
+    void *shared = guarded_run(&spec, in, (placement){0});
+    ck_assert(memcmp(alone, shared, output_reals(&spec) * sizeof(float)) == 0);
+    free(shared);
+    free(alone);
+    free(in);
+}
+END_TEST
+
 typedef struct {
     const fftk_plan *plan;
     const double *in;
@@ -67,5 +82,6 @@ END_TEST
 
 void add_tests(TCase *cases) {
     tcase_add_loop_test(cases, any_thread_count_gives_the_same_bits, 0, 11 * KINDS);
+    tcase_add_test(cases, threads_fill_the_same_twiddles);
     tcase_add_loop_test(cases, many_threads_run_one_plan, 0, KINDS);
 }
