@@ -18,8 +18,7 @@ PKG_PROG_PKG_CONFIG
 AC_SEARCH_LIBS([cos], [m])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([dlopen], [dl])
-AC_CHECK_FUNCS([copy_file_range fallocate madvise mremap posix_fadvise posix_fallocate \
-                sched_getaffinity splice vmsplice])
+AC_CHECK_FUNCS([fallocate madvise sched_getaffinity])
 
 AC_ARG_ENABLE([tool],
     [AS_HELP_STRING([--disable-tool], [build libfftk alone, which needs no other library])],

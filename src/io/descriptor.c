@@ -94,6 +94,15 @@ bool descriptor_check_room(const descriptor *file, size_t bytes) {
                        file->name, size_ceil_div(bytes, MEBIBYTE), room / MEBIBYTE);
 }
 
+void descriptor_allocate(const descriptor *file, size_t bytes) {
+#if defined(HAVE_FALLOCATE) && defined(FALLOC_FL_KEEP_SIZE)
+    (void)fallocate(file->number, FALLOC_FL_KEEP_SIZE, 0, (off_t)bytes);
+#else
+    (void)file;
+    (void)bytes;
+#endif
+}
+
 /* No signal may end the process while the file has its name. */
 static int create_and_unlink(const char *directory) {
     char path[PATH_MAX];

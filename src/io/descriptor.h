@@ -22,6 +22,9 @@ bool descriptor_write_at(const descriptor *file, const void *bytes, size_t offse
 /* Fails if the file system has no room for `bytes` more. */
 bool descriptor_check_room(const descriptor *file, size_t bytes);
 
+/* Advice: gives the file the room for its first `bytes`, but not the length. */
+void descriptor_allocate(const descriptor *file, size_t bytes);
+
 /* A new file without a name, for reading and writing. Negative, with errno set, on failure. */
 int descriptor_open_unlinked(const char *directory, unsigned mode);
 

@@ -19,6 +19,7 @@ struct output_file {
     bool is_new; /* has no name until the commit */
     bool is_seekable;
     size_t base; /* where standard output stood, if it is a file */
+    size_t expected_bytes;
     atomic_size_t size;
     spool *held;
     destination place;
@@ -85,7 +86,14 @@ bool output_open(const char *path, report *problems, output_file **opened) {
 }
 
 bool output_expect(output_file *file, size_t bytes) {
+    file->expected_bytes = bytes;
     return !file->is_seekable || descriptor_check_room(&file->file, bytes);
+}
+
+void output_allocate(const output_file *file) {
+    if (file->is_new && file->expected_bytes > 0) {
+        descriptor_allocate(&file->file, file->expected_bytes);
+    }
 }
 
 bool output_shares_spool_disk(const output_file *file) {

@@ -16,6 +16,10 @@ bool output_write(output_file *file, const void *bytes, size_t count);
 /* Refuses an output that the disk cannot hold. */
 bool output_expect(output_file *file, size_t bytes);
 
+/* Advice: takes the room for the expected bytes now, which on a tmpfs is most of the time that
+ * writing them would take. */
+void output_allocate(const output_file *file);
+
 /* Whether its bytes take room on the file system of TMPDIR. */
 bool output_shares_spool_disk(const output_file *file);
 

@@ -122,6 +122,10 @@ bool sink_check_room(const sink *output, size_t spool_bytes) {
     return spool_check_room(size_add(spool_bytes, size_mul(copies, bytes)), &output->limits);
 }
 
+void sink_allocate(const sink *output) {
+    output_allocate(output->output);
+}
+
 bool sink_is_seekable(const sink *output) {
     return layout_is_known(&output->delivered) &&
            (output->staged != NULL || output->writer->is_seekable);

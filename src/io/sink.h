@@ -40,6 +40,9 @@ storage_order sink_file_order(const sink_request *request);
  * beside all that the sink will put there. */
 bool sink_check_room(const sink *output, size_t spool_bytes);
 
+/* Advice, for a thread to take while others work: see output_allocate. */
+void sink_allocate(const sink *output);
+
 /* Appends. Raw output is not held back, so a live pipe sees each block at once. */
 bool sink_write(sink *output, const void *elements, size_t count);
 

@@ -15,6 +15,7 @@ typedef struct {
     const leg *ends;
     char *elements;
     size_t first, count, element_size;
+    const sink *to_allocate; /* may be NULL */
 } shared_block;
 
 static pump_result move_piece(const shared_block *whole, size_t piece, bool reading) {
@@ -27,9 +28,15 @@ static pump_result move_piece(const shared_block *whole, size_t piece, bool read
                             : outlet_write(whole->ends->out, elements, first, count));
 }
 
+/* Writes to one file take turns, so a lone block would leave all threads but one idle at the end.
+ * One of them does the slow half of that work now, while the others read. */
 static pump_result read_piece(void *context, size_t piece, unsigned worker) {
     (void)worker;
-    return move_piece(context, piece, true);
+    const shared_block *whole = context;
+    if (piece == 0 && whole->to_allocate != NULL) {
+        sink_allocate(whole->to_allocate);
+    }
+    return move_piece(whole, piece, true);
 }
 
 static pump_result write_piece(void *context, size_t piece, unsigned worker) {
@@ -57,8 +64,13 @@ static pump_result read_items(void *context, size_t block, workspace *space) {
     const size_t length = recipe_input_elements(job->item);
     const size_t first = job->ends->in_first + block * job->per_block * length;
     space->items = size_min(job->per_block, job->items - block * job->per_block);
-    const shared_block whole = {job->ends, space->data, first, space->items * length,
-                                dtype_size(in->type)};
+    const bool allocates = job->items == 1 && space->threads > 1 && inlet_is_seekable(in);
+    const shared_block whole = {job->ends,
+                                space->data,
+                                first,
+                                space->items * length,
+                                dtype_size(in->type),
+                                allocates ? job->ends->out->output : NULL};
     if (job->items != LENGTH_UNKNOWN && whole.count * whole.element_size > PIECE_BYTES) {
         return block_if(move_in_pieces(job, whole, true, space->threads));
     }
@@ -80,8 +92,8 @@ static bool write_items(void *context, size_t block, workspace *space) {
     const outlet *out = job->ends->out;
     const size_t length = recipe_output_elements(job->item);
     const size_t first = job->ends->out_first + block * job->per_block * length;
-    const shared_block whole = {job->ends, space->data, first, space->items * length,
-                                dtype_size(out->type)};
+    const shared_block whole = {
+        job->ends, space->data, first, space->items * length, dtype_size(out->type), NULL};
     if (whole.count * whole.element_size > PIECE_BYTES) {
         return move_in_pieces(job, whole, false, space->threads);
     }
