@@ -16,9 +16,18 @@
 
 enum { CAN_BYPASS = 1 };
 
+/* Clang would merge these stores with the ordinary ones of another branch, into ordinary ones. */
+KERNEL void keep_branch(void) {
+#ifdef __clang__
+    __asm__ volatile("");
+#endif
+}
+
 KERNEL void bypass_put(cvec *to, cvec value) {
+    keep_branch();
     BYPASS_STORE(&to->re, value.re);
     BYPASS_STORE(&to->im, value.im);
+    keep_branch();
 }
 
 /* Before another thread may read them. */

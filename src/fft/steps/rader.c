@@ -35,7 +35,8 @@ typedef struct {
     bool scatters;
 } permutation;
 
-static inline void permute(const permutation job, size_t first, size_t end, const size_t bytes) {
+static inline __attribute__((always_inline)) void permute(const permutation job, size_t first,
+                                                          size_t end, const size_t bytes) {
     const uint32_t *powers = job.self->powers;
     if (job.scatters) {
 #pragma GCC unroll 4
@@ -50,7 +51,8 @@ static inline void permute(const permutation job, size_t first, size_t end, cons
     }
 }
 
-/* With a constant size, each value is one move. */
+/* With a constant size, each value is one move. Unless they are inlined first, Clang merges the two
+ * calls. */
 static void permute_range(const void *context, size_t first, size_t end, unsigned worker) {
     (void)worker;
     const permutation *job = context;
