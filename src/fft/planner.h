@@ -79,12 +79,6 @@ static inline void put_complex(const kernel_table *kernels, void *table, size_t 
     put_real(kernels, table, 2 * at + 1, value.im);
 }
 
-static inline root get_lane(const kernel_table *kernels, const void *table, size_t element,
-                            size_t lane) {
-    return (root){get_real(kernels, table, 2 * element * kernels->lanes + lane),
-                  get_real(kernels, table, (2 * element + 1) * kernels->lanes + lane)};
-}
-
 static inline void put_lane(const kernel_table *kernels, void *table, size_t element, size_t lane,
                             root value) {
     put_real(kernels, table, 2 * element * kernels->lanes + lane, value.re);

@@ -38,40 +38,44 @@ static void transform_filter(planner *plan, const chirp_tables *tables, size_t l
     free(filter);
 }
 
-/* A spectrum as a matrix, with a row for each output of the head. */
+/* A spectrum as a matrix, with a row for each output of the head. Places count reals. */
 typedef struct {
-    const passes *core;
+    const kernel_table *kernels;
     void *elements;
-    size_t group[MAX_LANES], lane[MAX_LANES];
+    size_t columns, column_step, row_place[MAX_LANES];
 } spectrum_rows;
 
 static spectrum_rows rows_of(const chirp_tables *tables, void *elements) {
-    spectrum_rows rows = {.core = tables->core, .elements = elements};
-    for (size_t group = 0; group < rows.core->width; group++) {
-        for (size_t lane = 0; lane < rows.core->kernels->lanes; lane++) {
-            const size_t row = strip_column(rows.core->kernels, tables->radix, group, lane);
-            rows.group[row] = group;
-            rows.lane[row] = lane;
+    const passes *core = tables->core;
+    const size_t lanes = core->kernels->lanes;
+    spectrum_rows rows = {core->kernels, elements, core->length,
+                          .column_step = 2 * lanes * core->width};
+    for (size_t group = 0; group < core->width; group++) {
+        for (size_t lane = 0; lane < lanes; lane++) {
+            const size_t row = strip_column(core->kernels, tables->radix, group, lane);
+            rows.row_place[row] = 2 * lanes * group + lane;
         }
     }
     return rows;
 }
 
 static inline root get_bin(const spectrum_rows *from, size_t row, size_t column) {
-    return get_lane(from->core->kernels, from->elements,
-                    column * from->core->width + from->group[row], from->lane[row]);
+    const size_t at = column * from->column_step + from->row_place[row];
+    return (root){get_real(from->kernels, from->elements, at),
+                  get_real(from->kernels, from->elements, at + from->kernels->lanes)};
 }
 
 static inline void put_bin(const spectrum_rows *to, size_t row, size_t column, root value) {
-    put_lane(to->core->kernels, to->elements, column * to->core->width + to->group[row],
-             to->lane[row], value);
+    const size_t at = column * to->column_step + to->row_place[row];
+    put_real(to->kernels, to->elements, at, value.re);
+    put_real(to->kernels, to->elements, at + to->kernels->lanes, value.im);
 }
 
 /* Bins k and −k get their mean. Negation mirrors both rows and columns, except in row 0, which is
  * only scaled. */
 static void even_out(const spectrum_rows from, const spectrum_rows to, size_t radix, double scale) {
-    for (size_t column = 0; column < to.core->length; column++) {
-        const size_t mirror = to.core->length - 1 - column;
+    for (size_t column = 0; column < to.columns; column++) {
+        const size_t mirror = to.columns - 1 - column;
         put_bin(&to, 0, column, root_scaled(get_bin(&from, 0, column), scale));
         for (size_t row = 1; 2 * row < radix + (column <= mirror); row++) {
             const root mean =
