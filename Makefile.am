@@ -23,14 +23,7 @@ include tests/local.am
 include bench/local.am
 
 if TOOL
-include src/vector.am
-include src/base/local.am
-include src/tensor/local.am
-include src/signal/local.am
-include src/io/local.am
-include src/picture/local.am
-include src/jobs/local.am
-include src/cli/local.am
+include src/tool.am
 include man/local.am
 include tests/fuzz/local.am
 endif

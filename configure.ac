@@ -12,7 +12,7 @@ AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
 AC_SYS_LARGEFILE
 AM_PROG_AR
-LT_INIT([pic-only])
+LT_INIT([pic-only disable-static])
 PKG_PROG_PKG_CONFIG
 
 AC_SEARCH_LIBS([cos], [m])
@@ -25,6 +25,7 @@ AC_ARG_ENABLE([tool],
     [], [enable_tool=yes])
 AS_IF([test "$enable_tool" = yes], [
     PKG_CHECK_MODULES([SNDFILE], [sndfile >= 1.0.28])
+    PKG_CHECK_MODULES([MPG123], [libmpg123])
     PKG_CHECK_MODULES([CJSON], [libcjson])
     PKG_CHECK_MODULES([CAIRO], [cairo >= 1.16 cairo-pdf])
     PKG_CHECK_MODULES([PNG], [libpng zlib])

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "fft/memory.h"
+#include "base/memory.h"
 #include "tensor/compare.h"
 #include "tensor/convert.h"
 #include "tensor/dispatch.h"

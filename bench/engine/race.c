@@ -6,7 +6,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "fft/memory.h"
+#include "base/memory.h"
 #include "unit/engine/reference.h"
 
 enum { LEAST_ROUNDS = 9, PLANNING_ROUNDS = 3 };

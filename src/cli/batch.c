@@ -6,9 +6,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/checked.h"
+#include "base/team.h"
 #include "cli/console.h"
-#include "fft/checked.h"
-#include "fft/team.h"
 
 typedef struct {
     const char *input;
@@ -26,7 +26,7 @@ typedef struct {
     atomic_bool any_failed;
 } batch;
 
-static const char *output_extension(const invocation *call) {
+static const char *output_extension(const invocation *call, const extension_text *usual) {
     if (call->options->json) {
         return "json";
     }
@@ -34,7 +34,7 @@ static const char *output_extension(const invocation *call) {
     stored_type named;
     const char *to = call->options->to;
     const bool is_iq = to != NULL && format_implied_type(to, &named.type, &named.bytes);
-    return is_iq ? to : format_extension(call->format);
+    return is_iq ? to : usual->text;
 }
 
 /* DIR/STEM.EXT, for the caller to free. */
@@ -100,10 +100,11 @@ static bool check_collisions(batch_file *files, size_t count, report *problems) 
 
 static bool list_files(batch *job, const char *const *inputs) {
     const invocation *model = job->model;
+    const extension_text usual = format_extension(model->format);
     for (size_t i = 0; i < job->count; i++) {
         job->files[i] = identify(inputs[i]);
         job->files[i].output =
-            output_path(model->options->out_dir, inputs[i], output_extension(model));
+            output_path(model->options->out_dir, inputs[i], output_extension(model, &usual));
         if (job->files[i].output == NULL) {
             return report_no_memory(model->limits.report);
         }

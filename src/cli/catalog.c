@@ -4,19 +4,34 @@
 
 #include "cli/spelling.h"
 
-const command_group command_groups[GROUP_COUNT] = {
-    {"Transforms", transform_commands},
-    {"Signal analysis", analysis_commands},
-    {"Pictures", picture_commands},
-    {"Tensor tools", tensor_commands},
-};
+/* The one table of commands, in the order of --help. Each NAME is the NAME_command of a file in
+ * commands/, and a heading stands over those that follow it. */
+/* clang-format off */
+#define COMMANDS(HEADING, X) \
+    HEADING("Transforms") \
+    X(fft) X(fft2) X(fftn) X(ifft) X(ifft2) X(ifftn) X(rfft) X(rfft2) X(rfftn) X(irfft) \
+    X(irfft2) X(irfftn) X(hfft) X(hfft2) X(hfftn) X(ihfft) X(ihfft2) X(ihfftn) X(fftshift) \
+    X(ifftshift) X(fftfreq) X(rfftfreq) \
+    HEADING("Signal analysis") \
+    X(stft) X(istft) X(mel) X(spectrum) X(peaks) X(convolve) X(correlate) \
+    HEADING("Pictures") \
+    X(spectrogram) X(plot) \
+    HEADING("Tensor tools") \
+    X(cast) X(mul) X(matmul) X(diff) X(info)
+/* clang-format on */
+
+#define NOTHING(title)
+#define DECLARE(name) extern const command name##_command;
+COMMANDS(NOTHING, DECLARE)
+
+#define HEADING_ROW(title) {title, NULL},
+#define COMMAND_ROW(name) {NULL, &name##_command},
+const catalog_row catalog[] = {COMMANDS(HEADING_ROW, COMMAND_ROW){NULL, NULL}};
 
 const command *catalog_at(size_t index) {
-    for (size_t group = 0; group < GROUP_COUNT; group++) {
-        for (const command *const *each = command_groups[group].commands; *each != NULL; each++) {
-            if (index-- == 0) {
-                return *each;
-            }
+    for (const catalog_row *row = catalog; row->heading != NULL || row->command != NULL; row++) {
+        if (row->command != NULL && index-- == 0) {
+            return row->command;
         }
     }
     return NULL;

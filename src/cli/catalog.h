@@ -4,15 +4,15 @@
 
 #include "cli/command.h"
 
+/* A heading or a command. The last row is neither. */
 typedef struct {
-    const char *title;
-    const command *const *commands;
-} command_group;
+    const char *heading;
+    const command *command;
+} catalog_row;
 
-enum { GROUP_COUNT = 4 };
-extern const command_group command_groups[GROUP_COUNT];
+extern const catalog_row catalog[];
 
-/* Counts through all groups, and gives NULL past the end. */
+/* Counts through the commands, and gives NULL past the end. */
 const command *catalog_at(size_t index);
 
 /* NULL, with a suggestion in the report, if there is none of that name. */

@@ -2,8 +2,8 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
+#include "base/resources.h"
 #include "cli/settings.h"
-#include "io/resources.h"
 #include "jobs/plan_cache.h"
 
 enum { MOST_OPERANDS = 2 };
@@ -48,7 +48,8 @@ struct command {
     const char *summary;     /* one short line, in lower case */
     const char *description; /* for --help, with the defaults: lines of up to 80 columns, or NULL */
     const char *operands[MOST_OPERANDS]; /* {"INPUT"}, {"A", "B"} or none */
-    bool selects_both; /* --channel, --start and --duration apply to the second input too */
+    bool selects_both;   /* --channel, --start and --duration apply to the second input too */
+    bool works_in_hertz; /* so it needs even steps, and fills the gaps of a table by default */
     output_kind writes;
     const option_id *options;      /* besides -o, --out-dir, -j, --memory, -q, -h and --version */
     const char *const *examples;   /* whole command lines */
@@ -64,18 +65,12 @@ struct command {
     OPTION_FROM, OPTION_IN_DTYPE, OPTION_SHAPE, OPTION_OFFSET, OPTION_IN_ORDER,                    \
         OPTION_INTERLEAVED, OPTION_CHANNEL, OPTION_MONO, OPTION_START, OPTION_DURATION,            \
         OPTION_RATE, OPTION_LIKE, OPTION_SEPARATOR, OPTION_DECIMAL_COMMA, OPTION_TIME_COLUMN,      \
-        OPTION_ROWS
+        OPTION_TIME_UNIT, OPTION_TIME_FORMAT, OPTION_GAPS, OPTION_SKIP_BAD_LINES, OPTION_ROWS
 #define PAIRS_INPUT_OPTIONS INPUT_OPTIONS, OPTION_IN_PAIRS, OPTION_PAIRS
 #define OUTPUT_OPTIONS                                                                             \
     OPTION_TO, OPTION_DTYPE, OPTION_ORDER, OPTION_PART, OPTION_OUT_PAIRS, OPTION_ROWS
 /* Those of a command that computes a tensor from tensors. */
 #define TENSOR_OPTIONS PAIRS_INPUT_OPTIONS, OUTPUT_OPTIONS, OPTION_PRECISION
-
-/* Each ends with NULL. */
-extern const command *const transform_commands[];
-extern const command *const tensor_commands[];
-extern const command *const analysis_commands[];
-extern const command *const picture_commands[];
 
 static inline bool given(const invocation *call, option_id option) {
     return call->options->given[option] != 0;

@@ -90,11 +90,11 @@ void help_overview(void) {
          "Usage: fftk COMMAND [OPTION...] [INPUT...] [-o OUTPUT]\n\n"
          "It reads and writes .npy, audio, raw, IQ and text. Time is the last axis.\n"
          "A missing INPUT or OUTPUT, or -, is standard input or output.");
-    for (const command_group *group = command_groups; group < command_groups + GROUP_COUNT;
-         group++) {
-        printf("\n%s:\n", group->title);
-        for (const command *const *each = group->commands; *each != NULL; each++) {
-            printf("  %-12s %s\n", (*each)->name, (*each)->summary);
+    for (const catalog_row *row = catalog; row->heading != NULL || row->command != NULL; row++) {
+        if (row->heading != NULL) {
+            printf("\n%s:\n", row->heading);
+        } else {
+            printf("  %-12s %s\n", row->command->name, row->command->summary);
         }
     }
     puts("\nMore:\n"

@@ -14,7 +14,7 @@
 #include <malloc.h>
 #endif
 
-#include "fft/checked.h"
+#include "base/checked.h"
 
 enum { PATH_BYTES = 4096, ULIMIT_PARTS = 8 };
 

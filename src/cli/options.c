@@ -1,6 +1,6 @@
 #include "cli/options.h"
 
-enum { MOST_PIXELS = 32767, MOST_THREADS = 1024, MOST_MELS = 1 << 20 };
+enum { MOST_PIXELS = 32767, MOST_THREADS = 1024, MOST_MELS = 1 << 20, MOST_DPI = 2400 };
 
 #define ROW(long_name, value_name, text, how, member)                                              \
     .name = (long_name), .placeholder = (value_name), .help = (text), .kind = (how),               \
@@ -32,12 +32,16 @@ static const choice detrends[] = {
 
 static const choice freq_scales[] = {
     {"linear", AXIS_LINEAR}, {"log", AXIS_LOG}, {"mel", AXIS_MEL}, {0}};
-static const choice colormaps[] = {{"magma", COLORMAP_MAGMA},
-                                   {"viridis", COLORMAP_VIRIDIS},
-                                   {"inferno", COLORMAP_INFERNO},
-                                   {"gray", COLORMAP_GRAY},
-                                   {0}};
+static const choice level_scales[] = {{"linear", AXIS_LINEAR}, {"log", AXIS_LOG}, {0}};
+static const choice origins[] = {{"top", ORIGIN_TOP}, {"bottom", ORIGIN_BOTTOM}, {0}};
+static const choice colormaps[] = {
+    {"magma", COLORMAP_MAGMA}, {"viridis", COLORMAP_VIRIDIS}, {"inferno", COLORMAP_INFERNO},
+    {"gray", COLORMAP_GRAY}, {0}};
 
+static const choice time_units[] = {
+    {"ns", TIME_NS}, {"us", TIME_US}, {"ms", TIME_MS}, {"s", TIME_S}, {"min", TIME_MIN},
+    {"h", TIME_H}, {"day", TIME_DAY}, {"year", TIME_YEAR}, {0}};
+static const choice gap_rules[] = {{"fill", GAPS_FILL}, {"keep", GAPS_KEEP}, {0}};
 static const choice orders[] = {{"C", ORDER_C}, {"F", ORDER_F}, {0}};
 static const choice parts[] = {
     {"real", PART_REAL}, {"imag", PART_IMAG}, {"abs", PART_ABS}, {"power", PART_POWER},
@@ -126,6 +130,18 @@ const option_row option_table[OPTION_COUNT] = {
     [OPTION_TITLE] = {VALUE("title", "TEXT", VALUE_TEXT, title, "the picture's title")},
     [OPTION_BARE] = {FLAG("bare", bare, "draw the panels alone, without axes or text")},
     [OPTION_LINES] = {FLAG("lines", lines, "draw a line for each signal, not a heat map")},
+    [OPTION_LABELS] = {VALUE("labels", "LIST", VALUE_TEXT, labels,
+        "the names of the curves, set apart by commas")},
+    [OPTION_UNIT] = {VALUE("unit", "UNIT", VALUE_TEXT, unit,
+        "the unit of the samples, such as V, for the axes")},
+    [OPTION_LEVEL_SCALE] = {CHOICE("level-scale", level_scale,
+        "the axis of the values (default linear)", level_scales)},
+    [OPTION_SQUARE] = {FLAG("square", square, "give a heat map square pixels")},
+    [OPTION_ORIGIN] = {CHOICE("origin", origin,
+        "where a heat map has its first row (default top)", origins)},
+    [OPTION_DPI] = {POSITIVE("dpi", "N", VALUE_COUNT, dpi,
+        "the resolution of the panels in SVG and PDF"), .most = MOST_DPI},
+    [OPTION_LIVE] = {FLAG("live", live, "draw a waterfall on the terminal, as the samples arrive")},
 
     [OPTION_FROM] = {VALUE("from", "FORMAT", VALUE_TEXT, from,
         "the first input's format: npy, raw, text, csv, wav, cu8, ..."), .hints = input_formats},
@@ -157,6 +173,14 @@ const option_row option_table[OPTION_COUNT] = {
     [OPTION_DECIMAL_COMMA] = {FLAG("decimal-comma", decimal_comma, "in text, 1,5 means 1.5")},
     [OPTION_TIME_COLUMN] = {VALUE("time-column", "NAME|N|none", VALUE_TEXT, time_column,
         "the column of text that gives the rate")},
+    [OPTION_TIME_UNIT] = {CHOICE("time-unit", time_unit,
+        "the unit of that column's numbers", time_units)},
+    [OPTION_TIME_FORMAT] = {VALUE("time-format", "PATTERN", VALUE_TEXT, time_format,
+        "how its stamps are written, such as '%d/%m/%Y %H:%M'")},
+    [OPTION_GAPS] = {CHOICE("gaps", gaps,
+        "whether to interpolate the rows and cells that a table lacks", gap_rules)},
+    [OPTION_SKIP_BAD_LINES] = {FLAG("skip-bad-lines", skip_bad_lines,
+        "drop and count the lines of text that cannot be read")},
     [OPTION_ROWS] = {FLAG("rows", rows, "in text, each line is a signal, in and out")},
 
     [OPTION_OUTPUT] = {VALUE("output", "FILE", VALUE_PATH, output,

@@ -23,7 +23,8 @@ picture_request picture_options(const invocation *call) {
     return (picture_request){
         .path = call->output,
         .format = call->format,
-        .terminal = call->to_terminal ? look_at_terminal() : (terminal_view){0},
+        .terminal = call->to_terminal || call->format == FORMAT_TERMINAL ? look_at_terminal()
+                                                                         : (terminal_view){0},
         .width = options->width,
         .height = options->height,
         .title = options->title,

@@ -5,28 +5,14 @@
 #include "cli/host.h"
 #include "cli/requests.h"
 
-static bool writes_format(output_kind kind, file_format format) {
-    if (format_is_picture(format)) {
-        return kind == WRITES_SPECTRUM || kind == WRITES_PIXELS || kind == WRITES_PICTURE;
-    }
-    if (format == FORMAT_SIGMF || format == FORMAT_OTHER_AUDIO) {
-        return false;
-    }
-    return format_is_audio(format) ? kind == WRITES_TENSOR : kind != WRITES_PICTURE;
-}
-
-static const char *formats_of(output_kind kind) {
-    switch (kind) {
-    case WRITES_TENSOR:
-        return "npy, raw, text, csv, wav, flac or aiff";
-    case WRITES_TABLE:
-        return "csv, text, npy or raw";
-    case WRITES_PICTURE:
-        return "png, svg or pdf";
-    default:
-        return "png, svg, pdf, npy, raw, text or csv";
-    }
-}
+static const unsigned families_written[] = {
+    [WRITES_TENSOR] = TENSOR_FAMILIES,
+    [WRITES_TABLE] = FAMILY_ARRAY | FAMILY_TEXT,
+    [WRITES_SPECTRUM] = FAMILY_ARRAY | FAMILY_TEXT | FAMILY_PICTURE,
+    [WRITES_PIXELS] = FAMILY_ARRAY | FAMILY_TEXT | FAMILY_PICTURE,
+    [WRITES_PICTURE] = FAMILY_PICTURE,
+    [WRITES_REPORT] = FAMILY_TEXT,
+};
 
 static file_format default_format(const invocation *call) {
     switch (call->command->writes) {
@@ -45,14 +31,15 @@ static file_format default_format(const invocation *call) {
 static bool choose_format(invocation *call) {
     const settings *options = call->options;
     const command *which = call->command;
+    const unsigned families = families_written[which->writes];
     if (options->json && options->to != NULL) {
         return report_fail(call->limits.report, "--json and --to cannot both be given");
     }
     if (options->to != NULL) {
         call->format = format_from_name(options->to);
-        return (call->format != FORMAT_UNSPECIFIED && writes_format(which->writes, call->format)) ||
+        return format_is_written(call->format, families) ||
                report_fail(call->limits.report, "--to: %s writes %s, not '%s'", which->name,
-                           formats_of(which->writes), options->to);
+                           formats_written(families).text, options->to);
     }
     if (which->writes == WRITES_REPORT || options->json || *path_extension(call->output) == '\0') {
         call->to_terminal = prints_to_terminal(options);
@@ -60,11 +47,11 @@ static bool choose_format(invocation *call) {
         return true;
     }
     call->format = format_from_extension(call->output);
-    return (call->format != FORMAT_UNSPECIFIED && writes_format(which->writes, call->format)) ||
+    return format_is_written(call->format, families) ||
            report_fail(call->limits.report,
                        "%s: the extension names no format that %s writes; change it, or give --to "
                        "with %s",
-                       call->output, which->name, formats_of(which->writes));
+                       call->output, which->name, formats_written(families).text);
 }
 
 /* A file that is named after an IQ type would be read back as that type. */

@@ -12,6 +12,9 @@ source_request side_request(const invocation *call) {
         .separator = options->separator,
         .decimal_comma = options->decimal_comma,
         .rows = options->rows,
+        .time_format = options->time_format,
+        .time_unit = options->time_unit,
+        .skip_bad_lines = options->skip_bad_lines,
     };
 }
 
@@ -42,6 +45,8 @@ source_request input_request(const invocation *call, size_t operand) {
         request.has_duration = given(call, OPTION_DURATION);
         request.duration = options->duration;
     }
+    const gap_rule usual_gaps = call->command->works_in_hertz ? GAPS_FILL : GAPS_KEEP;
+    request.gaps = given(call, OPTION_GAPS) ? options->gaps : usual_gaps;
     request.mono = options->mono;
     request.pairs = options->pairs || (options->in_pairs >> operand & 1) != 0;
     request.rate = stated_rate(call);
@@ -57,6 +62,13 @@ bool open_real_input(const invocation *call, size_t operand, source **opened) {
     source_request request = input_request(call, operand);
     request.pairs = false;
     return source_open(call->inputs[operand], &request, &call->limits, opened);
+}
+
+bool with_input(const invocation *call, bool (*work)(const invocation *call, source *input)) {
+    source *input = NULL;
+    const bool well = open_input(call, 0, &input) && work(call, input);
+    source_close(input);
+    return well;
 }
 
 static bool common_rate(const source_info *first, const source_info *second, report *problems,

@@ -14,7 +14,10 @@ source_request side_request(const invocation *call);
 
 bool open_input(const invocation *call, size_t operand, source **opened);
 
-/* The same for an operand that is never complex, and so never pairs. */
+/* Runs `work` on the first input, and closes it. */
+bool with_input(const invocation *call, bool (*work)(const invocation *call, source *input));
+
+/* The same as open_input for an operand that is never complex, and so never pairs. */
 bool open_real_input(const invocation *call, size_t operand, source **opened);
 
 /* Opens both operands or neither. Rates that differ are an error; *rate is 0 if there is none. */

@@ -8,7 +8,7 @@
 #include "jobs/analysis/mel.h"
 #include "jobs/analysis/spectrum.h"
 #include "picture/axis.h"
-#include "picture/colormap.h"
+#include "picture/request.h"
 #include "signal/convolution.h"
 #include "tensor/layout.h"
 #include "tensor/part.h"
@@ -60,6 +60,13 @@ typedef enum {
     OPTION_TITLE,
     OPTION_BARE,
     OPTION_LINES,
+    OPTION_LABELS,
+    OPTION_UNIT,
+    OPTION_LEVEL_SCALE,
+    OPTION_SQUARE,
+    OPTION_ORIGIN,
+    OPTION_DPI,
+    OPTION_LIVE,
 
     OPTION_FROM, /* the first about input */
     OPTION_IN_DTYPE,
@@ -77,6 +84,10 @@ typedef enum {
     OPTION_SEPARATOR,
     OPTION_DECIMAL_COMMA,
     OPTION_TIME_COLUMN,
+    OPTION_TIME_UNIT,
+    OPTION_TIME_FORMAT,
+    OPTION_GAPS,
+    OPTION_SKIP_BAD_LINES,
     OPTION_ROWS,
 
     OPTION_OUTPUT, /* the first about output */
@@ -150,8 +161,11 @@ typedef struct {
     axis_scale freq_scale;
     double max, range;
     colormap colormap;
-    const char *title;
-    bool bare, lines;
+    const char *title, *labels, *unit;
+    axis_scale level_scale;
+    picture_origin origin;
+    size_t dpi;
+    bool bare, lines, square, live;
 
     const char *from;
     stored_type in_dtype;
@@ -164,8 +178,10 @@ typedef struct {
     bool mono;
     double start, duration, rate;
     const char *like;
-    const char *separator, *time_column;
-    bool decimal_comma, rows;
+    const char *separator, *time_column, *time_format;
+    time_unit time_unit;
+    gap_rule gaps;
+    bool decimal_comma, skip_bad_lines, rows;
 
     const char *output, *out_dir, *to;
     stored_type dtype;

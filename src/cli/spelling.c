@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 
 enum { LONGEST_WORD = 24, SHORTEST_PREFIX = 3 };
 

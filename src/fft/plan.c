@@ -1,10 +1,10 @@
 /* The public interface: checking a specification, and running its plan. */
 #include <stdlib.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
+#include "base/memory.h"
 #include "fft/estimate.h"
 #include "fft/fftk.h"
-#include "fft/memory.h"
 #include "fft/steps/tensor.h"
 
 /* So that no size in a plan, such as a padded length in whole vectors, can overflow. */

@@ -1,7 +1,7 @@
 #include "fft/ranges.h"
 
-#include "fft/checked.h"
-#include "fft/team.h"
+#include "base/checked.h"
+#include "base/team.h"
 
 enum {
     RANGES_PER_THREAD = 16,      /* so that a late or slow thread holds nobody up for long */

@@ -1,34 +1,13 @@
 #include "io/format.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
-/* The first row of a format is the extension that it is written with. */
-static const struct {
-    const char *name;
-    file_format format;
-} names[] = {
-    {"npy", FORMAT_NPY},          {"raw", FORMAT_RAW},
-    {"bin", FORMAT_RAW},          {"dat", FORMAT_RAW},
-    {"iq", FORMAT_RAW},           {"sigmf-meta", FORMAT_SIGMF},
-    {"sigmf-data", FORMAT_SIGMF}, {"sigmf", FORMAT_SIGMF},
-    {"txt", FORMAT_TEXT},         {"text", FORMAT_TEXT},
-    {"tsv", FORMAT_TEXT},         {"csv", FORMAT_CSV},
-    {"wav", FORMAT_WAV},          {"wave", FORMAT_WAV},
-    {"rf64", FORMAT_WAV},         {"flac", FORMAT_FLAC},
-    {"aiff", FORMAT_AIFF},        {"aif", FORMAT_AIFF},
-    {"aifc", FORMAT_AIFF},        {"ogg", FORMAT_OTHER_AUDIO},
-    {"oga", FORMAT_OTHER_AUDIO},  {"opus", FORMAT_OTHER_AUDIO},
-    {"mp3", FORMAT_OTHER_AUDIO},  {"mp2", FORMAT_OTHER_AUDIO},
-    {"au", FORMAT_OTHER_AUDIO},   {"snd", FORMAT_OTHER_AUDIO},
-    {"caf", FORMAT_OTHER_AUDIO},  {"w64", FORMAT_OTHER_AUDIO},
-    {"voc", FORMAT_OTHER_AUDIO},  {"sph", FORMAT_OTHER_AUDIO},
-    {"htk", FORMAT_OTHER_AUDIO},  {"audio", FORMAT_OTHER_AUDIO},
-    {"png", FORMAT_PNG},          {"svg", FORMAT_SVG},
-    {"pdf", FORMAT_PDF},
-};
-enum { NAME_COUNT = sizeof names / sizeof names[0], LONGEST_TYPE_NAME = 15 };
+#include "io/format_table.h"
+
+enum { LONGEST_TYPE_NAME = 15, LONGEST_SIGNATURE = 12 };
 
 bool format_implied_type(const char *name, dtype *type, byte_order *bytes) {
     char lower[LONGEST_TYPE_NAME + 1] = {0};
@@ -42,15 +21,30 @@ bool format_implied_type(const char *name, dtype *type, byte_order *bytes) {
     return iq_name[0] == 'c' && iq_name[1] != 'o' && dtype_parse(iq_name, type, bytes);
 }
 
-file_format format_from_name(const char *name) {
-    for (size_t i = 0; i < NAME_COUNT; i++) {
-        if (strcasecmp(name, names[i].name) == 0) {
-            return names[i].format;
+static bool is_listed(const char *name, const char *list) {
+    for (size_t length = 0; *list != '\0'; list += length + (list[length] == ' ')) {
+        length = strcspn(list, " ");
+        if (strncasecmp(name, list, length) == 0 && name[length] == '\0') {
+            return true;
+        }
+    }
+    return false;
+}
+
+static file_format find_format(const char *name, bool is_extension) {
+    for (file_format format = 0; format < FORMAT_COUNT; format++) {
+        const format_row *row = &format_table[format];
+        if (is_listed(name, row->extensions) || (!is_extension && is_listed(name, row->name))) {
+            return format;
         }
     }
     dtype type;
     byte_order bytes = BYTES_NATIVE;
     return format_implied_type(name, &type, &bytes) ? FORMAT_RAW : FORMAT_UNSPECIFIED;
+}
+
+file_format format_from_name(const char *name) {
+    return find_format(name, false);
 }
 
 const char *path_extension(const char *path) {
@@ -63,22 +57,91 @@ bool path_is_standard(const char *path) {
 }
 
 file_format format_from_extension(const char *path) {
-    return format_from_name(path_extension(path));
+    return find_format(path_extension(path), true);
 }
 
-const char *format_extension(file_format format) {
-    for (size_t i = 0; i < NAME_COUNT; i++) {
-        if (names[i].format == format) {
-            return names[i].name;
-        }
+extension_text format_extension(file_format format) {
+    const char *list = format_table[format].extensions;
+    extension_text first = {"txt"}; /* for the terminal's pictures, which have none */
+    if (*list != '\0') {
+        (void)snprintf(first.text, sizeof first.text, "%.*s", (int)strcspn(list, " "), list);
     }
-    return "";
+    return first;
+}
+
+bool format_is_text(file_format format) {
+    return format_table[format].family == FAMILY_TEXT;
 }
 
 bool format_is_audio(file_format format) {
-    return format >= FORMAT_WAV && format <= FORMAT_OTHER_AUDIO;
+    return format_table[format].family == FAMILY_AUDIO;
 }
 
 bool format_is_picture(file_format format) {
-    return format >= FORMAT_PNG;
+    return format_table[format].family == FAMILY_PICTURE;
+}
+
+bool format_is_written(file_format format, unsigned families) {
+    const format_row *row = &format_table[format];
+    return (row->family & families) != 0 && (row->create != NULL || format_is_picture(format));
+}
+
+format_list formats_written(unsigned families) {
+    format_list list = {""};
+    unsigned left = 0;
+    for (file_format format = 0; format < FORMAT_COUNT; format++) {
+        left += format_is_written(format, families);
+    }
+    for (file_format format = 0; format < FORMAT_COUNT; format++) {
+        if (format_is_written(format, families)) {
+            const size_t used = strlen(list.text);
+            left--;
+            (void)snprintf(list.text + used, sizeof list.text - used, "%s%s",
+                           format_table[format].name,
+                           left > 1    ? ", "
+                           : left == 1 ? " or "
+                                       : "");
+        }
+    }
+    return list;
+}
+
+static bool starts_with(const unsigned char *head, size_t got, const signature *start) {
+    for (size_t i = 0; i < start->length; i++) {
+        if (i == got || (start->bytes[i] != '?' && (unsigned char)start->bytes[i] != head[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool could_be_text(const unsigned char *head, size_t got) {
+    for (size_t i = 0; i < got; i++) {
+        if (head[i] < '\t' || head[i] == 0xFF) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool format_recognise(input_file *input, file_format *format) {
+    unsigned char head[LONGEST_SIGNATURE];
+    size_t got = 0;
+    if (!input_peek(input, head, 0, sizeof head, &got)) {
+        return false;
+    }
+    for (file_format each = 0; each < FORMAT_COUNT; each++) {
+        const signature *start = format_table[each].signatures;
+        for (; start != NULL && start->length > 0; start++) {
+            if (starts_with(head, got, start)) {
+                *format = each;
+                return true;
+            }
+        }
+    }
+    /* Some audio, such as MP3, has no first bytes of its own. */
+    if (!format_is_audio(*format) || could_be_text(head, got)) {
+        *format = FORMAT_TEXT;
+    }
+    return true;
 }

@@ -9,6 +9,7 @@ typedef enum {
     FORMAT_NPY,
     FORMAT_RAW,
     FORMAT_SIGMF,
+    FORMAT_ZIP,
     FORMAT_TEXT,
     FORMAT_CSV,
     FORMAT_WAV,
@@ -18,7 +19,19 @@ typedef enum {
     FORMAT_PNG,
     FORMAT_SVG,
     FORMAT_PDF,
+    FORMAT_TERMINAL, /* a picture drawn in text */
+    FORMAT_COUNT
 } file_format;
+
+/* One bit each, so that a set of families is their sum. */
+typedef enum {
+    FAMILY_NONE = 0,
+    FAMILY_ARRAY = 1,
+    FAMILY_TEXT = 2,
+    FAMILY_AUDIO = 4,
+    FAMILY_PICTURE = 8,
+} format_family;
+enum { TENSOR_FAMILIES = FAMILY_ARRAY | FAMILY_TEXT | FAMILY_AUDIO };
 
 /* Both match in any letter case, and give FORMAT_UNSPECIFIED for what they do not know. */
 file_format format_from_name(const char *name);
@@ -34,8 +47,22 @@ const char *path_extension(const char *path);
 bool path_is_standard(const char *path);
 
 /* Without the dot. */
-const char *format_extension(file_format format);
+typedef struct {
+    char text[16];
+} extension_text;
+extension_text format_extension(file_format format);
+
+bool format_is_text(file_format format);
 bool format_is_audio(file_format format);
 bool format_is_picture(file_format format);
+
+/* Whether fftk writes the format, and it is of one of these families. */
+bool format_is_written(file_format format, unsigned families);
+
+/* All such formats, as "a, b or c". */
+typedef struct {
+    char text[128];
+} format_list;
+format_list formats_written(unsigned families);
 
 #endif

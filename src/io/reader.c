@@ -3,8 +3,8 @@
 #include <stdalign.h>
 #include <stdlib.h>
 
-#include "fft/checked.h"
-#include "fft/memory.h"
+#include "base/checked.h"
+#include "base/memory.h"
 #include "tensor/convert.h"
 
 void *reader_push(reader **chain, input_file *input, size_t size) {

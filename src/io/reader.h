@@ -2,7 +2,7 @@
 #ifndef IO_READER_H
 #define IO_READER_H
 
-#include "io/input.h"
+#include "io/files/input.h"
 #include "tensor/copy.h"
 
 /* Work goes through the stack in pieces of this size, which stay in cache. */

@@ -3,13 +3,13 @@
 #include <stdalign.h>
 #include <stdlib.h>
 
-#include "fft/checked.h"
-#include "fft/memory.h"
-#include "io/npy.h"
+#include "base/checked.h"
+#include "base/memory.h"
+#include "io/arrays/npy.h"
+#include "io/format_table.h"
 #include "io/reader.h"
-#include "io/reverse.h"
 #include "io/sink_plan.h"
-#include "io/writer.h"
+#include "io/views/reverse.h"
 #include "tensor/convert.h"
 
 /* Up to this many interleaved signals go straight to their places in a seekable file. */
@@ -35,16 +35,7 @@ static bool open_writer(sink *output) {
                           .request = &output->plan.request,
                           .output = output->output,
                           .limits = &output->limits};
-    switch (model.request->format) {
-    case FORMAT_TEXT:
-    case FORMAT_CSV:
-        return text_writer_open(&model, &output->writer);
-    case FORMAT_FLAC:
-    case FORMAT_AIFF:
-        return audio_writer_open(&model, &output->writer);
-    default:
-        return plain_writer_open(&model, &output->writer);
-    }
+    return format_table[model.request->format].create(&model, &output->writer);
 }
 
 /* A very short stream changes what an .npy header says of the order, and so perhaps its size. */

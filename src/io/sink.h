@@ -5,8 +5,8 @@
 #ifndef IO_SINK_H
 #define IO_SINK_H
 
-#include "io/format.h"
-#include "io/resources.h"
+#include "base/resources.h"
+#include "io/source.h"
 #include "tensor/layout.h"
 #include "tensor/part.h"
 
@@ -22,7 +22,8 @@ typedef struct {
     bool rows;                       /* of text */
     const char *const *column_names; /* a header for text, or NULL */
     double rate;                     /* of audio */
-    bool has_encoding;               /* of audio: from --like, where `type` is not given */
+    const source_info *signal; /* or NULL: what WAV is to say of the signal in fftk's own chunk */
+    bool has_encoding;         /* of audio: from --like, where `type` is not given */
     scalar_type encoding;
 } sink_request;
 

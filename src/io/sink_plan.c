@@ -3,16 +3,12 @@
 #include <math.h>
 #include <stdalign.h>
 
-#include "fft/checked.h"
-#include "fft/memory.h"
-#include "io/npy.h"
+#include "base/checked.h"
+#include "base/memory.h"
+#include "io/arrays/npy.h"
 
 enum { MOST_CHANNELS = 1024, MOST_FLAC_CHANNELS = 8, MOST_FLAC_RATE = 655350 };
 enum { PIECE_ELEMENTS = 1024, WIDEST_ELEMENT = 16 };
-
-static bool is_text(file_format format) {
-    return format == FORMAT_TEXT || format == FORMAT_CSV;
-}
 
 static dtype working(dtype type) {
     return dtype_working(dtype_precision(type), type.is_complex);
@@ -151,7 +147,7 @@ static bool check_audio(const char *name, const layout *delivered, report *probl
 }
 
 storage_order sink_file_order(const sink_request *request) {
-    if (is_text(request->format)) {
+    if (format_is_text(request->format)) {
         return request->rows ? ORDER_C : ORDER_F;
     }
     return format_is_audio(request->format) ? ORDER_F : request->pairs ? ORDER_C : request->order;
@@ -164,11 +160,9 @@ bool sink_plan_make(const char *name, const sink_request *request, const layout 
         plan->request.format = FORMAT_NPY;
     }
     const file_format format = plan->request.format;
-    if (format == FORMAT_SIGMF || format == FORMAT_OTHER_AUDIO || format_is_picture(format)) {
-        return report_fail(problems,
-                           "%s: a tensor is not written in that format; --to takes npy, "
-                           "raw, text, csv, wav, flac and aiff",
-                           name);
+    if (!format_is_written(format, TENSOR_FAMILIES)) {
+        return report_fail(problems, "%s: a tensor is not written in that format; --to takes %s",
+                           name, formats_written(TENSOR_FAMILIES).text);
     }
     if (!choose_types(name, delivered->type, problems, plan)) {
         return false;
@@ -178,7 +172,7 @@ bool sink_plan_make(const char *name, const sink_request *request, const layout 
                report_fail(problems, "%s: --out-pairs would pass the limit of rank %d", name,
                            MAX_RANK);
     }
-    plan->request.rows = request->rows && is_text(format);
+    plan->request.rows = request->rows && format_is_text(format);
     if (plan->request.rows || plan->splits_pairs) {
         plan->request.column_names = NULL;
     }
@@ -186,10 +180,10 @@ bool sink_plan_make(const char *name, const sink_request *request, const layout 
         return report_fail(problems,
                            "%s: %s holds rank 2 at most, and the shape is %s; write .npy "
                            "with -o or --to npy",
-                           name, is_text(format) ? "text" : "audio",
+                           name, format_is_text(format) ? "text" : "audio",
                            layout_shape_text(delivered).text);
     }
-    return is_text(format) || check_audio(name, delivered, problems, plan);
+    return format_is_text(format) || check_audio(name, delivered, problems, plan);
 }
 
 layout sink_plan_layout(const sink_plan *plan, const layout *delivered) {

@@ -2,17 +2,17 @@
 
 #include <stdlib.h>
 
-#include "fft/checked.h"
-#include "fft/memory.h"
-#include "fft/team.h"
-#include "io/selection.h"
-#include "io/sniff.h"
-#include "io/view.h"
+#include "base/checked.h"
+#include "base/memory.h"
+#include "base/team.h"
+#include "io/format_table.h"
+#include "io/views/selection.h"
+#include "io/views/view.h"
 
 enum { LOAD_BLOCK_BYTES = 2 << 20 };
 
 struct source {
-    origin from;
+    source_file from;
     source_request request;
     resources limits;
     size_t position;
@@ -33,7 +33,7 @@ static bool named_format(const char *path, const source_request *request, report
         return true;
     }
     *format = format_from_name(request->format);
-    return (*format != FORMAT_UNSPECIFIED && !format_is_picture(*format)) ||
+    return format_table[*format].open != NULL || format_table[*format].refusal != NULL ||
            report_fail(problems,
                        "--from %s: it takes npy, raw, text, csv, sigmf, an audio format "
                        "such as wav or mp3, or an IQ type such as cu8",
@@ -52,19 +52,7 @@ static bool refuse_raw_options(const source_request *request, const char *name, 
                                                            : ", and needs --in-dtype");
 }
 
-static bool open_raw(origin *from, const char *path) {
-    const source_request *request = from->request;
-    dtype type = request->type;
-    byte_order bytes = request->bytes;
-    if (!request->has_type &&
-        !(request->format != NULL && format_implied_type(request->format, &type, &bytes)) &&
-        !format_implied_type(path_extension(path), &type, &bytes)) {
-        return input_fail(&from->input, "raw input needs its type; give it with --in-dtype");
-    }
-    return raw_open(from, type, bytes);
-}
-
-static bool refuse_empty(origin *from) {
+static bool refuse_empty(source_file *from) {
     const source_request *request = from->request;
     for (size_t axis = 0; request->has_shape && axis < request->rank; axis++) {
         if (request->shape[axis] == 0) {
@@ -77,35 +65,24 @@ static bool refuse_empty(origin *from) {
            (got > 0 || input_fail(&from->input, "it is empty"));
 }
 
-static bool open_format(origin *from, const char *path, const resources *limits) {
+static bool open_format(source_file *from) {
     source_info *info = &from->info;
     const source_request *request = from->request;
-    if (!named_format(path, request, limits->report, &info->format) ||
-        (info->format != FORMAT_RAW && !refuse_raw_options(request, info->name, limits->report))) {
+    report *problems = from->limits->report;
+    if (!named_format(from->path, request, problems, &info->format) ||
+        (info->format != FORMAT_RAW && !refuse_raw_options(request, info->name, problems))) {
         return false;
     }
-    if (info->format == FORMAT_SIGMF) {
-        info->format_name = "sigmf";
-        return sigmf_open(from, path, limits);
-    }
-    const bool is_told = request->format != NULL || info->format == FORMAT_RAW ||
-                         info->format == FORMAT_TEXT || info->format == FORMAT_CSV;
-    if (!input_open(&from->input, path, limits) || !refuse_empty(from) ||
-        (!is_told && !sniff_format(&from->input, &info->format))) {
+    const format_row *row = &format_table[info->format];
+    const bool is_told = request->format != NULL || row->trusts_extension;
+    if (!row->opens_its_files &&
+        (!input_open(&from->input, from->path, from->limits) || !refuse_empty(from) ||
+         (!is_told && !format_recognise(&from->input, &info->format)))) {
         return false;
     }
-    info->format_name = info->format == FORMAT_TEXT ? "text" : format_extension(info->format);
-    switch (info->format) {
-    case FORMAT_NPY:
-        return npy_open(from);
-    case FORMAT_RAW:
-        return open_raw(from, path);
-    case FORMAT_TEXT:
-    case FORMAT_CSV:
-        return text_open(from);
-    default:
-        return audio_open(from);
-    }
+    row = &format_table[info->format];
+    info->format_name = row->name;
+    return row->refusal == NULL ? row->open(from) : input_fail(&from->input, "%s", row->refusal);
 }
 
 bool source_open(const char *path, const source_request *request, const resources *limits,
@@ -117,9 +94,11 @@ bool source_open(const char *path, const source_request *request, const resource
     input->request = *request;
     input->limits = *limits;
     input->from.request = &input->request;
+    input->from.limits = &input->limits;
+    input->from.path = path;
     input->from.input.file.number = -1;
     input->from.info.name = path_is_standard(path) ? "standard input" : path;
-    if (!open_format(&input->from, path, &input->limits) || !selection_apply(&input->from)) {
+    if (!open_format(&input->from) || !selection_apply(&input->from)) {
         source_close(input);
         return false;
     }
@@ -134,6 +113,7 @@ void source_close(source *input) {
         input_close(&input->from.input);
         free(input->from.data_path);
         free((void *)input->from.names);
+        free((void *)input->from.units);
         free(input);
     }
 }
@@ -154,7 +134,7 @@ bool source_read(source *input, dtype type, void *elements, size_t count, size_t
 }
 
 size_t source_ready(const source *input) {
-    const origin *from = &input->from;
+    const source_file *from = &input->from;
     const size_t arrived = input_arrived(&from->input);
     if (arrived == SIZE_MAX || from->chain->is_seekable || from->slice_bytes == 0) {
         return SIZE_MAX;

@@ -5,9 +5,13 @@
 #ifndef IO_SOURCE_H
 #define IO_SOURCE_H
 
+#include "base/resources.h"
+#include "base/time_unit.h"
 #include "io/format.h"
-#include "io/resources.h"
 #include "tensor/layout.h"
+
+/* What becomes of the rows and cells that a table lacks. */
+typedef enum { GAPS_KEEP, GAPS_FILL } gap_rule;
 
 /* All zero means: work it out, and read everything. The strings must outlive the source. */
 typedef struct {
@@ -31,6 +35,10 @@ typedef struct {
     bool rows;
     const char *separator;
     const char *time_column;
+    const char *time_format; /* a pattern for strptime */
+    time_unit time_unit;
+    gap_rule gaps;
+    bool skip_bad_lines;
 
     const char *channels; /* --channel, as typed */
     double rate;          /* overrides the input's own */
@@ -48,6 +56,7 @@ typedef struct {
     double center_frequency;
     double start_time;               /* of the first sample delivered, in seconds */
     const char *const *signal_names; /* one for each signal, or NULL */
+    const char *const *signal_units; /* likewise, and empty where a signal has none */
 } source_info;
 
 typedef struct source source;

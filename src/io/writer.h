@@ -2,7 +2,7 @@
 #ifndef IO_WRITER_H
 #define IO_WRITER_H
 
-#include "io/output.h"
+#include "io/files/output.h"
 #include "io/sink.h"
 
 /* The first member of each kind of writer. */
@@ -20,7 +20,7 @@ struct writer {
     const resources *limits;
 };
 
-/* Each starts from a copy of `model`, and sets *opened before anything can fail. */
+/* The writers of the table of formats. */
 bool plain_writer_open(const writer *model, writer **opened); /* .npy, raw and WAV */
 bool audio_writer_open(const writer *model, writer **opened); /* FLAC and AIFF */
 bool text_writer_open(const writer *model, writer **opened);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "fft/estimate.h"
 #include "tensor/layout.h"
 

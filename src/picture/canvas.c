@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "picture/text.h"
 
 static const canvas_kind *kind_for(const picture_request *request) {

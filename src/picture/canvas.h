@@ -5,7 +5,7 @@
 #ifndef PICTURE_CANVAS_H
 #define PICTURE_CANVAS_H
 
-#include "io/output.h"
+#include "io/files/output.h"
 #include "picture/request.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "picture/figure.h"
 
 bool heat_map_allocate(const picture_request *request, size_t panels, const resources *limits,

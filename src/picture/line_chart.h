@@ -2,7 +2,7 @@
 #ifndef PICTURE_LINE_CHART_H
 #define PICTURE_LINE_CHART_H
 
-#include "io/resources.h"
+#include "base/resources.h"
 #include "picture/axis.h"
 #include "picture/request.h"
 

@@ -1,6 +1,6 @@
 #include "picture/request.h"
 
-#include "fft/checked.h"
+#include "base/checked.h"
 
 /* Cells that a terminal keeps for the margins and the prompt, and for each panel's frame. */
 enum { MARGIN_COLUMNS = 20, MARGIN_ROWS = 6, FRAME_ROWS = 2, LEAST_ROWS = 3 };

@@ -4,11 +4,14 @@
 
 #include <stddef.h>
 
+#include "base/resources.h"
 #include "io/format.h"
-#include "io/resources.h"
 #include "picture/colormap.h"
 
 enum { PICTURE_WIDTH = 1200, PICTURE_HEIGHT = 512, PICTURE_MAX_SIDE = 32767 };
+
+/* Where the first row of a heat map is drawn. */
+typedef enum { ORIGIN_TOP, ORIGIN_BOTTOM } picture_origin;
 
 typedef struct {
     size_t columns, rows; /* both 0 for no terminal */

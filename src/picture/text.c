@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 
 static const char replacement[] = "\xef\xbf\xbd";
 enum { REPLACEMENT_BYTES = sizeof replacement - 1 };

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fft/checked.h"
-#include "fft/memory.h"
+#include "base/checked.h"
+#include "base/memory.h"
 #include "signal/frame_fft.h"
 #include "signal/kernels.h"
 #include "signal/weights.h"

@@ -1,6 +1,6 @@
 #include "signal/convolution.h"
 
-#include "fft/checked.h"
+#include "base/checked.h"
 
 kept_range convolution_range(convolve_mode mode, size_t a, size_t b) {
     const size_t overhang = size_min(a, b) - 1;

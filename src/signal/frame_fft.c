@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
+#include "base/memory.h"
 #include "fft/estimate.h"
-#include "fft/memory.h"
 
 /* Short frames are faster with one in each vector lane. Longer ones fill the lanes by themselves,
  * and then stay in L1 from the window to the power. */

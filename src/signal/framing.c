@@ -1,6 +1,6 @@
 #include "signal/framing.h"
 
-#include "fft/checked.h"
+#include "base/checked.h"
 
 framing framing_padded(size_t size, size_t hop, pad_mode pad) {
     const size_t margin = pad == PAD_NONE ? 0 : size / 2;

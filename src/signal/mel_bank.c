@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "signal/weights.h"
 
 /* Frequencies in hertz. */

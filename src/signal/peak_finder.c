@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 
 enum {
     STEPS = 64,         /* from a bin's centre to its edge */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "signal/weights.h"
 
 /* Against the peak, the square of what rounding leaves of a weight that should be zero. */

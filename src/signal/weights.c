@@ -1,7 +1,7 @@
 #include "signal/weights.h"
 
-#include "fft/checked.h"
-#include "fft/memory.h"
+#include "base/checked.h"
+#include "base/memory.h"
 
 void *weights_for(dtype type, const double *values, size_t count) {
     const size_t parts = type.is_complex ? 2 : 1;

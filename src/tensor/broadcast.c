@@ -1,6 +1,6 @@
 #include "tensor/broadcast.h"
 
-#include "fft/checked.h"
+#include "base/checked.h"
 
 layout broadcast_raised(const layout *tensor, size_t rank) {
     layout raised = {.type = tensor->type, .order = tensor->order, .rank = rank};

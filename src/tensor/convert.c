@@ -3,8 +3,8 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "fft/checked.h"
-#include "fft/memory.h"
+#include "base/checked.h"
+#include "base/memory.h"
 #include "tensor/convert_kernels.h"
 #include "tensor/dispatch.h"
 #include "tensor/integer.h"

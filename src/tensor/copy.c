@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "tensor/copy_kernels.h"
 #include "tensor/dispatch.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 
 size_t layout_stored_axis(const layout *tensor, size_t axis) {
     return tensor->order == ORDER_C ? axis : tensor->rank - 1 - axis;

@@ -1,7 +1,7 @@
 #include "tensor/matmul.h"
 
-#include "fft/checked.h"
-#include "fft/team.h"
+#include "base/checked.h"
+#include "base/team.h"
 #include "tensor/dispatch.h"
 #include "tensor/matmul_kernels.h"
 

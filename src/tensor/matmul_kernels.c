@@ -1,6 +1,6 @@
 #include "tensor/matmul_kernels.h"
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "fft/vector.h"
 
 /* A tile's sums, one row of its panel and one element of A fill the registers. */

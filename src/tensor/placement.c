@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 
 placement placement_resize(size_t from_length, size_t to_length) {
     return (placement){from_length, to_length, size_min(from_length, to_length), 0, 0};

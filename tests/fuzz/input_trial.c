@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "io/wav.h"
+#include "io/audio/wav.h"
 
 /* All of an input must fit a pipe's buffer, as nobody reads it yet. */
 enum { MOST_BYTES = 4096, BLOCK = 7, SAMPLE_BYTES = 96, NAME_BYTES = 32 };

@@ -1,7 +1,7 @@
 #ifndef TESTS_UNIT_IO_H
 #define TESTS_UNIT_IO_H
 
-#include "io/resources.h"
+#include "base/resources.h"
 #include "tensor/layout.h"
 #include "unit/unit.h"
 

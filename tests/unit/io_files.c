@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "fuzz/input_trial.h"
-#include "io/publish.h"
-#include "io/wav.h"
+#include "io/audio/wav.h"
+#include "io/files/publish.h"
 #include "unit/io.h"
 
 #ifndef FUZZ_SEEDS

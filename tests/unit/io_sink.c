@@ -2,7 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "io/sink.h"
 #include "unit/io.h"
 

@@ -1,7 +1,7 @@
 #include <sched.h>
 #include <stdint.h>
 
-#include "io/pump.h"
+#include "base/pump.h"
 #include "unit/unit.h"
 
 enum { THREADS = 5, BLOCKS = 300, BAD_BLOCK = 77 };

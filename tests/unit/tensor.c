@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 
 void add_tests(TCase *cases) {
     add_convert_tests(cases);

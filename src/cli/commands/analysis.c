@@ -33,13 +33,3 @@ welch_options given_welch_options(const invocation *call, const source *input, s
 output_target given_target(const invocation *call, const source *input, storage_order order) {
     return (output_target){call->output, output_request(call, source_describe(input)->rate, order)};
 }
-
-bool with_input(const invocation *call, bool (*work)(const invocation *call, source *input)) {
-    source *input = NULL;
-    if (!open_input(call, 0, &input)) {
-        return false;
-    }
-    const bool well = work(call, input);
-    source_close(input);
-    return well;
-}

@@ -1,13 +1,10 @@
-/* The commands of signal analysis, and the options that they share. */
+/* The options that the commands of signal analysis share. */
 #ifndef CLI_COMMANDS_ANALYSIS_H
 #define CLI_COMMANDS_ANALYSIS_H
 
 #include "cli/requests.h"
 #include "jobs/analysis/block_output.h"
 #include "jobs/analysis/welch.h"
-
-extern const command stft_command, istft_command, mel_command, spectrum_command, peaks_command,
-    convolve_command, correlate_command;
 
 #define FRAME_OPTIONS OPTION_SIZE, OPTION_HOP, OPTION_WINDOW, OPTION_WIN_LENGTH, OPTION_PAD
 #define WELCH_OPTIONS                                                                              \
@@ -22,8 +19,5 @@ welch_options given_welch_options(const invocation *call, const source *input, s
                                   const char *default_window);
 
 output_target given_target(const invocation *call, const source *input, storage_order order);
-
-/* Runs `work` on the open input. */
-bool with_input(const invocation *call, bool (*work)(const invocation *call, source *input));
 
 #endif

@@ -9,7 +9,7 @@ static bool run(invocation *call) {
     }
     const convolve_options options = {
         .mode = call->options->mode,
-        .correlate = call->command == &correlate_command,
+        .correlate = *(const bool *)call->command->variant,
         .axes = call->options->axes.values,
         .axis_count = call->options->axes.count,
         .precision = working_precision(call, inputs[0], inputs[1]),
@@ -31,6 +31,7 @@ const command convolve_command = {
     .options = OPTIONS(OPTION_MODE, OPTION_AXES, TENSOR_OPTIONS),
     .examples = EXAMPLES("fftk convolve speech.wav room.wav -o reverberant.wav",
                          "fftk convolve image.npy w.npy --axes 0,1 --mode same -o filtered.npy"),
+    .variant = &(const bool){false},
     .run = run,
 };
 
@@ -46,5 +47,6 @@ const command correlate_command = {
     .options = OPTIONS(OPTION_MODE, OPTION_AXES, TENSOR_OPTIONS),
     .examples = EXAMPLES("fftk correlate x.npy y.npy -o lags.npy",
                          "fftk correlate speech.wav room.wav --mode valid -o match.npy"),
+    .variant = &(const bool){true},
     .run = run,
 };

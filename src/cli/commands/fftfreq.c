@@ -1,13 +1,12 @@
-#include "cli/commands/transform.h"
 #include "cli/requests.h"
-#include "jobs/frequencies.h"
+#include "jobs/transform/frequencies.h"
 
 static bool run(invocation *call) {
     const sink_request writing = output_request(call, 0, ORDER_C);
     const frequencies_request request = {
         .size = given(call, OPTION_SIZE) ? call->options->size : call->like.length,
         .rate = writing.rate != 0 ? writing.rate : 1,
-        .one_sided = call->command == &rfftfreq_command,
+        .one_sided = *(const bool *)call->command->variant,
     };
     if (request.size == 0) {
         return report_fail(call->limits.report, "%s needs --size, the length of the transform",
@@ -30,6 +29,7 @@ const command fftfreq_command = {
     .writes = WRITES_TENSOR,
     .options = frequency_options,
     .examples = EXAMPLES("fftk fftfreq --size 8 --rate 44.1k --to text"),
+    .variant = &(const bool){false},
     .run = run,
 };
 
@@ -40,5 +40,6 @@ const command rfftfreq_command = {
     .writes = WRITES_TENSOR,
     .options = frequency_options,
     .examples = EXAMPLES("fftk rfftfreq --like speech.wav -o frequencies.csv"),
+    .variant = &(const bool){true},
     .run = run,
 };

@@ -1,6 +1,5 @@
-#include "cli/commands/transform.h"
 #include "cli/requests.h"
-#include "jobs/transform.h"
+#include "jobs/transform/transform.h"
 
 static bool run(invocation *call) {
     source *input = NULL;
@@ -10,7 +9,7 @@ static bool run(invocation *call) {
     const axis_choice axes = {call->options->axes.count, call->options->axes.values};
     const sink_request writing = output_request(call, source_describe(input)->rate, ORDER_C);
     const transform_io io = {call->output, &writing, &call->limits, call->plans};
-    const bool done = shift_run(axes, call->command == &ifftshift_command, input, &io);
+    const bool done = shift_run(axes, *(const bool *)call->command->variant, input, &io);
     source_close(input);
     return done;
 }
@@ -26,6 +25,7 @@ const command fftshift_command = {
     .writes = WRITES_TENSOR,
     .options = shift_options,
     .examples = EXAMPLES("fftk fft z.npy | fftk fftshift --axes -1 -o centred.npy"),
+    .variant = &(const bool){false},
     .run = run,
 };
 
@@ -38,5 +38,6 @@ const command ifftshift_command = {
     .writes = WRITES_TENSOR,
     .options = shift_options,
     .examples = EXAMPLES("fftk ifftshift image.npy | fftk fft2 -o transfer.npy"),
+    .variant = &(const bool){true},
     .run = run,
 };

@@ -31,6 +31,7 @@ const command mel_command = {
                    "are those of stft, and the filters span 0 to half the rate. --preset whisper\n"
                    "takes 16 kHz only, and writes that model's log levels.",
     .operands = {"INPUT"},
+    .works_in_hertz = true,
     .writes = WRITES_TENSOR,
     .options = OPTIONS(FRAME_OPTIONS, OPTION_MELS, OPTION_FMIN, OPTION_FMAX, OPTION_HTK,
                        OPTION_MEL_NORM, OPTION_DB, OPTION_PRESET, TENSOR_OPTIONS),

@@ -24,6 +24,7 @@ const command peaks_command = {
                    "between the bins. The size is 65536 or the whole signal, and the window\n"
                    "kaiser:20. The mean of a real signal is not listed.",
     .operands = {"INPUT"},
+    .works_in_hertz = true,
     .writes = WRITES_TABLE,
     .options = OPTIONS(WELCH_OPTIONS, OPTION_PEAK_COUNT, OPTION_JSON),
     .examples = EXAMPLES("fftk peaks music.wav -k 4",

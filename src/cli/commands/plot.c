@@ -1,7 +1,6 @@
 #include "jobs/picture/plot.h"
 
 #include "cli/commands/analysis.h"
-#include "cli/commands/picture_list.h"
 #include "cli/picture_options.h"
 
 static bool draw(const invocation *call, source *input) {

@@ -1,7 +1,6 @@
 #include "jobs/picture/spectrogram.h"
 
 #include "cli/commands/analysis.h"
-#include "cli/commands/picture_list.h"
 #include "cli/picture_options.h"
 #include "cli/requests.h"
 
@@ -50,6 +49,7 @@ const command spectrogram_command = {
         "and the greatest of its bins. Writes PNG, SVG or PDF, or the pixels in dB as\n"
         ".npy, and draws in colour on a terminal.",
     .operands = {"INPUT"},
+    .works_in_hertz = true,
     .writes = WRITES_PIXELS,
     .options = OPTIONS(PAIRS_INPUT_OPTIONS, PICTURE_OPTIONS, OPTION_SIZE, OPTION_HOP, OPTION_WINDOW,
                        OPTION_WIN_LENGTH, OPTION_AVERAGE, OPTION_FMIN, OPTION_FMAX,

@@ -43,6 +43,7 @@ const command spectrum_command = {
         "if it is shorter, which overlap by half. A sine of amplitude A at a bin's\n"
         "centre reads A. Writes the frequency, and then a column for each signal.",
     .operands = {"INPUT"},
+    .works_in_hertz = true,
     .writes = WRITES_SPECTRUM,
     .options = OPTIONS(WELCH_OPTIONS, OPTION_SCALE, OPTION_DB, OPTION_ORDER, PLOT_OPTIONS),
     .examples =

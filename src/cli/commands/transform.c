@@ -1,10 +1,9 @@
 /* The eighteen transforms. */
-#include "cli/commands/transform.h"
 
 #include <string.h>
 
 #include "cli/requests.h"
-#include "jobs/transform.h"
+#include "jobs/transform/transform.h"
 
 typedef struct {
     fftk_kind kind;
@@ -98,51 +97,51 @@ static bool run(invocation *call) {
 
 /* The list of options ends at the first OPTION_END. */
 #define TRANSFORM(word, KIND, DIRECTION, axes, what, ...)                                          \
-    {                                                                                              \
-        .name = (word), .summary = (what),                                                         \
+    const command word##_command = {                                                               \
+        .name = #word,                                                                             \
+        .summary = (what),                                                                         \
         .description = AXES_##axes NOTES_##KIND "The default --norm is backward.",                 \
-        .operands = {"INPUT"}, .writes = WRITES_TENSOR,                                            \
+        .operands = {"INPUT"},                                                                     \
+        .writes = WRITES_TENSOR,                                                                   \
         .options = OPTIONS(OPTIONS_##KIND, (axes) == 0 ? OPTION_NDIM : OPTION_END),                \
         .examples = EXAMPLES(__VA_ARGS__),                                                         \
-        .variant = &(const transform_variant){FFTK_##KIND, FFTK_##DIRECTION, axes}, .run = run     \
-    }
+        .variant = &(const transform_variant){FFTK_##KIND, FFTK_##DIRECTION, axes},                \
+        .run = run}
 
-const command fourier_commands[FOURIER_COMMAND_COUNT] = {
-    TRANSFORM("fft", C2C, FORWARD, 1, "Fourier transform along one axis",
-              "fftk fft z.npy -o spectrum.npy",
-              "fftk fft capture.cu8 --size 4096 --shift --part db -o levels.csv",
-              "fftk fft x.npy --grad z.npy -o gradient.npy"),
-    TRANSFORM("fft2", C2C, FORWARD, 2, "Fourier transform along two axes",
-              "fftk fft2 image.npy --centered --part abs -o pattern.npy"),
-    TRANSFORM("fftn", C2C, FORWARD, 0, "Fourier transform along any axes",
-              "fftk fftn volume.npy --axes 0,2 --size 64,-1 --norm ortho --shift -o centred.npy"),
-    TRANSFORM("ifft", C2C, INVERSE, 1, "inverse of fft",
-              "fftk fft x.npy | fftk ifft --part real -o back.npy"),
-    TRANSFORM("ifft2", C2C, INVERSE, 2, "inverse of fft2",
-              "fftk fft2 image.npy --centered | fftk ifft2 --centered --size 128,128 -o zoom.npy"),
-    TRANSFORM("ifftn", C2C, INVERSE, 0, "inverse of fftn",
-              "fftk ifftn volume.npy --ndim 2 --norm ortho --out-pairs -o pairs.npy"),
-    TRANSFORM("rfft", R2C, FORWARD, 1, "transform of real input, to half a spectrum",
-              "fftk rfft music.wav --part db -o spectrum.npy",
-              "fftk rfft scope.csv --part abs -o amplitudes.csv"),
-    TRANSFORM("rfft2", R2C, FORWARD, 2, "real-input transform along two axes",
-              "fftk rfft2 image.npy --size 128,128 -o padded.npy"),
-    TRANSFORM("rfftn", R2C, FORWARD, 0, "real-input transform along any axes",
-              "fftk rfftn volume.npy --memory 64M -o spectrum.npy"),
-    TRANSFORM("irfft", C2R, INVERSE, 1, "inverse of rfft",
-              "fftk rfft speech.wav | fftk irfft --like speech.wav -o back.wav"),
-    TRANSFORM("irfft2", C2R, INVERSE, 2, "inverse of rfft2",
-              "fftk rfft2 image.npy | fftk irfft2 --like image.npy -o back.npy"),
-    TRANSFORM("irfftn", C2R, INVERSE, 0, "inverse of rfftn",
-              "fftk rfftn volume.npy | fftk irfftn --size 8,8,8 -o back.npy"),
-    TRANSFORM("hfft", C2R, FORWARD, 1, "transform of half a Hermitian signal, to a real spectrum",
-              "fftk hfft z.npy --size 127 -o spectrum.npy"),
-    TRANSFORM("hfft2", C2R, FORWARD, 2, "Hermitian-input transform along two axes",
-              "fftk hfft2 z.npy -o spectrum.npy"),
-    TRANSFORM("hfftn", C2R, FORWARD, 0, "Hermitian-input transform along any axes",
-              "fftk hfftn z.npy --axes 1,0 -o spectrum.npy"),
-    TRANSFORM("ihfft", R2C, INVERSE, 1, "inverse of hfft", "fftk ihfft x.npy -o half.npy"),
-    TRANSFORM("ihfft2", R2C, INVERSE, 2, "inverse of hfft2", "fftk ihfft2 image.npy -o half.npy"),
-    TRANSFORM("ihfftn", R2C, INVERSE, 0, "inverse of hfftn",
-              "fftk ihfftn volume.npy --norm ortho -o half.npy"),
-};
+TRANSFORM(fft, C2C, FORWARD, 1, "Fourier transform along one axis",
+          "fftk fft z.npy -o spectrum.npy",
+          "fftk fft capture.cu8 --size 4096 --shift --part db -o levels.csv",
+          "fftk fft x.npy --grad z.npy -o gradient.npy");
+TRANSFORM(fft2, C2C, FORWARD, 2, "Fourier transform along two axes",
+          "fftk fft2 image.npy --centered --part abs -o pattern.npy");
+TRANSFORM(fftn, C2C, FORWARD, 0, "Fourier transform along any axes",
+          "fftk fftn volume.npy --axes 0,2 --size 64,-1 --norm ortho --shift -o centred.npy");
+TRANSFORM(ifft, C2C, INVERSE, 1, "inverse of fft",
+          "fftk fft x.npy | fftk ifft --part real -o back.npy");
+TRANSFORM(ifft2, C2C, INVERSE, 2, "inverse of fft2",
+          "fftk fft2 image.npy --centered | fftk ifft2 --centered --size 128,128 -o zoom.npy");
+TRANSFORM(ifftn, C2C, INVERSE, 0, "inverse of fftn",
+          "fftk ifftn volume.npy --ndim 2 --norm ortho --out-pairs -o pairs.npy");
+TRANSFORM(rfft, R2C, FORWARD, 1, "transform of real input, to half a spectrum",
+          "fftk rfft music.wav --part db -o spectrum.npy",
+          "fftk rfft scope.csv --part abs -o amplitudes.csv");
+TRANSFORM(rfft2, R2C, FORWARD, 2, "real-input transform along two axes",
+          "fftk rfft2 image.npy --size 128,128 -o padded.npy");
+TRANSFORM(rfftn, R2C, FORWARD, 0, "real-input transform along any axes",
+          "fftk rfftn volume.npy --memory 64M -o spectrum.npy");
+TRANSFORM(irfft, C2R, INVERSE, 1, "inverse of rfft",
+          "fftk rfft speech.wav | fftk irfft --like speech.wav -o back.wav");
+TRANSFORM(irfft2, C2R, INVERSE, 2, "inverse of rfft2",
+          "fftk rfft2 image.npy | fftk irfft2 --like image.npy -o back.npy");
+TRANSFORM(irfftn, C2R, INVERSE, 0, "inverse of rfftn",
+          "fftk rfftn volume.npy | fftk irfftn --size 8,8,8 -o back.npy");
+TRANSFORM(hfft, C2R, FORWARD, 1, "transform of half a Hermitian signal, to a real spectrum",
+          "fftk hfft z.npy --size 127 -o spectrum.npy");
+TRANSFORM(hfft2, C2R, FORWARD, 2, "Hermitian-input transform along two axes",
+          "fftk hfft2 z.npy -o spectrum.npy");
+TRANSFORM(hfftn, C2R, FORWARD, 0, "Hermitian-input transform along any axes",
+          "fftk hfftn z.npy --axes 1,0 -o spectrum.npy");
+TRANSFORM(ihfft, R2C, INVERSE, 1, "inverse of hfft", "fftk ihfft x.npy -o half.npy");
+TRANSFORM(ihfft2, R2C, INVERSE, 2, "inverse of hfft2", "fftk ihfft2 image.npy -o half.npy");
+TRANSFORM(ihfftn, R2C, INVERSE, 0, "inverse of hfftn",
+          "fftk ihfftn volume.npy --norm ortho -o half.npy");

@@ -3,7 +3,7 @@
 #ifndef FFT_KERNELS_PREFETCH_H
 #define FFT_KERNELS_PREFETCH_H
 
-#include "fft/memory.h"
+#include "base/memory.h"
 #include "fft/vector.h"
 
 KERNEL void prefetch_vectors(const void *first, const size_t vectors) {

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 
 enum { LARGEST_PASS = 16, LARGEST_CONVOLUTION_PASS = 9, WIDE_VECTOR = 64 };
 

@@ -1,6 +1,6 @@
 #include "fft/lanes/strips.h"
 
-#include "fft/checked.h"
+#include "base/checked.h"
 
 /* Rows are read in pieces of this size, which suits the prefetchers, if the strip stays in cache.
  */

@@ -1,5 +1,5 @@
 /* Building the passes: their kernels, twiddles and digit reversal. */
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "fft/lanes/chirp.h"
 #include "fft/lanes/passes.h"
 #include "fft/ranges.h"

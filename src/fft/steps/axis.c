@@ -1,9 +1,9 @@
 /* Choosing the algorithm for one axis. */
 #include <math.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
+#include "base/memory.h"
 #include "fft/lanes/radices.h"
-#include "fft/memory.h"
 #include "fft/steps/step.h"
 
 recipe axis_choose(const planner *plan, const problem *task) {

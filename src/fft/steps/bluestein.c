@@ -2,7 +2,7 @@
  * itself spread over the lanes. */
 #include "fft/steps/bluestein.h"
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "fft/lanes/convolution.h"
 #include "fft/ranges.h"
 #include "fft/steps/head.h"

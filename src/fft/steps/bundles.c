@@ -2,7 +2,7 @@
  * short rows, and the one that always applies. */
 #include <math.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "fft/lanes/passes.h"
 #include "fft/ranges.h"
 #include "fft/steps/real.h"

@@ -2,7 +2,7 @@
  * to scratch by its first pass and back by its last, so it can be done in place. */
 #include <math.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "fft/lanes/strips.h"
 #include "fft/ranges.h"
 #include "fft/steps/step.h"

@@ -1,7 +1,7 @@
 /* One complex transform of r·m points, where r is too small to fill the lanes and m is prime: every
  * r-th value goes to a row, each row has its own best algorithm, and butterflies down the columns
  * finish. */
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "fft/lanes/radices.h"
 #include "fft/steps/spaced.h"
 #include "fft/steps/step.h"

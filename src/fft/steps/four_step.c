@@ -3,7 +3,7 @@
  */
 #include <math.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "fft/lanes/strips.h"
 #include "fft/ranges.h"
 #include "fft/steps/head.h"

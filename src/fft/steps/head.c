@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "fft/lanes/radices.h"
 
 /* A larger table would push the data out of the cache, and take long to plan. */

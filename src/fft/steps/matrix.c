@@ -1,6 +1,6 @@
 /* One short complex transform as a product with its matrix, for lengths such as primes that would
  * leave most lanes idle. */
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "fft/lanes/radices.h"
 #include "fft/steps/step.h"
 

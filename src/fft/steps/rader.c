@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "fft/lanes/radices.h"
 #include "fft/ranges.h"
 #include "fft/steps/step.h"

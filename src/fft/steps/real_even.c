@@ -1,5 +1,5 @@
 /* One real transform of even length: see real.h. */
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "fft/lanes/radices.h"
 #include "fft/ranges.h"
 #include "fft/steps/real.h"

@@ -1,6 +1,6 @@
 /* One real transform of odd length, as a complex one of the same length. Using both of each
  * pair of conjugate bins cancels half of the rounding error. */
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "fft/lanes/radices.h"
 #include "fft/steps/step.h"
 

@@ -1,5 +1,5 @@
 /* Two steps in turn, so that a plane is finished along both of its axes while it is in cache. */
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "fft/lanes/radices.h"
 #include "fft/steps/step.h"
 

@@ -1,5 +1,5 @@
 /* Separate items on separate threads. */
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "fft/ranges.h"
 #include "fft/steps/step.h"
 

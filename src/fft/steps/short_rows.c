@@ -1,7 +1,7 @@
 /* Rows so short that one butterfly is the whole transform. */
 #include <math.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "fft/lanes/radices.h"
 #include "fft/steps/real.h"
 

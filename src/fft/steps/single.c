@@ -1,9 +1,9 @@
 /* One complex transform of radix·columns points. The head does a butterfly down each column and
  * leaves the results in the lanes; the core transforms along the rows; its last pass writes them
  * out in natural order. */
-#include "fft/checked.h"
+#include "base/checked.h"
+#include "base/memory.h"
 #include "fft/lanes/strips.h"
-#include "fft/memory.h"
 #include "fft/ranges.h"
 #include "fft/steps/head.h"
 #include "fft/steps/step.h"

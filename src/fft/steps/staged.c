@@ -1,6 +1,6 @@
 /* Transforms along a strided axis with too few columns to fill the lanes, such as the two channels
  * of a recording: the signals are copied to rows, transformed there, and copied back. */
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "fft/lanes/radices.h"
 #include "fft/steps/spaced.h"
 #include "fft/steps/step.h"

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "fft/ranges.h"
 
 /* With fewer items than this for each thread, the threads share each item instead. */

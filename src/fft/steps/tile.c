@@ -4,7 +4,7 @@
  * long as the arithmetic. */
 #include <math.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "fft/lanes/radices.h"
 #include "fft/steps/step.h"
 

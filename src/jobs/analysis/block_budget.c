@@ -1,6 +1,6 @@
 #include "jobs/analysis/block_budget.h"
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "signal/frame_fft.h"
 
 enum {

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fft/checked.h"
-#include "fft/memory.h"
+#include "base/checked.h"
+#include "base/memory.h"
 #include "jobs/analysis/convolve.h"
 #include "jobs/analysis/frame_walker.h"
 #include "signal/frame_fft.h"

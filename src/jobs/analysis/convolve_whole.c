@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fft/checked.h"
-#include "fft/memory.h"
+#include "base/checked.h"
+#include "base/memory.h"
 #include "jobs/analysis/convolve.h"
 #include "signal/frame_fft.h"
 #include "tensor/broadcast.h"

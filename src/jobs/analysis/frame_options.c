@@ -1,6 +1,6 @@
 #include "jobs/analysis/frame_options.h"
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "jobs/analysis/window_option.h"
 
 bool frame_options_resolve(const frame_options *options, size_t fallback_size,

@@ -2,7 +2,7 @@
 #ifndef JOBS_FRAME_OPTIONS_H
 #define JOBS_FRAME_OPTIONS_H
 
-#include "io/resources.h"
+#include "base/resources.h"
 #include "signal/framing.h"
 #include "signal/window.h"
 #include "tensor/dtype.h"

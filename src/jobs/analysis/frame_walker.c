@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fft/checked.h"
-#include "fft/memory.h"
-#include "io/pump.h"
+#include "base/checked.h"
+#include "base/memory.h"
+#include "base/pump.h"
 #include "jobs/analysis/block_budget.h"
 #include "tensor/copy.h"
 

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fft/checked.h"
-#include "fft/memory.h"
-#include "io/pump.h"
+#include "base/checked.h"
+#include "base/memory.h"
+#include "base/pump.h"
 #include "jobs/analysis/block_budget.h"
 #include "jobs/analysis/window_option.h"
 #include "signal/synthesiser.h"

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "fft/checked.h"
-#include "fft/memory.h"
-#include "io/spool.h"
+#include "base/checked.h"
+#include "base/memory.h"
+#include "io/files/spool.h"
 #include "jobs/analysis/block_budget.h"
 #include "jobs/analysis/frame_job.h"
 #include "signal/frame_fft.h"

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fft/checked.h"
-#include "io/output.h"
+#include "base/checked.h"
+#include "io/files/output.h"
 #include "jobs/analysis/table_output.h"
 #include "signal/peak_finder.h"
 

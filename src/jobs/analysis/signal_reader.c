@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "tensor/part.h"
 
 enum { SKIP_BYTES = 1 << 16 };

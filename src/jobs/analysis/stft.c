@@ -1,6 +1,6 @@
 #include "jobs/analysis/stft.h"
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "jobs/analysis/frame_job.h"
 #include "signal/frame_fft.h"
 #include "tensor/copy.h"

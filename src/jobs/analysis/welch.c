@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "jobs/analysis/window_option.h"
 #include "signal/kernels.h"
 #include "tensor/convert.h"

@@ -2,7 +2,7 @@
 #ifndef JOBS_WINDOW_OPTION_H
 #define JOBS_WINDOW_OPTION_H
 
-#include "io/resources.h"
+#include "base/resources.h"
 #include "signal/window.h"
 
 /* NULL is hann. Only a file's window has a length. Release it after a failure too. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "jobs/picture/captions.h"
 #include "jobs/picture/plot_scan.h"
 #include "picture/heat_map.h"

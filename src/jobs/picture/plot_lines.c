@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "jobs/picture/captions.h"
 #include "jobs/picture/plot_scan.h"
 #include "picture/line_chart.h"

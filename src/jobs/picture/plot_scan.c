@@ -3,7 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 
 enum { BLOCK_ELEMENTS = 2048 };
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "jobs/analysis/window_option.h"
 #include "jobs/picture/captions.h"
 #include "jobs/picture/spectrogram_frames.h"

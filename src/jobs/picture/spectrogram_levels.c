@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fft/checked.h"
-#include "fft/team.h"
+#include "base/checked.h"
+#include "base/team.h"
 
 /* A frame belongs to the column that holds its centre. A block's frames in one column are a run,
  * which a worker folds in its scratch; the runs are then added up in order. */

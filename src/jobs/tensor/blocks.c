@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "fft/checked.h"
-#include "fft/memory.h"
-#include "io/pump.h"
+#include "base/checked.h"
+#include "base/memory.h"
+#include "base/pump.h"
 
 typedef struct {
     const block_job *job;

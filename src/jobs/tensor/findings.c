@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fft/checked.h"
-#include "io/output.h"
+#include "base/checked.h"
+#include "io/files/output.h"
 #include "picture/text.h"
 
 static void add(findings *list, const char *key, cJSON *value) {

@@ -2,7 +2,7 @@
 #ifndef JOBS_TENSOR_FINDINGS_H
 #define JOBS_TENSOR_FINDINGS_H
 
-#include "io/resources.h"
+#include "base/resources.h"
 #include "tensor/integer.h"
 
 /* Starts zeroed. A failed allocation is remembered, and reported by findings_write. */

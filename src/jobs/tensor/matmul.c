@@ -2,8 +2,8 @@
  * block of rows, which are then as many as fit. */
 #include <stdlib.h>
 
-#include "fft/checked.h"
-#include "fft/memory.h"
+#include "base/checked.h"
+#include "base/memory.h"
 #include "jobs/tensor/blocks.h"
 #include "jobs/tensor/product.h"
 #include "tensor/matmul.h"

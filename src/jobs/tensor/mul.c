@@ -2,7 +2,7 @@
  * fetches its own part of it, so neither is ever held whole. */
 #include <string.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "jobs/tensor/blocks.h"
 #include "jobs/tensor/product.h"
 #include "tensor/broadcast.h"

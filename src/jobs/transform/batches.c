@@ -1,6 +1,6 @@
 #include "jobs/transform/batches.h"
 
-#include "fft/checked.h"
+#include "base/checked.h"
 
 enum { PIECE_BYTES = 2 << 20 };
 

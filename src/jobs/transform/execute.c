@@ -1,6 +1,6 @@
 #include "jobs/transform/execute.h"
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "jobs/transform/route.h"
 
 typedef struct {

@@ -2,8 +2,8 @@
 #ifndef JOBS_TRANSFORM_EXECUTE_H
 #define JOBS_TRANSFORM_EXECUTE_H
 
-#include "jobs/transform.h"
 #include "jobs/transform/recipe.h"
+#include "jobs/transform/transform.h"
 
 /* The recipe's axes are the source's as the user numbers them. If the source's length is unknown,
  * that axis must be idle. `real_part` keeps only that of a complex result. */

@@ -1,6 +1,6 @@
 #include "jobs/transform/factors.h"
 
-#include "fft/checked.h"
+#include "base/checked.h"
 
 enum { TWIDDLE_RUN = 64 };
 

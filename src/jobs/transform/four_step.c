@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "jobs/transform/factors.h"
 #include "jobs/transform/long_ends.h"
 

@@ -5,7 +5,7 @@
 #ifndef JOBS_TRANSFORM_GRID_H
 #define JOBS_TRANSFORM_GRID_H
 
-#include "io/spool.h"
+#include "io/files/spool.h"
 #include "jobs/transform/step.h"
 
 typedef struct {

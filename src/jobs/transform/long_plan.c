@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "jobs/transform/long.h"
 
 enum {

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "fft/checked.h"
-#include "fft/memory.h"
+#include "base/checked.h"
+#include "base/memory.h"
 
 enum {
     PROGRESS_STEPS = 1 << 20,

@@ -2,7 +2,7 @@
 #ifndef JOBS_TRANSFORM_PASS_H
 #define JOBS_TRANSFORM_PASS_H
 
-#include "io/pump.h"
+#include "base/pump.h"
 #include "jobs/transform/ports.h"
 #include "jobs/transform/step.h"
 

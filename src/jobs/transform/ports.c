@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 
 enum { DISCARD_ELEMENTS = 2048 };
 

@@ -2,9 +2,9 @@
 #ifndef JOBS_TRANSFORM_PORTS_H
 #define JOBS_TRANSFORM_PORTS_H
 
+#include "io/files/spool.h"
 #include "io/sink.h"
 #include "io/source.h"
-#include "io/spool.h"
 #include "tensor/placement.h"
 
 /* Positions count elements of `type`. One that cannot seek takes them in rising order only. */

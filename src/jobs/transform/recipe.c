@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
 
 recipe_axis recipe_idle_axis(size_t length) {
     const placement stay = placement_resize(length, length);

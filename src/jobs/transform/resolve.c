@@ -1,6 +1,6 @@
 #include "jobs/transform/resolve.h"
 
-#include "fft/checked.h"
+#include "base/checked.h"
 
 typedef struct {
     size_t count;

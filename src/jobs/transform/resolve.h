@@ -3,8 +3,8 @@
 #ifndef JOBS_TRANSFORM_RESOLVE_H
 #define JOBS_TRANSFORM_RESOLVE_H
 
-#include "jobs/transform.h"
 #include "jobs/transform/recipe.h"
+#include "jobs/transform/transform.h"
 
 bool resolve_transform(const transform_request *request, source *input, report *problems,
                        recipe *asked);

@@ -1,6 +1,6 @@
 #include "jobs/transform/rotation.h"
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "jobs/transform/long_ends.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "jobs/transform/route.h"
 
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "jobs/transform/batches.h"
 #include "jobs/transform/rotation.h"
 

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "fft/checked.h"
+#include "base/checked.h"
+#include "base/memory.h"
 #include "fft/estimate.h"
-#include "fft/memory.h"
 #include "jobs/transform/factors.h"
 #include "tensor/copy.h"
 

@@ -1,6 +1,6 @@
 #include "jobs/transform/strips.h"
 
-#include "fft/checked.h"
+#include "base/checked.h"
 
 typedef struct {
     const recipe *item;

@@ -1,4 +1,4 @@
-#include "fft/checked.h"
+#include "base/checked.h"
 #include "jobs/transform/strips.h"
 
 enum {

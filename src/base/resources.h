@@ -1,0 +1,13 @@
+/* What a source, a sink or a job may use. */
+#ifndef BASE_RESOURCES_H
+#define BASE_RESOURCES_H
+
+#include "base/report.h"
+
+typedef struct {
+    unsigned threads;
+    size_t memory;  /* bytes; what does not fit goes through unlinked files */
+    report *report; /* takes the cause whenever a function returns false */
+} resources;
+
+#endif

@@ -1,0 +1,55 @@
+#include "base/team.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+
+#include "base/checked.h"
+
+typedef struct {
+    team_task *run;
+    void *context;
+    size_t count;
+    atomic_size_t next;
+} task_queue;
+
+/* The workers numbered from `first` up to `end`. */
+typedef struct {
+    task_queue *queue;
+    unsigned first, end;
+} crew;
+
+/* Hands half of the crew to a new thread, so that threads start in logarithmic time and their
+ * handles need no allocation. */
+static void *work(void *argument) {
+    const crew *all = argument;
+    task_queue *queue = all->queue;
+    if (all->end - all->first > 1) {
+        const unsigned middle = all->first + (all->end - all->first) / 2;
+        crew kept = {queue, all->first, middle};
+        crew given = {queue, middle, all->end};
+        pthread_t thread;
+        const bool started = pthread_create(&thread, NULL, work, &given) == 0;
+        work(&kept);
+        if (started) {
+            (void)pthread_join(thread, NULL); /* fails only for a thread that is not joinable */
+        }
+        return NULL;
+    }
+    for (size_t task = 0; (task = atomic_fetch_add(&queue->next, 1)) < queue->count;) {
+        queue->run(queue->context, task, all->first);
+    }
+    return NULL;
+}
+
+void team_run(unsigned threads, size_t count, team_task *run, void *context) {
+    if (threads <= 1 || count <= 1) {
+        for (size_t task = 0; task < count; task++) {
+            run(context, task, 0);
+        }
+        return;
+    }
+    task_queue queue = {.run = run, .context = context, .count = count};
+    crew all = {&queue, 0, (unsigned)size_min(threads, count)};
+    work(&all);
+}

@@ -1,0 +1,14 @@
+/* Sharing numbered tasks among threads. */
+#ifndef BASE_TEAM_H
+#define BASE_TEAM_H
+
+#include <stddef.h>
+
+/* `worker` is below the thread count, and no two running calls have the same: it picks scratch. */
+typedef void team_task(void *context, size_t task, unsigned worker);
+
+/* Runs tasks 0 to count − 1, handed out in that order, and returns when all are done. The caller
+ * is worker 0. If a thread cannot start, the others do its share, so this cannot fail. */
+void team_run(unsigned threads, size_t count, team_task *run, void *context);
+
+#endif

@@ -1,0 +1,29 @@
+/* Raw input: elements without a header, described by the request. */
+#include <string.h>
+
+#include "io/arrays/payload.h"
+
+bool raw_open(source_file *from) {
+    const source_request *request = from->request;
+    dtype type = request->type;
+    byte_order bytes = request->bytes;
+    if (!request->has_type &&
+        !(request->format != NULL && format_implied_type(request->format, &type, &bytes)) &&
+        !format_implied_type(path_extension(from->path), &type, &bytes)) {
+        return input_fail(&from->input, "raw input needs its type; give it with --in-dtype");
+    }
+    payload data = {.layout = {type, request->order, 1, {LENGTH_UNKNOWN}},
+                    .bytes = bytes,
+                    .offset = request->offset};
+    if (request->has_shape && request->interleaved > 0) {
+        return input_fail(&from->input, "--shape and --interleaved both give its shape; drop one");
+    }
+    if (request->has_shape) {
+        data.layout.rank = request->rank;
+        memcpy(data.layout.shape, request->shape, sizeof data.layout.shape);
+    } else if (request->interleaved > 0) {
+        data.layout = interleaved_layout(type, request->interleaved, LENGTH_UNKNOWN);
+    }
+    from->has_columns = request->interleaved > 1;
+    return payload_open(from, &data);
+}

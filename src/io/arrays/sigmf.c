@@ -1,0 +1,220 @@
+/* SigMF recordings: raw samples, described by a JSON file beside them. */
+#include <cJSON.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "io/arrays/payload.h"
+
+enum { MOST_METADATA_BYTES = 64 << 20 };
+
+static const struct {
+    const char *name;
+    scalar_type type;
+} sample_types[] = {{"f64", SCALAR_FLOAT64}, {"f32", SCALAR_FLOAT32}, {"i32", SCALAR_PCM32},
+                    {"i16", SCALAR_PCM16},   {"i8", SCALAR_PCM8},     {"u8", SCALAR_IQU8}};
+
+static const cJSON *member(const cJSON *object, const char *key) {
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+static bool read_type(const input_file *meta, const cJSON *global, dtype *type, byte_order *bytes) {
+    const char *name = cJSON_GetStringValue(member(global, "core:datatype"));
+    if (name == NULL) {
+        return input_fail(meta, "core:datatype is missing");
+    }
+    for (size_t i = 0; i < sizeof sample_types / sizeof sample_types[0]; i++) {
+        const size_t length = strlen(sample_types[i].name);
+        if ((name[0] == 'c' || name[0] == 'r') &&
+            strncmp(name + 1, sample_types[i].name, length) == 0) {
+            const char *suffix = name + 1 + length;
+            *type = (dtype){sample_types[i].type, name[0] == 'c'};
+            *bytes = strcmp(suffix, "_be") == 0 ? BYTES_BIG : BYTES_LITTLE;
+            if (suffix[0] == '\0' || *bytes == BYTES_BIG || strcmp(suffix, "_le") == 0) {
+                return true;
+            }
+        }
+    }
+    return input_fail(meta,
+                      "core:datatype '%s' cannot be read; --in-dtype reads the data file as "
+                      "plain numbers",
+                      name);
+}
+
+/* A field that is absent leaves *value as it is. */
+static bool read_number(const input_file *meta, const cJSON *object, const char *key,
+                        double *value) {
+    const cJSON *field = member(object, key);
+    if (field == NULL || cJSON_IsNull(field)) {
+        return true;
+    }
+    *value = field->valuedouble;
+    return (cJSON_IsNumber(field) && isfinite(*value)) ||
+           input_fail(meta, "%s is not a number", key);
+}
+
+static bool read_count(const input_file *meta, const cJSON *object, const char *key, size_t least,
+                       size_t *count) {
+    double value = (double)least;
+    if (!read_number(meta, object, key, &value)) {
+        return false;
+    }
+    if (value < (double)least || value > 0x1p53 || value != floor(value)) {
+        return input_fail(meta, "%s is %g, not a whole number from %zu up", key, value, least);
+    }
+    *count = (size_t)value;
+    return true;
+}
+
+static bool refuse_unknown_layouts(const input_file *meta, const cJSON *global) {
+    if (cJSON_IsTrue(member(global, "core:metadata_only"))) {
+        return input_fail(meta, "core:metadata_only says that there are no samples");
+    }
+    const cJSON *extension = NULL;
+    cJSON_ArrayForEach(extension, member(global, "core:extensions")) {
+        const char *name = cJSON_GetStringValue(member(extension, "name"));
+        if (cJSON_IsFalse(member(extension, "optional"))) {
+            return input_fail(meta,
+                              "core:extensions requires '%s', which is not supported; "
+                              "--in-dtype reads the data file as it is",
+                              name == NULL ? "" : name);
+        }
+    }
+    return true;
+}
+
+static bool read_captures(const input_file *meta, const cJSON *captures, payload *data,
+                          double *frequency) {
+    bool retunes = false;
+    const cJSON *capture = NULL;
+    cJSON_ArrayForEach(capture, captures) {
+        size_t header = 0;
+        size_t start = 0;
+        double tuned = *frequency;
+        if (!read_count(meta, capture, "core:header_bytes", 0, &header) ||
+            !read_count(meta, capture, "core:sample_start", 0, &start) ||
+            !read_number(meta, capture, "core:frequency", &tuned)) {
+            return false;
+        }
+        if (header > 0 && (capture != captures->child || start > 0)) {
+            return input_fail(meta, "core:header_bytes between the samples is not supported");
+        }
+        if (capture == captures->child) {
+            data->offset = header;
+            *frequency = tuned;
+        }
+        retunes = retunes || tuned != *frequency;
+    }
+    if (retunes) {
+        report_warn(meta->file.report,
+                    "%s: core:frequency changes between captures; the first, "
+                    "%.10g Hz, is used for all",
+                    meta->file.name, *frequency);
+    }
+    return true;
+}
+
+static char *joined(const char *head, size_t kept, const char *tail) {
+    const size_t size = kept + strlen(tail) + 1;
+    char *path = malloc(size);
+    if (path != NULL) {
+        (void)snprintf(path, size, "%.*s%s", (int)kept, head, tail);
+    }
+    return path;
+}
+
+/* The other file of the pair, with its extension in the same letter case. */
+static char *partner(const char *path, const char *lower, const char *upper) {
+    const char *extension = path_extension(path);
+    const size_t stem = strlen(path) - strlen(extension) - (extension[0] != '\0');
+    return joined(path, stem, extension[0] == 'S' ? upper : lower);
+}
+
+static bool find_data(source_file *from, const input_file *meta, const cJSON *global,
+                      const char *path) {
+    const char *dataset = cJSON_GetStringValue(member(global, "core:dataset"));
+    if (strcasecmp(path_extension(path), "sigmf-data") == 0) {
+        from->data_path = strdup(path);
+    } else if (dataset == NULL) {
+        from->data_path = partner(path, ".sigmf-data", ".SIGMF-DATA");
+    } else if (strchr(dataset, '/') != NULL || path_is_standard(dataset)) {
+        return input_fail(meta, "core:dataset '%s' must name a file beside the metadata", dataset);
+    } else {
+        const char *slash = strrchr(path, '/');
+        from->data_path = joined(path, slash == NULL ? 0 : (size_t)(slash - path) + 1, dataset);
+    }
+    return from->data_path != NULL || report_no_memory(meta->file.report);
+}
+
+static bool open_described(source_file *from, const input_file *meta, const cJSON *root,
+                           const char *path) {
+    const cJSON *global = member(root, "global");
+    payload data = {0};
+    dtype type;
+    size_t channels = 1;
+    if (!read_type(meta, global, &type, &data.bytes) || !refuse_unknown_layouts(meta, global) ||
+        !read_number(meta, global, "core:sample_rate", &from->info.rate) ||
+        !read_count(meta, global, "core:num_channels", 1, &channels) ||
+        !read_count(meta, global, "core:trailing_bytes", 0, &data.footer) ||
+        !read_captures(meta, member(root, "captures"), &data, &from->info.center_frequency) ||
+        !find_data(from, meta, global, path)) {
+        return false;
+    }
+    if (from->info.rate < 0) {
+        return input_fail(meta, "core:sample_rate is negative");
+    }
+    data.layout = interleaved_layout(type, channels, LENGTH_UNKNOWN);
+    from->has_columns = channels > 1;
+    return input_open(&from->input, from->data_path, meta->limits) && payload_open(from, &data);
+}
+
+static bool parse_metadata(input_file *meta, cJSON **root) {
+    if (!input_settle(meta)) {
+        return false;
+    }
+    if (meta->size == 0 || meta->size > MOST_METADATA_BYTES) {
+        return input_fail(meta,
+                          meta->size == 0 ? "it is empty" : "it is above the limit of 64 MiB");
+    }
+    char *text = calloc(meta->size + 1, 1);
+    size_t got = 0;
+    bool parsed = (text != NULL || report_no_memory(meta->file.report)) &&
+                  input_read(meta, text, 0, meta->size, &got);
+    if (parsed) {
+        const char *end = text;
+        *root = cJSON_ParseWithOpts(text, &end, true);
+        parsed = *root != NULL ||
+                 input_fail(meta, "the JSON is damaged at byte %zu", (size_t)(end - text));
+    }
+    free(text);
+    return parsed;
+}
+
+bool sigmf_open(source_file *from) {
+    const char *path = from->path;
+    const resources *limits = from->limits;
+    if (path_is_standard(path) || strcasecmp(path_extension(path), "sigmf") == 0) {
+        return report_fail(limits->report,
+                           "%s: SigMF is read from its two files: %s the "
+                           ".sigmf-meta file",
+                           from->info.name,
+                           path_is_standard(path) ? "name"
+                                                  : "unpack the archive with tar, and name");
+    }
+    char *meta_path = strcasecmp(path_extension(path), "sigmf-data") == 0
+                          ? partner(path, ".sigmf-meta", ".SIGMF-META")
+                          : strdup(path);
+    if (meta_path == NULL) {
+        return report_no_memory(limits->report);
+    }
+    input_file meta;
+    cJSON *root = NULL;
+    const bool opened = input_open(&meta, meta_path, limits) && parse_metadata(&meta, &root) &&
+                        open_described(from, &meta, root, path);
+    cJSON_Delete(root);
+    input_close(&meta);
+    free(meta_path);
+    return opened;
+}

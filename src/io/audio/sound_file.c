@@ -1,0 +1,70 @@
+#include "io/audio/sound_file.h"
+
+#include <stdint.h>
+#include <stdio.h>
+
+static sf_count_t get_length(void *context) {
+    const sound_file *file = context;
+    return (sf_count_t)(file->input != NULL ? file->input->size : output_size(file->output));
+}
+
+static sf_count_t tell(void *context) {
+    return (sf_count_t)((const sound_file *)context)->position;
+}
+
+static sf_count_t seek(sf_count_t offset, int whence, void *context) {
+    if (whence == SEEK_END && ((const sound_file *)context)->hides_end) {
+        return -1;
+    }
+    const sf_count_t from = whence == SEEK_SET   ? 0
+                            : whence == SEEK_CUR ? tell(context)
+                                                 : get_length(context);
+    sf_count_t position = 0;
+    if (__builtin_add_overflow(from, offset, &position) || position < 0) {
+        return -1;
+    }
+    ((sound_file *)context)->position = (size_t)position;
+    return position;
+}
+
+static sf_count_t read_bytes(void *bytes, sf_count_t count, void *context) {
+    sound_file *file = context;
+    size_t got = 0;
+    if (file->input == NULL || count <= 0) {
+        return 0;
+    }
+    if (!input_read(file->input, bytes, file->position, (size_t)count, &got)) {
+        file->failed = true;
+        return 0;
+    }
+    for (size_t i = 0; i < file->patch_width; i++) {
+        const size_t offset = file->patch_offset + i;
+        if (offset >= file->position && offset - file->position < got) {
+            ((unsigned char *)bytes)[offset - file->position] = file->patch[i];
+        }
+    }
+    file->position += got;
+    return (sf_count_t)got;
+}
+
+static sf_count_t write_bytes(const void *bytes, sf_count_t count, void *context) {
+    sound_file *file = context;
+    if (!output_write_at(file->output, bytes, file->position, (size_t)count)) {
+        file->failed = true;
+        return 0;
+    }
+    file->position += (size_t)count;
+    return count;
+}
+
+bool sound_file_open(sound_file *file, SF_INFO *info) {
+    SF_VIRTUAL_IO calls = {get_length, seek, read_bytes, write_bytes, tell};
+    file->handle = sf_open_virtual(&calls, file->input != NULL ? SFM_READ : SFM_WRITE, info, file);
+    return file->handle != NULL;
+}
+
+bool sound_file_close(sound_file *file) {
+    const bool closed = file->handle == NULL || sf_close(file->handle) == 0;
+    file->handle = NULL;
+    return closed && !file->failed;
+}

@@ -1,0 +1,32 @@
+/* Lets libsndfile work on our own inputs and outputs, which may be spools. */
+#ifndef IO_AUDIO_SOUND_FILE_H
+#define IO_AUDIO_SOUND_FILE_H
+
+#include <sndfile.h>
+
+#include "io/files/input.h"
+#include "io/files/output.h"
+
+/* Starts zeroed, with one of the first two members set. It must not move while it is open. */
+typedef struct {
+    input_file *input; /* seekable */
+    output_file *output;
+
+    /* A field of the input that libsndfile is to see with another value. */
+    size_t patch_offset;
+    size_t patch_width;
+    unsigned char patch[8];
+    bool hides_end; /* a seek from the end fails, as in a pipe */
+
+    size_t position;
+    bool failed; /* a read or write did, and the report has the cause */
+    SNDFILE *handle;
+} sound_file;
+
+/* Leaves the message to the caller. */
+bool sound_file_open(sound_file *file, SF_INFO *info);
+
+/* Does nothing if the file is not open. */
+bool sound_file_close(sound_file *file);
+
+#endif

@@ -1,0 +1,24 @@
+/* Integers in file headers. */
+#ifndef IO_FILES_BYTES_H
+#define IO_FILES_BYTES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+static inline uint64_t load_little(const unsigned char *bytes, size_t width) {
+    uint64_t value = 0;
+    for (size_t i = 0; i < width; i++) {
+        value |= (uint64_t)bytes[i] << (8 * i);
+    }
+    return value;
+}
+
+/* Gives the place after the integer. */
+static inline unsigned char *store_little(unsigned char *bytes, uint64_t value, size_t width) {
+    for (size_t i = 0; i < width; i++) {
+        bytes[i] = (unsigned char)(value >> (8 * i));
+    }
+    return bytes + width;
+}
+
+#endif

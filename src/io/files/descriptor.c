@@ -1,0 +1,150 @@
+#include "io/files/descriptor.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "base/checked.h"
+
+enum { LARGEST_CALL = 1 << 30, PIPE_BYTES = 1 << 20, MEBIBYTE = 1 << 20 };
+
+/* An inherited pipe may have been left non-blocking. */
+static bool may_retry(const descriptor *file, short event) {
+    if (errno == EAGAIN) {
+        struct pollfd waiting = {.fd = file->number, .events = event};
+        if (poll(&waiting, 1, -1) >= 0) {
+            return true;
+        }
+    }
+    return errno == EINTR || report_errno(file->report, file->name);
+}
+
+bool descriptor_read(const descriptor *file, void *bytes, size_t least, size_t most, size_t *got) {
+    *got = 0;
+    while (*got < least) {
+        const ssize_t moved =
+            read(file->number, (char *)bytes + *got, size_min(most - *got, LARGEST_CALL));
+        if (moved == 0) {
+            break;
+        }
+        if (moved > 0) {
+            *got += (size_t)moved;
+        } else if (!may_retry(file, POLLIN)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool descriptor_read_at(const descriptor *file, void *bytes, size_t offset, size_t count) {
+    for (size_t done = 0; done < count;) {
+        const ssize_t moved = pread(file->number, (char *)bytes + done,
+                                    size_min(count - done, LARGEST_CALL), (off_t)(offset + done));
+        if (moved == 0) {
+            return report_fail(file->report, "%s: the file shrank while it was read", file->name);
+        }
+        if (moved > 0) {
+            done += (size_t)moved;
+        } else if (!may_retry(file, POLLIN)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* An offset of SIZE_MAX is the file's own position. */
+bool descriptor_write_at(const descriptor *file, const void *bytes, size_t offset, size_t count) {
+    for (size_t done = 0; done < count;) {
+        const char *from = (const char *)bytes + done;
+        const size_t step = size_min(count - done, LARGEST_CALL);
+        const ssize_t moved = offset == SIZE_MAX
+                                  ? write(file->number, from, step)
+                                  : pwrite(file->number, from, step, (off_t)(offset + done));
+        if (moved > 0) {
+            done += (size_t)moved;
+        } else if (moved == 0) {
+            return report_fail(file->report, "%s: the device takes no more", file->name);
+        } else if (!may_retry(file, POLLOUT)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool descriptor_write(const descriptor *file, const void *bytes, size_t count) {
+    return descriptor_write_at(file, bytes, SIZE_MAX, count);
+}
+
+bool descriptor_check_room(const descriptor *file, size_t bytes) {
+    struct statvfs disk;
+    if (fstatvfs(file->number, &disk) != 0 || disk.f_blocks == 0) {
+        return true; /* it does not say, so the writes will */
+    }
+    const size_t room = size_mul(geteuid() == 0 ? disk.f_bfree : disk.f_bavail, disk.f_frsize);
+    return bytes <= room ||
+           report_fail(file->report, "%s: no space for %zu MiB: the disk has %zu MiB free",
+                       file->name, size_ceil_div(bytes, MEBIBYTE), room / MEBIBYTE);
+}
+
+void descriptor_allocate(const descriptor *file, size_t bytes) {
+#if defined(HAVE_FALLOCATE) && defined(FALLOC_FL_KEEP_SIZE)
+    (void)fallocate(file->number, FALLOC_FL_KEEP_SIZE, 0, (off_t)bytes);
+#else
+    (void)file;
+    (void)bytes;
+#endif
+}
+
+/* No signal may end the process while the file has its name. */
+static int create_and_unlink(const char *directory) {
+    char path[PATH_MAX];
+    if ((size_t)snprintf(path, sizeof path, "%s/.fftk-XXXXXX", directory) >= sizeof path) {
+        errno = ENAMETOOLONG;
+        return -1;
+    }
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    const int number = mkstemp(path);
+    if (number >= 0) {
+        (void)unlink(path);
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return number;
+}
+
+int descriptor_open_unlinked(const char *directory, unsigned mode) {
+#ifdef O_TMPFILE
+    const int number = open(directory, O_TMPFILE | O_RDWR | O_CLOEXEC, (mode_t)mode);
+    if (number >= 0) {
+        return number;
+    }
+#else
+    (void)mode;
+#endif
+    return create_and_unlink(directory);
+}
+
+void descriptor_enlarge_pipe(int number) {
+#ifdef F_SETPIPE_SZ
+    (void)fcntl(number, F_SETPIPE_SZ, PIPE_BYTES);
+#else
+    (void)number;
+#endif
+}
+
+void descriptor_discard(descriptor *file) {
+    if (file->number >= 0) {
+        (void)close(file->number);
+        file->number = -1;
+    }
+}

@@ -1,0 +1,37 @@
+/* Whole reads and writes on a file descriptor. A failure is reported under the file's name. */
+#ifndef IO_FILES_DESCRIPTOR_H
+#define IO_FILES_DESCRIPTOR_H
+
+#include "base/report.h"
+
+typedef struct {
+    int number; /* negative while there is none */
+    const char *name;
+    report *report;
+} descriptor;
+
+/* Waits for `least` bytes, and takes up to `most`. *got is below `least` only at the end. */
+bool descriptor_read(const descriptor *file, void *bytes, size_t least, size_t most, size_t *got);
+
+/* The bytes were there when the file was opened, so its end is a failure. */
+bool descriptor_read_at(const descriptor *file, void *bytes, size_t offset, size_t count);
+
+bool descriptor_write(const descriptor *file, const void *bytes, size_t count);
+bool descriptor_write_at(const descriptor *file, const void *bytes, size_t offset, size_t count);
+
+/* Fails if the file system has no room for `bytes` more. */
+bool descriptor_check_room(const descriptor *file, size_t bytes);
+
+/* Advice: gives the file the room for its first `bytes`, but not the length. */
+void descriptor_allocate(const descriptor *file, size_t bytes);
+
+/* A new file without a name, for reading and writing. Negative, with errno set, on failure. */
+int descriptor_open_unlinked(const char *directory, unsigned mode);
+
+/* A larger buffer means fewer switches between the two ends. Harmless on anything but a pipe. */
+void descriptor_enlarge_pipe(int number);
+
+/* For files whose contents no longer matter. */
+void descriptor_discard(descriptor *file);
+
+#endif

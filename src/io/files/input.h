@@ -1,0 +1,47 @@
+/* The bytes of an input, by offset, whether it is a file or a pipe. */
+#ifndef IO_FILES_INPUT_H
+#define IO_FILES_INPUT_H
+
+#include "io/files/descriptor.h"
+#include "io/files/spool.h"
+
+typedef struct {
+    descriptor file;
+    const resources *limits;
+    bool is_seekable;
+    size_t size; /* if seekable */
+    size_t base; /* where standard input stood, if it is a file */
+    spool *copy; /* of a pipe that was settled */
+
+    /* What a pipe has given and no read has taken yet. */
+    unsigned char *ahead;
+    size_t ahead_offset;
+    size_t ahead_bytes;
+    bool ended;
+} input_file;
+
+/* A path of NULL or "-" is standard input. Close the file even after a failure. */
+bool input_open(input_file *input, const char *path, const resources *limits);
+void input_close(input_file *input);
+
+/* *got is less than `count` only at the end. A pipe forgets all up to the end of the read. */
+bool input_read(input_file *input, void *bytes, size_t offset, size_t count, size_t *got);
+
+/* The same, but the bytes can be read again. */
+bool input_peek(input_file *input, void *bytes, size_t offset, size_t count, size_t *got);
+
+/* The same for a header, where an early end is a failure with that cause. */
+bool input_peek_all(input_file *input, void *bytes, size_t offset, size_t count, const char *cause);
+
+/* Before the first read: makes the input seekable, by spooling it if need be. */
+bool input_settle(input_file *input);
+
+/* The offset up to which a read would not wait; SIZE_MAX if none would. */
+size_t input_arrived(const input_file *input);
+
+/* Records "NAME: cause", and is false. */
+#define input_fail(input, ...) (input_record(input, __VA_ARGS__), false)
+void input_record(const input_file *input, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+#endif

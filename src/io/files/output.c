@@ -1,0 +1,185 @@
+#include "io/files/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/checked.h"
+#include "io/files/publish.h"
+#include "io/files/spool.h"
+#include "io/format.h"
+
+enum { COPY_BYTES = 1 << 16 };
+
+struct output_file {
+    descriptor file;
+    bool is_new; /* has no name until the commit */
+    bool is_seekable;
+    size_t base; /* where standard output stood, if it is a file */
+    size_t expected_bytes;
+    atomic_size_t size;
+    spool *held;
+    destination place;
+    char name[];
+};
+
+static bool use_in_place(output_file *output, int number) {
+    output->file.number = number;
+    struct stat status;
+    if (number < 0 || fstat(number, &status) != 0) {
+        return false;
+    }
+    if (S_ISFIFO(status.st_mode)) {
+        descriptor_enlarge_pipe(number);
+    } else if (S_ISREG(status.st_mode) && (fcntl(number, F_GETFL) & O_APPEND) == 0) {
+        const off_t position = lseek(number, 0, SEEK_CUR);
+        output->is_seekable = position >= 0;
+        output->base = (size_t)position;
+    }
+    return true;
+}
+
+/* False, with errno set, on failure. */
+static bool open_path(output_file *output, const char *path) {
+    if (path_is_standard(path) || strcmp(path, "/dev/stdout") == 0) {
+        return use_in_place(output, dup(STDOUT_FILENO));
+    }
+    struct stat status;
+    if (stat(path, &status) == 0) {
+        if (!S_ISREG(status.st_mode) || strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0) {
+            return use_in_place(output, open(path, O_WRONLY | O_TRUNC | O_NOCTTY | O_CLOEXEC));
+        }
+        if (access(path, W_OK) != 0) {
+            return false;
+        }
+    } else if (errno != ENOENT || path[0] == '\0') {
+        return false;
+    }
+    if (!destination_find(path, &output->place)) {
+        return false;
+    }
+    output->is_new = true;
+    output->is_seekable = true;
+    output->file.number = descriptor_open_unlinked(output->place.directory, 0666);
+    return output->file.number >= 0;
+}
+
+bool output_open(const char *path, report *problems, output_file **opened) {
+    const char *name = path_is_standard(path) ? "standard output" : path;
+    const size_t name_bytes = strlen(name) + 1;
+    output_file *output = calloc(1, sizeof *output + name_bytes);
+    if (output == NULL) {
+        return report_no_memory(problems);
+    }
+    memcpy(output->name, name, name_bytes);
+    output->file = (descriptor){-1, output->name, problems};
+    if (!open_path(output, path)) {
+        report_record_errno(problems, name);
+        output_abandon(output);
+        return false;
+    }
+    *opened = output;
+    return true;
+}
+
+bool output_expect(output_file *file, size_t bytes) {
+    file->expected_bytes = bytes;
+    return !file->is_seekable || descriptor_check_room(&file->file, bytes);
+}
+
+void output_allocate(const output_file *file) {
+    if (file->is_new && file->expected_bytes > 0) {
+        descriptor_allocate(&file->file, file->expected_bytes);
+    }
+}
+
+bool output_shares_spool_disk(const output_file *file) {
+    struct stat own;
+    struct stat spools;
+    return file->held != NULL ||
+           (file->is_seekable && fstat(file->file.number, &own) == 0 &&
+            stat(spool_directory(), &spools) == 0 && own.st_dev == spools.st_dev);
+}
+
+bool output_is_seekable(const output_file *file) {
+    return file->is_seekable;
+}
+
+bool output_write_at(output_file *file, const void *bytes, size_t offset, size_t count) {
+    size_t size = atomic_load(&file->size);
+    while (size < offset + count &&
+           !atomic_compare_exchange_weak(&file->size, &size, offset + count)) {
+    }
+    if (file->held != NULL) {
+        return spool_write_at(file->held, bytes, offset, count);
+    }
+    return file->is_seekable ? descriptor_write_at(&file->file, bytes, file->base + offset, count)
+                             : descriptor_write(&file->file, bytes, count);
+}
+
+bool output_write(output_file *file, const void *bytes, size_t count) {
+    return output_write_at(file, bytes, output_size(file), count);
+}
+
+bool output_allow_patching(output_file *file, const resources *limits) {
+    return file->is_seekable || spool_open(0, limits, &file->held);
+}
+
+bool output_is_private(const output_file *file) {
+    return file->is_new || file->held != NULL;
+}
+
+bool output_read_at(const output_file *file, void *bytes, size_t offset, size_t count) {
+    return file->held != NULL ? spool_read_at(file->held, bytes, offset, count)
+                              : descriptor_read_at(&file->file, bytes, offset, count);
+}
+
+size_t output_size(const output_file *file) {
+    return atomic_load(&file->size);
+}
+
+const char *output_name(const output_file *file) {
+    return file->name;
+}
+
+static bool release_held(const output_file *output) {
+    const size_t size = output->held == NULL ? 0 : spool_size(output->held);
+    char block[COPY_BYTES];
+    for (size_t done = 0; done < size; done += sizeof block) {
+        const size_t step = size_min(size - done, sizeof block);
+        if (!spool_read_at(output->held, block, done, step) ||
+            !descriptor_write(&output->file, block, step)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whoever shares the descriptor goes on writing after the last byte. */
+static bool close_in_place(output_file *output) {
+    const int number = output->file.number;
+    const off_t end = (off_t)(output->base + output_size(output));
+    if (output->is_seekable && lseek(number, end, SEEK_SET) < 0) {
+        return report_errno(output->file.report, output->name);
+    }
+    output->file.number = -1;
+    return close(number) == 0 || report_errno(output->file.report, output->name);
+}
+
+bool output_commit(output_file *file) {
+    const bool done = file->is_new ? publish(&file->file, output_size(file), &file->place)
+                                   : release_held(file) && close_in_place(file);
+    output_abandon(file);
+    return done;
+}
+
+void output_abandon(output_file *file) {
+    if (file != NULL) {
+        descriptor_discard(&file->file);
+        spool_close(file->held);
+        free(file);
+    }
+}

@@ -1,0 +1,49 @@
+/* A file of bytes that appears whole or not at all.
+ *
+ * An older file survives until the commit, a symbolic link is followed, and a FIFO or device is
+ * written in place. */
+#ifndef IO_FILES_OUTPUT_H
+#define IO_FILES_OUTPUT_H
+
+#include "base/resources.h"
+
+typedef struct output_file output_file;
+
+/* A path of NULL or "-" is standard output. */
+bool output_open(const char *path, report *problems, output_file **opened);
+bool output_write(output_file *file, const void *bytes, size_t count);
+
+/* Refuses an output that the disk cannot hold. */
+bool output_expect(output_file *file, size_t bytes);
+
+/* Advice: takes the room for the expected bytes now, which on a tmpfs is most of the time that
+ * writing them would take. */
+void output_allocate(const output_file *file);
+
+/* Whether its bytes take room on the file system of TMPDIR. */
+bool output_shares_spool_disk(const output_file *file);
+
+/* Whether output_write_at works at any offset, and from many threads at once. Otherwise each
+ * write must start where the last one ended. */
+bool output_is_seekable(const output_file *file);
+bool output_write_at(output_file *file, const void *bytes, size_t offset, size_t count);
+
+/* Before the first write: lets one thread write at any offset, by spooling until the commit if
+ * need be. */
+bool output_allow_patching(output_file *file, const resources *limits);
+
+/* Whether nobody sees the bytes before the commit. Only then does output_read_at work. */
+bool output_is_private(const output_file *file);
+bool output_read_at(const output_file *file, void *bytes, size_t offset, size_t count);
+
+/* Where the furthest write ended. */
+size_t output_size(const output_file *file);
+
+/* For messages: the path, or "standard output". */
+const char *output_name(const output_file *file);
+
+/* Both free the file; output_abandon takes NULL. */
+bool output_commit(output_file *file);
+void output_abandon(output_file *file);
+
+#endif

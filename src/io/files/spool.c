@@ -1,0 +1,131 @@
+#include "io/files/spool.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/checked.h"
+#include "io/files/descriptor.h"
+
+enum { MOST_IN_MEMORY = 4 << 20, SHARE_OF_BUDGET = 16, NAME_BYTES = 256 };
+
+struct spool {
+    descriptor file;
+    unsigned char *memory; /* until there is a file; zero past `size` */
+    size_t capacity;
+    size_t allowance;
+    size_t size;
+    char name[NAME_BYTES];
+};
+
+static spool empty_spool(const resources *limits) {
+    return (spool){.file = {.number = -1, .report = limits->report},
+                   .allowance = size_min(MOST_IN_MEMORY, limits->memory / SHARE_OF_BUDGET)};
+}
+
+const char *spool_directory(void) {
+    const char *directory = getenv("TMPDIR");
+    return directory == NULL || directory[0] == '\0' ? "/tmp" : directory;
+}
+
+static bool move_to_file(spool *store, size_t bytes) {
+    const char *directory = spool_directory();
+    (void)snprintf(store->name, sizeof store->name, "temporary file in %s (TMPDIR)", directory);
+    store->file.name = store->name;
+    store->file.number = descriptor_open_unlinked(directory, 0600);
+    if (store->file.number < 0) {
+        return report_errno(store->file.report, store->name);
+    }
+    if (!descriptor_check_room(&store->file, bytes) ||
+        !descriptor_write_at(&store->file, store->memory, 0, store->size)) {
+        return false;
+    }
+    free(store->memory);
+    store->memory = NULL;
+    return true;
+}
+
+static bool make_room(spool *store, size_t bytes) {
+    if (store->file.number >= 0 || bytes <= store->capacity) {
+        return true;
+    }
+    if (bytes > store->allowance) {
+        return move_to_file(store, bytes);
+    }
+    const size_t capacity = size_min(size_max(bytes, 2 * store->capacity), store->allowance);
+    unsigned char *grown = realloc(store->memory, capacity);
+    if (grown == NULL) {
+        return report_no_memory(store->file.report);
+    }
+    memset(grown + store->capacity, 0, capacity - store->capacity);
+    store->memory = grown;
+    store->capacity = capacity;
+    return true;
+}
+
+bool spool_open(size_t bytes, const resources *limits, spool **opened) {
+    spool *store = malloc(sizeof *store);
+    if (store == NULL) {
+        return report_no_memory(limits->report);
+    }
+    *store = empty_spool(limits);
+    if (!make_room(store, bytes) ||
+        (store->file.number >= 0 && ftruncate(store->file.number, (off_t)bytes) != 0 &&
+         !report_errno(limits->report, store->name))) {
+        spool_close(store);
+        return false;
+    }
+    store->size = bytes;
+    *opened = store;
+    return true;
+}
+
+bool spool_check_room(size_t bytes, const resources *limits) {
+    spool trial = empty_spool(limits);
+    const bool fits = bytes <= trial.allowance || move_to_file(&trial, bytes);
+    descriptor_discard(&trial.file);
+    return fits;
+}
+
+void spool_close(spool *store) {
+    if (store != NULL) {
+        descriptor_discard(&store->file);
+        free(store->memory);
+        free(store);
+    }
+}
+
+size_t spool_size(const spool *store) {
+    return store->size;
+}
+
+bool spool_read_at(const spool *store, void *bytes, size_t offset, size_t count) {
+    if (size_add(offset, count) > store->size) {
+        return report_fail(store->file.report, "internal error: a read past the end of a spool");
+    }
+    if (store->memory == NULL) {
+        return descriptor_read_at(&store->file, bytes, offset, count);
+    }
+    memcpy(bytes, store->memory + offset, count);
+    return true;
+}
+
+bool spool_write_at(spool *store, const void *bytes, size_t offset, size_t count) {
+    const size_t end = size_add(offset, count);
+    if (end > store->size) {
+        if (!make_room(store, end)) {
+            return false;
+        }
+        store->size = end;
+    }
+    if (store->memory == NULL) {
+        return descriptor_write_at(&store->file, bytes, offset, count);
+    }
+    memcpy(store->memory + offset, bytes, count);
+    return true;
+}
+
+bool spool_append(spool *store, const void *bytes, size_t count) {
+    return spool_write_at(store, bytes, store->size, count);
+}

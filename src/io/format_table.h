@@ -1,0 +1,34 @@
+/* The one table of formats: what each is called, how it starts, and who reads and writes it. */
+#ifndef IO_FORMAT_TABLE_H
+#define IO_FORMAT_TABLE_H
+
+#include "io/source_file.h"
+#include "io/writer.h"
+
+/* The first bytes of a file, where '?' is any byte. A list ends with a length of 0. */
+typedef struct {
+    const char *bytes;
+    size_t length;
+} signature;
+
+typedef struct {
+    const char *name;
+    const char *extensions; /* set apart by spaces; a file is written with the first */
+    format_family family;
+    bool trusts_extension; /* otherwise the first bytes decide */
+    bool opens_its_files;  /* otherwise the reader is given the input open, and not empty */
+    const signature *signatures;
+
+    /* Leaves the file's tensor in from->chain. */
+    bool (*open)(source_file *from);
+    /* Starts from a copy of `model`, and sets *opened before anything can fail. */
+    bool (*create)(const writer *model, writer **opened);
+    const char *refusal; /* of a format that is known only to say how to convert it */
+} format_row;
+
+extern const format_row format_table[FORMAT_COUNT];
+
+/* Corrects the format that the extension suggests by the first bytes. What is not known is text. */
+bool format_recognise(input_file *input, file_format *format);
+
+#endif

@@ -1,0 +1,26 @@
+/* The lines of a text input, whatever ends them. */
+#ifndef IO_TEXT_LINES_H
+#define IO_TEXT_LINES_H
+
+#include "io/files/input.h"
+#include "io/text/fields.h"
+
+/* Starts zeroed but for `input`. */
+typedef struct {
+    input_file *input;
+    size_t number; /* of the last line given, from 1 */
+
+    char *buffer;
+    size_t capacity;
+    size_t next; /* in the buffer */
+    size_t filled;
+    size_t offset; /* in the input */
+    bool ended;
+    bool after_return;
+} line_reader;
+
+/* The line has no start after the last. It ends in a NUL, and is valid until the next call. */
+bool lines_next(line_reader *lines, text_span *line);
+void lines_close(line_reader *lines);
+
+#endif

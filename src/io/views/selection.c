@@ -1,0 +1,257 @@
+#include "io/views/selection.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/checked.h"
+#include "io/views/column_names.h"
+#include "io/views/view.h"
+
+static void override_rate(source_file *from) {
+    const double own = from->info.rate;
+    const double given = from->request->rate;
+    if (given > 0) {
+        if (own > 0 && fabs(own - given) > 1e-9 * given) {
+            report_warn(from->input.file.report,
+                        "%s: the %.10g Hz of --rate or --like overrides its own rate of %.10g Hz, "
+                        "and nothing is resampled",
+                        from->info.name, given, own);
+        }
+        from->info.rate = given;
+    }
+}
+
+static bool drop(source_file *from, size_t axis) {
+    layout tensor = from->chain->layout;
+    drop_axis(&tensor, axis);
+    return view_reshaped(&from->chain, &tensor);
+}
+
+static void forget_names(source_file *from) {
+    free((void *)from->names);
+    from->names = NULL;
+}
+
+static bool find_numbered(const source_file *from, const char *word, size_t number, size_t signals,
+                          size_t *signal) {
+    const size_t columns = signals + (from->time_column > 0);
+    if (number == 0 || number > columns) {
+        return input_fail(&from->input, "--channel %s: it has %zu, numbered from 1", word, columns);
+    }
+    if (number == from->time_column) {
+        return input_fail(&from->input,
+                          "--column %s is the time column; to read it as a signal, "
+                          "add --time-column none",
+                          word);
+    }
+    *signal = number - 1 - (from->time_column > 0 && number > from->time_column);
+    return true;
+}
+
+static bool find_signal(const source_file *from, const char *word, size_t signals, size_t *signal) {
+    size_t number = 0;
+    if (column_number(word, &number)) {
+        return find_numbered(from, word, number, signals, signal);
+    }
+    const size_t matches = columns_named(from->names, signals, word, signal);
+    if (matches == 1) {
+        return true;
+    }
+    if (from->names == NULL) {
+        return input_fail(&from->input,
+                          "--channel '%s': its signals have no names; give a number "
+                          "from 1 to %zu",
+                          word, signals + (from->time_column > 0));
+    }
+    return input_fail(&from->input,
+                      "--column '%s': %s signal has that name (the first is '%s'); "
+                      "a number also picks one",
+                      word, matches == 0 ? "no" : "more than one", from->names[0]);
+}
+
+static char *trimmed(char *word) {
+    for (size_t end = strlen(word); end > 0 && word[end - 1] == ' '; end--) {
+        word[end - 1] = '\0';
+    }
+    return word + strspn(word, " ");
+}
+
+static bool parse_picks(const source_file *from, char *list, size_t signals, size_t *picks,
+                        size_t *count) {
+    if (strchr(list, ',') != NULL && columns_named(from->names, signals, list, picks) == 1) {
+        *count = 1; /* a name with a comma in it */
+        return true;
+    }
+    for (*count = 0; list != NULL; ++*count) {
+        if (!find_signal(from, trimmed(strsep(&list, ",")), signals, &picks[*count])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool pick_names(source_file *from, const size_t *picks, size_t count) {
+    if (from->names == NULL) {
+        return true;
+    }
+    size_t bytes = count * sizeof(char *);
+    for (size_t i = 0; i < count; i++) {
+        bytes += strlen(from->names[picks[i]]) + 1;
+    }
+    char **names = malloc(size_max(bytes, 1));
+    if (names == NULL) {
+        return report_no_memory(from->input.file.report);
+    }
+    char *text = (char *)(names + count);
+    for (size_t i = 0; i < count; i++) {
+        names[i] = text;
+        text = stpcpy(text, from->names[picks[i]]) + 1;
+    }
+    forget_names(from);
+    from->names = names;
+    return true;
+}
+
+/* Interleaving a lone signal changes nothing, and lets it be picked as one of many is. */
+static bool give_first_axis(source_file *from) {
+    const layout *tensor = &from->chain->layout;
+    if (tensor->rank == 0) {
+        return input_fail(&from->input, "--channel does not apply to a single number");
+    }
+    if (tensor->rank > 1) {
+        return tensor->shape[0] != LENGTH_UNKNOWN || reader_settle(&from->chain);
+    }
+    return view_reshaped(&from->chain, &(layout){tensor->type, ORDER_F, 2, {1, tensor->shape[0]}});
+}
+
+static bool pick_channels(source_file *from) {
+    const char *typed = from->request->channels;
+    if (typed == NULL) {
+        return true;
+    }
+    char *list = strdup(typed);
+    size_t *picks = calloc(strlen(typed) + 1, sizeof *picks);
+    size_t count = 0;
+    const bool picked =
+        ((list != NULL && picks != NULL) || report_no_memory(from->input.file.report)) &&
+        give_first_axis(from) &&
+        parse_picks(from, list, from->chain->layout.shape[0], picks, &count) &&
+        view_picked(&from->chain, picks, count) && pick_names(from, picks, count) &&
+        (count > 1 || drop(from, 0));
+    free(list);
+    free(picks);
+    return picked;
+}
+
+static bool pair_neighbours(source_file *from) {
+    layout tensor = from->chain->layout;
+    const size_t axis = tensor.order == ORDER_F ? 0 : tensor.rank - 1;
+    const bool is_lone = tensor.rank == 1 && from->has_columns;
+    if (is_lone || (tensor.shape[axis] != LENGTH_UNKNOWN && tensor.shape[axis] % 2 != 0)) {
+        return input_fail(&from->input, "--in-pairs needs an even number of %s, not %zu",
+                          from->is_table      ? "columns"
+                          : from->has_columns ? "channels"
+                                              : "values",
+                          is_lone ? 1 : tensor.shape[axis]);
+    }
+    if (tensor.shape[axis] != LENGTH_UNKNOWN) {
+        tensor.shape[axis] /= 2;
+    }
+    if (tensor.rank > 1 && tensor.shape[axis] == 1) {
+        drop_axis(&tensor, axis);
+    }
+    forget_names(from);
+    return view_paired(&from->chain, &tensor);
+}
+
+static bool pair_last_axis(source_file *from) {
+    if (!view_reordered(&from->chain, ORDER_C) ||
+        (from->chain->layout.rank == 1 && !reader_settle(&from->chain))) {
+        return false;
+    }
+    layout tensor = from->chain->layout;
+    if (tensor.rank == 0 || tensor.shape[tensor.rank - 1] != 2) {
+        return input_fail(&from->input, "--in-pairs needs a last axis of 2, but the shape is %s",
+                          layout_shape_text(&tensor).text);
+    }
+    tensor.rank--;
+    return view_paired(&from->chain, &tensor);
+}
+
+static bool make_pairs(source_file *from) {
+    if (!from->request->pairs || from->chain->layout.type.is_complex) {
+        return true;
+    }
+    const bool is_shapeless = from->info.format != FORMAT_NPY && !from->request->has_shape;
+    return is_shapeless ? pair_neighbours(from) : pair_last_axis(from);
+}
+
+static bool flatten_table(source_file *from) {
+    const layout *tensor = &from->chain->layout;
+    if (!from->is_table || tensor->rank != 2 || (tensor->shape[0] != 1 && tensor->shape[1] != 1)) {
+        return true;
+    }
+    if (tensor->shape[0] == 1) {
+        return drop(from, 0);
+    }
+    forget_names(from);
+    return drop(from, 1);
+}
+
+static bool mix_down(source_file *from) {
+    const layout *tensor = &from->chain->layout;
+    if (!from->request->mono || tensor->rank < 2) {
+        return true;
+    }
+    if (tensor->shape[0] == 0) {
+        return input_fail(&from->input, "it is empty: --mono has no channel to average");
+    }
+    forget_names(from);
+    from->info.layout.type = dtype_working(dtype_precision(tensor->type), tensor->type.is_complex);
+    return view_mean(&from->chain);
+}
+
+static size_t to_samples(double seconds, double rate) {
+    const double samples = round(seconds * rate);
+    return samples < (double)PTRDIFF_MAX ? (size_t)samples : PTRDIFF_MAX;
+}
+
+static bool cut_time(source_file *from) {
+    const source_request *request = from->request;
+    const double rate = from->info.rate;
+    if (request->start == 0 && !request->has_duration) {
+        return true;
+    }
+    const char *option = request->start == 0 ? "--duration" : "--start";
+    if (from->chain->layout.rank == 0) {
+        return input_fail(&from->input, "%s does not apply to a single number", option);
+    }
+    if (rate == 0) {
+        return input_fail(&from->input, "%s needs the sample rate; give it with --rate", option);
+    }
+    const size_t start = to_samples(request->start, rate);
+    from->info.start_time = (double)start / rate;
+    return view_range(&from->chain, start,
+                      request->has_duration ? to_samples(request->duration, rate) : SIZE_MAX);
+}
+
+bool selection_apply(source_file *from) {
+    source_info *info = &from->info;
+    info->file_type = from->chain->layout.type;
+    override_rate(from);
+    /* Channels and columns are numbered as the file shows them, so a pair takes two numbers. */
+    if (!(from->has_columns ? pick_channels(from) && make_pairs(from)
+                            : make_pairs(from) && pick_channels(from)) ||
+        !flatten_table(from)) {
+        return false;
+    }
+    info->layout.type = from->chain->layout.type;
+    if (!mix_down(from) || !cut_time(from) ||
+        (from->chain->layout.rank < 2 && !view_reordered(&from->chain, ORDER_C))) {
+        return false;
+    }
+    info->signal_names = (const char *const *)from->names;
+    info->signal_units = (const char *const *)from->units;
+    return true;
+}

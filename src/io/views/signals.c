@@ -1,0 +1,205 @@
+/* The views that pick and mix signals. In Fortran order the signals are interleaved in frames;
+ * in C order each is one run. */
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/checked.h"
+#include "base/memory.h"
+#include "io/views/view.h"
+
+/* Frames of more signals than this are taken apart first, as they would not fit a chunk. */
+enum { MOST_INTERLEAVED = CHUNK_BYTES / 16 };
+
+static bool prepare(reader **chain) {
+    const layout *tensor = &(*chain)->layout;
+    if (tensor->order == ORDER_F && tensor->shape[0] <= MOST_INTERLEAVED) {
+        return true;
+    }
+    return view_reordered(chain, ORDER_C) && reader_settle(chain);
+}
+
+typedef struct {
+    reader base;
+    size_t held_frame;   /* a stream cannot go back for the rest of a frame */
+    unsigned char *held; /* NULL for a seekable reader */
+    size_t picks[];
+} pick_reader;
+
+static bool fetch_runs(reader *base, void *elements, size_t first, size_t count, size_t *got) {
+    const pick_reader *self = (pick_reader *)base;
+    const dtype type = base->layout.type;
+    const size_t length = layout_slice_elements(&base->layout);
+    for (*got = 0; *got < count;) {
+        const size_t within = (first + *got) % length;
+        const size_t step = size_min(count - *got, length - within);
+        if (!reader_read_all(base->inner, type, (char *)elements + *got * dtype_size(type),
+                             self->picks[(first + *got) / length] * length + within, step)) {
+            return false;
+        }
+        *got += step;
+    }
+    return true;
+}
+
+static bool read_frames(reader *from, dtype type, void *chunk, size_t frame, size_t *frames) {
+    const size_t signals = from->layout.shape[0];
+    size_t got = 0;
+    const bool read =
+        reader_read(from, type, chunk, size_mul(frame, signals), *frames * signals, &got);
+    *frames = got / signals;
+    return read;
+}
+
+static bool read_one_frame(pick_reader *self, void *chunk, size_t frame, size_t *frames) {
+    reader *inner = self->base.inner;
+    const size_t bytes = inner->layout.shape[0] * dtype_size(inner->layout.type);
+    if (self->held != NULL && frame == self->held_frame) {
+        memcpy(chunk, self->held, bytes);
+        return true;
+    }
+    if (!read_frames(inner, inner->layout.type, chunk, frame, frames)) {
+        return false;
+    }
+    if (self->held != NULL && *frames == 1) {
+        memcpy(self->held, chunk, bytes);
+        self->held_frame = frame;
+    }
+    return true;
+}
+
+static bool fetch_frames(reader *base, void *elements, size_t first, size_t count, size_t *got) {
+    pick_reader *self = (pick_reader *)base;
+    alignas(CACHE_LINE) char chunk[CHUNK_BYTES];
+    const size_t size = dtype_size(base->layout.type);
+    const size_t signals = base->inner->layout.shape[0];
+    const size_t picked = base->layout.shape[0];
+    *got = 0;
+    for (size_t frames = 1; frames > 0 && *got < count;) {
+        const size_t frame = (first + *got) / picked;
+        const size_t skipped = (first + *got) % picked;
+        const size_t width = size_min(picked - skipped, count - *got);
+        const bool whole = width == picked;
+        frames = whole ? size_min((count - *got) / picked, sizeof chunk / (signals * size)) : 1;
+        if (!(whole ? read_frames(base->inner, base->layout.type, chunk, frame, &frames)
+                    : read_one_frame(self, chunk, frame, &frames))) {
+            return false;
+        }
+        for (size_t i = 0; i < width; i++) {
+            copy_spaced((char *)elements + (*got + i) * size, picked,
+                        chunk + self->picks[skipped + i] * size, signals, frames, size);
+        }
+        *got += frames * width;
+    }
+    return true;
+}
+
+bool view_picked(reader **chain, const size_t *picks, size_t count) {
+    if (!prepare(chain)) {
+        return false;
+    }
+    const bool holds = !(*chain)->is_seekable;
+    pick_reader *self = reader_push(
+        chain, (*chain)->input, sizeof *self + count * sizeof *picks + (holds ? CHUNK_BYTES : 0));
+    if (self == NULL) {
+        return false;
+    }
+    memcpy(self->picks, picks, count * sizeof *picks);
+    self->held = holds ? (unsigned char *)(self->picks + count) : NULL;
+    self->held_frame = SIZE_MAX;
+    self->base.fetch = self->base.layout.order == ORDER_F ? fetch_frames : fetch_runs;
+    self->base.layout.shape[0] = count;
+    return true;
+}
+
+/* The inner loop has a fixed length so that it becomes vector code. */
+static void mix_stereo(float *restrict mean, const float *restrict frames, size_t count) {
+    enum { GROUP = 8 };
+    size_t done = 0;
+    for (; done + GROUP <= count; done += GROUP) {
+        for (size_t i = 0; i < GROUP; i++) {
+            mean[done + i] = 0.5F * frames[2 * (done + i)] + 0.5F * frames[2 * (done + i) + 1];
+        }
+    }
+    for (; done < count; done++) {
+        mean[done] = 0.5F * frames[2 * done] + 0.5F * frames[2 * done + 1];
+    }
+}
+
+static void mix(double *mean, const double *frames, size_t count, size_t signals, size_t parts) {
+    for (size_t frame = 0; frame < count; frame++) {
+        for (size_t part = 0; part < parts; part++) {
+            double sum = 0;
+            for (size_t signal = 0; signal < signals; signal++) {
+                sum += frames[(frame * signals + signal) * parts + part];
+            }
+            mean[frame * parts + part] = sum / (double)signals;
+        }
+    }
+}
+
+static bool fetch_mixed(reader *self, void *elements, size_t first, size_t count, size_t *got) {
+    alignas(CACHE_LINE) union {
+        float singles[CHUNK_BYTES / sizeof(float)];
+        double doubles[CHUNK_BYTES / sizeof(double)];
+    } chunk;
+    const dtype type = self->layout.type;
+    const size_t signals = self->inner->layout.shape[0];
+    const size_t parts = type.is_complex ? 2 : 1;
+    const size_t most = sizeof chunk / (signals * dtype_size(type));
+    *got = 0;
+    for (size_t frames = most; frames == most && *got < count; *got += frames) {
+        frames = size_min(count - *got, most);
+        if (!read_frames(self->inner, type, &chunk, first + *got, &frames)) {
+            return false;
+        }
+        if (type.part == SCALAR_FLOAT32) {
+            mix_stereo((float *)elements + *got, chunk.singles, frames);
+        } else {
+            mix((double *)elements + *got * parts, chunk.doubles, frames, signals, parts);
+        }
+    }
+    return true;
+}
+
+static bool fetch_summed(reader *self, void *elements, size_t first, size_t count, size_t *got) {
+    double chunk[CHUNK_BYTES / sizeof(double)];
+    const dtype type = self->layout.type;
+    const size_t signals = self->inner->layout.shape[0];
+    const size_t length = layout_elements(&self->layout);
+    const size_t parts = type.is_complex ? 2 : 1;
+    for (*got = 0; *got < count;) {
+        const size_t step = size_min(count - *got, sizeof chunk / dtype_size(type));
+        double *mean = (double *)elements + *got * parts;
+        memset(mean, 0, step * dtype_size(type));
+        for (size_t signal = 0; signal < signals; signal++) {
+            if (!reader_read_all(self->inner, type, chunk, signal * length + first + *got, step)) {
+                return false;
+            }
+            for (size_t i = 0; i < step * parts; i++) {
+                mean[i] += chunk[i];
+            }
+        }
+        for (size_t i = 0; i < step * parts; i++) {
+            mean[i] /= (double)signals;
+        }
+        *got += step;
+    }
+    return true;
+}
+
+bool view_mean(reader **chain) {
+    reader *self = prepare(chain) ? reader_push(chain, (*chain)->input, sizeof *self) : NULL;
+    if (self == NULL) {
+        return false;
+    }
+    layout *tensor = &self->layout;
+    const bool interleaved = tensor->order == ORDER_F;
+    const bool exact_in_single = interleaved && tensor->shape[0] == 2 &&
+                                 dtype_equal(tensor->type, (dtype){SCALAR_PCM16, false});
+    tensor->type =
+        dtype_working(exact_in_single ? FFTK_SINGLE : FFTK_DOUBLE, tensor->type.is_complex);
+    drop_axis(tensor, 0);
+    self->fetch = interleaved ? fetch_mixed : fetch_summed;
+    return true;
+}

@@ -1,0 +1,16 @@
+/* The frequency of each bin of a transform. */
+#ifndef JOBS_TRANSFORM_FREQUENCIES_H
+#define JOBS_TRANSFORM_FREQUENCIES_H
+
+#include "io/sink.h"
+
+typedef struct {
+    size_t size;
+    double rate;    /* 1 gives cycles per sample */
+    bool one_sided; /* the bins of a real transform */
+} frequencies_request;
+
+bool frequencies_run(const frequencies_request *request, const char *path,
+                     const sink_request *writing, const resources *limits);
+
+#endif

@@ -1,0 +1,57 @@
+#include "jobs/transform/transform.h"
+
+#include <string.h>
+
+#include "jobs/transform/execute.h"
+#include "jobs/transform/ports.h"
+#include "jobs/transform/resolve.h"
+
+bool transform_run(const transform_request *request, source *input, const transform_io *io) {
+    recipe asked;
+    return resolve_transform(request, input, io->limits->report, &asked) &&
+           execute_recipe(&asked, false, input, io);
+}
+
+bool shift_run(axis_choice axes, bool inverse, source *input, const transform_io *io) {
+    recipe asked;
+    return resolve_shift(axes, inverse, input, io->limits->report, &asked) &&
+           execute_recipe(&asked, false, input, io);
+}
+
+/* The values are not needed, but a stream must end for its length to be known and checked. */
+static bool read_to_end(source *input) {
+    inlet in = {source_describe(input)->layout.type, .input = input};
+    return inlet_drain(&in);
+}
+
+static bool check_output_gradient(const recipe *forward, const char *command,
+                                  const source_info *found, report *problems) {
+    layout wanted = {.rank = forward->rank};
+    for (size_t axis = 0; axis < forward->rank; axis++) {
+        wanted.shape[axis] = forward->axes[axis].after.to_length;
+    }
+    if (found->layout.rank != wanted.rank ||
+        memcmp(found->layout.shape, wanted.shape, wanted.rank * sizeof *wanted.shape) != 0) {
+        return report_fail(problems, "%s: --grad needs the output's shape %s, not %s", found->name,
+                           layout_shape_text(&wanted).text, layout_shape_text(&found->layout).text);
+    }
+    return forward->kind != FFTK_C2R || !found->layout.type.is_complex ||
+           report_fail(problems, "%s: the output of %s is real, so --grad cannot be complex (%s)",
+                       found->name, command, dtype_name(found->layout.type));
+}
+
+bool transform_gradient(const transform_request *request, source *input, source *output_gradient,
+                        const transform_io *io) {
+    report *problems = io->limits->report;
+    const source_info *found = source_describe(output_gradient);
+    recipe forward;
+    if (!read_to_end(input) || !resolve_transform(request, input, problems, &forward) ||
+        !(layout_is_known(&found->layout) || source_settle(output_gradient)) ||
+        !check_output_gradient(&forward, request->name, found, problems)) {
+        return false;
+    }
+    const recipe backward = recipe_adjoint(&forward);
+    const bool real_part =
+        forward.kind != FFTK_R2C && !source_describe(input)->layout.type.is_complex;
+    return execute_recipe(&backward, real_part, output_gradient, io);
+}

@@ -1,0 +1,48 @@
+/* The Fourier transforms, their gradients and the shifts, for tensors of any size. */
+#ifndef JOBS_TRANSFORM_TRANSFORM_H
+#define JOBS_TRANSFORM_TRANSFORM_H
+
+#include "io/sink.h"
+#include "io/source.h"
+#include "jobs/plan_cache.h"
+
+/* As the user gave them: negative ones count from the end, and none means the default. */
+typedef struct {
+    size_t count;
+    const ptrdiff_t *values;
+} axis_choice;
+
+typedef struct {
+    const char *name; /* of the command, for messages */
+    fftk_kind kind;
+    fftk_direction direction;
+    fftk_norm norm;
+    fftk_precision precision;
+    size_t axes_taken; /* exactly this many, or 0 for any number */
+    axis_choice axes;
+    size_t ndim; /* 0 if not given */
+    size_t size_count;
+    const size_t *sizes; /* LENGTH_UNKNOWN is the default length */
+    bool shift, centered;
+    const char *like_name; /* NULL, or the file whose length a real result takes */
+    size_t like_length;
+} transform_request;
+
+/* Where the result goes, and what the work may use. */
+typedef struct {
+    const char *path;
+    const sink_request *request;
+    const resources *limits;
+    plan_cache *plans;
+} transform_io;
+
+bool transform_run(const transform_request *request, source *input, const transform_io *io);
+
+/* Writes the gradient with respect to `input`, of which only the shape and the type matter. */
+bool transform_gradient(const transform_request *request, source *input, source *output_gradient,
+                        const transform_io *io);
+
+/* fftshift, or with `inverse`, ifftshift. */
+bool shift_run(axis_choice axes, bool inverse, source *input, const transform_io *io);
+
+#endif
