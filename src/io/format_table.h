@@ -2,6 +2,7 @@
 #ifndef IO_FORMAT_TABLE_H
 #define IO_FORMAT_TABLE_H
 
+#include "io/sink_plan.h"
 #include "io/source_file.h"
 #include "io/writer.h"
 
@@ -21,6 +22,9 @@ typedef struct {
 
     /* Leaves the file's tensor in from->chain. */
     bool (*open)(source_file *from);
+    /* Settles the types in a plan that holds the request, or refuses what the format cannot hold.
+     */
+    bool (*plan)(const char *name, const layout *delivered, report *problems, sink_plan *plan);
     /* Starts from a copy of `model`, and sets *opened before anything can fail. */
     bool (*create)(const writer *model, writer **opened);
     const char *refusal; /* of a format that is known only to say how to convert it */

@@ -1,149 +1,80 @@
 #include "io/sink_plan.h"
 
-#include <math.h>
 #include <stdalign.h>
 
 #include "base/checked.h"
 #include "base/memory.h"
 #include "io/arrays/npy.h"
+#include "io/format_table.h"
 
-enum { MOST_CHANNELS = 1024, MOST_FLAC_CHANNELS = 8, MOST_FLAC_RATE = 655350 };
-enum { PIECE_ELEMENTS = 1024, WIDEST_ELEMENT = 16 };
+enum { PIECE_ELEMENTS = 512, WIDEST_ELEMENT = 16 };
 
 static dtype working(dtype type) {
     return dtype_working(dtype_precision(type), type.is_complex);
 }
 
-static scalar_type pcm_of_same_width(scalar_type type) {
-    switch (type) {
-    case SCALAR_UINT8:
-        return SCALAR_PCMU8;
-    case SCALAR_INT8:
-        return SCALAR_PCM8;
-    case SCALAR_INT16:
-        return SCALAR_PCM16;
-    case SCALAR_INT32:
-        return SCALAR_PCM32;
-    default:
-        return type;
-    }
+dtype sink_plan_result_type(const sink_request *request, dtype delivered) {
+    return request->part == PART_WHOLE ? delivered
+                                       : part_result_type(request->part, working(delivered));
 }
 
-static bool audio_holds(file_format format, scalar_type type) {
-    if (type == SCALAR_PCM32 || type == SCALAR_FLOAT32 || type == SCALAR_FLOAT64) {
-        return format != FORMAT_FLAC;
-    }
-    return type == SCALAR_PCMU8 || type == SCALAR_PCM8 || type == SCALAR_PCM16 ||
-           type == SCALAR_PCM24;
+bool sink_plan_refuse_real(const char *name, const char *cause, const char *detail,
+                           report *problems) {
+    return report_fail(problems,
+                       "%s: the result is complex, and %s%s would drop its imaginary "
+                       "part; choose one with --part, or add --out-pairs",
+                       name, cause, detail);
 }
 
-static bool choose_encoding(const char *name, dtype delivered, report *problems, sink_plan *plan) {
+static dtype default_type(const sink_request *request, dtype result, bool holds_all) {
+    const bool is_unnamed = result.is_complex && !request->pairs && !npy_holds(result) &&
+                            !(holds_all && result.part == SCALAR_FLOAT16);
+    return dtype_kind(result) == KIND_SCALED || is_unnamed ? working(result) : result;
+}
+
+bool sink_plan_choose_type(const char *name, dtype delivered, bool (*holds)(dtype type),
+                           report *problems, sink_plan *plan) {
     const sink_request *request = &plan->request;
-    const file_format format = request->format;
-    plan->taken_as.part = pcm_of_same_width(delivered.part);
-    if (dtype_kind(plan->taken_as) == KIND_INTEGER) {
-        return report_fail(problems,
-                           "%s: audio has no PCM like %s; cast it to int16, int32 or a "
-                           "floating type first",
-                           name, dtype_name(delivered));
-    }
-    scalar_type encoding = request->has_type       ? pcm_of_same_width(request->type.part)
-                           : request->has_encoding ? request->encoding
-                           : dtype_kind(delivered) == KIND_INTEGER ? plan->taken_as.part
-                                                                   : SCALAR_FLOAT32;
-    if (!audio_holds(format, encoding)) {
-        if (request->has_type) {
-            return report_fail(problems, "%s: --dtype %s: %s", name, dtype_name(request->type),
-                               format == FORMAT_FLAC
-                                   ? "FLAC takes pcmu8, pcm16 and pcm24"
-                                   : "audio takes pcmu8, pcm16, pcm24, pcm32, float32 and float64");
-        }
-        encoding = format == FORMAT_FLAC ? SCALAR_PCM24 : SCALAR_FLOAT32;
-    }
-    if (encoding == SCALAR_PCMU8 || encoding == SCALAR_PCM8) { /* the same values */
-        encoding = format == FORMAT_WAV ? SCALAR_PCMU8 : SCALAR_PCM8;
-    }
-    plan->written.part = encoding;
-    return true;
-}
-
-static bool tensor_format_holds(const sink_plan *plan, dtype type) {
-    type.is_complex = type.is_complex && !plan->request.pairs;
-    if (plan->request.format == FORMAT_RAW) {
-        return true;
-    }
-    return plan->request.format == FORMAT_NPY ? npy_holds(type)
-                                              : dtype_kind(type) == KIND_FLOAT || npy_holds(type);
-}
-
-static bool choose_type(const char *name, dtype result, report *problems, sink_plan *plan) {
-    const sink_request *request = &plan->request;
-    if (!request->has_type) {
-        const bool is_unnamed = result.is_complex && !request->pairs && !npy_holds(result) &&
-                                !(request->format == FORMAT_RAW && result.part == SCALAR_FLOAT16);
-        plan->written = dtype_kind(result) == KIND_SCALED || is_unnamed ? working(result) : result;
-        return true;
-    }
-    plan->written = request->type;
-    plan->written.is_complex = request->type.is_complex || (request->pairs && result.is_complex);
-    return tensor_format_holds(plan, plan->written) ||
-           report_fail(problems, "%s: --dtype %s is only for raw%s files; add --to raw%s", name,
-                       dtype_name(request->type), request->type.is_complex ? "" : " and audio",
-                       dtype_kind(request->type) == KIND_FLOAT ? " or --out-pairs" : "");
-}
-
-static bool choose_types(const char *name, dtype delivered, report *problems, sink_plan *plan) {
-    const sink_request *request = &plan->request;
-    const bool is_audio = format_is_audio(request->format);
-    const dtype result = request->part == PART_WHOLE
-                             ? delivered
-                             : part_result_type(request->part, working(delivered));
-    plan->taken_as = delivered;
-    plan->written.is_complex = result.is_complex && request->pairs;
-    if (!(is_audio ? choose_encoding(name, delivered, problems, plan)
-                   : choose_type(name, result, problems, plan))) {
-        return false;
-    }
+    const dtype result = sink_plan_result_type(request, delivered);
+    plan->written =
+        request->has_type ? request->type : default_type(request, result, holds == NULL);
+    plan->written.is_complex = plan->written.is_complex || (request->pairs && result.is_complex);
     plan->splits_pairs = request->pairs && plan->written.is_complex;
-    if (is_audio && request->has_type && request->type.is_complex && !plan->splits_pairs) {
-        return report_fail(problems,
-                           "%s: --dtype %s: audio is real; --out-pairs writes a complex "
-                           "signal as two channels",
-                           name, dtype_name(request->type));
+    const dtype stored = {plan->written.part, plan->written.is_complex && !request->pairs};
+    if (request->has_type && holds != NULL && !holds(stored)) {
+        return report_fail(problems, "%s: --dtype %s is only for raw%s files; add --to raw%s", name,
+                           dtype_name(request->type), request->type.is_complex ? "" : " and audio",
+                           dtype_kind(request->type) == KIND_FLOAT ? " or --out-pairs" : "");
     }
-    if (result.is_complex && !plan->written.is_complex && !request->may_drop_imaginary) {
-        return report_fail(problems,
-                           "%s: the result is complex, and %s%s would drop its imaginary "
-                           "part; choose one with --part, or add --out-pairs",
-                           name, is_audio ? "audio" : "--dtype ",
-                           is_audio ? "" : dtype_name(request->type));
-    }
-    return true;
+    return !result.is_complex || plan->written.is_complex || request->may_drop_imaginary ||
+           sink_plan_refuse_real(name, "--dtype ", dtype_name(request->type), problems);
 }
 
-static bool check_audio(const char *name, const layout *delivered, report *problems,
-                        sink_plan *plan) {
-    const bool is_flac = plan->request.format == FORMAT_FLAC;
-    const size_t signals = delivered->rank == 2 ? delivered->shape[0] : 1;
-    const size_t most = is_flac ? MOST_FLAC_CHANNELS : MOST_CHANNELS;
-    const double rate = plan->request.rate;
-    if (signals != LENGTH_UNKNOWN && (signals == 0 || signals > most >> plan->splits_pairs)) {
-        return report_fail(problems,
-                           "%s: the shape %s is not 1 to %zu channels; time is the last "
-                           "axis",
-                           name, layout_shape_text(delivered).text, most);
+bool sink_plan_check_columns(const char *name, const char *kind, const layout *delivered,
+                             report *problems, sink_plan *plan) {
+    if (plan->request.rows || plan->splits_pairs) {
+        plan->request.column_names = NULL;
     }
-    if (rate <= 0) {
-        return report_fail(problems, "%s: audio needs a sample rate; give --rate or --like", name);
-    }
-    plan->request.rate = round(rate);
-    if (plan->request.rate < 1 || plan->request.rate > (is_flac ? MOST_FLAC_RATE : INT32_MAX)) {
-        return report_fail(problems, "%s: the format cannot hold --rate %.10g", name, rate);
-    }
-    if (fabs(plan->request.rate - rate) > 1e-9 * rate) {
-        report_warn(problems, "%s: the rate of %.10g Hz is rounded to a whole number", name, rate);
-    }
-    return true;
+    return delivered->rank <= 2 ||
+           report_fail(problems,
+                       "%s: %s holds rank 2 at most, and the shape is %s; write .npy "
+                       "with -o or --to npy",
+                       name, kind, layout_shape_text(delivered).text);
+}
+
+bool sink_plan_check_rank(const char *name, const layout *delivered, report *problems,
+                          const sink_plan *plan) {
+    return !plan->splits_pairs || delivered->rank < MAX_RANK ||
+           report_fail(problems, "%s: --out-pairs would pass the limit of rank %d", name, MAX_RANK);
+}
+
+static bool text_holds(dtype type) {
+    return dtype_kind(type) == KIND_FLOAT || npy_holds(type);
+}
+
+bool text_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
+    return sink_plan_choose_type(name, delivered->type, text_holds, problems, plan) &&
+           sink_plan_check_columns(name, "text", delivered, problems, plan);
 }
 
 storage_order sink_file_order(const sink_request *request) {
@@ -155,7 +86,13 @@ storage_order sink_file_order(const sink_request *request) {
 
 bool sink_plan_make(const char *name, const sink_request *request, const layout *delivered,
                     report *problems, sink_plan *plan) {
-    *plan = (sink_plan){.request = *request, .order = sink_file_order(request)};
+    /* The request may point into the plan that this one replaces. */
+    const source_info signal = request->signal != NULL ? *request->signal : (source_info){0};
+    *plan = (sink_plan){.request = *request,
+                        .signal = signal,
+                        .taken_as = delivered->type,
+                        .order = sink_file_order(request)};
+    plan->request.signal = request->signal != NULL ? &plan->signal : NULL;
     if (request->format == FORMAT_UNSPECIFIED) {
         plan->request.format = FORMAT_NPY;
     }
@@ -164,26 +101,17 @@ bool sink_plan_make(const char *name, const sink_request *request, const layout 
         return report_fail(problems, "%s: a tensor is not written in that format; --to takes %s",
                            name, formats_written(TENSOR_FAMILIES).text);
     }
-    if (!choose_types(name, delivered->type, problems, plan)) {
-        return false;
-    }
-    if (format == FORMAT_NPY || format == FORMAT_RAW) {
-        return !plan->splits_pairs || delivered->rank < MAX_RANK ||
-               report_fail(problems, "%s: --out-pairs would pass the limit of rank %d", name,
-                           MAX_RANK);
-    }
     plan->request.rows = request->rows && format_is_text(format);
-    if (plan->request.rows || plan->splits_pairs) {
-        plan->request.column_names = NULL;
-    }
-    if (delivered->rank > 2) {
-        return report_fail(problems,
-                           "%s: %s holds rank 2 at most, and the shape is %s; write .npy "
-                           "with -o or --to npy",
-                           name, format_is_text(format) ? "text" : "audio",
-                           layout_shape_text(delivered).text);
-    }
-    return format_is_text(format) || check_audio(name, delivered, problems, plan);
+    return format_table[format].plan(name, delivered, problems, plan);
+}
+
+bool sink_fits_wav(const sink_request *request, const layout *delivered) {
+    sink_request as_wav = *request;
+    report unheard = {0};
+    sink_plan plan;
+    as_wav.format = FORMAT_WAV;
+    return delivered->rank > 0 && (delivered->rank == 1 || delivered->shape[0] != LENGTH_UNKNOWN) &&
+           sink_plan_make("", &as_wav, delivered, &unheard, &plan);
 }
 
 layout sink_plan_layout(const sink_plan *plan, const layout *delivered) {
@@ -191,7 +119,7 @@ layout sink_plan_layout(const sink_plan *plan, const layout *delivered) {
     tensor.type = plan->written;
     tensor.type.is_complex = plan->written.is_complex && !plan->splits_pairs;
     tensor.order = plan->order;
-    if (plan->request.format == FORMAT_NPY || plan->request.format == FORMAT_RAW) {
+    if (!format_is_text(plan->request.format) && !format_is_audio(plan->request.format)) {
         if (plan->splits_pairs) {
             tensor.shape[tensor.rank++] = 2;
         }

@@ -5,8 +5,10 @@
 #include "io/sink.h"
 #include "tensor/convert.h"
 
+/* It must not move once it is made. */
 typedef struct {
     sink_request request; /* with its format and rate settled */
+    source_info signal;   /* what request.signal points to, if not NULL */
     dtype taken_as;       /* the delivered type, or PCM of its width */
     dtype written;        /* complex for pairs */
     bool splits_pairs;
@@ -16,6 +18,9 @@ typedef struct {
 bool sink_plan_make(const char *name, const sink_request *request, const layout *delivered,
                     report *problems, sink_plan *plan);
 
+/* Whether the tensor, written as the request asks, has a rate and fits a WAV file. */
+bool sink_fits_wav(const sink_request *request, const layout *delivered);
+
 /* The tensor as the file holds it, where pairs are reals. Its length must be known if the order
  * changes. */
 layout sink_plan_layout(const sink_plan *plan, const layout *delivered);
@@ -23,5 +28,33 @@ layout sink_plan_layout(const sink_plan *plan, const layout *delivered);
 /* From delivered elements to written ones, by way of the part. */
 void sink_plan_convert(const sink_plan *plan, char *to, const char *from, size_t count,
                        convert_losses *losses);
+
+/* The rules of the table of formats. */
+bool npy_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
+bool raw_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
+bool text_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
+bool wav_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
+bool flac_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
+bool aiff_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
+
+/* What those rules share. The result is what --part leaves of the delivered type. */
+dtype sink_plan_result_type(const sink_request *request, dtype delivered);
+
+/* Fails, because `cause` and `detail` together would drop an imaginary part. */
+bool sink_plan_refuse_real(const char *name, const char *cause, const char *detail,
+                           report *problems);
+
+/* For a format that holds numbers: the type of --dtype, or else the result's. `holds` tells which
+ * types it has, and NULL means all. */
+bool sink_plan_choose_type(const char *name, dtype delivered, bool (*holds)(dtype type),
+                           report *problems, sink_plan *plan);
+
+/* For a format whose signals lie side by side, and which messages call `kind`. */
+bool sink_plan_check_columns(const char *name, const char *kind, const layout *delivered,
+                             report *problems, sink_plan *plan);
+
+/* For one that holds a tensor of any rank, where pairs are a last axis. */
+bool sink_plan_check_rank(const char *name, const layout *delivered, report *problems,
+                          const sink_plan *plan);
 
 #endif

@@ -21,11 +21,13 @@ struct writer {
 };
 
 /* The writers of the table of formats. */
-bool plain_writer_open(const writer *model, writer **opened); /* .npy, raw and WAV */
+bool npy_writer_open(const writer *model, writer **opened);
+bool raw_writer_open(const writer *model, writer **opened);
+bool wav_writer_open(const writer *model, writer **opened);
 bool audio_writer_open(const writer *model, writer **opened); /* FLAC and AIFF */
 bool text_writer_open(const writer *model, writer **opened);
 
-/* For those three: a zeroed writer of `size` bytes, or NULL. */
+/* For those: a zeroed writer of `size` bytes, or NULL. */
 void *writer_create(const writer *model, size_t size, writer **opened);
 
 void writer_close(writer *self);

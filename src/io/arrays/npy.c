@@ -7,7 +7,9 @@
 
 #include "base/checked.h"
 #include "io/arrays/payload.h"
+#include "io/arrays/plain_write.h"
 #include "io/files/bytes.h"
+#include "io/sink_plan.h"
 
 enum {
     MOST_HEADER_BYTES = 1 << 20,
@@ -222,4 +224,21 @@ bool npy_open(source_file *from) {
                                              offset + (size_t)(in.next - text)));
     free(text);
     return parsed && payload_open(from, &in.data);
+}
+
+static size_t make_header(const writer *self, unsigned char *header) {
+    return npy_write_header(&self->layout, self->request->bytes, header);
+}
+
+bool npy_writer_open(const writer *model, writer **opened) {
+    const framing frame = {.make_header = make_header,
+                           .most_header_bytes = NPY_MOST_WRITTEN,
+                           .needs_length = true,
+                           .bytes = model->request->bytes};
+    return plain_writer_open(model, &frame, opened);
+}
+
+bool npy_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
+    return sink_plan_choose_type(name, delivered->type, npy_holds, problems, plan) &&
+           sink_plan_check_rank(name, delivered, problems, plan);
 }

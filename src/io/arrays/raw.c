@@ -1,7 +1,9 @@
-/* Raw input: elements without a header, described by the request. */
+/* Raw files: elements without a header. The request describes an input. */
 #include <string.h>
 
 #include "io/arrays/payload.h"
+#include "io/arrays/plain_write.h"
+#include "io/sink_plan.h"
 
 bool raw_open(source_file *from) {
     const source_request *request = from->request;
@@ -26,4 +28,13 @@ bool raw_open(source_file *from) {
     }
     from->has_columns = request->interleaved > 1;
     return payload_open(from, &data);
+}
+
+bool raw_writer_open(const writer *model, writer **opened) {
+    return plain_writer_open(model, &(framing){.bytes = model->request->bytes}, opened);
+}
+
+bool raw_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
+    return sink_plan_choose_type(name, delivered->type, NULL, problems, plan) &&
+           sink_plan_check_rank(name, delivered, problems, plan);
 }

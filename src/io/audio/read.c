@@ -1,6 +1,7 @@
 /* Audio input. Plain WAV is read where it lies, and libsndfile decodes all else. */
 #include "base/checked.h"
 #include "io/audio/repair.h"
+#include "io/audio/signal_chunk.h"
 #include "tensor/convert.h"
 
 enum {
@@ -159,17 +160,17 @@ static bool open_decoder(source_file *from, const wav_contents *wav) {
     return true;
 }
 
+static bool open_plain(source_file *from, const wav_contents *wav) {
+    from->info.format = FORMAT_WAV;
+    from->info.format_name = "wav";
+    from->info.rate = wav->rate;
+    return payload_open(from, &wav->data);
+}
+
 bool audio_open(source_file *from) {
     wav_contents wav;
     from->has_columns = true;
-    if (!wav_inspect(&from->input, &wav)) {
-        return false;
-    }
-    if (!wav.is_plain) {
-        return open_decoder(from, &wav);
-    }
-    from->info.format = FORMAT_WAV;
-    from->info.format_name = "wav";
-    from->info.rate = wav.rate;
-    return payload_open(from, &wav.data);
+    return wav_inspect(&from->input, &wav) &&
+           (wav.is_plain ? open_plain(from, &wav) : open_decoder(from, &wav)) &&
+           (wav.signal.offset == 0 || signal_chunk_apply(from, wav.signal.offset, wav.signal.size));
 }

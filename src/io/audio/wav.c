@@ -3,19 +3,11 @@
 #include <string.h>
 
 #include "base/checked.h"
+#include "io/audio/riff.h"
+#include "io/audio/signal_chunk.h"
 #include "io/files/bytes.h"
 
-enum {
-    TAG_PCM = 1,
-    TAG_FLOAT = 3,
-    TAG_EXTENSIBLE = 0xFFFE,
-    RIFF_HEADER_BYTES = 12,
-    CHUNK_HEADER_BYTES = 8,
-    PLAIN_FORMAT_BYTES = 16,
-    EXTENSIBLE_FORMAT_BYTES = 40,
-    DS64_BYTES = 28,
-    MOST_CHUNKS = 4096,
-};
+enum { TAG_EXTENSIBLE = 0xFFFE, EXTENSIBLE_FORMAT_BYTES = 40, MOST_CHUNKS = 4096 };
 
 /* What follows the format tag in the identifier of an extensible format. */
 static const unsigned char guid_tail[] = {0, 0, 0,    0, 0x10, 0,    0x80,
@@ -134,9 +126,13 @@ static bool walk_chunks(input_file *input, declared_sizes sizes, wav_contents *f
             found->size_offset = offset + 8;
             found->size_width = 8;
         }
+        if (is_named(head, SIGNAL_CHUNK_NAME)) {
+            found->signal = (byte_range){offset, size};
+        }
         offset += size + size % 2;
     }
-    *found = (wav_contents){0}; /* libsndfile knows the ways of more broken writers */
+    /* libsndfile knows the ways of more broken writers. */
+    *found = (wav_contents){.signal = found->signal};
     return true;
 }
 
@@ -154,53 +150,4 @@ bool wav_inspect(input_file *input, wav_contents *found) {
     found->data.bytes = BYTES_LITTLE;
     found->data.is_audio = true;
     return walk_chunks(input, (declared_sizes){load_little(head + 4, 4), 0, 1}, found);
-}
-
-static unsigned char *store_name(unsigned char *at, const char *name) {
-    memcpy(at, name, 4);
-    return at + 4;
-}
-
-static unsigned char *store_chunk(unsigned char *at, const char *name, uint64_t size) {
-    return store_little(store_name(at, name), size < UINT32_MAX ? size : UINT32_MAX, 4);
-}
-
-/* Formats other than PCM have an extension size, here 0, and a chunk with their length. */
-enum { FLOAT_EXTRA_BYTES = 2 + CHUNK_HEADER_BYTES + 4 };
-
-static unsigned char *store_format(unsigned char *at, const layout *tensor, uint32_t rate) {
-    const bool is_float = dtype_kind(tensor->type) == KIND_FLOAT;
-    const size_t channels = layout_slice_elements(tensor);
-    const size_t width = dtype_size(tensor->type);
-    at = store_chunk(at, "fmt ", PLAIN_FORMAT_BYTES + (is_float ? 2U : 0U));
-    at = store_little(at, is_float ? TAG_FLOAT : TAG_PCM, 2);
-    at = store_little(at, channels, 2);
-    at = store_little(at, rate, 4);
-    at = store_little(at, size_min(rate * channels * width, UINT32_MAX), 4);
-    at = store_little(at, channels * width, 2);
-    at = store_little(at, 8 * width, 2);
-    if (is_float) {
-        at = store_chunk(store_little(at, 0, 2), "fact", 4);
-        at = store_little(at, size_min(tensor->shape[tensor->rank - 1], UINT32_MAX), 4);
-    }
-    return at;
-}
-
-size_t wav_write_header(const layout *tensor, uint32_t rate, unsigned char *header) {
-    const size_t data_size = layout_bytes(tensor);
-    const size_t overhead = 4 + 2 * CHUNK_HEADER_BYTES + PLAIN_FORMAT_BYTES +
-                            (dtype_kind(tensor->type) == KIND_FLOAT ? FLOAT_EXTRA_BYTES : 0U);
-    const size_t riff_size = size_add(data_size, overhead + data_size % 2);
-    const bool is_large = layout_is_known(tensor) && riff_size >= UINT32_MAX;
-    unsigned char *at =
-        store_name(store_chunk(header, is_large ? "RF64" : "RIFF", riff_size), "WAVE");
-    if (is_large) {
-        at = store_chunk(at, "ds64", DS64_BYTES);
-        at = store_little(at, riff_size + CHUNK_HEADER_BYTES + DS64_BYTES, 8);
-        at = store_little(at, data_size, 8);
-        at = store_little(at, tensor->shape[tensor->rank - 1], 8);
-        at = store_little(at, 0, 4);
-    }
-    at = store_chunk(store_format(at, tensor, rate), "data", is_large ? UINT32_MAX : data_size);
-    return (size_t)(at - header);
 }

@@ -6,11 +6,17 @@
 #include "io/arrays/payload.h"
 
 typedef struct {
+    size_t offset; /* 0 if there is no such range */
+    size_t size;
+} byte_range;
+
+typedef struct {
     bool is_plain; /* PCM or float, so that the payload is all there is to it */
     payload data;
     double rate;
     size_t size_offset; /* of the field that declares the data's size; 0 if no data was found */
     size_t size_width;
+    byte_range signal; /* the body of fftk's own chunk */
 } wav_contents;
 
 /* Leaves *found zeroed if the input is something else. */

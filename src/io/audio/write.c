@@ -1,6 +1,7 @@
 /* FLAC and AIFF output, through libsndfile. The samples come already rounded and clipped, as its
  * own conversion from floating point does neither well. */
 #include "base/checked.h"
+#include "io/audio/output_rules.h"
 #include "io/audio/sound_file.h"
 #include "io/writer.h"
 #include "tensor/convert.h"
@@ -105,4 +106,14 @@ bool audio_writer_open(const writer *model, writer **opened) {
     /* A PEAK chunk holds the time of writing. */
     (void)sf_command(self->file.handle, SFC_SET_ADD_PEAK_CHUNK, NULL, SF_FALSE);
     return true;
+}
+
+bool flac_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
+    static const audio_limits limits = {"FLAC", 8, 655350, false, SCALAR_PCM8};
+    return audio_plan(&limits, name, delivered, problems, plan);
+}
+
+bool aiff_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
+    static const audio_limits limits = {"AIFF", AUDIO_MOST_CHANNELS, INT32_MAX, true, SCALAR_PCM8};
+    return audio_plan(&limits, name, delivered, problems, plan);
 }

@@ -1,0 +1,19 @@
+/* Output that is a header, if any, and then the elements as they are. */
+#ifndef IO_ARRAYS_PLAIN_WRITE_H
+#define IO_ARRAYS_PLAIN_WRITE_H
+
+#include "io/writer.h"
+
+/* What a format puts around its elements. */
+typedef struct {
+    /* For the writer's layout, whose length may be unknown. Gives the size. May be NULL. */
+    size_t (*make_header)(const writer *self, unsigned char *header);
+    size_t most_header_bytes;
+    bool needs_length; /* the header cannot describe a stream */
+    bool pads_to_even;
+    byte_order bytes;
+} framing;
+
+bool plain_writer_open(const writer *model, const framing *frame, writer **opened);
+
+#endif

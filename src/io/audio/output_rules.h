@@ -1,0 +1,21 @@
+/* What an audio format can hold, and what that makes of a tensor. */
+#ifndef IO_AUDIO_OUTPUT_RULES_H
+#define IO_AUDIO_OUTPUT_RULES_H
+
+#include "io/sink_plan.h"
+
+enum { AUDIO_MOST_CHANNELS = 1024 }; /* libsndfile reads no more */
+
+typedef struct {
+    const char *name;
+    size_t most_channels;
+    double most_rate;
+    bool has_wide_samples; /* pcm32, float32 and float64 */
+    scalar_type byte_type; /* its 8-bit samples, signed or not */
+} audio_limits;
+
+/* Settles the plan's types, and rounds its rate to one that the format holds. */
+bool audio_plan(const audio_limits *limits, const char *name, const layout *delivered,
+                report *problems, sink_plan *plan);
+
+#endif
