@@ -28,7 +28,15 @@ picture_request picture_options(const invocation *call) {
         .width = options->width,
         .height = options->height,
         .title = options->title,
+        .labels = options->labels,
+        .dpi = options->dpi,
         .bare = options->bare,
         .colors = options->colormap,
     };
+}
+
+value_limits picture_value_limits(const invocation *call) {
+    return (value_limits){.has_top = given(call, OPTION_MAX),
+                          .top = call->options->max,
+                          .range = call->options->range};
 }

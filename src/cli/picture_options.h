@@ -4,9 +4,14 @@
 
 #include "cli/command.h"
 #include "picture/request.h"
+#include "picture/value_limits.h"
 
 #define PICTURE_OPTIONS OPTION_WIDTH, OPTION_HEIGHT, OPTION_TITLE, OPTION_BARE
 
+/* With --labels and --dpi, for a command that accepts them. */
 picture_request picture_options(const invocation *call);
+
+/* --max and --range. */
+value_limits picture_value_limits(const invocation *call);
 
 #endif

@@ -29,8 +29,9 @@ static metrics pixel_metrics(int width, int height) {
                      .gap = times(font, 0.35),
                      .margin = times(font, 0.6),
                      .bar = times(font, 1.1),
-                     .key = times(font, 1.5),
-                     .line_width = fmax(1, font / 13.0)};
+                     .key = 2 * font,
+                     .line_width = fmax(1, font / 13.0),
+                     .symbol_radius = font * 0.29};
 }
 
 /* A label takes the place of the outer cell of its tick. */
@@ -43,7 +44,8 @@ static const metrics cell_metrics = {.font = 1,
                                      .below = -1,
                                      .beside = -1,
                                      .bar = 2,
-                                     .key = 2,
+                                     .key = 3,
+                                     .symbol_radius = 1,
                                      .cells = true};
 
 static int width_of(canvas *on, const char *text, int size) {
@@ -66,7 +68,9 @@ static void choose_ticks(const figure *content, canvas *on, arrangement *plan) {
     const double abreast = fmin(10 * digit, fmax(7 * digit, panel.width / 12.5));
     const double stacked = fmin(2.6 * unit->font, 1.3 * unit->font + panel.height / 16.0);
     ticks_choose(&content->x_axis, (tick_room){panel.width, abreast, digit}, &plan->x_ticks);
-    ticks_choose(&content->y_axis, (tick_room){panel.height, stacked, 0}, &plan->y_ticks);
+    for (size_t i = 0; i < content->y_axis_count; i++) {
+        ticks_choose(&content->y_axes[i], (tick_room){panel.height, stacked, 0}, &plan->y_ticks[i]);
+    }
     if (content->color_bar != NULL) {
         const double sparse = fmax(stacked, plan->bar.height / 9.0);
         ticks_choose(content->color_bar, (tick_room){plan->bar.height, sparse, 0},
@@ -89,8 +93,8 @@ static int overhang(canvas *on, const char *text, int size, int length) {
 static int heading_width(const figure *content, canvas *on, const arrangement *plan) {
     const metrics *unit = &plan->unit;
     int width = plan->first_panel.width;
-    for (size_t i = 0; i < content->legend_entries; i++) {
-        const int name = width_of(on, content->legend[i].name, unit->font);
+    for (size_t i = 0; i < content->legend.count; i++) {
+        const int name = width_of(on, content->legend.names[i], unit->font);
         width = greater(width, unit->key + unit->font + name);
     }
     for (size_t i = 0; content->panel_names != NULL && i < content->panels; i++) {
@@ -110,7 +114,10 @@ static void arrange_across(const figure *content, canvas *on, arrangement *plan)
         greater(greater(overhang(on, plan->x_ticks.caption, unit->font, panel->width),
                         widest_label(on, &plan->x_ticks, unit->font) / 2 + unit->rule),
                 (title_width - panel->width + 1) / 2);
-    const int left = side_margin(on, unit, &plan->y_ticks);
+    int left = 0;
+    for (size_t i = 0; i < content->y_axis_count; i++) {
+        left = greater(left, side_margin(on, unit, &plan->y_ticks[i]));
+    }
     panel->x = unit->margin + greater(left, sticking_out);
     plan->y_caption.x = unit->cells ? 0 : panel->x - left + unit->row / 2.0;
     plan->x_caption.x = panel->x + panel->width / 2.0;
@@ -131,10 +138,10 @@ static void arrange_across(const figure *content, canvas *on, arrangement *plan)
 static int arrange_legend(const figure *content, canvas *on, arrangement *plan, int top) {
     const metrics *unit = &plan->unit;
     int used = 0;
-    int rows = content->legend_entries > 0;
-    for (size_t i = 0; i < content->legend_entries; i++) {
+    int rows = content->legend.count > 0;
+    for (size_t i = 0; i < content->legend.count; i++) {
         const int width =
-            unit->key + unit->font + width_of(on, content->legend[i].name, unit->font);
+            unit->key + unit->font + width_of(on, content->legend.names[i], unit->font);
         if (used > 0 && used + width > plan->first_panel.width) {
             used = 0;
             rows++;
@@ -150,21 +157,44 @@ static int name_height(const figure *content, const metrics *unit) {
     return content->panel_names != NULL && !unit->cells ? unit->row + unit->gap / 2 : 0;
 }
 
+/* How far the turned captions stick out above and below the panels that they belong to. */
+static int turned_overhang(const figure *content, canvas *on, const arrangement *plan) {
+    const metrics *unit = &plan->unit;
+    const int length = content->y_axis_count > 1 ? plan->first_panel.height : plan->bar.height;
+    int most = overhang(on, plan->bar_ticks.caption, unit->font, plan->bar.height);
+    for (size_t i = 0; i < content->y_axis_count; i++) {
+        most = greater(most, overhang(on, plan->y_ticks[i].caption, unit->font, length));
+    }
+    return unit->cells ? 0 : most;
+}
+
+/* Sets the panels `gap` apart, frames not counted. */
+static void stack_panels(const figure *content, arrangement *plan, int gap) {
+    plan->panel_step = plan->first_panel.height + 2 * plan->unit.rule + gap;
+    plan->bar.height = plan->panel_step * ((int)content->panels - 1) + plan->first_panel.height;
+}
+
 static void arrange_down(const figure *content, canvas *on, arrangement *plan) {
     const metrics *unit = &plan->unit;
+    const bool own_axes = content->y_axis_count > 1;
+    const int turned = turned_overhang(content, on, plan);
+    if (own_axes && !unit->cells) {
+        stack_panels(content, plan, greater(unit->row + unit->gap, 2 * turned + unit->row));
+    }
     const int stack = plan->bar.height;
-    const int turned = unit->cells
-                           ? 0
-                           : greater(overhang(on, plan->y_ticks.caption, unit->font, stack),
-                                     overhang(on, plan->bar_ticks.caption, unit->font, stack));
     int y = unit->margin;
     y += unit->title_row * title_lines(on, on->request->title, unit->title_font, plan->title.width);
     y += arrange_legend(content, on, plan, y);
     const double upright = y + unit->row / 2.0;
-    y += unit->cells ? unit->row : 0;
+    y += unit->cells && !own_axes ? unit->row : 0;
     y += greater(turned, greater(unit->gap, name_height(content, unit))) + unit->rule;
     plan->first_panel.y = plan->bar.y = y;
     plan->y_caption.y = plan->bar_caption.y = unit->cells ? upright : y + stack / 2.0;
+    if (own_axes) { /* on a terminal, each caption is set in its panel's frame */
+        plan->y_caption = unit->cells
+                              ? (point){plan->first_panel.x, y - 0.5}
+                              : (point){plan->y_caption.x, y + plan->first_panel.height / 2.0};
+    }
 
     const int labels = unit->rule + unit->tick + unit->below + unit->row + unit->gap / 2;
     plan->x_caption.y = y + stack + labels + unit->row / 2.0;
@@ -173,11 +203,12 @@ static void arrange_down(const figure *content, canvas *on, arrangement *plan) {
 
 void arrange(const figure *content, canvas *on, arrangement *plan) {
     const picture_request *request = on->request;
-    const panel_size size = picture_panel_size(request, content->panels);
+    const panel_size size = picture_panel_extent(request, content->panels);
     const bool cells = picture_is_on_terminal(request);
     const int panels = (int)content->panels;
     const box panel = {0, 0, (int)size.width, (int)size.height / (cells ? 2 : 1)};
-    *plan = (arrangement){.first_panel = panel, .panel_step = panel.height};
+    plan->first_panel = panel;
+    plan->panel_step = panel.height;
     plan->unit = cells ? cell_metrics : pixel_metrics(panel.width, panel.height * panels);
     if (request->bare) {
         plan->width = panel.width;
@@ -185,10 +216,8 @@ void arrange(const figure *content, canvas *on, arrangement *plan) {
         return;
     }
     const metrics *unit = &plan->unit;
-    plan->panel_step +=
-        2 * unit->rule +
-        (cells ? 0 : greater(unit->row, 2 * unit->gap + name_height(content, unit)));
-    plan->bar.height = plan->panel_step * (panels - 1) + panel.height;
+    stack_panels(content, plan,
+                 cells ? 0 : greater(unit->row, 2 * unit->gap + name_height(content, unit)));
     choose_ticks(content, on, plan);
     arrange_across(content, on, plan);
     arrange_down(content, on, plan);

@@ -3,6 +3,7 @@
 #define PICTURE_ARRANGEMENT_H
 
 #include "picture/figure.h"
+#include "picture/symbol.h"
 #include "picture/ticks.h"
 
 /* The lengths that all else is made of. */
@@ -14,7 +15,7 @@ typedef struct {
     int gap, margin;
     int bar; /* the colour bar's width */
     int key; /* a legend's line */
-    double line_width;
+    double line_width, symbol_radius;
     bool cells; /* a terminal: captions cannot be turned, so they stand above their axes */
 } metrics;
 
@@ -25,11 +26,13 @@ typedef struct {
     int panel_step; /* from one panel's top to the next one's */
     box bar;
     box title; /* lines are as wide as this at most */
-    point legend[MOST_LEGEND_ENTRIES];
-    point x_caption, y_caption, bar_caption;
-    tick_set x_ticks, y_ticks, bar_ticks;
+    point legend[MOST_SYMBOLS];
+    point x_caption, bar_caption;
+    point y_caption; /* of the first axis */
+    tick_set x_ticks, y_ticks[MOST_Y_AXES], bar_ticks;
 } arrangement;
 
+/* `plan` starts zeroed. */
 void arrange(const figure *content, canvas *on, arrangement *plan);
 
 #endif

@@ -35,7 +35,11 @@ bool axis_is_nearly_linear(const axis *along) {
 
 void axis_ensure_span(axis *along) {
     const double most = fmax(fabs(along->from), fabs(along->to));
-    if (fabs(along->to - along->from) <= fmax(most * 1e-12, 1e-300)) {
+    if (along->scale == AXIS_LOG && fabs(along->to - along->from) <= most * 1e-12) {
+        along->from = fmax(along->from * 0.9, DBL_TRUE_MIN);
+        along->to = fmin(along->to * 1.1 + DBL_TRUE_MIN, DBL_MAX);
+    } else if (along->scale != AXIS_LOG &&
+               fabs(along->to - along->from) <= fmax(most * 1e-12, 1e-300)) {
         const double margin = most > 1e-290 ? most / 10 : 1;
         along->from = fmax(along->from - margin, -DBL_MAX);
         along->to = fmin(along->to + margin, DBL_MAX);

@@ -2,6 +2,7 @@
 #ifndef PICTURE_AXIS_H
 #define PICTURE_AXIS_H
 
+#include <math.h>
 #include <stdbool.h>
 
 typedef enum { AXIS_LINEAR, AXIS_LOG, AXIS_MEL } axis_scale;
@@ -11,6 +12,7 @@ typedef enum {
     UNIT_INDEX,   /* ticks at whole numbers only */
     UNIT_HERTZ,   /* shown as Hz, kHz, MHz or GHz */
     UNIT_SECONDS, /* shown as ns, µs, ms, s, min:s or h:min */
+    UNIT_DEGREES, /* ticks at such angles as 45° and 90° */
 } axis_unit;
 
 typedef struct {
@@ -19,6 +21,10 @@ typedef struct {
     axis_scale scale;
     double from, to; /* at the left or bottom, and at the right or top; positive on a log axis */
 } axis;
+
+static inline bool axis_has_place(const axis *along, double value) {
+    return isfinite(value) && (along->scale != AXIS_LOG || value > 0);
+}
 
 /* From a value to its place, which is 0 at `from` and 1 at `to`, and back. */
 double axis_place(const axis *along, double value);

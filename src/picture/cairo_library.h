@@ -10,7 +10,8 @@
 
 /* clang-format off */
 #define CAIRO_FUNCTIONS(X) \
-    X(create) X(destroy) X(fill) X(font_options_create) X(font_options_destroy) \
+    X(close_path) X(create) X(destroy) X(fill) X(fill_preserve) \
+    X(font_options_create) X(font_options_destroy) \
     X(font_options_set_antialias) X(font_options_set_hint_metrics) \
     X(font_options_set_hint_style) X(get_scaled_font) X(get_source) X(glyph_free) \
     X(image_surface_create) X(image_surface_get_data) X(image_surface_get_stride) X(line_to) \
@@ -20,7 +21,7 @@
     X(set_font_size) X(set_line_cap) X(set_line_join) X(set_line_width) X(set_source_rgba) \
     X(set_source_surface) X(show_text) X(status) X(status_to_string) X(stroke) \
     X(surface_destroy) X(surface_finish) X(surface_flush) X(surface_mark_dirty) \
-    X(surface_status) X(text_extents)
+    X(surface_status) X(text_extents) X(translate)
 /* clang-format on */
 
 /* Each function under its name without "cairo_". */

@@ -1,11 +1,13 @@
 #include "picture/canvas.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/checked.h"
+#include "picture/symbol.h"
 #include "picture/text.h"
 
 static const canvas_kind *kind_for(const picture_request *request) {
@@ -37,6 +39,19 @@ bool canvas_open(const picture_request *request, report *problems, canvas **open
 
 void canvas_lacks_memory(canvas *on) {
     on->failed = !report_no_memory(on->problems);
+}
+
+void canvas_plain_bar(canvas *on, size_t symbol, box room, double height) {
+    const int rows = (int)lround(height);
+    on->kind->rule(on, (box){room.x, room.y + room.height - rows, room.width, rows},
+                   symbol_ink(symbol));
+}
+
+/* The white edge of a solid symbol sets it off from a dense curve of its own colour. */
+symbol_paint canvas_symbol_paint(size_t symbol, double radius) {
+    const color ink = symbol_ink(symbol);
+    return symbol_is_hollow(symbol) ? (symbol_paint){COLOR_PAPER, ink, radius / 3}
+                                    : (symbol_paint){ink, COLOR_PAPER, radius / 5};
 }
 
 double canvas_text_width(canvas *on, const char *text, size_t bytes, int size) {

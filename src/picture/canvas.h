@@ -1,20 +1,12 @@
 /* Something to draw on: pixels, a PDF page, SVG or a terminal.
  *
- * Lengths are in pixels, or in a terminal's cells, from the top left. A failure while drawing is
- * reported at once and returned by canvas_commit. */
+ * A failure while drawing is reported at once and returned by canvas_commit. */
 #ifndef PICTURE_CANVAS_H
 #define PICTURE_CANVAS_H
 
 #include "io/files/output.h"
+#include "picture/geometry.h"
 #include "picture/request.h"
-
-typedef struct {
-    int x, y, width, height;
-} box;
-
-typedef struct {
-    double x, y;
-} point;
 
 typedef struct {
     color ink;
@@ -40,9 +32,11 @@ typedef struct {
     double (*text_width)(canvas *, const char *text, int size);
     bool (*begin)(canvas *, int width, int height);
     void (*rule)(canvas *, box area, color ink); /* a level or upright line that fills `area` */
-    void (*line)(canvas *, const point *points, size_t count, stroke style);
+    void (*line)(canvas *, const point *points, size_t count, stroke style); /* x never falls */
+    void (*symbol)(canvas *, size_t symbol, point middle, double radius);
+    void (*bar)(canvas *, size_t symbol, box room, double height); /* from the room's bottom */
     void (*text)(canvas *, const char *text, lettering style);
-    void (*image)(canvas *, box area, const raster *image); /* one level a pixel, two a cell */
+    void (*image)(canvas *, box area, const raster *image); /* see picture_panel_size */
     bool (*finish)(canvas *);
     void (*release)(canvas *); /* what the kind holds, at any stage */
 } canvas_kind;
@@ -77,5 +71,13 @@ void canvas_abandon(canvas *on);
 void canvas_write(canvas *on, const void *bytes, size_t count);
 void canvas_print(canvas *on, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void canvas_lacks_memory(canvas *on);
+void canvas_plain_bar(canvas *on, size_t symbol, box room, double height);
+
+/* The colours and the edge of a symbol. */
+typedef struct {
+    color fill, edge;
+    double edge_width;
+} symbol_paint;
+symbol_paint canvas_symbol_paint(size_t symbol, double radius);
 
 #endif

@@ -1,8 +1,11 @@
 /* PNG and PDF. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "picture/canvas.h"
+#include "picture/line_coverage.h"
 #include "picture/png_encoder.h"
+#include "picture/symbol.h"
 #include "picture/text.h"
 #include "picture/typeface.h"
 
@@ -14,6 +17,7 @@ typedef struct {
     cairo_surface_t *surface;
     cairo_t *pen;
     int width, height;
+    float *changes; /* for line_cover */
     bool warned;
     bool indexed; /* see mark_indices */
 } cairo_canvas;
@@ -54,20 +58,32 @@ static bool begin_page(cairo_canvas *self, int width, int height, double scale) 
     cairo->set_line_cap(self->pen, CAIRO_LINE_CAP_ROUND);
     cairo->set_line_join(self->pen, CAIRO_LINE_JOIN_BEVEL);
     typeface_select(&self->face, self->pen);
-    rule(&self->base, (box){0, 0, width, height}, 0xffffff);
+    rule(&self->base, (box){0, 0, width, height}, COLOR_PAPER);
     return typeface_check(&self->face, self->pen, self->base.problems);
 }
 
-static void line(canvas *on, const point *points, size_t count, stroke style) {
-    const cairo_canvas *self = own(on);
-    const cairo_library *cairo = &self->face.cairo;
-    set_ink(self, style.ink, style.opacity);
-    cairo->set_line_width(self->pen, style.width);
-    cairo->move_to(self->pen, points[0].x, points[0].y);
+static void follow(const cairo_canvas *self, const point *points, size_t count) {
+    self->face.cairo.move_to(self->pen, points[0].x, points[0].y);
     for (size_t i = count > 1; i < count; i++) {
-        cairo->line_to(self->pen, points[i].x, points[i].y);
+        self->face.cairo.line_to(self->pen, points[i].x, points[i].y);
     }
-    cairo->stroke(self->pen);
+}
+
+static void stroke_path(const cairo_canvas *self, stroke style) {
+    set_ink(self, style.ink, style.opacity);
+    self->face.cairo.set_line_width(self->pen, style.width);
+    self->face.cairo.stroke(self->pen);
+}
+
+static void draw_symbol(canvas *on, size_t symbol, point middle, double radius) {
+    const cairo_canvas *self = own(on);
+    const symbol_paint paint = canvas_symbol_paint(symbol, radius);
+    point corners[MOST_SYMBOL_CORNERS];
+    follow(self, corners, symbol_outline(symbol, middle, radius, corners));
+    self->face.cairo.close_path(self->pen);
+    set_ink(self, paint.fill, 1);
+    self->face.cairo.fill_preserve(self->pen);
+    stroke_path(self, (stroke){paint.edge, paint.edge_width, 1});
 }
 
 static void warn_of_misprint(cairo_canvas *self, const char *text) {
@@ -125,11 +141,26 @@ static void release(canvas *on) {
         self->face.cairo.surface_destroy(self->surface);
     }
     typeface_close(&self->face);
+    free(self->changes);
 }
 
 static bool png_begin(canvas *on, int width, int height) {
     own(on)->surface = own(on)->face.cairo.image_surface_create(CAIRO_FORMAT_RGB24, width, height);
-    return begin_page(own(on), width, height, 1);
+    own(on)->changes = calloc((size_t)height + 2, sizeof *own(on)->changes);
+    return begin_page(own(on), width, height, 1) &&
+           (own(on)->changes != NULL || report_no_memory(on->problems));
+}
+
+static void png_line(canvas *on, const point *points, size_t count, stroke style) {
+    const cairo_canvas *self = own(on);
+    const cairo_library *cairo = &self->face.cairo;
+    const pixel_sheet sheet = {pixel_row(cairo, self->surface, 0),
+                               (size_t)cairo->image_surface_get_stride(self->surface) /
+                                   sizeof(color),
+                               self->width, self->height, self->changes};
+    cairo->surface_flush(self->surface);
+    line_cover(&sheet, points, count, style);
+    cairo->surface_mark_dirty(self->surface);
 }
 
 /* All that is drawn around a heat map is grey, so a pixel that is not can carry a palette's index,
@@ -186,7 +217,9 @@ const canvas_kind canvas_png = {
     .text_width = text_width,
     .begin = png_begin,
     .rule = rule,
-    .line = line,
+    .line = png_line,
+    .symbol = draw_symbol,
+    .bar = canvas_plain_bar,
     .text = draw_text,
     .image = png_image,
     .finish = png_finish,
@@ -206,15 +239,24 @@ static bool pdf_begin(canvas *on, int width, int height) {
     return begin_page(self, width, height, POINTS_PER_PIXEL);
 }
 
+static void pdf_line(canvas *on, const point *points, size_t count, stroke style) {
+    follow(own(on), points, count);
+    stroke_path(own(on), style);
+}
+
 static void pdf_image(canvas *on, box area, const raster *image) {
     const cairo_canvas *self = own(on);
     const cairo_library *cairo = &self->face.cairo;
     cairo_surface_t *pixels =
-        cairo->image_surface_create(CAIRO_FORMAT_RGB24, area.width, area.height);
+        cairo->image_surface_create(CAIRO_FORMAT_RGB24, (int)image->width, (int)image->height);
     paint_pixels(cairo, pixels, 0, 0, image, raster_paint_row);
-    cairo->set_source_surface(self->pen, pixels, area.x, area.y);
+    cairo->save(self->pen);
+    cairo->translate(self->pen, area.x, area.y);
+    cairo->scale(self->pen, area.width / (double)image->width, area.height / (double)image->height);
+    cairo->set_source_surface(self->pen, pixels, 0, 0);
     cairo->pattern_set_filter(cairo->get_source(self->pen), CAIRO_FILTER_NEAREST);
-    fill_box(self, area);
+    fill_box(self, (box){0, 0, (int)image->width, (int)image->height});
+    cairo->restore(self->pen);
     cairo->surface_destroy(pixels);
 }
 
@@ -234,7 +276,9 @@ const canvas_kind canvas_pdf = {
     .text_width = text_width,
     .begin = pdf_begin,
     .rule = rule,
-    .line = line,
+    .line = pdf_line,
+    .symbol = draw_symbol,
+    .bar = canvas_plain_bar,
     .text = draw_text,
     .image = pdf_image,
     .finish = pdf_finish,

@@ -1,8 +1,10 @@
 /* SVG. cairo's own turns text into outlines, which can be neither selected nor edited. */
+#include <math.h>
 #include <string.h>
 
 #include "picture/canvas.h"
 #include "picture/png_encoder.h"
+#include "picture/symbol.h"
 #include "picture/typeface.h"
 
 typedef struct {
@@ -42,20 +44,39 @@ static bool begin(canvas *on, int width, int height) {
                  "xmlns:xlink=\"http://www.w3.org/1999/xlink\" width=\"%d\" height=\"%d\" "
                  "viewBox=\"0 0 %d %d\" font-family=\"" TYPEFACE_FAMILY ", sans-serif\">\n",
                  width, height, width, height);
-    rule(on, (box){0, 0, width, height}, 0xffffff);
+    rule(on, (box){0, 0, width, height}, COLOR_PAPER);
     return true;
+}
+
+/* In hundredths of a pixel, as whole numbers, which are several times as quick to print. */
+static void print_path(canvas *on, const point *points, size_t count) {
+    canvas_print(on, " d=\"");
+    for (size_t i = 0; i < count + (count == 1); i++) {
+        const long x = lround(fmax(points[i % count].x, 0) * 100);
+        const long y = lround(fmax(points[i % count].y, 0) * 100);
+        canvas_print(on, "%c%ld.%02ld %ld.%02ld", i == 0 ? 'M' : 'L', x / 100, x % 100, y / 100,
+                     y % 100);
+    }
 }
 
 static void line(canvas *on, const point *points, size_t count, stroke style) {
     canvas_print(on,
                  "<path fill=\"none\" stroke=\"#%06x\" stroke-width=\"%.2f\" "
-                 "stroke-opacity=\"%.2f\" stroke-linecap=\"round\" stroke-linejoin=\"bevel\" "
-                 "d=\"M%.2f %.2f",
-                 style.ink, style.width, style.opacity, points[0].x, points[0].y);
-    for (size_t i = count > 1; i < count; i++) {
-        canvas_print(on, "L%.2f %.2f", points[i].x, points[i].y);
-    }
+                 "stroke-opacity=\"%.2f\" stroke-linecap=\"round\" stroke-linejoin=\"bevel\"",
+                 style.ink, style.width, style.opacity);
+    print_path(on, points, count);
     canvas_print(on, "\"/>\n");
+}
+
+static void draw_symbol(canvas *on, size_t symbol, point middle, double radius) {
+    const symbol_paint paint = canvas_symbol_paint(symbol, radius);
+    point corners[MOST_SYMBOL_CORNERS];
+    canvas_print(on,
+                 "<path fill=\"#%06x\" stroke=\"#%06x\" stroke-width=\"%.2f\" "
+                 "stroke-linejoin=\"bevel\"",
+                 paint.fill, paint.edge, paint.edge_width);
+    print_path(on, corners, symbol_outline(symbol, middle, radius, corners));
+    canvas_print(on, "Z\"/>\n");
 }
 
 static void draw_text(canvas *on, const char *text, lettering style) {
@@ -107,7 +128,8 @@ static void draw_image(canvas *on, box area, const raster *image) {
                                  embed_row,    embed_bytes,   self};
     self->image = image;
     print_box(on, "image", area);
-    canvas_print(on, " image-rendering=\"optimizeSpeed\" style=\"image-rendering:pixelated\" "
+    canvas_print(on, " preserveAspectRatio=\"none\" image-rendering=\"optimizeSpeed\" "
+                     "style=\"image-rendering:pixelated\" "
                      "xlink:href=\"data:image/png;base64,");
     if (!png_encode(&picture, on->problems)) {
         on->failed = true;
@@ -134,6 +156,8 @@ const canvas_kind canvas_svg = {
     .begin = begin,
     .rule = rule,
     .line = line,
+    .symbol = draw_symbol,
+    .bar = canvas_plain_bar,
     .text = draw_text,
     .image = draw_image,
     .finish = finish,

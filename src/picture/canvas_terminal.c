@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "picture/canvas.h"
+#include "picture/symbol.h"
 #include "picture/text.h"
 
 enum { UP = 1, DOWN = 2, LEFT = 4, RIGHT = 8 };
@@ -77,6 +78,34 @@ static void line(canvas *on, const point *points, size_t count, stroke style) {
         const int steps = (int)ceil(fmax(fabs(way.x) * DOT_COLUMNS, fabs(way.y) * DOT_ROWS));
         for (int step = 1; step <= steps; step++) {
             dot(on, from.x + way.x * step / steps, from.y + way.y * step / steps, style.ink);
+        }
+    }
+}
+
+static void put_letter(cell *at, const char *letter, color ink) {
+    *at = (cell){.ink = ink | COLORED};
+    memcpy(at->letter, letter, strlen(letter));
+}
+
+static void draw_symbol(canvas *on, size_t symbol, point middle, double radius) {
+    (void)radius;
+    put_letter(cell_at(on, (int)middle.x, (int)middle.y), symbol_letter(symbol),
+               symbol_ink(symbol));
+}
+
+/* The bars of the first signal end to an eighth of a cell. Those of the others have a pattern. */
+static void bar(canvas *on, size_t symbol, box room, double height) {
+    static const char *const eighths[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    static const char *const patterns[] = {"░", "▓", "▒"};
+    enum { PATTERNS = sizeof patterns / sizeof *patterns };
+    const long total = symbol == 0 ? lround(8 * height) : 8 * lround(height);
+    for (int row = 0; 8L * row < total; row++) {
+        const long left = total - 8L * row;
+        const char *letter = symbol == 0          ? eighths[left < 8 ? left - 1 : 7]
+                             : symbol <= PATTERNS ? patterns[symbol - 1]
+                                                  : symbol_letter(symbol);
+        for (int x = room.x; x < room.x + room.width; x++) {
+            put_letter(cell_at(on, x, room.y + room.height - 1 - row), letter, symbol_ink(symbol));
         }
     }
 }
@@ -191,6 +220,8 @@ const canvas_kind canvas_terminal = {
     .begin = begin,
     .rule = rule,
     .line = line,
+    .symbol = draw_symbol,
+    .bar = bar,
     .text = draw_text,
     .image = draw_image,
     .finish = finish,

@@ -102,6 +102,10 @@ static const color tables[][STEPS] = {
 };
 
 static color step_color(colormap colors, unsigned step) {
+    if (colors >= COLORMAP_MAGMA_R) {
+        colors -= COLORMAP_MAGMA_R;
+        step = STEPS - 1 - step;
+    }
     return colors == COLORMAP_GRAY ? step * 0x010101U : tables[colors][step];
 }
 

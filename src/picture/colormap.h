@@ -7,7 +7,19 @@
 
 typedef uint32_t color; /* 0xRRGGBB */
 
-typedef enum { COLORMAP_MAGMA, COLORMAP_VIRIDIS, COLORMAP_INFERNO, COLORMAP_GRAY } colormap;
+/* The second four are the first four reversed. */
+typedef enum {
+    COLORMAP_MAGMA,
+    COLORMAP_VIRIDIS,
+    COLORMAP_INFERNO,
+    COLORMAP_GRAY,
+    COLORMAP_MAGMA_R,
+    COLORMAP_VIRIDIS_R,
+    COLORMAP_INFERNO_R,
+    COLORMAP_GRAY_R
+} colormap;
+
+enum { COLOR_PAPER = 0xffffff };
 
 enum { COLOR_MISSING = 0x80c0ff }; /* of NaN: a light blue that no map has */
 

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/checked.h"
 #include "picture/arrangement.h"
 #include "picture/title.h"
 
@@ -77,32 +76,34 @@ static void draw_y_ticks(canvas *on, const metrics *unit, const tick_set *ticks,
     }
 }
 
-static void draw_grid(canvas *on, const arrangement *plan, box area) {
+static void draw_grid(canvas *on, const arrangement *plan, const tick_set *y_ticks, box area) {
     const metrics *unit = &plan->unit;
     for (size_t i = 0; i < plan->x_ticks.count; i++) {
         const int x = tick_x(unit, area, &plan->x_ticks.at[i]);
         on->kind->rule(on, (box){x, area.y, unit->rule, area.height}, GRID_INK);
     }
-    for (size_t i = 0; i < plan->y_ticks.count; i++) {
-        const int y = tick_y(unit, area, &plan->y_ticks.at[i]);
+    for (size_t i = 0; i < y_ticks->count; i++) {
+        const int y = tick_y(unit, area, &y_ticks->at[i]);
         on->kind->rule(on, (box){area.x, y, area.width, unit->rule}, GRID_INK);
     }
 }
 
 static void draw_panel(const figure *content, canvas *on, const arrangement *plan, size_t panel) {
     const metrics *unit = &plan->unit;
+    const tick_set *y_ticks = &plan->y_ticks[content->y_axis_count > 1 ? panel : 0];
     box area = plan->first_panel;
     area.y += (int)panel * plan->panel_step;
     if (content->grid && !unit->cells) {
-        draw_grid(on, plan, area);
+        draw_grid(on, plan, y_ticks, area);
     }
-    content->draw_panel(content->context, on, panel, area, unit->line_width);
+    content->draw_panel(content->context, panel,
+                        &(panel_site){on, area, unit->line_width, unit->symbol_radius});
     if (on->request->bare) {
         return;
     }
     draw_frame(on, unit, area);
     draw_x_ticks(on, unit, &plan->x_ticks, area, panel + 1 == content->panels);
-    draw_y_ticks(on, unit, &plan->y_ticks, area, SIDE_LEFT);
+    draw_y_ticks(on, unit, y_ticks, area, SIDE_LEFT);
     if (content->panel_names != NULL) {
         const double above = unit->cells ? 0.5 : unit->rule + (unit->row + unit->gap) / 2.0;
         write_text(on, unit, content->panel_names[panel], (point){area.x, area.y - above},
@@ -131,13 +132,31 @@ static void draw_color_bar(canvas *on, const arrangement *plan) {
     draw_y_ticks(on, &plan->unit, &plan->bar_ticks, plan->bar, SIDE_RIGHT);
 }
 
-static void draw_legend(const figure *content, canvas *on, const arrangement *plan) {
+/* A lone curve needs no symbol, and on a terminal the pattern of a bar is its symbol. */
+static void draw_key(const legend *entries, canvas *on, const metrics *unit, size_t entry,
+                     point at) {
+    double middle = at.x + unit->key / 2.0;
+    if (entries->of_bars) {
+        const int high = unit->cells ? 1 : unit->font * 4 / 5;
+        const int width = unit->cells ? unit->key : high;
+        const int x = (int)at.x + unit->key - width;
+        on->kind->bar(on, entry, (box){x, (int)(at.y - high / 2.0), width, high}, high);
+        middle = x - 1.8 * unit->symbol_radius;
+    } else {
+        const point ends[] = {at, {at.x + unit->key - 0.5, at.y}};
+        on->kind->line(on, ends, 2, (stroke){symbol_ink(entry), 1.5 * unit->line_width, 1});
+    }
+    if (entries->count > 1 && !(entries->of_bars && unit->cells)) {
+        on->kind->symbol(on, entry, (point){middle, at.y}, unit->symbol_radius);
+    }
+}
+
+static void draw_legend(const legend *entries, canvas *on, const arrangement *plan) {
     const metrics *unit = &plan->unit;
-    for (size_t i = 0; i < content->legend_entries; i++) {
+    for (size_t i = 0; i < entries->count; i++) {
         const point at = plan->legend[i];
-        const point key[] = {at, {at.x + unit->key - 0.5, at.y}};
-        on->kind->line(on, key, 2, (stroke){content->legend[i].ink, 2 * unit->line_width, 1});
-        write_text(on, unit, content->legend[i].name,
+        draw_key(entries, on, unit, i, at);
+        write_text(on, unit, entries->names[i],
                    (point){at.x + unit->key + ceil(unit->font / 2.0), at.y}, ALIGN_START);
     }
 }
@@ -152,34 +171,46 @@ static void draw_side_caption(canvas *on, const metrics *unit, const char *capti
 static void draw_margins(const figure *content, canvas *on, const arrangement *plan) {
     const metrics *unit = &plan->unit;
     title_draw(on, on->request->title, unit->title_font, unit->title_row, plan->title);
-    draw_legend(content, on, plan);
+    draw_legend(&content->legend, on, plan);
     write_text(on, unit, plan->x_ticks.caption, plan->x_caption, ALIGN_MIDDLE);
-    draw_side_caption(on, unit, plan->y_ticks.caption, plan->y_caption, ALIGN_START);
+    for (size_t i = 0; i < content->y_axis_count; i++) {
+        const point at = {plan->y_caption.x, plan->y_caption.y + (int)i * plan->panel_step};
+        draw_side_caption(on, unit, plan->y_ticks[i].caption, at, ALIGN_START);
+    }
     if (content->color_bar != NULL) {
         draw_color_bar(on, plan);
         draw_side_caption(on, unit, plan->bar_ticks.caption, plan->bar_caption, ALIGN_END);
     }
 }
 
-bool figure_write(const figure *content, const picture_request *request, const resources *limits) {
-    const panel_size size = picture_panel_size(request, content->panels);
-    canvas *on = NULL;
-    if (!picture_check_size(size.width, size_mul(size.height, content->panels), 0, limits) ||
-        !canvas_open(request, limits->report, &on)) {
-        return false;
-    }
-    arrangement plan;
-    arrange(content, on, &plan);
-    if (!picture_check_size((size_t)plan.width, (size_t)plan.height, sizeof(color), limits) ||
-        !on->kind->begin(on, plan.width, plan.height)) {
-        canvas_abandon(on);
+static bool draw(const figure *content, canvas *on, arrangement *plan, const resources *limits) {
+    arrange(content, on, plan);
+    if (!picture_check_size((size_t)plan->width, (size_t)plan->height, sizeof(color), limits) ||
+        !on->kind->begin(on, plan->width, plan->height)) {
         return false;
     }
     for (size_t panel = 0; panel < content->panels; panel++) {
-        draw_panel(content, on, &plan, panel);
+        draw_panel(content, on, plan, panel);
     }
-    if (!request->bare) {
-        draw_margins(content, on, &plan);
+    if (!on->request->bare) {
+        draw_margins(content, on, plan);
+    }
+    return true;
+}
+
+bool figure_write(const figure *content, const picture_request *request, const resources *limits) {
+    canvas *on = NULL;
+    if (!picture_check_panels(request, content->panels, 0, limits) ||
+        !canvas_open(request, limits->report, &on)) {
+        return false;
+    }
+    arrangement *plan = calloc(1, sizeof *plan);
+    const bool drawn =
+        plan != NULL ? draw(content, on, plan, limits) : report_no_memory(limits->report);
+    free(plan);
+    if (!drawn) {
+        canvas_abandon(on);
+        return false;
     }
     return canvas_commit(on);
 }

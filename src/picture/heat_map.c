@@ -9,14 +9,15 @@ bool heat_map_allocate(const picture_request *request, size_t panels, const reso
                        double **levels) {
     const panel_size size = picture_panel_size(request, panels);
     const size_t rows = size_mul(size.height, panels);
-    if (!picture_check_size(size.width, rows, sizeof **levels + sizeof(color), limits)) {
+    if (!picture_check_panels(request, panels, sizeof **levels + sizeof(color), limits)) {
         return false;
     }
     *levels = calloc(size.width * rows, sizeof **levels);
     return *levels != NULL || report_no_memory(limits->report);
 }
 
-static void draw_panel(const void *context, canvas *on, size_t panel, box area, double line_width) {
+static void draw_panel(const void *context, size_t panel, const panel_site *site) {
+    canvas *on = site->on;
     const heat_map *map = context;
     const panel_size size = picture_panel_size(on->request, map->panels);
     const size_t top = panel * size.height + (map->bottom_row_first ? size.height - 1 : 0);
@@ -27,13 +28,13 @@ static void draw_panel(const void *context, canvas *on, size_t panel, box area, 
                           .colors = on->request->colors,
                           .low = map->level_axis.from,
                           .high = map->level_axis.to};
-    (void)line_width;
-    on->kind->image(on, area, &image);
+    on->kind->image(on, site->area, &image);
 }
 
 bool heat_map_write(const heat_map *map, const picture_request *request, const resources *limits) {
     const figure content = {.x_axis = map->x_axis,
-                            .y_axis = map->y_axis,
+                            .y_axes = &map->y_axis,
+                            .y_axis_count = 1,
                             .panels = map->panels,
                             .panel_names = map->names,
                             .color_bar = &map->level_axis,

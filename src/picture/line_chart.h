@@ -1,4 +1,4 @@
-/* Lines over a common horizontal axis. */
+/* A chart of one panel, whose lines have the same x values. */
 #ifndef PICTURE_LINE_CHART_H
 #define PICTURE_LINE_CHART_H
 
@@ -18,7 +18,7 @@ typedef struct {
     const char *const *names; /* for the legend; NULL numbers the lines, if there are several */
 } line_chart;
 
-bool line_chart_write(const line_chart *chart, const picture_request *request,
+bool line_chart_write(const line_chart *lines, const picture_request *request,
                       const resources *limits);
 
 #endif

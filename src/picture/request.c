@@ -24,12 +24,31 @@ static panel_size size_on_terminal(const picture_request *request, size_t panels
                         request->height != 0 ? size_round_up(request->height, 2) : 2 * shapely};
 }
 
-panel_size picture_panel_size(const picture_request *request, size_t panels) {
+panel_size picture_panel_extent(const picture_request *request, size_t panels) {
     if (picture_is_on_terminal(request)) {
         return size_on_terminal(request, panels);
     }
     return (panel_size){request->width != 0 ? request->width : PICTURE_WIDTH,
                         request->height != 0 ? request->height : PICTURE_HEIGHT};
+}
+
+static size_t refine(const picture_request *request, size_t extent) {
+    const size_t dpi = request->dpi != 0 ? request->dpi : PICTURE_DPI;
+    return size_ceil_div(size_mul(extent, dpi), PICTURE_DPI);
+}
+
+panel_size picture_panel_size(const picture_request *request, size_t panels) {
+    const panel_size extent = picture_panel_extent(request, panels);
+    return (panel_size){refine(request, extent.width), refine(request, extent.height)};
+}
+
+static bool check_memory(size_t width, size_t height, size_t pixel_bytes, const char *options,
+                         const resources *limits) {
+    const size_t bytes = size_mul(size_mul(width, height), pixel_bytes);
+    return bytes <= size_max(limits->memory, LEAST_BUDGET) ||
+           report_fail(limits->report,
+                       "a picture of %zu by %zu pixels needs %zu MiB; raise --memory, or lower %s",
+                       width, height, size_ceil_div(bytes, (size_t)1 << 20), options);
 }
 
 bool picture_check_size(size_t width, size_t height, size_t pixel_bytes, const resources *limits) {
@@ -45,10 +64,26 @@ bool picture_check_size(size_t width, size_t height, size_t pixel_bytes, const r
                            "--height, or draw fewer panels with --channel",
                            height, PICTURE_MAX_SIDE);
     }
-    const size_t bytes = size_mul(width * height, pixel_bytes);
-    return bytes <= size_max(limits->memory, LEAST_BUDGET) ||
-           report_fail(limits->report,
-                       "a picture of %zu by %zu pixels needs %zu MiB; raise --memory, or lower "
-                       "--width or --height",
-                       width, height, size_ceil_div(bytes, (size_t)1 << 20));
+    return check_memory(width, height, pixel_bytes, "--width or --height", limits);
+}
+
+bool picture_check_panels(const picture_request *request, size_t panels, size_t pixel_bytes,
+                          const resources *limits) {
+    const panel_size extent = picture_panel_extent(request, panels);
+    const panel_size size = picture_panel_size(request, panels);
+    if (request->dpi == 0) {
+        return picture_check_size(size.width, size_mul(size.height, panels), pixel_bytes, limits);
+    }
+    if (request->format != FORMAT_SVG && request->format != FORMAT_PDF) {
+        return report_fail(limits->report, "--dpi applies to SVG and PDF; for more pixels in "
+                                           "another format, raise --width and --height");
+    }
+    if (size_max(size.width, size.height) > PICTURE_MAX_SIDE) {
+        return report_fail(limits->report,
+                           "--dpi %zu gives a panel of %zu by %zu pixels, and %d is the most; "
+                           "lower --dpi, --width or --height",
+                           request->dpi, size.width, size.height, PICTURE_MAX_SIDE);
+    }
+    return picture_check_size(extent.width, size_mul(extent.height, panels), 0, limits) &&
+           check_memory(size.width, size.height * panels, pixel_bytes, "--dpi", limits);
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { MINUTE = 60, HOUR = 3600, CLOCK_FROM = 3 * MINUTE, UNIT_BYTES = 32 };
 
@@ -13,7 +14,12 @@ static double magnitude(const axis *along) {
 }
 
 static const char *symbol(const axis *along) {
-    return along->unit == UNIT_HERTZ ? "Hz" : along->unit == UNIT_SECONDS ? "s" : "";
+    static const char *const symbols[] = {[UNIT_NONE] = "",
+                                          [UNIT_INDEX] = "",
+                                          [UNIT_HERTZ] = "Hz",
+                                          [UNIT_SECONDS] = "s",
+                                          [UNIT_DEGREES] = "°"};
+    return symbols[along->unit];
 }
 
 /* The multiple of 3 at or below the value's power of ten. */
@@ -33,19 +39,36 @@ static int common_exponent(const axis *along) {
     return most >= 1e-2 && most < 1e6 ? 0 : thousands(most);
 }
 
-/* Such as "×10⁻⁶". */
-static void write_factor(int exponent, char factor[UNIT_BYTES]) {
+/* Such as "10⁻⁶", after `lead`. */
+static void write_power(const char *lead, int exponent, char *text, size_t capacity) {
     static const char *const raised[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
     const unsigned power = (unsigned)(exponent < 0 ? -exponent : exponent);
-    (void)snprintf(factor, UNIT_BYTES, "×10%s%s%s%s", exponent < 0 ? "⁻" : "",
+    (void)snprintf(text, capacity, "%.12s10%s%s%s%s", lead, exponent < 0 ? "⁻" : "",
                    power >= 100 ? raised[power / 100 % 10] : "",
                    power >= 10 ? raised[power / 10 % 10] : "", raised[power % 10]);
 }
 
+/* Where the unit starts in a name such as "Power ((m/s)²)", or 0 if it ends in none. */
+static size_t unit_start(const char *name) {
+    size_t depth = 0;
+    for (size_t i = strlen(name); i-- > 0 && (depth > 0 || name[i] == ')');) {
+        depth += name[i] == ')';
+        depth -= name[i] == '(';
+        if (depth == 0) {
+            return i + 1;
+        }
+    }
+    return 0;
+}
+
 static void write_caption(const axis *along, const char *prefix, const char *unit, char *caption) {
     const char *name = along->name != NULL ? along->name : "";
+    const size_t own_unit = unit_start(name);
     if (prefix[0] == '\0' && unit[0] == '\0') {
         (void)snprintf(caption, CAPTION_BYTES, "%s", name);
+    } else if (unit[0] == '\0' && own_unit > 0) {
+        (void)snprintf(caption, CAPTION_BYTES, "%.*s%s %s", (int)own_unit, name, prefix,
+                       name + own_unit);
     } else {
         (void)snprintf(caption, CAPTION_BYTES, "%s (%s%s)", name, prefix, unit);
     }
@@ -72,7 +95,7 @@ void label_even_caption(const axis *along, double step, char caption[CAPTION_BYT
         write_caption(along, prefixes[(exponent - LEAST_PREFIX) / 3], unit, caption);
     } else {
         char factor[UNIT_BYTES];
-        write_factor(exponent, factor);
+        write_power("×", exponent, factor, sizeof factor);
         write_caption(along, factor, unit, caption);
     }
 }
@@ -109,6 +132,15 @@ void label_spread(const axis *along, double value, char label[TICK_LABEL_BYTES])
     if (along->unit == UNIT_HERTZ && exponent > 0 && exponent <= GREATEST_PREFIX) {
         (void)snprintf(label, TICK_LABEL_BYTES, "%g%s", value / pow(10, exponent),
                        prefixes[(exponent - LEAST_PREFIX) / 3]);
+    } else if (value > 0 && (fmin(along->from, along->to) < 1e-4 || magnitude(along) > 1e5) &&
+               along->scale == AXIS_LOG && along->unit != UNIT_HERTZ) {
+        const int power = (int)floor(log10(value) + 1e-9);
+        const double digits = pow(10, log10(value) - power);
+        char lead[UNIT_BYTES] = "";
+        if (digits > 1.01) {
+            (void)snprintf(lead, sizeof lead, "%.2g×", digits);
+        }
+        write_power(lead, power, label, TICK_LABEL_BYTES);
     } else {
         (void)snprintf(label, TICK_LABEL_BYTES, "%g", value);
     }

@@ -39,10 +39,12 @@ static bool add_labelled(tick_set *ticks, const tick *candidate, tick_room room)
     return true;
 }
 
-/* The least of 1, 2 and 5 times a power of ten, or of a clock's steps, that is above `step`. */
+/* The least of 1, 2 and 5 times a power of ten, or of a clock's or a protractor's steps, that is
+ * above `step`. */
 static double next_step(const axis *along, double step) {
     static const double clock[] = {1,   2,   5,    10,   15,   30,    60,    120,   300,
                                    600, 900, 1800, 3600, 7200, 10800, 21600, 43200, 86400};
+    static const double angles[] = {10, 15, 30, 45, 90, 180, 360};
     static const double decimal[] = {2, 5, 10, 20};
     const double above = step * (1 + SLACK);
     for (size_t i = 0; i < sizeof clock / sizeof *clock; i++) {
@@ -50,7 +52,13 @@ static double next_step(const axis *along, double step) {
             return clock[i];
         }
     }
-    const double unit = labels_use_clock(along, step) ? 86400 : 1;
+    const bool turns = along->unit == UNIT_DEGREES && step >= 5;
+    for (size_t i = 0; turns && i < sizeof angles / sizeof *angles; i++) {
+        if (angles[i] > above) {
+            return angles[i];
+        }
+    }
+    const double unit = labels_use_clock(along, step) ? 86400 : turns ? 360 : 1;
     const double decade = unit * pow(10, floor(log10(step / unit)));
     size_t i = 0;
     while (i + 1 < sizeof decimal / sizeof *decimal && decade * decimal[i] <= above) {

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 axis caption_time(const source_info *info, double first, double last, const char *plain_name) {
     if (info->rate == 0) {
@@ -14,6 +15,40 @@ axis caption_time(const source_info *info, double first, double last, const char
 axis caption_frequency(const source_info *info, axis_scale scale, double from, double to) {
     return info->rate != 0 ? (axis){"Frequency", UNIT_HERTZ, scale, from, to}
                            : (axis){"Frequency (cycles/sample)", UNIT_NONE, scale, from, to};
+}
+
+const char *caption_unit(const source_info *info, const char *given) {
+    const char *unit = given;
+    if (given == NULL && info->signal_units != NULL) {
+        size_t signals = 1;
+        for (size_t i = 0; i + 1 < info->layout.rank; i++) {
+            signals *= info->layout.shape[i];
+        }
+        unit = signals > 0 ? info->signal_units[0] : NULL;
+        for (size_t i = 1; i < signals && unit != NULL; i++) {
+            unit = strcmp(info->signal_units[i], unit) == 0 ? unit : NULL;
+        }
+    }
+    return unit != NULL && unit[0] != '\0' ? unit : NULL;
+}
+
+caption_text caption_quantity(const char *name, measure kind, const char *unit, bool in_decibels) {
+    const char *per = kind == MEASURE_DENSITY ? "/Hz" : "";
+    const bool squared = kind != MEASURE_AMPLITUDE;
+    caption_text caption;
+    if (unit != NULL) {
+        const bool compound = squared && (strpbrk(unit, "/ *^0123456789") != NULL ||
+                                          strstr(unit, "²") != NULL || strstr(unit, "·") != NULL);
+        (void)snprintf(caption.text, sizeof caption.text, "%.80s (%s%s%.80s%s%s%s)", name,
+                       in_decibels ? "dB re 1 " : "", compound ? "(" : "", unit,
+                       compound ? ")" : "", squared ? "²" : "", per);
+    } else if (in_decibels || kind == MEASURE_DENSITY) {
+        (void)snprintf(caption.text, sizeof caption.text, "%.80s (%s%s)", name,
+                       in_decibels ? "dB" : "1", per);
+    } else {
+        (void)snprintf(caption.text, sizeof caption.text, "%.160s", name);
+    }
+    return caption;
 }
 
 static void write_index(const layout *tensor, size_t axes, size_t index, size_t count,

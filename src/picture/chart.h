@@ -1,0 +1,55 @@
+/* Curves or bars, in panels that share their horizontal axis.
+ *
+ * A spectrum is one panel with a curve for each signal. A Bode plot is three panels of one curve:
+ *
+ *     const chart_panel panels[] = {
+ *         {.y_axis = {.name = "Gain (dB)"}, .limits = {.depth = 160}, .curves = &gain, .count = 1},
+ *         {.y_axis = {"Phase", UNIT_DEGREES, AXIS_LINEAR, -180, 180}, .curves = &phase, .count =
+ * 1},
+ *         {.y_axis = {.name = "Coherence", .to = 1.05}, .curves = &coherence, .count = 1}};
+ *     const chart bode = {.x_axis = {.name = "Frequency", .unit = UNIT_HERTZ, .scale = AXIS_LOG},
+ *                         .panels = panels, .count = 3};
+ *     return chart_write(&bode, &request, limits);
+ *
+ * Bands are one panel whose curves have `left` and `right` in place of `x`. For the names of axes
+ * with their units, see jobs/picture/captions.h; for the options, cli/picture_options.h. */
+#ifndef PICTURE_CHART_H
+#define PICTURE_CHART_H
+
+#include "base/resources.h"
+#include "picture/request.h"
+#include "picture/value_limits.h"
+
+enum { MOST_CHART_PANELS = 4 };
+
+/* However many points share a pixel, the least and the greatest of them show. NaN and infinity
+ * leave a gap, x ≤ 0 is left out of a log axis, and what lies beyond an axis is cut off. */
+typedef struct {
+    const char *name; /* for the legend: any bytes, drawn as they are; may be NULL */
+    size_t points;
+    const double *x; /* rising; NULL for bars */
+    const double *y;
+    const double *left, *right; /* of each bar, along the x axis */
+} curve;
+
+/* The curves of a panel are all lines or all bars. Bars of several curves stand side by side. */
+typedef struct {
+    axis y_axis; /* linear or log; if `from` equals `to`, it is fitted within `limits` */
+    value_limits limits;
+    const curve *curves;
+    size_t count;
+} chart_panel;
+
+/* The nth curve of every panel has the same colour and symbol, and the legend names those of the
+ * first panel. The request's labels replace their names, and must be as many. Several curves
+ * without names are numbered. There is no legend for more than MOST_SYMBOLS curves. */
+typedef struct {
+    axis x_axis; /* if `from` equals `to`, it is fitted to the curves */
+    const chart_panel *panels;
+    size_t count; /* from 1 to MOST_CHART_PANELS, from the top down */
+} chart;
+
+/* Several panels are lower by default than one. */
+bool chart_write(const chart *content, const picture_request *request, const resources *limits);
+
+#endif
