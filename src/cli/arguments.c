@@ -126,8 +126,9 @@ static bool check_operand_count(const command *which, const arguments *parsed, r
         "no input; name the output with -o",
         "one input; name the output with -o, or run on many inputs with --out-dir",
         "two inputs; name the output with -o"};
-    return count <= wanted || report_fail(problems, "%s: %s takes %s", parsed->operands[wanted],
-                                          which->name, limits[wanted]);
+    return count <= wanted || which->takes_many ||
+           report_fail(problems, "%s: %s takes %s", parsed->operands[wanted], which->name,
+                       limits[wanted]);
 }
 
 static bool check_standard_input(const command *which, const arguments *parsed, report *problems) {

@@ -138,6 +138,8 @@ static void run_file(void *context, size_t index, unsigned worker) {
     report problems = {.warn = console_warn, .context = (void *)file->input};
     invocation call = *job->model;
     call.inputs[0] = file->input;
+    call.all_inputs = &file->input;
+    call.input_count = 1;
     call.output = file->output;
     call.limits.threads /= job->workers;
     call.limits.memory = size_ceil_div(call.limits.memory, job->workers);

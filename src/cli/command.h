@@ -24,9 +24,11 @@ typedef struct {
     const command *command;
     const settings *options;
     const char *inputs[MOST_OPERANDS]; /* NULL or "-" is standard input */
-    const char *output;                /* NULL or "-" is standard output */
-    file_format format;                /* of the output, and one that the command writes */
-    bool to_terminal;                  /* no format was named, and the output is a terminal */
+    const char *const *all_inputs;     /* for `takes_many`: at least one, the first of `inputs` */
+    size_t input_count;
+    const char *output; /* NULL or "-" is standard output */
+    file_format format; /* of the output, and one that the command writes */
+    bool to_terminal;   /* no format was named, and the output is a terminal */
     like_info like;
     resources limits;
     plan_cache *plans; /* one for all inputs */
@@ -48,6 +50,7 @@ struct command {
     const char *summary;     /* one short line, in lower case */
     const char *description; /* for --help, with the defaults: lines of up to 80 columns, or NULL */
     const char *operands[MOST_OPERANDS]; /* {"INPUT"}, {"A", "B"} or none */
+    bool takes_many;     /* its one operand may be repeated, and all go into one output */
     bool selects_both;   /* --channel, --start and --duration apply to the second input too */
     bool works_in_hertz; /* so it needs even steps, and fills the gaps of a table by default */
     output_kind writes;

@@ -69,7 +69,7 @@ static void print_options(const command *which) {
 void help_command(const command *which) {
     printf("fftk %s: %s\n\nUsage: fftk %s [OPTION...]", which->name, which->summary, which->name);
     if (command_operand_count(which) == 1) {
-        printf(" [%s]", which->operands[0]);
+        printf(" [%s%s]", which->operands[0], which->takes_many ? "..." : "");
     } else if (command_operand_count(which) == 2) {
         printf(" %s %s", which->operands[0], which->operands[1]);
     }

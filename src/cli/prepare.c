@@ -92,10 +92,13 @@ static bool read_like(invocation *call) {
 
 bool invocation_prepare(const command *which, const arguments *parsed, report *problems,
                         invocation *call) {
+    static const char *const standard_input[] = {NULL};
     const settings *options = &parsed->options;
     *call = (invocation){
         .command = which,
         .options = options,
+        .all_inputs = parsed->operand_count > 0 ? parsed->operands : standard_input,
+        .input_count = parsed->operand_count > 0 ? parsed->operand_count : 1,
         .output = options->output,
         .limits.threads =
             host_fit_threads(options->threads != 0 ? (unsigned)options->threads : host_cpus("")),

@@ -58,6 +58,11 @@ bool open_input(const invocation *call, size_t operand, source **opened) {
     return source_open(call->inputs[operand], &request, &call->limits, opened);
 }
 
+bool open_one_of_many(const invocation *call, size_t index, source **opened) {
+    const source_request request = input_request(call, 0);
+    return source_open(call->all_inputs[index], &request, &call->limits, opened);
+}
+
 bool open_real_input(const invocation *call, size_t operand, source **opened) {
     source_request request = input_request(call, operand);
     request.pairs = false;

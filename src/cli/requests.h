@@ -14,6 +14,9 @@ source_request side_request(const invocation *call);
 
 bool open_input(const invocation *call, size_t operand, source **opened);
 
+/* One of call->all_inputs. The options describe each of them as they do a first input. */
+bool open_one_of_many(const invocation *call, size_t index, source **opened);
+
 /* Runs `work` on the first input, and closes it. */
 bool with_input(const invocation *call, bool (*work)(const invocation *call, source *input));
 
