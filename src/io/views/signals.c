@@ -1,6 +1,5 @@
 /* The views that pick and mix signals. In Fortran order the signals are interleaved in frames;
  * in C order each is one run. */
-#include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +16,19 @@ static bool prepare(reader **chain) {
         return true;
     }
     return view_reordered(chain, ORDER_C) && reader_settle(chain);
+}
+
+typedef bool chunk_fetch(reader *self, void *chunk, void *elements, size_t first, size_t count,
+                         size_t *got);
+
+/* Each call has a chunk of its own, since many threads may read at once. */
+static bool fetch_through_chunk(chunk_fetch *fetch, reader *self, void *elements, size_t first,
+                                size_t count, size_t *got) {
+    void *chunk = memory_allocate(CHUNK_BYTES);
+    const bool fetched = chunk != NULL ? fetch(self, chunk, elements, first, count, got)
+                                       : report_no_memory(self->input->file.report);
+    free(chunk);
+    return fetched;
 }
 
 typedef struct {
@@ -68,9 +80,9 @@ static bool read_one_frame(pick_reader *self, void *chunk, size_t frame, size_t 
     return true;
 }
 
-static bool fetch_frames(reader *base, void *elements, size_t first, size_t count, size_t *got) {
+static bool pick_from_frames(reader *base, void *chunk, void *elements, size_t first, size_t count,
+                             size_t *got) {
     pick_reader *self = (pick_reader *)base;
-    alignas(CACHE_LINE) char chunk[CHUNK_BYTES];
     const size_t size = dtype_size(base->layout.type);
     const size_t signals = base->inner->layout.shape[0];
     const size_t picked = base->layout.shape[0];
@@ -80,18 +92,22 @@ static bool fetch_frames(reader *base, void *elements, size_t first, size_t coun
         const size_t skipped = (first + *got) % picked;
         const size_t width = size_min(picked - skipped, count - *got);
         const bool whole = width == picked;
-        frames = whole ? size_min((count - *got) / picked, sizeof chunk / (signals * size)) : 1;
+        frames = whole ? size_min((count - *got) / picked, CHUNK_BYTES / (signals * size)) : 1;
         if (!(whole ? read_frames(base->inner, base->layout.type, chunk, frame, &frames)
                     : read_one_frame(self, chunk, frame, &frames))) {
             return false;
         }
         for (size_t i = 0; i < width; i++) {
             copy_spaced((char *)elements + (*got + i) * size, picked,
-                        chunk + self->picks[skipped + i] * size, signals, frames, size);
+                        (char *)chunk + self->picks[skipped + i] * size, signals, frames, size);
         }
         *got += frames * width;
     }
     return true;
+}
+
+static bool fetch_frames(reader *self, void *elements, size_t first, size_t count, size_t *got) {
+    return fetch_through_chunk(pick_from_frames, self, elements, first, count, got);
 }
 
 bool view_picked(reader **chain, const size_t *picks, size_t count) {
@@ -138,38 +154,36 @@ static void mix(double *mean, const double *frames, size_t count, size_t signals
     }
 }
 
-static bool fetch_mixed(reader *self, void *elements, size_t first, size_t count, size_t *got) {
-    alignas(CACHE_LINE) union {
-        float singles[CHUNK_BYTES / sizeof(float)];
-        double doubles[CHUNK_BYTES / sizeof(double)];
-    } chunk;
+static bool mix_frames(reader *self, void *chunk, void *elements, size_t first, size_t count,
+                       size_t *got) {
     const dtype type = self->layout.type;
     const size_t signals = self->inner->layout.shape[0];
     const size_t parts = type.is_complex ? 2 : 1;
-    const size_t most = sizeof chunk / (signals * dtype_size(type));
+    const size_t most = CHUNK_BYTES / (signals * dtype_size(type));
     *got = 0;
     for (size_t frames = most; frames == most && *got < count; *got += frames) {
         frames = size_min(count - *got, most);
-        if (!read_frames(self->inner, type, &chunk, first + *got, &frames)) {
+        if (!read_frames(self->inner, type, chunk, first + *got, &frames)) {
             return false;
         }
         if (type.part == SCALAR_FLOAT32) {
-            mix_stereo((float *)elements + *got, chunk.singles, frames);
+            mix_stereo((float *)elements + *got, chunk, frames);
         } else {
-            mix((double *)elements + *got * parts, chunk.doubles, frames, signals, parts);
+            mix((double *)elements + *got * parts, chunk, frames, signals, parts);
         }
     }
     return true;
 }
 
-static bool fetch_summed(reader *self, void *elements, size_t first, size_t count, size_t *got) {
-    double chunk[CHUNK_BYTES / sizeof(double)];
+static bool mix_runs(reader *self, void *chunk, void *elements, size_t first, size_t count,
+                     size_t *got) {
+    const double *run = chunk;
     const dtype type = self->layout.type;
     const size_t signals = self->inner->layout.shape[0];
     const size_t length = layout_elements(&self->layout);
     const size_t parts = type.is_complex ? 2 : 1;
     for (*got = 0; *got < count;) {
-        const size_t step = size_min(count - *got, sizeof chunk / dtype_size(type));
+        const size_t step = size_min(count - *got, CHUNK_BYTES / dtype_size(type));
         double *mean = (double *)elements + *got * parts;
         memset(mean, 0, step * dtype_size(type));
         for (size_t signal = 0; signal < signals; signal++) {
@@ -177,7 +191,7 @@ static bool fetch_summed(reader *self, void *elements, size_t first, size_t coun
                 return false;
             }
             for (size_t i = 0; i < step * parts; i++) {
-                mean[i] += chunk[i];
+                mean[i] += run[i];
             }
         }
         for (size_t i = 0; i < step * parts; i++) {
@@ -186,6 +200,11 @@ static bool fetch_summed(reader *self, void *elements, size_t first, size_t coun
         *got += step;
     }
     return true;
+}
+
+static bool fetch_mean(reader *self, void *elements, size_t first, size_t count, size_t *got) {
+    chunk_fetch *fetch = self->inner->layout.order == ORDER_F ? mix_frames : mix_runs;
+    return fetch_through_chunk(fetch, self, elements, first, count, got);
 }
 
 bool view_mean(reader **chain) {
@@ -200,6 +219,6 @@ bool view_mean(reader **chain) {
     tensor->type =
         dtype_working(exact_in_single ? FFTK_SINGLE : FFTK_DOUBLE, tensor->type.is_complex);
     drop_axis(tensor, 0);
-    self->fetch = interleaved ? fetch_mixed : fetch_summed;
+    self->fetch = fetch_mean;
     return true;
 }
