@@ -45,3 +45,9 @@ void report_progress(report *to, size_t done, size_t total) {
         to->progress(to->context, done, total);
     }
 }
+
+void report_reserve(report *to, size_t bytes) {
+    if (to->reserve != NULL) {
+        to->reserve(to->context, bytes);
+    }
+}

@@ -12,7 +12,9 @@ enum { REPORT_LINE_BYTES = 1024 };
 typedef struct {
     void (*warn)(void *context, const char *line);              /* may be NULL */
     void (*progress)(void *context, size_t done, size_t total); /* may be NULL */
+    void (*reserve)(void *context, size_t bytes);               /* may be NULL */
     void *context;
+    struct temporary_list *temporaries; /* may be NULL; see io/files/temporary.h */
     atomic_bool failed;
     char cause[REPORT_LINE_BYTES]; /* the first failure; read it once all threads have ended */
 } report;
@@ -33,5 +35,9 @@ void report_warn(report *to, const char *format, ...) __attribute__((format(prin
 
 /* `total` is SIZE_MAX while it is unknown. */
 void report_progress(report *to, size_t done, size_t total);
+
+/* A job calls this before it fills large buffers, with all that it will then hold. Where several
+ * jobs share the budget, the call waits until there is room. It never changes what a job does. */
+void report_reserve(report *to, size_t bytes);
 
 #endif

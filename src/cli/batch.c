@@ -135,7 +135,9 @@ static void run_file(void *context, size_t index, unsigned worker) {
     (void)worker;
     batch *job = context;
     const batch_file *file = &job->files[index];
-    report problems = {.warn = console_warn, .context = (void *)file->input};
+    report problems = {.warn = console_warn,
+                       .context = (void *)file->input,
+                       .temporaries = job->model->limits.report->temporaries};
     invocation call = *job->model;
     call.inputs[0] = file->input;
     call.all_inputs = &file->input;

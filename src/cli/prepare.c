@@ -4,6 +4,7 @@
 
 #include "cli/host.h"
 #include "cli/requests.h"
+#include "io/files/output.h"
 
 static const unsigned families_written[] = {
     [WRITES_TENSOR] = TENSOR_FAMILIES,
@@ -67,8 +68,19 @@ static bool check_iq_name(const invocation *call) {
                        dtype_name(options->dtype.type), name);
 }
 
+/* Its bytes would be taken for commands to the terminal. */
+static bool refuse_binary_on_terminal(const invocation *call) {
+    const bool is_readable = format_is_text(call->format) || call->format == FORMAT_SVG ||
+                             call->format == FORMAT_TERMINAL || call->to_terminal;
+    return is_readable || !prints_to_terminal(call->options) ||
+           report_fail(call->limits.report,
+                       "--to %s: binary output is not written to a terminal; name a file with "
+                       "--output, or send it down a pipe",
+                       call->options->to);
+}
+
 bool prints_to_terminal(const settings *options) {
-    return options->out_dir == NULL && path_is_standard(options->output) && isatty(STDOUT_FILENO);
+    return options->out_dir == NULL && output_is_standard(options->output) && isatty(STDOUT_FILENO);
 }
 
 static bool read_like(invocation *call) {
@@ -108,5 +120,6 @@ bool invocation_prepare(const command *which, const arguments *parsed, report *p
     for (size_t i = 0; i < parsed->operand_count && i < MOST_OPERANDS; i++) {
         call->inputs[i] = parsed->operands[i];
     }
-    return choose_format(call) && check_iq_name(call) && (options->like == NULL || read_like(call));
+    return choose_format(call) && check_iq_name(call) && refuse_binary_on_terminal(call) &&
+           (options->like == NULL || read_like(call));
 }

@@ -6,16 +6,21 @@
 #include <unistd.h>
 
 #include "cli/console.h"
+#include "io/files/temporary.h"
+
+static temporary_list temporaries = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 /* Dying of the same signal lets the shell see what happened. */
 static void end_by_signal(int number) {
+    temporary_remove_all(&temporaries);
     console_clear();
     (void)signal(number, SIG_DFL);
     (void)raise(number);
 }
 
 static void handle_signals(void) {
-    static const int fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU};
+    static const int fatal[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGPIPE,
+                                SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2};
     struct sigaction action = {.sa_handler = end_by_signal};
     sigfillset(&action.sa_mask);
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
@@ -42,6 +47,7 @@ static bool reserve_standard_streams(report *problems) {
 }
 
 bool process_begin(report *problems) {
+    problems->temporaries = &temporaries;
     handle_signals();
     return reserve_standard_streams(problems);
 }

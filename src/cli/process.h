@@ -4,6 +4,7 @@
 
 #include "base/report.h"
 
+/* From here on, a fatal signal removes the temporary files that were made under `problems`. */
 bool process_begin(report *problems);
 
 /* Closes standard output, whose last write may fail only now. */

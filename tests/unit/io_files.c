@@ -1,14 +1,14 @@
 #include <dirent.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <sndfile.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "fuzz/input_trial.h"
 #include "io/audio/wav.h"
-#include "io/files/publish.h"
+#include "io/files/spool.h"
 #include "unit/io.h"
 
 #ifndef FUZZ_SEEDS
@@ -38,22 +38,6 @@ START_TEST(a_spool_that_the_disk_cannot_hold_is_refused) {
     spool *store = NULL;
     ck_assert(!spool_open((size_t)1 << 60, &(resources){1, 1 << 20, &problems}, &store));
     ck_assert_ptr_nonnull(strstr(problems.cause, "no space"));
-}
-END_TEST
-
-/* As on a file system without O_TMPFILE. */
-START_TEST(a_file_that_cannot_be_linked_is_copied_into_place) {
-    report problems = {0};
-    descriptor file = {open("gone", O_RDWR | O_CREAT, 0600), "out", &problems};
-    destination place;
-    struct stat status;
-    save_file("out", "older", 5);
-    ck_assert(chmod("out", 0640) == 0 && unlink("gone") == 0);
-    ck_assert(descriptor_write(&file, "new", 3) && destination_find("out", &place));
-    ck_assert(publish(&file, 3, &place));
-    assert_file_holds("out", "new", 3);
-    ck_assert(stat("out", &status) == 0 && (status.st_mode & 0777) == 0640);
-    descriptor_discard(&file);
 }
 END_TEST
 
@@ -103,7 +87,6 @@ END_TEST
 void add_file_tests(TCase *cases) {
     tcase_add_test(cases, a_spool_keeps_its_bytes_as_it_outgrows_memory);
     tcase_add_test(cases, a_spool_that_the_disk_cannot_hold_is_refused);
-    tcase_add_test(cases, a_file_that_cannot_be_linked_is_copied_into_place);
     tcase_add_loop_test(cases, wav_becomes_rf64_where_its_sizes_would_wrap, 0, 2);
     tcase_add_loop_test(cases, the_fuzzers_seeds_and_findings_pass, 0,
                         sizeof trials / sizeof trials[0]);

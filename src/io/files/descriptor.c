@@ -2,25 +2,38 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/checked.h"
 
 enum { LARGEST_CALL = 1 << 30, PIPE_BYTES = 1 << 20, MEBIBYTE = 1 << 20 };
+enum { MILLISECONDS_BETWEEN_LOOKS = 100 };
+
+/* A pipe may stall for ever, so this gives up once another thread has failed. */
+static bool await_input(const descriptor *file) {
+    struct pollfd waiting = {.fd = file->number, .events = POLLIN};
+    for (;;) {
+        const int ready = poll(&waiting, 1, MILLISECONDS_BETWEEN_LOOKS);
+        if (ready > 0) {
+            return true;
+        }
+        if (ready < 0 && errno != EINTR) {
+            return report_errno(file->report, file->name);
+        }
+        if (atomic_load(&file->report->failed)) {
+            return false;
+        }
+    }
+}
 
 /* An inherited pipe may have been left non-blocking. */
 static bool may_retry(const descriptor *file, short event) {
     if (errno == EAGAIN) {
         struct pollfd waiting = {.fd = file->number, .events = event};
-        if (poll(&waiting, 1, -1) >= 0) {
+        if (poll(&waiting, 1, MILLISECONDS_BETWEEN_LOOKS) >= 0) {
             return true;
         }
     }
@@ -30,6 +43,9 @@ static bool may_retry(const descriptor *file, short event) {
 bool descriptor_read(const descriptor *file, void *bytes, size_t least, size_t most, size_t *got) {
     *got = 0;
     while (*got < least) {
+        if (!await_input(file)) {
+            return false;
+        }
         const ssize_t moved =
             read(file->number, (char *)bytes + *got, size_min(most - *got, LARGEST_CALL));
         if (moved == 0) {
@@ -101,37 +117,6 @@ void descriptor_allocate(const descriptor *file, size_t bytes) {
     (void)file;
     (void)bytes;
 #endif
-}
-
-/* No signal may end the process while the file has its name. */
-static int create_and_unlink(const char *directory) {
-    char path[PATH_MAX];
-    if ((size_t)snprintf(path, sizeof path, "%s/.fftk-XXXXXX", directory) >= sizeof path) {
-        errno = ENAMETOOLONG;
-        return -1;
-    }
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    const int number = mkstemp(path);
-    if (number >= 0) {
-        (void)unlink(path);
-    }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return number;
-}
-
-int descriptor_open_unlinked(const char *directory, unsigned mode) {
-#ifdef O_TMPFILE
-    const int number = open(directory, O_TMPFILE | O_RDWR | O_CLOEXEC, (mode_t)mode);
-    if (number >= 0) {
-        return number;
-    }
-#else
-    (void)mode;
-#endif
-    return create_and_unlink(directory);
 }
 
 void descriptor_enlarge_pipe(int number) {

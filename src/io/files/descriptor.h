@@ -4,13 +4,17 @@
 
 #include "base/report.h"
 
+/* Copies from one file to another go in pieces of this size. */
+enum { COPY_BYTES = 1 << 16 };
+
 typedef struct {
     int number; /* negative while there is none */
     const char *name;
     report *report;
 } descriptor;
 
-/* Waits for `least` bytes, and takes up to `most`. *got is below `least` only at the end. */
+/* Waits for `least` bytes, and takes up to `most`. *got is below `least` only at the end.
+ * The wait ends with false if the report takes a failure from any thread. */
 bool descriptor_read(const descriptor *file, void *bytes, size_t least, size_t most, size_t *got);
 
 /* The bytes were there when the file was opened, so its end is a failure. */
@@ -24,9 +28,6 @@ bool descriptor_check_room(const descriptor *file, size_t bytes);
 
 /* Advice: gives the file the room for its first `bytes`, but not the length. */
 void descriptor_allocate(const descriptor *file, size_t bytes);
-
-/* A new file without a name, for reading and writing. Negative, with errno set, on failure. */
-int descriptor_open_unlinked(const char *directory, unsigned mode);
 
 /* A larger buffer means fewer switches between the two ends. Harmless on anything but a pipe. */
 void descriptor_enlarge_pipe(int number);

@@ -13,7 +13,23 @@
 #include "base/checked.h"
 #include "io/format.h"
 
-enum { MOST_AHEAD = 2 << 20, BLOCK_BYTES = 1 << 16 };
+enum { MOST_AHEAD = 2 << 20 };
+
+/* Files that the kernel makes up as they are read, as in /proc and /sys, take no blocks of a disk,
+ * and claim a size of nothing or of one page. */
+static bool is_made_up(int number, const struct stat *status) {
+    char last[2];
+    return status->st_size == 0 ||
+           (status->st_blocks == 0 && pread(number, last, sizeof last, status->st_size - 1) != 1);
+}
+
+/* Some such files give all that they have to the first read, and nothing to a second. */
+static bool read_first_block(input_file *input) {
+    input->ahead = malloc(COPY_BYTES);
+    return input->ahead == NULL
+               ? report_no_memory(input->file.report)
+               : descriptor_read(&input->file, input->ahead, 1, COPY_BYTES, &input->ahead_bytes);
+}
 
 bool input_open(input_file *input, const char *path, const resources *limits) {
     const bool standard = path_is_standard(path);
@@ -27,7 +43,10 @@ bool input_open(input_file *input, const char *path, const resources *limits) {
     if (S_ISDIR(status.st_mode)) {
         return input_fail(input, "%s", strerror(EISDIR));
     }
-    /* Files that the kernel makes up as they are read claim to be empty. */
+    input->is_made_up = S_ISREG(status.st_mode) && is_made_up(number, &status);
+    if (input->is_made_up) {
+        return read_first_block(input);
+    }
     const off_t position = S_ISREG(status.st_mode) ? lseek(number, 0, SEEK_CUR) : -1;
     if (position >= 0 && position < status.st_size) {
         input->is_seekable = true;
@@ -88,25 +107,29 @@ static bool take(input_file *input, unsigned char *bytes, size_t count, size_t *
     return pulled;
 }
 
-static bool skip_to(input_file *input, size_t offset) {
+/* Takes a pipe's bytes up to `offset` or its end, into `copy` unless that is NULL. */
+static bool take_until(input_file *input, size_t offset, spool *copy) {
     if (offset < input->ahead_offset) {
         return input_fail(input, "internal error: a pipe cannot go back");
     }
-    unsigned char block[BLOCK_BYTES];
-    for (size_t got = 1; got > 0 && input->ahead_offset < offset;) {
-        if (!take(input, block, size_min(offset - input->ahead_offset, sizeof block), &got)) {
-            return false;
-        }
+    if (offset == input->ahead_offset) {
+        return true;
     }
-    return true;
+    unsigned char *block = malloc(COPY_BYTES);
+    bool taken = block != NULL || report_no_memory(input->file.report);
+    for (size_t got = 1; taken && got > 0 && input->ahead_offset < offset;) {
+        taken = take(input, block, size_min(offset - input->ahead_offset, COPY_BYTES), &got) &&
+                (copy == NULL || spool_append(copy, block, got));
+    }
+    free(block);
+    return taken;
 }
 
 bool input_read(input_file *input, void *bytes, size_t offset, size_t count, size_t *got) {
     if (input->is_seekable) {
         return read_seekable(input, bytes, offset, count, got);
     }
-    return (offset == input->ahead_offset || skip_to(input, offset)) &&
-           take(input, bytes, count, got);
+    return take_until(input, offset, NULL) && take(input, bytes, count, got);
 }
 
 static bool look_ahead(input_file *input, size_t bytes) {
@@ -150,14 +173,9 @@ bool input_settle(input_file *input) {
     if (input->is_seekable) {
         return true;
     }
-    if (!skip_to(input, 0) || !spool_open(0, input->limits, &input->copy)) {
+    if (!take_until(input, 0, NULL) || !spool_open(0, input->limits, &input->copy) ||
+        !take_until(input, SIZE_MAX, input->copy)) {
         return false;
-    }
-    unsigned char block[BLOCK_BYTES];
-    for (size_t got = sizeof block; got == sizeof block;) {
-        if (!take(input, block, sizeof block, &got) || !spool_append(input->copy, block, got)) {
-            return false;
-        }
     }
     input->is_seekable = true;
     input->size = spool_size(input->copy);
@@ -166,7 +184,8 @@ bool input_settle(input_file *input) {
 
 size_t input_arrived(const input_file *input) {
     int waiting = 0;
-    if (input->is_seekable || input->ended || ioctl(input->file.number, FIONREAD, &waiting) != 0) {
+    if (input->is_seekable || input->is_made_up || input->ended ||
+        ioctl(input->file.number, FIONREAD, &waiting) != 0) {
         return SIZE_MAX;
     }
     return input->ahead_offset + input->ahead_bytes + (size_t)waiting;

@@ -9,9 +9,10 @@ typedef struct {
     descriptor file;
     const resources *limits;
     bool is_seekable;
-    size_t size; /* if seekable */
-    size_t base; /* where standard input stood, if it is a file */
-    spool *copy; /* of a pipe that was settled */
+    bool is_made_up; /* a file that misstates its size, and is read as a pipe is */
+    size_t size;     /* if seekable */
+    size_t base;     /* where standard input stood, if it is a file */
+    spool *copy;     /* of a pipe that was settled */
 
     /* What a pipe has given and no read has taken yet. */
     unsigned char *ahead;

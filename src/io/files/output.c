@@ -12,11 +12,9 @@
 #include "io/files/spool.h"
 #include "io/format.h"
 
-enum { COPY_BYTES = 1 << 16 };
-
 struct output_file {
     descriptor file;
-    bool is_new; /* has no name until the commit */
+    bool is_new; /* a draft until the commit */
     bool is_seekable;
     size_t base; /* where standard output stood, if it is a file */
     size_t expected_bytes;
@@ -42,9 +40,13 @@ static bool use_in_place(output_file *output, int number) {
     return true;
 }
 
+bool output_is_standard(const char *path) {
+    return path_is_standard(path) || strcmp(path, "/dev/stdout") == 0;
+}
+
 /* False, with errno set, on failure. */
 static bool open_path(output_file *output, const char *path) {
-    if (path_is_standard(path) || strcmp(path, "/dev/stdout") == 0) {
+    if (output_is_standard(path)) {
         return use_in_place(output, dup(STDOUT_FILENO));
     }
     struct stat status;
@@ -58,13 +60,9 @@ static bool open_path(output_file *output, const char *path) {
     } else if (errno != ENOENT || path[0] == '\0') {
         return false;
     }
-    if (!destination_find(path, &output->place)) {
-        return false;
-    }
     output->is_new = true;
     output->is_seekable = true;
-    output->file.number = descriptor_open_unlinked(output->place.directory, 0666);
-    return output->file.number >= 0;
+    return draft_open(&output->file, path, &output->place);
 }
 
 bool output_open(const char *path, report *problems, output_file **opened) {
@@ -146,16 +144,19 @@ const char *output_name(const output_file *file) {
 }
 
 static bool release_held(const output_file *output) {
-    const size_t size = output->held == NULL ? 0 : spool_size(output->held);
-    char block[COPY_BYTES];
-    for (size_t done = 0; done < size; done += sizeof block) {
-        const size_t step = size_min(size - done, sizeof block);
-        if (!spool_read_at(output->held, block, done, step) ||
-            !descriptor_write(&output->file, block, step)) {
-            return false;
-        }
+    if (output->held == NULL) {
+        return true;
     }
-    return true;
+    const size_t size = spool_size(output->held);
+    char *block = malloc(COPY_BYTES);
+    bool copied = block != NULL || report_no_memory(output->file.report);
+    for (size_t done = 0; copied && done < size; done += COPY_BYTES) {
+        const size_t step = size_min(size - done, COPY_BYTES);
+        copied = spool_read_at(output->held, block, done, step) &&
+                 descriptor_write(&output->file, block, step);
+    }
+    free(block);
+    return copied;
 }
 
 /* Whoever shares the descriptor goes on writing after the last byte. */
@@ -170,7 +171,7 @@ static bool close_in_place(output_file *output) {
 }
 
 bool output_commit(output_file *file) {
-    const bool done = file->is_new ? publish(&file->file, output_size(file), &file->place)
+    const bool done = file->is_new ? draft_publish(&file->file, output_size(file), &file->place)
                                    : release_held(file) && close_in_place(file);
     output_abandon(file);
     return done;
@@ -178,7 +179,7 @@ bool output_commit(output_file *file) {
 
 void output_abandon(output_file *file) {
     if (file != NULL) {
-        descriptor_discard(&file->file);
+        draft_close(&file->file, &file->place);
         spool_close(file->held);
         free(file);
     }

@@ -1,7 +1,7 @@
 /* A file of bytes that appears whole or not at all.
  *
  * An older file survives until the commit, a symbolic link is followed, and a FIFO or device is
- * written in place. */
+ * written in place. A file that is a mount is overwritten at the commit. */
 #ifndef IO_FILES_OUTPUT_H
 #define IO_FILES_OUTPUT_H
 
@@ -9,7 +9,9 @@
 
 typedef struct output_file output_file;
 
-/* A path of NULL or "-" is standard output. */
+/* NULL, "-" and "/dev/stdout" stand for standard output. */
+bool output_is_standard(const char *path);
+
 bool output_open(const char *path, report *problems, output_file **opened);
 bool output_write(output_file *file, const void *bytes, size_t count);
 

@@ -2,15 +2,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/checked.h"
+#include "io/files/spool.h"
 
-enum { MOST_LINKS = 40, MOST_ATTEMPTS = 1000, COPY_BYTES = 1 << 16, SPARE_NAME_BYTES = 64 };
+enum { MOST_LINKS = 40, USUAL_MODE = 0666, PRIVATE_MODE = 0600 };
 
 static size_t directory_length(const char *path) {
     const char *slash = strrchr(path, '/');
@@ -27,7 +27,7 @@ static bool replace_tail(char *path, size_t kept, const char *tail, size_t lengt
     return true;
 }
 
-bool destination_find(const char *path, destination *found) {
+static bool destination_find(const char *path, destination *found) {
     if (!replace_tail(found->path, 0, path, strlen(path))) {
         return false;
     }
@@ -47,14 +47,9 @@ bool destination_find(const char *path, destination *found) {
     return false;
 }
 
-static bool link_to(const descriptor *file, const char *path) {
-    char self[SPARE_NAME_BYTES];
-    (void)snprintf(self, sizeof self, "/proc/self/fd/%d", file->number);
-    return linkat(AT_FDCWD, self, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
-}
-
-/* Some file systems tell of a failed write only when the file is closed. */
-static bool close_checked(const descriptor *file, int number) {
+/* Some file systems tell of a failed write only when a descriptor of the file is closed. */
+static bool flush(const descriptor *file) {
+    const int number = dup(file->number);
     return (number >= 0 && close(number) == 0) || report_errno(file->report, file->name);
 }
 
@@ -68,61 +63,140 @@ static void inherit_access(int number, const char *older_path) {
     }
 }
 
-static bool copy_and_close(const descriptor *file, size_t bytes, int number) {
-    descriptor copy = {number, file->name, file->report};
-    char block[COPY_BYTES];
-    for (size_t done = 0; done < bytes; done += sizeof block) {
-        const size_t step = size_min(bytes - done, sizeof block);
-        if (!descriptor_read_at(file, block, done, step) || !descriptor_write(&copy, block, step)) {
-            descriptor_discard(&copy);
+/* False where the system does not say. The mount then shows when it cannot be replaced. */
+static bool is_mount(const char *path) {
+#ifdef STATX_ATTR_MOUNT_ROOT
+    struct statx status;
+    return statx(AT_FDCWD, path, 0, 0, &status) == 0 &&
+           (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
+#else
+    (void)path;
+    return false;
+#endif
+}
+
+/* Others may open a file that has a name, so it is never more open than the one it replaces. */
+static int create_named(temporary_list *list, destination *place) {
+    const unsigned mode = access(place->path, F_OK) == 0 ? PRIVATE_MODE : USUAL_MODE;
+    const int number = temporary_create(list, place->directory, mode, &place->draft);
+    if (number >= 0) {
+        inherit_access(number, place->path);
+    }
+    return number;
+}
+
+bool draft_open(descriptor *file, const char *path, destination *place) {
+    temporary_list *list = file->report->temporaries;
+    if (!destination_find(path, place)) {
+        return false;
+    }
+    place->is_mount = is_mount(place->path);
+    if (place->is_mount) {
+        /* In a container, the directory round a mounted file is often not writable. */
+        file->number = temporary_create_nameless(list, place->directory);
+        if (file->number < 0) {
+            file->number = temporary_create_nameless(list, spool_directory());
+        }
+    } else {
+        file->number = temporary_create_linkable(place->directory, USUAL_MODE);
+        if (file->number < 0) {
+            file->number = create_named(list, place);
+        }
+    }
+    return file->number >= 0;
+}
+
+static bool copy_range(const descriptor *from, const descriptor *to, size_t first, size_t end,
+                       char *block) {
+    for (size_t at = first; at < end; at += COPY_BYTES) {
+        const size_t step = size_min(end - at, COPY_BYTES);
+        if (!descriptor_read_at(from, block, at, step) ||
+            !descriptor_write_at(to, block, at, step)) {
             return false;
         }
     }
-    return close_checked(file, number);
+    return flush(to);
 }
 
-/* A link cannot replace a file, so it goes by way of a spare name. Where a nameless file cannot
- * be linked at all, it is copied there. */
-static bool replace(const descriptor *file, size_t bytes, const destination *place) {
-    char spare[PATH_MAX + SPARE_NAME_BYTES];
-    for (unsigned attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-        (void)snprintf(spare, sizeof spare, "%s/.fftk-%ld-%u", place->directory, (long)getpid(),
-                       attempt);
-        bool whole = link_to(file, spare);
-        if (!whole) {
-            const int copy = open(spare, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-            if (copy < 0 && errno == EEXIST) {
-                continue;
-            }
-            if (copy < 0) {
-                break;
-            }
-            inherit_access(copy, place->path);
-            whole = copy_and_close(file, bytes, copy);
-        }
-        if (whole && (rename(spare, place->path) == 0 || report_errno(file->report, file->name))) {
-            return true;
-        }
-        (void)unlink(spare);
+static bool cut(const descriptor *file, size_t bytes) {
+    return ftruncate(file->number, (off_t)bytes) == 0 || report_errno(file->report, file->name);
+}
+
+/* What lies past the older file's end goes first, so a full disk shows while that file is whole. */
+static bool copy_over(const descriptor *draft, size_t bytes, const descriptor *older, char *block) {
+    struct stat status;
+    if (fstat(older->number, &status) != 0) {
+        return report_errno(older->report, older->name);
+    }
+    const size_t overlap = size_min(bytes, (size_t)status.st_size);
+    if (!copy_range(draft, older, overlap, bytes, block)) {
+        (void)cut(older, (size_t)status.st_size);
         return false;
     }
-    return report_errno(file->report, file->name);
+    report damage = {0};
+    const descriptor from = {draft->number, draft->name, &damage};
+    const descriptor to = {older->number, older->name, &damage};
+    return (copy_range(&from, &to, 0, overlap, block) && cut(&to, bytes)) ||
+           report_fail(older->report, "%s; this mounted file may be partly overwritten",
+                       damage.cause);
 }
 
-bool publish(const descriptor *file, size_t bytes, const destination *place) {
-    if (!close_checked(file, dup(file->number))) {
+static bool overwrite(const descriptor *file, size_t bytes, const destination *place) {
+    char *block = malloc(COPY_BYTES);
+    if (block == NULL) {
+        return report_no_memory(file->report);
+    }
+    descriptor older = {open(place->path, O_WRONLY | O_CLOEXEC), file->name, file->report};
+    bool done = older.number >= 0 || report_errno(file->report, file->name);
+    if (done) {
+        const sigset_t before = signals_hold(file->report->temporaries);
+        done = copy_over(file, bytes, &older, block);
+        signals_release(file->report->temporaries, &before);
+    }
+    descriptor_discard(&older);
+    free(block);
+    return done;
+}
+
+/* For a system that makes nameless files, and then refuses to link them. */
+static bool copy_to_named(const descriptor *file, size_t bytes, destination *place) {
+    char *block = malloc(COPY_BYTES);
+    if (block == NULL) {
+        return report_no_memory(file->report);
+    }
+    descriptor copy = {create_named(file->report->temporaries, place), file->name, file->report};
+    const bool done = copy.number >= 0 ? copy_range(file, &copy, 0, bytes, block)
+                                       : report_errno(file->report, file->name);
+    descriptor_discard(&copy);
+    free(block);
+    return done;
+}
+
+bool draft_publish(const descriptor *file, size_t bytes, destination *place) {
+    temporary_list *list = file->report->temporaries;
+    if (!flush(file)) {
         return false;
+    }
+    if (place->is_mount) {
+        return overwrite(file, bytes, place);
     }
     inherit_access(file->number, place->path);
-    if (link_to(file, place->path)) {
-        return true;
+    if (place->draft.path[0] == '\0') {
+        if (temporary_link_as(file->number, place->path)) {
+            return true;
+        }
+        /* A link cannot replace a file, so it goes by way of a temporary name. */
+        if (!temporary_link(list, place->directory, file->number, &place->draft) &&
+            !copy_to_named(file, bytes, place)) {
+            return false;
+        }
     }
-    /* No signal may end the process while the spare name exists. */
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    const bool replaced = replace(file, bytes, place);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return replaced;
+    return temporary_rename(list, &place->draft, place->path) ||
+           (errno == EBUSY ? overwrite(file, bytes, place)
+                           : report_errno(file->report, file->name));
+}
+
+void draft_close(descriptor *file, destination *place) {
+    descriptor_discard(file);
+    temporary_remove(file->report->temporaries, &place->draft);
 }

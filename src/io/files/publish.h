@@ -1,20 +1,25 @@
-/* Giving a finished, nameless file its name in one step. */
+/* A draft is a file that nobody sees until it takes the place of its destination. */
 #ifndef IO_FILES_PUBLISH_H
 #define IO_FILES_PUBLISH_H
 
-#include <limits.h>
-
 #include "io/files/descriptor.h"
+#include "io/files/temporary.h"
 
+/* Starts zeroed, and must not move. */
 typedef struct {
     char path[PATH_MAX]; /* with symbolic links followed, also one that leads nowhere yet */
     char directory[PATH_MAX];
+    temporary_name draft; /* where the draft cannot do without a name */
+    bool is_mount;        /* so it cannot be replaced, only overwritten */
 } destination;
 
-/* False, with errno set, on failure. */
-bool destination_find(const char *path, destination *found);
+/* Opens the draft as `file`. False, with errno set, on failure. */
+bool draft_open(descriptor *file, const char *path, destination *place);
 
 /* Replaces any older file, whose permissions and owner it takes over. */
-bool publish(const descriptor *file, size_t bytes, const destination *place);
+bool draft_publish(const descriptor *file, size_t bytes, destination *place);
+
+/* Also after draft_publish, or a failed draft_open. */
+void draft_close(descriptor *file, destination *place);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "base/checked.h"
 #include "io/files/descriptor.h"
+#include "io/files/temporary.h"
 
 enum { MOST_IN_MEMORY = 4 << 20, SHARE_OF_BUDGET = 16, NAME_BYTES = 256 };
 
@@ -33,7 +34,7 @@ static bool move_to_file(spool *store, size_t bytes) {
     const char *directory = spool_directory();
     (void)snprintf(store->name, sizeof store->name, "temporary file in %s (TMPDIR)", directory);
     store->file.name = store->name;
-    store->file.number = descriptor_open_unlinked(directory, 0600);
+    store->file.number = temporary_create_nameless(store->file.report->temporaries, directory);
     if (store->file.number < 0) {
         return report_errno(store->file.report, store->name);
     }
