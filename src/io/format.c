@@ -7,7 +7,7 @@
 
 #include "io/format_table.h"
 
-enum { LONGEST_TYPE_NAME = 15, LONGEST_SIGNATURE = 12 };
+enum { LONGEST_TYPE_NAME = 15, TEXT_PROBE_BYTES = 4096 };
 
 bool format_implied_type(const char *name, dtype *type, byte_order *bytes) {
     char lower[LONGEST_TYPE_NAME + 1] = {0};
@@ -124,22 +124,34 @@ static bool could_be_text(const unsigned char *head, size_t got) {
     return true;
 }
 
-bool format_recognise(input_file *input, file_format *format) {
-    unsigned char head[LONGEST_SIGNATURE];
-    size_t got = 0;
-    if (!input_peek(input, head, 0, sizeof head, &got)) {
-        return false;
-    }
+const signature *format_signature(const unsigned char *head, size_t got, file_format *format) {
     for (file_format each = 0; each < FORMAT_COUNT; each++) {
         const signature *start = format_table[each].signatures;
         for (; start != NULL && start->length > 0; start++) {
             if (starts_with(head, got, start)) {
-                *format = each;
-                return true;
+                if (format != NULL) {
+                    *format = each;
+                }
+                return start;
             }
         }
     }
+    return NULL;
+}
+
+bool format_recognise(input_file *input, file_format *format) {
+    unsigned char head[TEXT_PROBE_BYTES];
+    size_t got = 0;
+    if (!input_peek(input, head, 0, LONGEST_SIGNATURE, &got)) {
+        return false;
+    }
+    if (format_signature(head, got, format) != NULL) {
+        return true;
+    }
     /* Some audio, such as MP3, has no first bytes of its own. */
+    if (format_is_audio(*format) && !input_peek(input, head, 0, sizeof head, &got)) {
+        return false;
+    }
     if (!format_is_audio(*format) || could_be_text(head, got)) {
         *format = FORMAT_TEXT;
     }

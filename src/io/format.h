@@ -15,7 +15,8 @@ typedef enum {
     FORMAT_WAV,
     FORMAT_FLAC,
     FORMAT_AIFF,
-    FORMAT_OTHER_AUDIO, /* whatever else libsndfile reads */
+    FORMAT_OTHER_AUDIO, /* MP3, and whatever else libsndfile reads */
+    FORMAT_UNDECODED,   /* audio and video that are known only to say how to convert them */
     FORMAT_PNG,
     FORMAT_SVG,
     FORMAT_PDF,

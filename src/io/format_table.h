@@ -10,7 +10,10 @@
 typedef struct {
     const char *bytes;
     size_t length;
+    const char *label; /* what a refusal calls such a file, or NULL */
 } signature;
+
+enum { LONGEST_SIGNATURE = 12 };
 
 typedef struct {
     const char *name;
@@ -32,7 +35,13 @@ typedef struct {
 
 extern const format_row format_table[FORMAT_COUNT];
 
+/* The signature that a file's first `got` bytes match, or NULL. `format` may be NULL. */
+const signature *format_signature(const unsigned char *head, size_t got, file_format *format);
+
 /* Corrects the format that the extension suggests by the first bytes. What is not known is text. */
 bool format_recognise(input_file *input, file_format *format);
+
+/* Refuses FORMAT_UNDECODED by name. */
+bool undecoded_open(source_file *from);
 
 #endif

@@ -24,7 +24,8 @@ struct writer {
 bool npy_writer_open(const writer *model, writer **opened);
 bool raw_writer_open(const writer *model, writer **opened);
 bool wav_writer_open(const writer *model, writer **opened);
-bool audio_writer_open(const writer *model, writer **opened); /* FLAC and AIFF */
+bool flac_writer_open(const writer *model, writer **opened);
+bool aiff_writer_open(const writer *model, writer **opened);
 bool text_writer_open(const writer *model, writer **opened);
 
 /* For those: a zeroed writer of `size` bytes, or NULL. */

@@ -1,7 +1,5 @@
 #include "io/arrays/payload.h"
 
-#include <string.h>
-
 #include "base/checked.h"
 #include "tensor/convert.h"
 
@@ -18,37 +16,16 @@ layout interleaved_layout(dtype type, size_t channels, size_t frames) {
                          : (layout){type, ORDER_F, 2, {channels, frames}};
 }
 
-bool is_chunk_name(const unsigned char *bytes) {
-    for (size_t i = 0; i < 4; i++) {
-        if (bytes[i] < ' ' || bytes[i] > '~') {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* A writer may have left out the byte that pads a chunk to an even size. */
-static bool is_tag(const unsigned char *bytes) {
-    return is_chunk_name(bytes) || is_chunk_name(bytes + 1) || memcmp(bytes, "ID3", 3) == 0 ||
-           memcmp(bytes, "TAG", 3) == 0;
-}
-
 static bool check_what_follows(const payload_reader *self) {
     input_file *input = self->base.input;
-    unsigned char next[8];
+    unsigned char next = 0;
     size_t got = 0;
-    const size_t end = self->data.offset + self->limit + self->data.footer;
-    if (!input_peek(input, next, end, self->data.is_audio ? sizeof next : 1, &got)) {
+    if (!input_peek(input, &next, self->data.offset + self->limit + self->data.footer, 1, &got)) {
         return false;
     }
-    if (!self->data.is_audio && got > 0) {
+    if (got > 0) {
         report_warn(input->file.report, "%s: data after the %s array is ignored", input->file.name,
                     layout_shape_text(&self->data.layout).text);
-    } else if (got == sizeof next && !is_tag(next)) {
-        report_warn(input->file.report,
-                    "%s: data after the %zu bytes of audio that the header declares is ignored; "
-                    "--in-dtype with --offset %zu reads all of it",
-                    input->file.name, self->limit, self->data.offset);
     }
     return true;
 }
@@ -57,17 +34,6 @@ static bool check_what_follows(const payload_reader *self) {
 static bool judge_end(const payload_reader *self, size_t bytes) {
     const input_file *input = self->base.input;
     const layout *tensor = &self->data.layout;
-    if (self->data.is_audio) {
-        const bool is_padding = bytes % self->step == 1 && bytes % 2 == 0;
-        if (self->limit != SIZE_MAX) {
-            report_warn(input->file.report, "%s: the audio ends early, after %zu of %zu samples",
-                        input->file.name, bytes / self->step, self->limit / self->step);
-        } else if (bytes % self->step != 0 && !is_padding) {
-            report_warn(input->file.report, "%s: the audio ends early, in the middle of a sample",
-                        input->file.name);
-        }
-        return true;
-    }
     if (self->limit != SIZE_MAX) {
         return input_fail(input, "the data is cut short: %s of shape %s needs %zu bytes, not %zu",
                           dtype_name(tensor->type), layout_shape_text(tensor).text, self->limit,
@@ -80,6 +46,18 @@ static bool judge_end(const payload_reader *self, size_t bytes) {
                       bytes, self->step, dtype_name(tensor->type));
 }
 
+static void make_native(const payload *data, unsigned char *elements, size_t count) {
+    const dtype type = data->layout.type;
+    if (data->is_unsigned) {
+        const size_t width = dtype_size((dtype){type.part, false});
+        const size_t top = data->bytes == BYTES_BIG ? 0 : width - 1;
+        for (size_t i = top; i < count * dtype_size(type); i += width) {
+            elements[i] ^= 0x80;
+        }
+    }
+    convert_byte_order(type, data->bytes, elements, count);
+}
+
 static bool fetch_from_file(reader *base, void *elements, size_t first, size_t count, size_t *got) {
     const payload_reader *self = (payload_reader *)base;
     const size_t size = dtype_size(base->layout.type);
@@ -87,33 +65,22 @@ static bool fetch_from_file(reader *base, void *elements, size_t first, size_t c
         return false;
     }
     *got /= size;
-    convert_byte_order(base->layout.type, self->data.bytes, elements, *got);
+    make_native(&self->data, elements, *got);
     return true;
-}
-
-/* Half a frame of audio is dropped, so none is handed out before the rest of it has come. */
-static bool await_frame(const payload_reader *self, size_t end) {
-    const size_t last = size_round_up(end, self->step) - 1;
-    unsigned char byte = 0;
-    size_t got = 0;
-    return !self->data.is_audio || end % self->step == 0 ||
-           input_peek(self->base.input, &byte, self->data.offset + last, 1, &got);
 }
 
 static bool fetch_from_pipe(reader *base, void *elements, size_t first, size_t count, size_t *got) {
     payload_reader *self = (payload_reader *)base;
     input_file *input = base->input;
     const size_t size = dtype_size(base->layout.type);
-    const size_t whole = self->limit == SIZE_MAX ? SIZE_MAX : self->limit / self->step * self->step;
-    const size_t start = size_min(size_mul(first, size), whole);
-    const size_t wanted = size_min(count * size, whole - start);
+    const size_t start = size_min(size_mul(first, size), self->limit);
+    const size_t wanted = size_min(count * size, self->limit - start);
     size_t bytes = 0;
     *got = 0;
     if (self->ended) {
         return true;
     }
-    if (!input_read(input, elements, size_add(self->data.offset, start), wanted, &bytes) ||
-        (bytes == wanted && !input->ended && !await_frame(self, start + bytes))) {
+    if (!input_read(input, elements, size_add(self->data.offset, start), wanted, &bytes)) {
         return false;
     }
     const size_t seen = input->ahead_offset + input->ahead_bytes;
@@ -121,14 +88,13 @@ static bool fetch_from_pipe(reader *base, void *elements, size_t first, size_t c
         return input_fail(input, "it ends before its data starts, at byte %zu", self->data.offset);
     }
     const size_t total = seen - self->data.offset;
-    const size_t usable = input->ended && self->data.is_audio ? total - total % self->step : total;
-    *got = size_min(bytes, usable - size_min(usable, start)) / size;
-    convert_byte_order(base->layout.type, self->data.bytes, elements, *got);
+    *got = bytes / size;
+    make_native(&self->data, elements, *got);
     if (*got * size < wanted || total < start) {
         self->ended = true;
         return judge_end(self, total);
     }
-    self->ended = start + wanted == whole;
+    self->ended = start + wanted == self->limit;
     return !self->ended || check_what_follows(self);
 }
 
@@ -172,9 +138,7 @@ bool payload_open(source_file *from, const payload *data) {
         return input_fail(&from->input, "-1 in --shape cannot be worked out beside a length of 0");
     }
     self->step = unknown_length == NULL ? dtype_size(tensor->type) : known_bytes;
-    self->limit = unknown_length == NULL ? known_bytes
-                  : data->is_audio       ? data->declared_bytes
-                                         : SIZE_MAX;
+    self->limit = unknown_length == NULL ? known_bytes : SIZE_MAX;
     const bool streams =
         data->footer == 0 &&
         (unknown_length == NULL || unknown_length == &tensor->shape[layout_stored_axis(tensor, 0)]);

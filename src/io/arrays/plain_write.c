@@ -44,11 +44,17 @@ static bool write_swapped(const plain_writer *self, const char *elements, size_t
     return written;
 }
 
+static bool check_size(const plain_writer *self, size_t bytes) {
+    return self->frame.most_bytes == 0 || bytes <= self->frame.most_bytes ||
+           report_fail(self->base.limits->report, "%s: %s", output_name(self->base.output),
+                       self->frame.too_large);
+}
+
 static bool put_plain(writer *base, const void *elements, size_t first, size_t count) {
     plain_writer *self = (plain_writer *)base;
     const size_t size = dtype_size(base->layout.type);
     const size_t offset = self->header_bytes + first * size;
-    return begin(self) &&
+    return check_size(self, (first + count) * size) && begin(self) &&
            (self->swaps ? write_swapped(self, elements, offset, count)
                         : output_write_at(base->output, elements, offset, count * size));
 }
@@ -101,7 +107,8 @@ bool plain_writer_open(const writer *model, const framing *frame, writer **opene
     self->header_is_final = layout_is_known(&model->layout);
     if (self->header_is_final) {
         self->base.is_seekable = output_is_seekable(model->output);
-        return output_expect(model->output, self->header_bytes + layout_bytes(&model->layout));
+        return check_size(self, layout_bytes(&model->layout)) &&
+               output_expect(model->output, self->header_bytes + layout_bytes(&model->layout));
     }
     return !frame->needs_length || output_allow_patching(model->output, model->limits);
 }

@@ -9,7 +9,9 @@ typedef struct {
     /* For the writer's layout, whose length may be unknown. Gives the size. May be NULL. */
     size_t (*make_header)(const writer *self, unsigned char *header);
     size_t most_header_bytes;
-    bool needs_length; /* the header cannot describe a stream */
+    size_t most_bytes;     /* of the elements; 0 if there is no limit */
+    const char *too_large; /* the refusal of more */
+    bool needs_length;     /* the header cannot describe a stream */
     bool pads_to_even;
     byte_order bytes;
 } framing;

@@ -13,14 +13,17 @@ enum { MOST_METADATA_BYTES = 64 << 20 };
 static const struct {
     const char *name;
     scalar_type type;
-} sample_types[] = {{"f64", SCALAR_FLOAT64}, {"f32", SCALAR_FLOAT32}, {"i32", SCALAR_PCM32},
-                    {"i16", SCALAR_PCM16},   {"i8", SCALAR_PCM8},     {"u8", SCALAR_IQU8}};
+    bool is_unsigned; /* and read as the signed type */
+} sample_types[] = {{"f64", SCALAR_FLOAT64, false}, {"f32", SCALAR_FLOAT32, false},
+                    {"i32", SCALAR_PCM32, false},   {"u32", SCALAR_PCM32, true},
+                    {"i16", SCALAR_PCM16, false},   {"u16", SCALAR_PCM16, true},
+                    {"i8", SCALAR_PCM8, false},     {"u8", SCALAR_IQU8, false}};
 
 static const cJSON *member(const cJSON *object, const char *key) {
     return cJSON_GetObjectItemCaseSensitive(object, key);
 }
 
-static bool read_type(const input_file *meta, const cJSON *global, dtype *type, byte_order *bytes) {
+static bool read_type(const input_file *meta, const cJSON *global, dtype *type, payload *data) {
     const char *name = cJSON_GetStringValue(member(global, "core:datatype"));
     if (name == NULL) {
         return input_fail(meta, "core:datatype is missing");
@@ -31,8 +34,9 @@ static bool read_type(const input_file *meta, const cJSON *global, dtype *type, 
             strncmp(name + 1, sample_types[i].name, length) == 0) {
             const char *suffix = name + 1 + length;
             *type = (dtype){sample_types[i].type, name[0] == 'c'};
-            *bytes = strcmp(suffix, "_be") == 0 ? BYTES_BIG : BYTES_LITTLE;
-            if (suffix[0] == '\0' || *bytes == BYTES_BIG || strcmp(suffix, "_le") == 0) {
+            data->is_unsigned = sample_types[i].is_unsigned;
+            data->bytes = strcmp(suffix, "_be") == 0 ? BYTES_BIG : BYTES_LITTLE;
+            if (suffix[0] == '\0' || data->bytes == BYTES_BIG || strcmp(suffix, "_le") == 0) {
                 return true;
             }
         }
@@ -69,7 +73,8 @@ static bool read_count(const input_file *meta, const cJSON *object, const char *
 }
 
 static bool refuse_unknown_layouts(const input_file *meta, const cJSON *global) {
-    if (cJSON_IsTrue(member(global, "core:metadata_only"))) {
+    if (cJSON_IsTrue(member(global, "core:metadata_only")) &&
+        member(global, "core:dataset") == NULL) {
         return input_fail(meta, "core:metadata_only says that there are no samples");
     }
     const cJSON *extension = NULL;
@@ -85,34 +90,100 @@ static bool refuse_unknown_layouts(const input_file *meta, const cJSON *global) 
     return true;
 }
 
-static bool read_captures(const input_file *meta, const cJSON *captures, payload *data,
-                          double *frequency) {
-    bool retunes = false;
-    const cJSON *capture = NULL;
-    cJSON_ArrayForEach(capture, captures) {
-        size_t header = 0;
-        size_t start = 0;
-        double tuned = *frequency;
-        if (!read_count(meta, capture, "core:header_bytes", 0, &header) ||
-            !read_count(meta, capture, "core:sample_start", 0, &start) ||
-            !read_number(meta, capture, "core:frequency", &tuned)) {
+/* Sample numbers may pass 2^53, where JSON's numbers are rounded. */
+typedef struct {
+    size_t header_bytes;
+    double start;
+    double global_index; /* NaN if absent */
+    double frequency;
+} capture;
+
+/* A frequency that is absent stays as it was. */
+static bool read_capture(const input_file *meta, const cJSON *object, capture *found) {
+    *found = (capture){.global_index = NAN, .frequency = found->frequency};
+    return read_count(meta, object, "core:header_bytes", 0, &found->header_bytes) &&
+           read_number(meta, object, "core:sample_start", &found->start) &&
+           read_number(meta, object, "core:global_index", &found->global_index) &&
+           read_number(meta, object, "core:frequency", &found->frequency);
+}
+
+/* What changes between the captures. Places count from the data file's first sample. */
+typedef struct {
+    double origin;  /* the number that the captures give that sample */
+    double dropped; /* global_index − sample_start, so far */
+    size_t gaps;
+    double first_gap_at;
+    double first_gap;
+    bool retunes;
+    double retuned_at;
+} changes;
+
+static void note_changes(const capture *before, const capture *next, changes *seen) {
+    const double place = next->start - seen->origin;
+    const double gap = next->global_index - next->start - seen->dropped;
+    if (fabs(gap) > 0x1p-52 * next->global_index) { /* false for NaN */
+        if (seen->gaps++ == 0) {
+            seen->first_gap_at = place;
+            seen->first_gap = gap;
+        }
+        seen->dropped += gap;
+    }
+    if (next->frequency != before->frequency && !seen->retunes) {
+        seen->retunes = true;
+        seen->retuned_at = place;
+    }
+}
+
+static void warn_of_changes(const input_file *meta, const changes *seen, double frequency) {
+    if (seen->gaps > 0) {
+        report_warn(meta->file.report,
+                    "%s: core:global_index shows %zu gap%s, the first of %.0f samples at sample "
+                    "%.0f; the captures are joined as they are",
+                    meta->file.name, seen->gaps, seen->gaps == 1 ? "" : "s", seen->first_gap,
+                    seen->first_gap_at);
+    }
+    if (seen->retunes) {
+        report_warn(meta->file.report,
+                    "%s: core:frequency changes at sample %.0f, and %.10g Hz is used for all; "
+                    "--start and --duration pick one capture",
+                    meta->file.name, seen->retuned_at, frequency);
+    }
+}
+
+/* The centre frequency is that of the capture in which --start falls. */
+static bool read_captures(source_file *from, const input_file *meta, const cJSON *root,
+                          payload *data) {
+    const cJSON *list = member(root, "captures");
+    const cJSON *first = cJSON_IsArray(list) ? list->child : NULL;
+    const double rate = from->request->rate > 0 ? from->request->rate : from->info.rate;
+    changes seen = {0};
+    capture next = {0};
+    if (!read_number(meta, member(root, "global"), "core:offset", &seen.origin) ||
+        !read_capture(meta, first, &next)) {
+        return false;
+    }
+    /* The specification has captures count from core:offset in one place, and from 0 in another. */
+    seen.origin = next.start < seen.origin ? 0 : seen.origin;
+    seen.dropped = isnan(next.global_index) ? 0 : next.global_index - next.start;
+    data->offset = next.header_bytes;
+    from->info.center_frequency = next.frequency;
+    bool has_inner_header = next.header_bytes > 0 && next.start > seen.origin;
+    for (const cJSON *item = first == NULL ? NULL : first->next; item != NULL; item = item->next) {
+        const capture before = next;
+        if (!read_capture(meta, item, &next)) {
             return false;
         }
-        if (header > 0 && (capture != captures->child || start > 0)) {
-            return input_fail(meta, "core:header_bytes between the samples is not supported");
+        has_inner_header = has_inner_header || next.header_bytes > 0;
+        note_changes(&before, &next, &seen);
+        if (next.start > before.start &&
+            next.start - seen.origin <= round(from->request->start * rate)) {
+            from->info.center_frequency = next.frequency;
         }
-        if (capture == captures->child) {
-            data->offset = header;
-            *frequency = tuned;
-        }
-        retunes = retunes || tuned != *frequency;
     }
-    if (retunes) {
-        report_warn(meta->file.report,
-                    "%s: core:frequency changes between captures; the first, "
-                    "%.10g Hz, is used for all",
-                    meta->file.name, *frequency);
+    if (has_inner_header) {
+        return input_fail(meta, "core:header_bytes between the samples is not supported");
     }
+    warn_of_changes(meta, &seen, from->info.center_frequency);
     return true;
 }
 
@@ -154,12 +225,11 @@ static bool open_described(source_file *from, const input_file *meta, const cJSO
     payload data = {0};
     dtype type;
     size_t channels = 1;
-    if (!read_type(meta, global, &type, &data.bytes) || !refuse_unknown_layouts(meta, global) ||
+    if (!read_type(meta, global, &type, &data) || !refuse_unknown_layouts(meta, global) ||
         !read_number(meta, global, "core:sample_rate", &from->info.rate) ||
         !read_count(meta, global, "core:num_channels", 1, &channels) ||
         !read_count(meta, global, "core:trailing_bytes", 0, &data.footer) ||
-        !read_captures(meta, member(root, "captures"), &data, &from->info.center_frequency) ||
-        !find_data(from, meta, global, path)) {
+        !read_captures(from, meta, root, &data) || !find_data(from, meta, global, path)) {
         return false;
     }
     if (from->info.rate < 0) {

@@ -1,115 +1,128 @@
 #include "io/audio/repair.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/checked.h"
+#include "io/audio/chunks.h"
+#include "io/audio/complaints.h"
+#include "io/audio/tags.h"
 #include "io/files/bytes.h"
 
-enum {
-    LOG_BYTES = 4096,
-    LARGEST_EMPTY_FILE = 8192,
-    CAF_HEADER_BYTES = 8,
-    CAF_CHUNK_BYTES = 12,
-    MOST_CHUNKS = 4096,
-};
+enum { LARGEST_EMPTY_FILE = 8192, HEAD_BYTES = 24 };
 
-static void warn_of_missing(const input_file *input, unsigned long long bytes) {
-    report_warn(input->file.report, "%s: the audio ends early: %llu bytes are missing",
-                input->file.name, bytes);
+/* Writers to a pipe declare a size a little below 2 or 4 GiB, or the greatest there is. */
+static bool is_placeholder(uint64_t size) {
+    return size >> 24 == 0x7F || size >> 24 == 0xFF || size >> 62 != 0;
+}
+
+/* libsndfile shortens a cut file to what is there. One byte may be padding that was left out. */
+static void warn_if_cut(const input_file *input, size_t offset, uint64_t declared) {
+    const size_t present = input->size - size_min(offset, input->size);
+    if (declared > present + 1 && !is_placeholder(declared)) {
+        warn_of_missing(input, declared - present);
+    }
 }
 
 static void repair_wav(sound_file *file, const wav_contents *wav) {
-    const size_t bytes = file->input->size - wav->data.offset;
-    file->patch_offset = wav->size_offset;
-    file->patch_width = wav->size_width;
-    store_little(file->patch, wav->size_width == 4 ? size_min(bytes, UINT32_MAX) : bytes, 8);
+    const size_t bytes = file->end - wav->data.offset;
+    file->patch_offset = wav->size_field.offset;
+    file->patch_width = wav->size_field.size;
+    store_little(file->patch, file->patch_width == 4 ? size_min(bytes, UINT32_MAX) : bytes, 8);
 }
 
 /* A stream declares a size of −1. libsndfile refuses that, and a file that was cut. */
 static bool repair_caf(sound_file *file) {
-    unsigned char head[CAF_CHUNK_BYTES];
-    size_t offset = CAF_HEADER_BYTES;
-    for (size_t count = 0, got = 0; count < MOST_CHUNKS; count++) {
-        if (!input_read(file->input, head, offset, sizeof head, &got)) {
-            return false;
-        }
-        if (got < sizeof head) {
-            break;
-        }
-        const uint64_t declared = __builtin_bswap64(load_little(head + 4, 8));
-        const size_t present = file->input->size - offset - sizeof head;
-        if (memcmp(head, "data", 4) == 0 && declared > present) {
-            file->patch_offset = offset + 4;
-            file->patch_width = 8;
-            store_little(file->patch, __builtin_bswap64(present), 8);
-            if (declared != UINT64_MAX) {
-                warn_of_missing(file->input, declared - present);
-            }
-        }
-        offset = size_add(offset + sizeof head, (size_t)declared);
-    }
-    return true;
-}
-
-bool repair_length(sound_file *file, const wav_contents *wav) {
-    unsigned char head[4] = {0};
-    size_t got = 0;
-    if (!input_read(file->input, head, 0, sizeof head, &got)) {
+    chunk data;
+    if (!chunk_find(file->input, &caf_chunks, "data", &data)) {
         return false;
     }
-    if (wav->size_offset != 0 && wav->data.declared_bytes == SIZE_MAX) {
-        repair_wav(file, wav);
-    }
-    /* Given the file's size, the MP3 decoder guesses the length from the first frame's bit rate,
-     * and reading stops at that guess. */
-    file->hides_end = memcmp(head, "ID3", 3) == 0 || head[0] == 0xFF;
-    return memcmp(head, "caff", 4) != 0 || repair_caf(file);
-}
-
-/* Writers to a pipe declare a size a little below 2 or 4 GiB, or the greatest there is. */
-static bool is_placeholder(long long size) {
-    return size >> 24 == 0x7F || size >> 24 == 0xFF || size >> 62 != 0;
-}
-
-/* A cut file is shortened to what is there, with a line such as "SSND : 4008 (should be 1234)". */
-static void warn_if_shortened(const sound_file *file, const char *log) {
-    static const char mark[] = " (should be ";
-    for (const char *at = strstr(log, mark); at != NULL; at = strstr(at + 1, mark)) {
-        const char *digits = at;
-        while (digits > log && digits[-1] != ' ') {
-            digits--;
+    if (data.exists && data.size > file->end - data.offset) {
+        file->patch_width = caf_chunks.size_bytes;
+        file->patch_offset = data.offset - file->patch_width;
+        store_big(file->patch, file->end - data.offset, file->patch_width);
+        if (data.size != UINT64_MAX) {
+            warn_of_missing(file->input, data.size - (file->end - data.offset));
         }
-        const long long declared = strtoll(digits, NULL, 10);
-        const long long present = strtoll(at + strlen(mark), NULL, 10);
-        /* A line about anything but a size has no number that the file could hold. */
-        const bool is_size =
-            present >= 0 && (size_t)present + LARGEST_EMPTY_FILE >= file->input->size;
-        if (is_size && declared > present && declared - present > 1 && !is_placeholder(declared)) {
-            warn_of_missing(file->input, (unsigned long long)(declared - present));
-            return;
-        }
-    }
-}
-
-bool check_opened(const sound_file *file, const SF_INFO *info) {
-    char log[LOG_BYTES] = {0};
-    (void)sf_command(file->handle, SFC_GET_LOG_INFO, log, sizeof log - 1);
-    const int container = info->format & SF_FORMAT_TYPEMASK;
-    if (container == SF_FORMAT_VOC && strstr(log, "multi-segment") != NULL) {
-        return input_fail(file->input,
-                          "a VOC file of several blocks cannot be read; convert it to WAV");
-    }
-    /* As SoX leaves W64 and CAF in a pipe, with copies of the header among the samples. */
-    if ((info->frames == 0 && file->input->size > LARGEST_EMPTY_FILE) ||
-        (container == SF_FORMAT_W64 && strstr(log, "\ndata : 24\n") != NULL && info->frames > 0)) {
-        return input_fail(file->input, "its header declares no samples, yet data follows; write "
-                                       "streams as WAV, or read it as raw with --in-dtype");
-    }
-    if (file->patch_width == 0) {
-        warn_if_shortened(file, log);
     }
     return true;
+}
+
+/* AIFF, 8SVX and big-endian WAV. `head` starts the file. */
+static bool repair_iff(sound_file *file, const unsigned char *head) {
+    input_file *input = file->input;
+    const char *name = is_named(head, "RIFX") ? "data" : head[8] == 'A' ? "SSND" : "BODY";
+    const size_t end = size_round_up((size_t)load_big(head + 4, 4), 2) + 8;
+    chunk data;
+    chunk next;
+    if (!chunk_find(input, &iff_chunks, name, &data) ||
+        !chunk_peek(input, &iff_chunks, end, &next)) {
+        return false;
+    }
+    if (data.exists) {
+        warn_if_cut(input, data.offset, data.size);
+    }
+    if (next.exists && is_named(next.name, (const char *)head)) {
+        file->end = end;
+        warn_of_joined(input);
+    }
+    return true;
+}
+
+/* libsndfile takes all that follows the first block of sound for samples. */
+static bool check_voc(input_file *input, const unsigned char *head) {
+    enum { SOUND = 1, NEW_SOUND = 9, SOX_SHORTFALL = 8 };
+    size_t offset = (size_t)load_little(head + 20, 2);
+    for (size_t count = 0; count < MOST_CHUNKS; count++) {
+        unsigned char block[4] = {0};
+        size_t got = 0;
+        if (!input_read(input, block, offset, sizeof block, &got)) {
+            return false;
+        }
+        const size_t size = (size_t)load_little(block + 1, 3);
+        offset += sizeof block + size;
+        if (block[0] == SOUND || block[0] == NEW_SOUND) {
+            warn_if_cut(input, offset - size, size);
+            return offset + SOX_SHORTFALL + 1 >= input->size ||
+                   input_fail(input,
+                              "a VOC file of several blocks cannot be read; " DECODE_ELSEWHERE);
+        }
+    }
+    return true;
+}
+
+bool repair_length(sound_file *file, const wav_contents *wav, size_t start) {
+    input_file *input = file->input;
+    unsigned char head[HEAD_BYTES] = {0};
+    size_t got = 0;
+    if (wav->data.offset != 0) {
+        if (wav->data.size == SIZE_MAX) {
+            repair_wav(file, wav);
+        }
+        return true;
+    }
+    if (!input_read(input, head, start, sizeof head, &got)) {
+        return false;
+    }
+    if (is_named(head, "fLaC")) {
+        return tags_trim(input, &file->end);
+    }
+    if (is_named(head, ".snd") || is_named(head, "dns.")) {
+        uint64_t (*load)(const unsigned char *, size_t) = head[0] == '.' ? load_big : load_little;
+        warn_if_cut(input, start + (size_t)load(head + 4, 4), load(head + 8, 4));
+    }
+    if (start > 0) {
+        return true;
+    }
+    if (is_named(head, "FORM") || is_named(head, "RIFX")) {
+        return repair_iff(file, head);
+    }
+    return is_named(head, "caff") ? repair_caf(file)
+                                  : !is_named(head, "Crea") || check_voc(input, head);
+}
+
+/* As SoX leaves CAF in a pipe, with copies of the header among the samples. */
+bool check_opened(const sound_file *file, const SF_INFO *info) {
+    return info->frames > 0 || file->end <= LARGEST_EMPTY_FILE ||
+           input_fail(file->input, "its header declares no samples, yet data follows; write "
+                                   "streams as WAV, or read it as raw with --in-dtype");
 }
 
 typedef enum { OGG_WHOLE, OGG_CUT, OGG_CHAINED } ogg_state;
@@ -139,14 +152,20 @@ static ogg_state walk_ogg_pages(input_file *input) {
 void check_ended(const sound_file *file, const SF_INFO *info, size_t frames) {
     report *problems = file->input->file.report;
     const char *name = file->input->file.name;
-    const bool is_ogg = (info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG;
-    const ogg_state ogg = is_ogg ? walk_ogg_pages(file->input) : OGG_WHOLE;
+    const int container = info->format & SF_FORMAT_TYPEMASK;
+    /* Other formats declare bytes, which were counted before. Their frames are an estimate. */
+    const bool declares_frames =
+        (container == SF_FORMAT_FLAC || container == SF_FORMAT_OGG) && info->frames != SF_COUNT_MAX;
+    const ogg_state ogg = container == SF_FORMAT_OGG ? walk_ogg_pages(file->input) : OGG_WHOLE;
+    const bool has_failed = sf_error(file->handle) != SF_ERR_NO_ERROR;
     if (ogg == OGG_CHAINED) {
         report_warn(problems, "%s: only the first of its chained Ogg streams is read", name);
-    } else if (info->frames != SF_COUNT_MAX && frames < (size_t)info->frames) {
-        report_warn(problems, "%s: the audio ends early, after %zu of %zu samples", name, frames,
-                    (size_t)info->frames);
-    } else if (ogg == OGG_CUT || sf_error(file->handle) != SF_ERR_NO_ERROR) {
+    } else if (declares_frames && frames < (size_t)info->frames) {
+        warn_of_early_end(file->input, frames, (size_t)info->frames);
+    } else if (declares_frames && has_failed && ogg == OGG_WHOLE) {
+        report_warn(problems, "%s: data after the %zu samples that its header declares is ignored",
+                    name, frames);
+    } else if (ogg == OGG_CUT || has_failed) {
         report_warn(problems, "%s: the audio ends early, after %zu samples", name, frames);
     }
 }

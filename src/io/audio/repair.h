@@ -5,10 +5,11 @@
 #include "io/audio/sound_file.h"
 #include "io/audio/wav.h"
 
-/* Before the file is opened: shows the decoder the length that the data really has. */
-bool repair_length(sound_file *file, const wav_contents *wav);
+/* Before the file is opened: shows the decoder the length that the data really has, and warns of a
+ * file that was cut. The file's own header is at `start`, after any tags. */
+bool repair_length(sound_file *file, const wav_contents *wav, size_t start);
 
-/* After it is opened: fails for what would be misread, and warns of a file that was cut. */
+/* After it is opened: fails for what would be misread. */
 bool check_opened(const sound_file *file, const SF_INFO *info);
 
 /* After the last sample: warns if there should have been more. */

@@ -5,7 +5,8 @@
 enum {
     TAG_PCM = 1,
     TAG_FLOAT = 3,
-    RIFF_HEADER_BYTES = 12,
+    TAG_MPEG = 0x50,
+    TAG_MP3 = 0x55,
     CHUNK_HEADER_BYTES = 8,
     PLAIN_FORMAT_BYTES = 16,
     DS64_BYTES = 28,

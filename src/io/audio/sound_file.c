@@ -2,10 +2,13 @@
 
 #include <stdint.h>
 #include <stdio.h>
+#include <sys/mman.h>
+
+#include "base/checked.h"
 
 static sf_count_t get_length(void *context) {
     const sound_file *file = context;
-    return (sf_count_t)(file->input != NULL ? file->input->size : output_size(file->output));
+    return (sf_count_t)(file->input != NULL ? file->end : output_size(file->output));
 }
 
 static sf_count_t tell(void *context) {
@@ -13,9 +16,6 @@ static sf_count_t tell(void *context) {
 }
 
 static sf_count_t seek(sf_count_t offset, int whence, void *context) {
-    if (whence == SEEK_END && ((const sound_file *)context)->hides_end) {
-        return -1;
-    }
     const sf_count_t from = whence == SEEK_SET   ? 0
                             : whence == SEEK_CUR ? tell(context)
                                                  : get_length(context);
@@ -30,10 +30,11 @@ static sf_count_t seek(sf_count_t offset, int whence, void *context) {
 static sf_count_t read_bytes(void *bytes, sf_count_t count, void *context) {
     sound_file *file = context;
     size_t got = 0;
-    if (file->input == NULL || count <= 0) {
+    if (file->input == NULL || count <= 0 || file->position >= file->end) {
         return 0;
     }
-    if (!input_read(file->input, bytes, file->position, (size_t)count, &got)) {
+    const size_t wanted = size_min((size_t)count, file->end - file->position);
+    if (!input_read(file->input, bytes, file->position, wanted, &got)) {
         file->failed = true;
         return 0;
     }
@@ -57,7 +58,19 @@ static sf_count_t write_bytes(const void *bytes, sf_count_t count, void *context
     return count;
 }
 
-bool sound_file_open(sound_file *file, SF_INFO *info) {
+/* The codecs use some of their allocations unchecked, and crash where one fails as they start. */
+static bool has_room_for_codec(void) {
+    enum { CODEC_BYTES = 4 << 20 };
+    void *room =
+        mmap(NULL, CODEC_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return room != MAP_FAILED && munmap(room, CODEC_BYTES) == 0;
+}
+
+bool sound_file_open(sound_file *file, SF_INFO *info, report *problems) {
+    if (!has_room_for_codec()) {
+        file->failed = true;
+        return report_no_memory(problems);
+    }
     SF_VIRTUAL_IO calls = {get_length, seek, read_bytes, write_bytes, tell};
     file->handle = sf_open_virtual(&calls, file->input != NULL ? SFM_READ : SFM_WRITE, info, file);
     return file->handle != NULL;

@@ -16,15 +16,16 @@ typedef struct {
     size_t patch_offset;
     size_t patch_width;
     unsigned char patch[8];
-    bool hides_end; /* a seek from the end fails, as in a pipe */
+    size_t end; /* and it is to see nothing from here on */
 
     size_t position;
     bool failed; /* a read or write did, and the report has the cause */
     SNDFILE *handle;
 } sound_file;
 
-/* Leaves the message to the caller. */
-bool sound_file_open(sound_file *file, SF_INFO *info);
+/* Unless `failed` is set, the message is left to the caller. libsndfile keeps its own reason in a
+ * global, which another thread may have replaced. */
+bool sound_file_open(sound_file *file, SF_INFO *info, report *problems);
 
 /* Does nothing if the file is not open. */
 bool sound_file_close(sound_file *file);

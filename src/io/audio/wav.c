@@ -1,13 +1,20 @@
 #include "io/audio/wav.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/checked.h"
+#include "io/audio/chunks.h"
 #include "io/audio/riff.h"
 #include "io/audio/signal_chunk.h"
 #include "io/files/bytes.h"
 
-enum { TAG_EXTENSIBLE = 0xFFFE, EXTENSIBLE_FORMAT_BYTES = 40, MOST_CHUNKS = 4096 };
+enum {
+    TAG_EXTENSIBLE = 0xFFFE,
+    EXTENSIBLE_FORMAT_BYTES = 40,
+    RADIO_BYTES = 4096,
+    RADIO_CENTER_AT = 32
+};
 
 /* What follows the format tag in the identifier of an extensible format. */
 static const unsigned char guid_tail[] = {0, 0, 0,    0, 0x10, 0,    0x80,
@@ -19,37 +26,91 @@ static const struct {
 } encodings[] = {{TAG_PCM, SCALAR_PCMU8}, {TAG_PCM, SCALAR_PCM16},     {TAG_PCM, SCALAR_PCM24},
                  {TAG_PCM, SCALAR_PCM32}, {TAG_FLOAT, SCALAR_FLOAT32}, {TAG_FLOAT, SCALAR_FLOAT64}};
 
+static const char cut_short[] = "the WAV file ends before its samples start";
+
+/* A header that is being read. */
 typedef struct {
+    input_file *input;
+    size_t start;
     uint64_t riff_size;
     uint64_t data_size;
-    size_t frame_bytes;
-} declared_sizes;
+    uint64_t fact_frames;
+    wav_contents *found;
+} header;
 
-static bool read_format(const input_file *input, const unsigned char *chunk, size_t size,
-                        wav_contents *found, declared_sizes *sizes) {
-    uint64_t tag = load_little(chunk, 2);
-    if (tag == TAG_EXTENSIBLE && size >= EXTENSIBLE_FORMAT_BYTES &&
-        memcmp(chunk + 26, guid_tail, sizeof guid_tail) == 0) {
-        tag = load_little(chunk + 24, 2);
+static void read_format(const unsigned char *body, size_t size, wav_contents *found) {
+    found->tag = (unsigned)load_little(body, 2);
+    if (found->tag == TAG_EXTENSIBLE && size >= EXTENSIBLE_FORMAT_BYTES &&
+        memcmp(body + 26, guid_tail, sizeof guid_tail) == 0) {
+        found->tag = (unsigned)load_little(body + 24, 2);
     }
-    const size_t channels = (size_t)load_little(chunk + 2, 2);
-    const size_t width = size_ceil_div((size_t)load_little(chunk + 14, 2), 8);
-    found->rate = (double)load_little(chunk + 4, 4);
-    sizes->frame_bytes = size_max((size_t)load_little(chunk + 12, 2), 1);
+    found->channels = (size_t)load_little(body + 2, 2);
+    found->rate = (double)load_little(body + 4, 4);
+    found->frame_bytes = size_max((size_t)load_little(body + 12, 2), 1);
+    found->sample_bits = (size_t)load_little(body + 14, 2);
+    found->is_plain = false;
+    const size_t width = size_ceil_div(found->sample_bits, 8);
     for (size_t i = 0; i < sizeof encodings / sizeof encodings[0]; i++) {
         const dtype type = {encodings[i].type, false};
-        if (tag == encodings[i].tag && width == dtype_size(type) &&
-            sizes->frame_bytes == channels * width) {
+        if (found->tag == encodings[i].tag && width == dtype_size(type) &&
+            found->frame_bytes == found->channels * width) {
             found->is_plain = true;
-            found->data.layout = interleaved_layout(type, channels, LENGTH_UNKNOWN);
+            found->type = type;
         }
     }
     /* libsndfile would take these for packed samples, and give noise. */
-    const bool is_padded = tag == TAG_PCM && width == 3 && sizes->frame_bytes == 4 * channels;
-    return !is_padded ||
-           input_fail(input, "its 24-bit samples take 4 bytes, and WAV does not say which three "
-                             "count; with arecord, use -f S24_3LE or S32_LE, or else read it as "
-                             "raw with --in-dtype int32");
+    if (found->tag == TAG_PCM && width == 3 && found->frame_bytes == 4 * found->channels) {
+        found->refusal = "its 24-bit samples take 4 bytes, and WAV does not say which three "
+                         "count; with arecord, use -f S24_3LE or S32_LE, or else read it as "
+                         "raw with --in-dtype int32";
+    }
+}
+
+/* The chunk holds two dates and then the frequency or, from SDR Console, XML in UTF-8 or UTF-16.
+ * It is changed, and needs room for one more byte. */
+static double radio_center(unsigned char *body, size_t size) {
+    static const char key[] = "RadioCenterFreq=\"";
+    if (body[0] != '<' && body[0] != 0xFF && body[0] != 0xEF) {
+        return size < RADIO_CENTER_AT + 4 ? 0 : (double)load_little(body + RADIO_CENTER_AT, 4);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < size; i++) {
+        body[kept] = body[i];
+        kept += body[i] != 0;
+    }
+    body[kept] = 0;
+    const char *value = strstr((const char *)body, key);
+    return value == NULL ? 0 : (double)strtoull(value + strlen(key), NULL, 10);
+}
+
+static bool read_chunk(header *in, const chunk *piece) {
+    wav_contents *found = in->found;
+    const bool is_radio = is_named(piece->name, "auxi");
+    const size_t most = is_radio ? RADIO_BYTES : EXTENSIBLE_FORMAT_BYTES;
+    const size_t size = piece->size < most ? (size_t)piece->size : most;
+    unsigned char body[RADIO_BYTES + 1] = {0};
+    size_t got = 0;
+    if (!input_peek(in->input, body, piece->offset, size, &got)) {
+        return false;
+    }
+    if (got < size) {
+        found->refusal = cut_short;
+    } else if (is_named(piece->name, "fmt ") && size >= PLAIN_FORMAT_BYTES) {
+        read_format(body, size, found);
+    } else if (is_named(piece->name, "ds64") && size >= DS64_BYTES) {
+        in->riff_size = load_little(body, 8);
+        in->data_size = load_little(body + 8, 8);
+        found->size_field = (byte_range){piece->offset + 8, 8};
+    } else if (is_named(piece->name, "fact")) {
+        in->fact_frames = load_little(body, 8);
+    } else if (is_named(piece->name, SIGNAL_CHUNK_NAME)) {
+        found->signal = (byte_range){piece->offset, (size_t)piece->size};
+        found->signal_checksum = load_little(body, 8); /* with the version */
+    } else if (is_radio) {
+        found->is_radio = true;
+        found->center_frequency = radio_center(body, size);
+    }
+    return true;
 }
 
 /* What writers put where they cannot know the size: SoX rounds its number down to whole frames,
@@ -65,89 +126,114 @@ static bool is_placeholder(uint64_t size, size_t frame_bytes) {
 }
 
 /* A size that looks like a placeholder is real if the file declares chunks after it. */
-static bool decide_size(input_file *input, const declared_sizes *sizes, payload *data) {
-    const size_t riff_end = size_add((size_t)sizes->riff_size, CHUNK_HEADER_BYTES);
-    const size_t next_end = size_add((size_t)sizes->data_size, data->offset + CHUNK_HEADER_BYTES);
-    bool is_real = !is_placeholder(sizes->data_size, sizes->frame_bytes);
-    if (!is_real && riff_end >= next_end && sizes->riff_size != UINT32_MAX &&
-        sizes->riff_size <= PTRDIFF_MAX) {
-        unsigned char next[CHUNK_HEADER_BYTES] = {0};
-        size_t got = 0;
-        if (sizes->data_size == 0 && !input_peek(input, next, data->offset, sizeof next, &got)) {
+static bool decide_riff_size(header *in, const chunk *data) {
+    wav_contents *found = in->found;
+    if (found->size_field.offset == 0 || data->size != UINT32_MAX) {
+        found->size_field = (byte_range){data->offset - 4, 4};
+        in->data_size = data->size;
+    }
+    const size_t riff_end = size_add((size_t)in->riff_size, in->start + CHUNK_HEADER_BYTES);
+    const size_t next_end = size_add((size_t)in->data_size, data->offset + CHUNK_HEADER_BYTES);
+    bool is_real = !is_placeholder(in->data_size, found->frame_bytes);
+    if (!is_real && riff_end >= next_end && in->riff_size != UINT32_MAX &&
+        in->riff_size <= PTRDIFF_MAX && in->data_size <= PTRDIFF_MAX) {
+        chunk next = {0};
+        if (in->data_size == 0 && !chunk_peek(in->input, &riff_chunks, data->offset, &next)) {
             return false;
         }
-        is_real = sizes->data_size > 0 ||
-                  (is_chunk_name(next) && load_little(next + 4, 4) <= riff_end - next_end);
+        is_real =
+            in->data_size > 0 || (is_chunk_name(next.name) && next.size <= riff_end - next_end);
     }
-    data->declared_bytes = is_real ? (size_t)sizes->data_size : SIZE_MAX;
+    found->data = (byte_range){data->offset, is_real ? (size_t)in->data_size : SIZE_MAX};
     return true;
 }
 
-static bool is_named(const unsigned char *bytes, const char *name) {
-    return memcmp(bytes, name, 4) == 0;
+static bool decide_wave64_size(const header *in, const chunk *data) {
+    wav_contents *found = in->found;
+    const bool is_real = data->size > 0 && data->size < (uint64_t)1 << 62;
+    found->data = (byte_range){data->offset, is_real ? (size_t)data->size : SIZE_MAX};
+    /* ffmpeg counts the padding as data. */
+    const size_t stated = size_mul((size_t)in->fact_frames, found->frame_bytes);
+    if (is_real && found->is_plain && stated > 0 && stated < data->size &&
+        data->size - stated < wave64_chunks.alignment) {
+        found->data.size = stated;
+    }
+    chunk next = {0};
+    if (data->size == 0 && !chunk_peek(in->input, &wave64_chunks, data->offset, &next)) {
+        return false;
+    }
+    if (is_named(next.name, "riff")) {
+        found->refusal = "SoX has put copies of the Wave64 header among the samples, as it does "
+                         "in a pipe; write streams as WAV";
+    }
+    return true;
 }
 
-static const char cut_short[] = "the WAV file ends before its samples start";
+bool wav_move_on(input_file *input, size_t offset, bool *is_reached) {
+    unsigned char none = 0;
+    size_t got = 0;
+    const bool moved = input_read(input, &none, offset, 0, &got);
+    *is_reached = input->is_seekable ? offset <= input->size : offset == input->ahead_offset;
+    return moved;
+}
 
-static bool walk_chunks(input_file *input, declared_sizes sizes, wav_contents *found) {
-    size_t offset = RIFF_HEADER_BYTES;
-    for (size_t count = 0; count < MOST_CHUNKS; count++) {
-        unsigned char head[CHUNK_HEADER_BYTES];
-        unsigned char body[EXTENSIBLE_FORMAT_BYTES];
-        if (!input_peek_all(input, head, offset, sizeof head, cut_short)) {
+static bool walk_chunks(header *in) {
+    wav_contents *found = in->found;
+    const chunk_style *style = found->is_wave64 ? &wave64_chunks : &riff_chunks;
+    chunk piece = {.next = in->start + style->first};
+    for (size_t count = 0; count < MOST_CHUNKS && found->refusal == NULL; count++) {
+        bool is_reached = true;
+        if ((in->start > 0 && !wav_move_on(in->input, piece.next, &is_reached)) ||
+            (is_reached && !chunk_peek(in->input, style, piece.next, &piece))) {
             return false;
         }
-        const size_t size = (size_t)load_little(head + 4, 4);
-        offset += sizeof head;
-        if (is_named(head, "data")) {
-            if (found->size_offset == 0 || size != UINT32_MAX) {
-                found->size_offset = offset - 4;
-                found->size_width = 4;
-                sizes.data_size = size;
-            }
-            found->data.offset = offset;
-            return decide_size(input, &sizes, &found->data);
-        }
-        if (!is_chunk_name(head)) {
-            break;
-        }
-        const bool is_format = is_named(head, "fmt ") && size >= PLAIN_FORMAT_BYTES;
-        const bool is_sizes = is_named(head, "ds64") && size >= DS64_BYTES;
-        if ((is_format || is_sizes) &&
-            !input_peek_all(input, body, offset, size_min(size, sizeof body), cut_short)) {
+        if (!is_reached || !piece.exists) {
+            found->refusal = cut_short;
+        } else if (is_named(piece.name, "data")) {
+            return found->is_wave64 ? decide_wave64_size(in, &piece) : decide_riff_size(in, &piece);
+        } else if (!found->is_wave64 && !is_chunk_name(piece.name)) {
+            break; /* libsndfile knows the ways of more broken writers */
+        } else if (!read_chunk(in, &piece)) {
             return false;
         }
-        if (is_format && !read_format(input, body, size, found, &sizes)) {
-            return false;
-        }
-        if (is_sizes) {
-            sizes.riff_size = load_little(body, 8);
-            sizes.data_size = load_little(body + 8, 8);
-            found->size_offset = offset + 8;
-            found->size_width = 8;
-        }
-        if (is_named(head, SIGNAL_CHUNK_NAME)) {
-            found->signal = (byte_range){offset, size};
-        }
-        offset += size + size % 2;
     }
-    /* libsndfile knows the ways of more broken writers. */
-    *found = (wav_contents){.signal = found->signal};
+    found->is_plain = false;
     return true;
+}
+
+bool wav_starts(const unsigned char *bytes, size_t count) {
+    static const char magics[][WAV_MAGIC_BYTES + 1] = {
+        "RIFF????WAVE", "RF64????WAVE", "BW64????WAVE", "riff\x2e\x91\xcf\x11\xa5\xd6\x28\xdb"};
+    count = size_min(count, WAV_MAGIC_BYTES);
+    for (size_t i = 0; i < sizeof magics / sizeof magics[0]; i++) {
+        size_t same = 0;
+        while (same < count &&
+               (magics[i][same] == '?' || (unsigned char)magics[i][same] == bytes[same])) {
+            same++;
+        }
+        if (same == count) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool wav_inspect_later(input_file *input, size_t offset, wav_contents *found) {
+    unsigned char head[WAV_MAGIC_BYTES];
+    size_t got = 0;
+    *found = (wav_contents){.frame_bytes = 1};
+    if (!input_peek(input, head, offset, sizeof head, &got)) {
+        return false;
+    }
+    if (got < sizeof head || !wav_starts(head, got)) {
+        return true;
+    }
+    found->is_wave64 = is_named(head, "riff");
+    return walk_chunks(&(header){
+        .input = input, .start = offset, .riff_size = load_little(head + 4, 4), .found = found});
 }
 
 bool wav_inspect(input_file *input, wav_contents *found) {
-    unsigned char head[RIFF_HEADER_BYTES] = {0};
-    size_t got = 0;
-    *found = (wav_contents){0};
-    if (!input_peek(input, head, 0, sizeof head, &got)) {
-        return false;
-    }
-    if (!is_named(head + 8, "WAVE") ||
-        !(is_named(head, "RIFF") || is_named(head, "RF64") || is_named(head, "BW64"))) {
-        return true;
-    }
-    found->data.bytes = BYTES_LITTLE;
-    found->data.is_audio = true;
-    return walk_chunks(input, (declared_sizes){load_little(head + 4, 4), 0, 1}, found);
+    return wav_inspect_later(input, 0, found) &&
+           (found->refusal == NULL || input_fail(input, "%s", found->refusal));
 }

@@ -1,5 +1,5 @@
-/* The headers of WAV and RF64. libsndfile loses samples from streams and from files whose sizes
- * were never filled in, and writes no WAV to a pipe. */
+/* The headers of WAV, RF64 and Wave64. libsndfile loses samples from streams and from files whose
+ * sizes were never filled in, and takes some floating-point Wave64 for integers. */
 #ifndef IO_AUDIO_WAV_H
 #define IO_AUDIO_WAV_H
 
@@ -11,16 +11,41 @@ typedef struct {
 } byte_range;
 
 typedef struct {
-    bool is_plain; /* PCM or float, so that the payload is all there is to it */
-    payload data;
+    const char *refusal; /* why it cannot be read, or NULL */
+    bool is_wave64;
+    bool is_plain; /* PCM or float, so that the samples need no decoder */
+    unsigned tag;  /* of the encoding */
+    dtype type;    /* if plain */
+    size_t channels;
+    size_t sample_bits;
+    size_t frame_bytes;
     double rate;
-    size_t size_offset; /* of the field that declares the data's size; 0 if no data was found */
-    size_t size_width;
+
+    byte_range data;       /* of size SIZE_MAX if the writer did not know it */
+    byte_range size_field; /* where that size is declared */
+
     byte_range signal; /* the body of fftk's own chunk */
+    uint64_t signal_checksum;
+    bool is_radio; /* it has the `auxi` chunk of SDR programs */
+    double center_frequency;
 } wav_contents;
 
-/* Leaves *found zeroed if the input is something else. */
+enum { WAV_MAGIC_BYTES = 12 };
+
+/* Whether a header could start with these bytes, which may be fewer than WAV_MAGIC_BYTES. */
+bool wav_starts(const unsigned char *bytes, size_t count);
+
+/* Finds no data if the input is something else. A pipe keeps the header for a second reading. */
 bool wav_inspect(input_file *input, wav_contents *found);
+
+/* For a header that follows other data. A pipe forgets all up to its samples. */
+bool wav_inspect_later(input_file *input, size_t offset, wav_contents *found);
+
+/* Lets a pipe forget all before `offset`. *is_reached is false if the input ends before it. */
+bool wav_move_on(input_file *input, size_t offset, bool *is_reached);
+
+/* Reads plain samples, and those of the WAVs that follow them in the input. */
+bool wav_open_plain(source_file *from, const wav_contents *first);
 
 enum { WAV_MOST_WRITTEN = 128 };
 

@@ -4,6 +4,7 @@
 
 #include "base/checked.h"
 #include "io/arrays/plain_write.h"
+#include "io/audio/chunks.h"
 #include "io/audio/output_rules.h"
 #include "io/audio/riff.h"
 #include "io/audio/signal_chunk.h"
@@ -64,11 +65,6 @@ bool wav_plan(const char *name, const layout *delivered, report *problems, sink_
     request->rate = plan->signal.rate = rate; /* only the header has it rounded */
     settle_signal(name, delivered, problems, plan);
     return true;
-}
-
-static unsigned char *store_name(unsigned char *at, const char *name) {
-    memcpy(at, name, 4);
-    return at + 4;
 }
 
 static unsigned char *store_chunk(unsigned char *at, const char *name, uint64_t size) {

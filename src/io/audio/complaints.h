@@ -1,0 +1,17 @@
+/* The warnings that the readers of audio share, and their refusals, which name the format and the
+ * way out. */
+#ifndef IO_AUDIO_COMPLAINTS_H
+#define IO_AUDIO_COMPLAINTS_H
+
+#include "io/audio/wav.h"
+
+#define DECODE_ELSEWHERE "use 'ffmpeg -i FILE -f wav - | fftk ...'"
+
+void warn_of_missing(const input_file *input, uint64_t bytes);
+void warn_of_early_end(const input_file *input, size_t frames, size_t declared);
+void warn_of_joined(const input_file *input);
+
+/* Fails, for a seekable input that no decoder opens. Its header is at `start`, after any tags. */
+bool refuse_encoding(input_file *input, const wav_contents *wav, size_t start);
+
+#endif

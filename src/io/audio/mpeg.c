@@ -1,0 +1,223 @@
+/* MP3, through libmpg123. libsndfile stops at a guessed length, or where the first of several
+ * joined tracks ends. Here each track is opened anew, so that each loses its encoder's delay and
+ * padding. */
+#include <mpg123.h>
+#include <stdio.h>
+
+#include "base/checked.h"
+#include "io/audio/complaints.h"
+#include "io/audio/decoder.h"
+#include "io/audio/tags.h"
+
+enum { FRAME_HEADER_BYTES = 4, LONGEST_FRAME = 4096, TRUSTED_RUN = 8, MOST_JUNK = 1 << 16 };
+
+typedef struct {
+    long rate;
+    int channels;
+} mpeg_format;
+
+typedef struct {
+    decoder base;
+    mpg123_handle *handle;
+    mpeg_format format;
+    size_t end;
+    bool failed; /* a read did, and the report has the cause */
+    size_t damaged_bytes;
+
+    size_t track_start;
+    size_t position;
+    size_t frame_end; /* of the last frame decoded in this track, or 0 */
+    size_t track_samples;
+    size_t declared_samples; /* or 0 */
+} mpeg_reader;
+
+static ssize_t read_bytes(void *context, void *bytes, size_t count) {
+    mpeg_reader *self = context;
+    size_t got = 0;
+    count = size_min(count, self->end - size_min(self->position, self->end));
+    if (!input_read(self->base.base.input, bytes, self->position, count, &got)) {
+        self->failed = true;
+        return -1;
+    }
+    self->position += got;
+    return (ssize_t)got;
+}
+
+/* The decoder is not told where the end is, or it would guess a length from that. */
+static off_t seek(void *context, off_t offset, int whence) {
+    mpeg_reader *self = context;
+    const off_t target =
+        offset + (whence == SEEK_CUR ? (off_t)(self->position - self->track_start) : 0);
+    if (whence == SEEK_END || target < 0) {
+        return -1;
+    }
+    self->position = self->track_start + (size_t)target;
+    return target;
+}
+
+/* Leaves format->rate 0 if no frame is near `offset`. */
+static bool open_at(mpeg_reader *self, size_t offset, mpeg_format *format) {
+    int encoding = 0;
+    if (!tags_skip(self->base.base.input, &offset)) {
+        return false;
+    }
+    self->track_start = self->position = offset;
+    self->frame_end = self->track_samples = 0;
+    if (mpg123_open_handle(self->handle, self) != MPG123_OK ||
+        mpg123_getformat(self->handle, &format->rate, &format->channels, &encoding) != MPG123_OK) {
+        format->rate = 0;
+        return !self->failed && (mpg123_errcode(self->handle) != MPG123_OUT_OF_MEM ||
+                                 report_no_memory(self->base.base.input->file.report));
+    }
+    const off_t declared = mpg123_length(self->handle);
+    self->declared_samples = declared > 0 ? (size_t)declared : 0;
+    return encoding == MPG123_ENC_FLOAT_32 ||
+           input_fail(self->base.base.input, "this libmpg123 gives no floats; " DECODE_ELSEWHERE);
+}
+
+/* Other bytes often look like a frame or two, but not like a run of them. */
+static bool starts_run(mpeg_reader *self) {
+    if (mpg123_framebyframe_next(self->handle) != MPG123_OK) {
+        return self->position >= self->end;
+    }
+    for (size_t count = 0; count < TRUSTED_RUN; count++) {
+        const size_t frame_end = self->position;
+        if (mpg123_framebyframe_next(self->handle) != MPG123_OK) {
+            return self->position >= self->end && self->end - frame_end < LONGEST_FRAME;
+        }
+        if (self->track_start + (size_t)mpg123_framepos(self->handle) != frame_end) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Opens the first track that starts between two offsets. Leaves format->rate 0 if none does. */
+static bool open_track(mpeg_reader *self, size_t offset, size_t limit, mpeg_format *format) {
+    for (format->rate = 0; offset < size_min(limit, self->end); format->rate = 0) {
+        if (!open_at(self, offset, format)) {
+            return false;
+        }
+        if (format->rate == 0) {
+            offset = size_max(self->position, self->track_start + 1);
+            continue;
+        }
+        const size_t junk = (size_t)mpg123_framepos(self->handle);
+        if (junk == 0 || self->declared_samples > 0) {
+            return true;
+        }
+        offset = self->track_start + junk;
+        if (starts_run(self)) {
+            return open_at(self, offset, format);
+        }
+        offset++;
+    }
+    return !self->failed;
+}
+
+/* Counts what lies between two offsets and is no tag. */
+static bool count_damage(mpeg_reader *self, size_t from, size_t to) {
+    if (from < to && !tags_skip(self->base.base.input, &from)) {
+        return false;
+    }
+    self->damaged_bytes += to - size_min(from, to);
+    return true;
+}
+
+static void finish(mpeg_reader *self) {
+    const input_file *input = self->base.base.input;
+    self->base.ended = true;
+    if (self->damaged_bytes > 0) {
+        report_warn(input->file.report,
+                    "%s: %zu bytes among its MPEG frames are damaged, and their sound is left out",
+                    input->file.name, self->damaged_bytes);
+    }
+}
+
+static bool open_next_track(mpeg_reader *self) {
+    const input_file *input = self->base.base.input;
+    if (self->track_samples < self->declared_samples) {
+        warn_of_early_end(input, self->track_samples, self->declared_samples);
+    }
+    const size_t last = size_max(self->frame_end, self->track_start + FRAME_HEADER_BYTES);
+    mpeg_format format = {0};
+    if (!open_track(self, last, SIZE_MAX, &format)) {
+        return false;
+    }
+    if (format.rate == self->format.rate && format.channels == self->format.channels) {
+        return count_damage(self, last, self->track_start);
+    }
+    if (format.rate != 0) {
+        report_warn(
+            input->file.report,
+            "%s: after %zu samples it goes on with %d channel%s at %ld Hz, and that rest is "
+            "left out; to resample it, " DECODE_ELSEWHERE,
+            input->file.name, self->base.first / (size_t)self->format.channels, format.channels,
+            format.channels == 1 ? "" : "s", format.rate);
+    } else if (self->end > LONGEST_FRAME && !count_damage(self, last, self->end - LONGEST_FRAME)) {
+        return false; /* a captured stream ends inside a frame, and that is no damage */
+    }
+    finish(self);
+    return true;
+}
+
+static bool decode_more(decoder *base) {
+    mpeg_reader *self = (mpeg_reader *)base;
+    unsigned char *samples = NULL;
+    size_t bytes = 0;
+    off_t number = 0;
+    const int status = mpg123_decode_frame(self->handle, &number, &samples, &bytes);
+    if (self->failed) {
+        return false;
+    }
+    if (status != MPG123_OK) {
+        return open_next_track(self);
+    }
+    const size_t frame_start = self->track_start + (size_t)mpg123_framepos(self->handle);
+    if (self->frame_end != 0 && !count_damage(self, self->frame_end, frame_start)) {
+        return false;
+    }
+    self->frame_end = self->position;
+    base->held = samples;
+    base->count = bytes / sizeof(float);
+    self->track_samples += base->count / (size_t)self->format.channels;
+    return true;
+}
+
+static void release_decoder(reader *base) {
+    mpg123_delete(((mpeg_reader *)base)->handle);
+}
+
+static bool create_handle(mpeg_reader *self) {
+    const long flags = MPG123_QUIET | MPG123_FORCE_FLOAT | MPG123_GAPLESS | MPG123_SKIP_ID3V2 |
+                       MPG123_NO_FRANKENSTEIN | MPG123_NO_PEEK_END | MPG123_FORCE_SEEKABLE;
+    self->handle = mpg123_new(NULL, NULL);
+    return self->handle != NULL &&
+           mpg123_param(self->handle, MPG123_FLAGS, flags, 0) == MPG123_OK &&
+           mpg123_replace_reader_handle(self->handle, read_bytes, seek, NULL) == MPG123_OK;
+}
+
+bool mpeg_open(source_file *from, size_t start, size_t end) {
+    mpeg_reader *self = decoder_push(from, sizeof *self, decode_more);
+    if (self == NULL) {
+        return false;
+    }
+    from->chain->release = release_decoder;
+    self->end = end;
+    if (!create_handle(self)) {
+        return report_no_memory(from->limits->report);
+    }
+    if (!tags_trim(&from->input, &self->end) ||
+        !open_track(self, start, size_add(start, MOST_JUNK), &self->format)) {
+        return false;
+    }
+    if (self->format.rate == 0) {
+        return input_fail(&from->input, "it cannot be read as MP3: no frame starts in its first "
+                                        "64 KiB; for another format, " DECODE_ELSEWHERE);
+    }
+    self->base.held_type = (dtype){SCALAR_FLOAT32, false};
+    from->chain->layout =
+        interleaved_layout(self->base.held_type, (size_t)self->format.channels, LENGTH_UNKNOWN);
+    from->info.rate = (double)self->format.rate;
+    return true;
+}
