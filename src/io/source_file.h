@@ -20,11 +20,11 @@ typedef struct {
     size_t payload_offset;
     size_t slice_bytes;
 
-    bool has_columns;   /* signals lie side by side, as in audio and text: pairs are neighbours */
-    bool is_table;      /* a single row or column is 1-D */
-    size_t time_column; /* from 1, and not among the signals; 0 if there is none */
-    char **names;       /* of the signals; one allocation, or NULL */
-    char **units;       /* likewise, and empty where a signal has none */
+    bool has_columns; /* signals lie side by side, as in audio and text: pairs are neighbours */
+    bool is_table;    /* a single row or column is 1-D */
+    bool has_picked;  /* the format's reader has applied --channel */
+    char **names;     /* of the signals; one allocation, or NULL */
+    char **units;     /* likewise, and empty where a signal has none */
 } source_file;
 
 /* The readers of the table of formats. */

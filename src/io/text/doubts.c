@@ -2,14 +2,6 @@
 
 #include <string.h>
 
-static size_t count_digits(const char *text) {
-    size_t count = 0;
-    while (is_digit(text[count])) {
-        count++;
-    }
-    return count;
-}
-
 static const char *after_sign(const char *text) {
     return text + is_sign(*text);
 }

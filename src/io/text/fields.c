@@ -1,9 +1,12 @@
 #include "io/text/fields.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <strings.h>
 
-enum { LONGEST_RESPELT = 512 };
+#include "io/text/words.h"
+
+enum { LONGEST_RESPELT = 512, LONGEST_UNIT = 2, LONGEST_MARK = 7 };
 
 #define NO_BREAK_SPACE "\xC2\xA0"
 #define MINUS_SIGN "\xE2\x88\x92"
@@ -69,6 +72,20 @@ bool next_field(text_span *rest, char separator, text_span *field) {
     return true;
 }
 
+bool next_cell(text_span *rest, char separator, text_span *field) {
+    if (rest->start == NULL) {
+        return false;
+    }
+    const bool is_filled = next_field(rest, separator, field);
+    if (!is_filled) {
+        *field = (text_span){rest->end, rest->end};
+    }
+    if (!is_filled || (rest->start == rest->end && rest->end[-1] != separator)) {
+        rest->start = NULL;
+    }
+    return is_filled || separator != SEPARATOR_SPACES;
+}
+
 bool has_separator(text_span line, char separator) {
     bool is_quoted = false;
     for (const char *at = line.start; at < line.end; at++) {
@@ -80,20 +97,32 @@ bool has_separator(text_span line, char separator) {
     return false;
 }
 
-/* A spreadsheet's #N/A and old Windows programs' 1.#INF are values gone wrong, not comments. */
+/* A spreadsheet's #N/A and old Windows programs' 1.#INF are values gone wrong, and "run #3" is a
+ * name. */
+static bool starts_comment(text_span line, const char *mark) {
+    const text_span before = span_trimmed((text_span){line.start, mark});
+    if (word_at_start(WORD_FAILURE, (text_span){mark, line.end}) != NULL) {
+        return false;
+    }
+    return span_length(before) == 0 ||
+           (mark[-1] != '.' && !(is_letter(before.end[-1]) && is_digit(mark[1])));
+}
+
 text_span without_comment(text_span line) {
-    static const char *const failures[] = {"#N/A",   "#DIV/0!", "#VALUE!", "#REF!", "#NUM!",
-                                           "#NAME?", "#NULL!",  "#NV",     "#WERT!"};
-    const char *mark = memchr(line.start, '#', span_length(line));
-    if (mark == NULL || (mark > line.start && mark[-1] == '.')) {
+    if (*line.start == '%') {
+        return (text_span){line.start, line.start};
+    }
+    if (!span_has(line, '#')) {
         return line;
     }
-    for (size_t i = 0; i < sizeof failures / sizeof failures[0]; i++) {
-        if (span_starts((text_span){mark, line.end}, failures[i])) {
-            return line;
+    bool is_quoted = false;
+    for (const char *at = line.start; at < line.end; at++) {
+        is_quoted ^= *at == '"';
+        if (*at == '#' && !is_quoted && starts_comment(line, at)) {
+            return (text_span){line.start, at};
         }
     }
-    return (text_span){line.start, mark};
+    return line;
 }
 
 text_span without_trailing_separators(text_span row, char separator) {
@@ -182,4 +211,34 @@ bool parse_number(text_span field, bool decimal_comma, text_number *number) {
     char text[LONGEST_RESPELT + 1];
     return span_length(field) <= LONGEST_RESPELT && respell(field, decimal_comma, text, number) &&
            parse_complex(text, number);
+}
+
+bool is_missing_value(text_span field) {
+    return field.start == field.end ||
+           (span_length(field) <= LONGEST_MARK &&
+            word_is(*field.start == '#' ? WORD_FAILURE : WORD_MISSING, field));
+}
+
+bool resembles_number(text_span field) {
+    text_number number;
+    if (parse_number(field, true, &number)) {
+        return true;
+    }
+    if (span_length(field) < 2) {
+        return false;
+    }
+    if (!is_digit(field.start[is_sign(*field.start)])) {
+        return span_has(field, '.') &&
+               parse_number((text_span){field.start + 1, field.end}, true, &number);
+    }
+    size_t letters = 0;
+    bool has_point = false;
+    for (const char *at = field.start + 1; at < field.end; at++) {
+        if (strchr("-/:", *at) != NULL) {
+            return false;
+        }
+        letters += isalpha((unsigned char)*at) != 0;
+        has_point = has_point || *at == '.';
+    }
+    return letters <= (has_point ? LONGEST_UNIT : 0);
 }

@@ -24,8 +24,25 @@ static inline bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
+/* Bytes beyond ASCII count, whatever their encoding. */
+static inline bool is_letter(char c) {
+    return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (c & 0x80) != 0;
+}
+
+static inline size_t count_digits(const char *text) {
+    size_t count = 0;
+    while (is_digit(text[count])) {
+        count++;
+    }
+    return count;
+}
+
 static inline bool is_sign(char c) {
     return (c == '+') | (c == '-');
+}
+
+static inline bool span_has(text_span text, char c) {
+    return memchr(text.start, c, span_length(text)) != NULL;
 }
 
 /* In any letter case. */
@@ -42,10 +59,14 @@ enum { SEPARATOR_SPACES = ' ', SEPARATOR_NONE = '\n' };
 /* Takes the next field off `rest`, without its quotes and the blanks around it. */
 bool next_field(text_span *rest, char separator, text_span *field);
 
+/* The same, but a separator that ends the row has an empty field after it. After the last field,
+ * `rest` has no start. */
+bool next_cell(text_span *rest, char separator, text_span *field);
+
 /* Whether the character stands between fields, not only inside quotes. */
 bool has_separator(text_span line, char separator);
 
-/* The line up to its comment. */
+/* The line up to its comment, which '#' starts anywhere and '%' at the line's start. */
 text_span without_comment(text_span line);
 
 /* Where no character divides the fields, any of the usual ones may trail the row. */
@@ -62,7 +83,14 @@ typedef struct {
 
 bool parse_number(text_span field, bool decimal_comma, text_number *number);
 
-/* next_field and parse_number in one, several times as fast, for a field that is a plain decimal
+/* Empty, or a mark such as NA. */
+bool is_missing_value(text_span field);
+
+/* A number, or one with a slip or a unit in it: "1..5", "O.5", "1 234", "5%", "1.5V". Dates, times
+ * of day and names such as "2theta" are none. */
+bool resembles_number(text_span field);
+
+/* next_cell and parse_number in one, several times as fast, for a field that is a plain decimal
  * number and nothing else. For any other it is false, and takes nothing. */
 bool next_plain_number(text_span *rest, char separator, bool decimal_comma, text_span *field,
                        text_number *number);

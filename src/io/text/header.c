@@ -1,87 +1,53 @@
 #include "io/text/header.h"
 
-#include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { LONGEST_JOINED = 1 << 16, LONGEST_UNIT = 2 };
+#include "base/checked.h"
+#include "io/text/labels.h"
+#include "io/text/stamps.h"
+#include "io/text/words.h"
 
-static bool has_open_quote(text_span line) {
-    bool is_open = false;
-    for (const char *at = line.start; at < line.end; at++) {
-        is_open ^= *at == '"';
-    }
-    return is_open;
-}
+enum { SEARCHED_LINES = 128, LINES_BELOW_NAMES = 3, CHANNEL_DIGITS = 2, JUDGED_FIELDS = 256 };
 
-static text_span line_at(const preamble *above, size_t back) {
-    return span_of(above->lines[above->count - 1 - back].text);
-}
+/* A line of the preamble, as a list of names. */
+typedef struct {
+    text_span text;
+    char separator;
+    bool wide;      /* a single space does not end a name */
+    size_t count;   /* trailing separators make no fields */
+    size_t skipped; /* the columns before its first name */
+} name_list;
 
-bool preamble_add(preamble *above, text_span line, size_t number, report *problems) {
-    /* A quoted name may have a line break in it. */
-    const bool continues = above->count > 0 && has_open_quote(line) &&
-                           span_length(line_at(above, 0)) < LONGEST_JOINED &&
-                           has_open_quote(line_at(above, 0));
-    if (!continues) {
-        if (above->count == PREAMBLE_LINES) {
-            free(above->lines[0].text);
-            memmove(above->lines, above->lines + 1, --above->count * sizeof above->lines[0]);
-        }
-        above->lines[above->count].text = NULL;
-        above->lines[above->count++].number = number;
-    }
-    char **text = &above->lines[above->count - 1].text;
-    const size_t kept = continues ? strlen(*text) + 1 : 0;
-    char *grown = realloc(*text, kept + span_length(line) + 1);
-    if (grown == NULL) {
-        return report_no_memory(problems);
-    }
-    if (continues) {
-        grown[kept - 1] = ' ';
-    }
-    memcpy(grown + kept, line.start, span_length(line));
-    grown[kept + span_length(line)] = '\0';
-    *text = grown;
-    return true;
-}
-
-void preamble_close(preamble *above) {
-    for (size_t i = 0; i < above->count; i++) {
-        free(above->lines[i].text);
-    }
-}
-
-/* Between spaces, a unit in brackets belongs to the name before it. With `wide`, so does any word
- * after a single space. */
-static bool next_name(text_span *rest, char separator, bool wide, text_span *name) {
-    if (!next_field(rest, separator, name)) {
+/* Between spaces, a unit in brackets belongs to the name before it. */
+static bool next_name(name_list *list, text_span *name) {
+    if (!next_field(&list->text, list->separator, name)) {
         return false;
     }
-    text_span ahead = *rest;
+    text_span ahead = list->text;
     text_span word;
-    while (separator == SEPARATOR_SPACES && *name->end == ' ' &&
-           next_field(&ahead, separator, &word) &&
-           (*word.start == '(' || *word.start == '[' || (wide && word.start == name->end + 1))) {
+    while (
+        list->separator == SEPARATOR_SPACES && *name->end == ' ' && *name->start != '(' &&
+        *name->start != '[' && next_field(&ahead, list->separator, &word) &&
+        (*word.start == '(' || *word.start == '[' || (list->wide && word.start == name->end + 1))) {
         name->end = word.end;
-        *rest = ahead;
+        list->text = ahead;
     }
     return true;
 }
 
-/* Trailing separators make no fields. */
-static size_t count_names(text_span line, char separator, bool wide) {
+static size_t count_names(name_list list) {
     size_t count = 0;
     text_span name;
-    for (size_t seen = 1; next_name(&line, separator, wide, &name); seen++) {
+    for (size_t seen = 1; next_name(&list, &name); seen++) {
         count = span_length(name) > 0 ? seen : count;
     }
     return count;
 }
 
-/* A table of one column has no separator, but the lines above it may. */
-static char separator_of(text_span line, char separator) {
-    for (const char *usual = "\t;,"; separator == SEPARATOR_NONE && *usual != '\0'; usual++) {
+/* Above numbers that spaces or nothing divide, the names may have a separator of their own. */
+static char separator_of_names(text_span line, char separator) {
+    const bool is_free = separator == SEPARATOR_SPACES || separator == SEPARATOR_NONE;
+    for (const char *usual = "\t;,"; is_free && *usual != '\0'; usual++) {
         if (has_separator(line, *usual)) {
             return *usual;
         }
@@ -89,78 +55,112 @@ static char separator_of(text_span line, char separator) {
     return separator;
 }
 
-size_t preamble_fields(const preamble *above, size_t back, char separator, text_span *first) {
-    const text_span line = line_at(above, back);
-    text_span rest = line;
-    separator = separator_of(line, separator);
-    *first = (text_span){line.start, line.start};
-    (void)next_name(&rest, separator, false, first);
-    return count_names(line, separator, false);
+static name_list list_of(const head_line *line, const table_start *start) {
+    name_list list = {.text = head_text(line)};
+    list.separator = separator_of_names(list.text, start->separator);
+    if (line->is_comment && !has_separator(list.text, list.separator) && start->width > 1) {
+        list.separator = separator_of_names(list.text, SEPARATOR_SPACES); /* as savetxt is told */
+    }
+    list.count = count_names(list);
+    if (start->splits_stamps && list.count + 1 == start->width) {
+        list.skipped = 1;
+        list.count++;
+    } else if (list.count != start->width && list.separator == SEPARATOR_SPACES) {
+        list.wide = true;
+        list.count = count_names(list);
+    }
+    return list;
 }
 
-static bool copy_names(text_span line, char separator, bool wide, size_t columns, char ***names) {
-    *names = malloc(columns * (sizeof(char *) + 1) + span_length(line));
-    if (*names == NULL) {
-        return false;
-    }
-    char *text = (char *)(*names + columns);
+static bool names_each_column(const name_list *list, const table_start *start) {
+    return list->count >= start->valued && list->count <= start->width;
+}
+
+/* Any sentence has more words than a narrow table has columns, so spaces do not count. */
+static bool names_more_columns(const name_list *list, const table_start *start) {
+    return list->count > start->width && start->width > 1 && list->separator != SEPARATOR_SPACES;
+}
+
+/* It has a value where a name should be, other than a channel's number. */
+static bool is_setting(name_list list, const table_start *start) {
     text_span name;
-    for (size_t i = 0; i < columns && next_name(&line, separator, wide, &name); i++) {
-        (*names)[i] = text;
-        for (const char *at = name.start; at < name.end; at++) {
-            at += *at == '"' && at + 1 < name.end && at[1] == '"';
-            *text++ = *at;
-        }
-        *text++ = '\0';
-    }
-    return true;
-}
-
-static bool is_missing_value(text_span field) {
-    static const char *const marks[] = {"", "-", "--", "?", "NA", "N/A", "#N/A", "null", "none"};
-    for (size_t i = 0; i < sizeof marks / sizeof marks[0]; i++) {
-        if (span_is(field, marks[i])) {
+    for (size_t i = 0; i < size_min(start->width, JUDGED_FIELDS) && next_name(&list, &name); i++) {
+        text_number number;
+        stamp_reader stamps;
+        const size_t digits = count_digits(name.start);
+        if ((digits < span_length(name) || digits > CHANNEL_DIGITS) &&
+            (parse_number(name, true, &number) || stamps_recognise(name, NULL, &stamps))) {
             return true;
         }
     }
-    return *field.start == '#';
+    return false;
 }
 
-/* A number, or one with a slip or a unit in it: "1..5", "O.5", "1 234", "5%", "1.5V". Dates, times
- * of day and names such as "2theta" are none. */
-static bool resembles_number(text_span field) {
-    text_number number;
-    if (parse_number(field, true, &number)) {
-        return true;
+/* "Time" does, and "Second", which may be a unit, does not. */
+static bool is_name_of_time(text_span name) {
+    const column_label label = label_of(name, span_of(""));
+    return (label.says_time || label.is_axis) && !looks_like_unit(name) &&
+           !word_is(WORD_TIME_NOTE, name);
+}
+
+static bool names_the_time(name_list list) {
+    text_span name;
+    for (size_t i = 0; i < JUDGED_FIELDS && next_name(&list, &name); i++) {
+        if (is_name_of_time(name) || (i == 0 && word_is(WORD_BARE_TIME, name))) {
+            return true;
+        }
     }
-    if (span_length(field) < 2) {
+    return false;
+}
+
+/* Most of its cells are units, or the one below the time's name is. */
+static bool gives_units(name_list units, name_list names, const table_start *start) {
+    size_t filled = 0;
+    size_t known = 0;
+    bool suits_time = false;
+    text_span unit;
+    text_span name;
+    if (names_the_time(units) || is_setting(units, start)) {
         return false;
     }
-    if (!is_digit(field.start[is_sign(*field.start)])) {
-        return memchr(field.start, '.', span_length(field)) != NULL &&
-               parse_number((text_span){field.start + 1, field.end}, true, &number);
+    for (size_t i = 0; i < size_min(start->width, JUDGED_FIELDS) && next_name(&units, &unit) &&
+                       next_name(&names, &name);
+         i++) {
+        filled += span_length(unit) > 0;
+        known += looks_like_unit(unit);
+        suits_time |= span_length(unit) > 0 && label_of(name, span_of("")).says_time &&
+                      !label_of(span_of(""), unit).has_other_unit;
+        suits_time |= word_is(WORD_AXIS, name) && label_of(span_of(""), unit).says_count;
     }
-    size_t letters = 0;
-    bool has_point = false;
-    for (const char *at = field.start + 1; at < field.end; at++) {
-        if (strchr("-/:", *at) != NULL) {
-            return false;
+    return suits_time || 2 * known > filled;
+}
+
+/* The line of names that has a line of units below it. Else start->first. */
+static size_t names_above_units(const table_head *head, const table_start *start) {
+    for (size_t back = 1; back <= LINES_BELOW_NAMES && back < start->first; back++) {
+        const head_line *below = &head->lines[start->first - back];
+        const name_list units = list_of(below, start);
+        const name_list names = list_of(below - 1, start);
+        if ((names_each_column(&names, start) || names_more_columns(&names, start)) &&
+            (below->is_comment || !below[-1].is_comment || names_the_time(names)) &&
+            !is_setting(names, start) && gives_units(units, names, start)) {
+            return start->first - back - 1;
         }
-        letters += isalpha((unsigned char)*at) != 0;
-        has_point = has_point || *at == '.';
+        if (names_the_time(units)) {
+            break;
+        }
     }
-    return letters <= (has_point ? LONGEST_UNIT : 0);
+    return start->first;
 }
 
 /* It starts with a number, or has nothing but numbers and gaps. Channels may be named 1 and 2, so
  * beside a word a number counts only if it is no such name, or if the line above could be the
  * header. */
-static bool looks_like_data(text_span line, char separator, bool is_below_names) {
+static bool looks_like_data(name_list list, bool is_below_names) {
     bool has_word = false;
     bool has_value = false;
     text_span field;
-    separator = separator_of(line, separator);
-    for (bool is_first = true; next_field(&line, separator, &field); is_first = false) {
+    for (bool is_first = true; next_field(&list.text, list.separator, &field); is_first = false) {
         text_number number;
         if (is_first && resembles_number(field)) {
             return true;
@@ -168,59 +168,153 @@ static bool looks_like_data(text_span line, char separator, bool is_below_names)
         if (!parse_number(field, true, &number)) {
             has_word = has_word || !is_missing_value(field);
         } else {
-            has_value = has_value || is_below_names ||
-                        strspn(field.start, "0123456789") < span_length(field);
+            has_value =
+                has_value || is_below_names || count_digits(field.start) < span_length(field);
         }
     }
     return !has_word || has_value;
 }
 
-static void warn_if_data(const preamble *above, size_t back, char separator, size_t columns,
-                         const input_file *input) {
-    const text_span line = line_at(above, back);
-    const bool is_row = count_names(line, separator, false) == columns;
-    const bool is_below_names = is_row && back + 1 < above->count &&
-                                count_names(line_at(above, back + 1), separator, false) == columns;
-    text_span first;
-    (void)preamble_fields(above, back, separator, &first);
+static bool is_damaged_row(const table_head *head, size_t index, const table_start *start) {
+    const name_list list = list_of(&head->lines[index], start);
+    const bool is_row = names_each_column(&list, start);
+    bool is_below_names = false;
+    if (is_row && index > 0 && !head->lines[index - 1].is_comment) {
+        const name_list above = list_of(&head->lines[index - 1], start);
+        is_below_names = names_each_column(&above, start) && !is_setting(above, start);
+    }
+    name_list rest = list;
+    text_span first = span_of("");
+    text_span second = first;
+    (void)(next_name(&rest, &first) && next_name(&rest, &second));
     /* Above one column or a row of another width, "Rate, 0.5" is a setting. */
-    const bool is_setting =
-        (!is_row || columns == 1) && !is_missing_value(first) && !resembles_number(first);
-    if (!is_setting && looks_like_data(line, separator, is_below_names)) {
-        report_warn(input->file.report,
-                    "%s: line %zu ('%.*s') is taken for a header, but looks "
-                    "like a damaged row of numbers",
-                    input->file.name, above->lines[above->count - 1 - back].number,
-                    SPAN_QUOTED(line));
-    }
+    const bool has_key = !is_missing_value(first) && !resembles_number(first);
+    const bool is_known_setting =
+        word_at_start(WORD_RATE_KEY, first) != NULL || word_at_start(WORD_STEP_KEY, first) != NULL;
+    const bool is_numbered = span_length(first) == 0 && span_is(second, "0"); /* ",0,1" */
+    return !(has_key && (!is_row || start->width == 1 || is_known_setting)) && !is_numbered &&
+           looks_like_data(list, is_below_names);
 }
 
-/* Above numbers that spaces divide, the names may have a separator of their own. */
-static char separator_of_names(text_span line, char separator) {
-    const char own = separator_of(line, SEPARATOR_NONE);
-    if (own != SEPARATOR_NONE && (separator == SEPARATOR_SPACES || separator == SEPARATOR_NONE)) {
-        return own;
-    }
-    return separator;
-}
-
-bool preamble_names(const preamble *above, char separator, size_t columns, const input_file *input,
-                    char ***names) {
-    *names = NULL;
-    if (above->count > 0) {
-        warn_if_data(above, 0, separator, columns, input);
-    }
-    for (size_t back = 0; back < above->count; back++) {
-        const text_span line = line_at(above, back);
-        const char used = separator_of_names(line, separator);
-        const bool wide = count_names(line, used, false) != columns;
-        if (count_names(line, used, wide) == columns) {
-            if (back > 0) {
-                warn_if_data(above, back, separator, columns, input);
+/* The last line with a name for each column. One with more names, or a comment, serves if there is
+ * none, or if it alone names the time. Else start->first. */
+static size_t last_names(const table_head *head, const table_start *start) {
+    size_t other = start->first;
+    size_t damaged = start->first;
+    for (size_t i = start->first; i-- > 0 && start->first - i <= SEARCHED_LINES;) {
+        const head_line *line = &head->lines[i];
+        const name_list list = list_of(line, start);
+        const bool is_exact = names_each_column(&list, start);
+        if (is_exact && !line->is_comment) {
+            if (other < start->first &&
+                (is_setting(list, start) ||
+                 (names_the_time(list_of(&head->lines[other], start)) && !names_the_time(list)))) {
+                return other;
             }
-            return copy_names(line, used, wide, columns, names) ||
-                   report_no_memory(input->file.report);
+            if (!is_damaged_row(head, i, start)) {
+                return damaged < start->first && is_setting(list, start) ? damaged : i;
+            }
+            damaged = damaged < start->first ? damaged : i;
+        } else if (i + 1 == start->first && !is_setting(list, start) &&
+                   (is_exact || (!line->is_comment && names_more_columns(&list, start)))) {
+            other = i;
         }
     }
-    return true;
+    return other < start->first ? other : damaged;
+}
+
+/* A setting such as "Units,V,A", which has a field for each column. Else start->first. */
+static size_t keyed_units(const table_head *head, const table_start *start) {
+    for (size_t i = start->first; i-- > 0 && start->first - i <= SEARCHED_LINES;) {
+        name_list list = list_of(&head->lines[i], start);
+        text_span key;
+        if (names_each_column(&list, start) && next_name(&list, &key) &&
+            word_is(WORD_UNITS_KEY, key)) {
+            return i;
+        }
+    }
+    return start->first;
+}
+
+static char **copy_names(name_list list, size_t width, bool are_units) {
+    char **names = malloc(width * (sizeof(char *) + 1) + span_length(list.text));
+    if (names == NULL) {
+        return NULL;
+    }
+    char *text = (char *)(names + width);
+    for (size_t i = 0; i < width; i++) {
+        text_span name;
+        if (i < list.skipped || !next_name(&list, &name)) {
+            name = span_of("");
+        }
+        if (are_units && (*name.start == '(' || *name.start == '[')) {
+            name = unit_in_name(name);
+        }
+        names[i] = text;
+        for (const char *at = name.start; at < name.end; at++) {
+            at += *at == '"' && at + 1 < name.end && at[1] == '"';
+            *text++ = *at;
+        }
+        *text++ = '\0';
+    }
+    return names;
+}
+
+static void warn_if_damaged(const table_head *head, const table_start *start, size_t names,
+                            const input_file *input) {
+    size_t last = start->first;
+    while (last > 0 && head->lines[last - 1].is_comment) {
+        last--;
+    }
+    const size_t suspects[] = {last - 1, names};
+    for (size_t i = 0; last > 0 && i < 2 && suspects[i] < start->first; i++) {
+        const head_line *line = &head->lines[suspects[i]];
+        if (!line->is_comment && is_damaged_row(head, suspects[i], start)) {
+            report_warn(input->file.report,
+                        "%s: line %zu ('%.*s') is taken for a header, but looks like a damaged "
+                        "row of numbers",
+                        input->file.name, line->number, SPAN_QUOTED(head_text(line)));
+            return;
+        }
+    }
+}
+
+bool header_find(const table_head *head, const table_start *start, const input_file *input,
+                 table_header *found) {
+    size_t names = names_above_units(head, start);
+    size_t units = names + 1;
+    const bool has_units_row = names < start->first;
+    if (!has_units_row) {
+        names = last_names(head, start);
+        units = keyed_units(head, start);
+    }
+    if (!has_units_row || units + 1 < start->first) {
+        warn_if_damaged(head, start, has_units_row ? start->first : names, input);
+    }
+    *found = (table_header){.width = start->width, .line = names};
+    if (names == start->first) {
+        return true;
+    }
+    const name_list list = list_of(&head->lines[names], start);
+    found->width = size_max(list.count, start->width);
+    found->is_comment = head->lines[names].is_comment;
+    found->names = copy_names(list, found->width, false);
+    if (found->names != NULL && units < start->first) {
+        found->units = copy_names(list_of(&head->lines[units], start), found->width, true);
+        if (found->units != NULL && !has_units_row) {
+            found->units[0][0] = '\0'; /* the key */
+        }
+    }
+    return (found->names != NULL && (found->units != NULL || units == start->first)) ||
+           report_no_memory(input->file.report);
+}
+
+size_t header_of_one_field(const table_head *head, const table_start *start) {
+    size_t last = start->first;
+    while (last > 0 && head->lines[last - 1].is_comment) {
+        last--;
+    }
+    return last > 0 && list_of(&head->lines[last - 1], start).count == 1
+               ? head->lines[last - 1].number
+               : 0;
 }

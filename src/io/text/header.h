@@ -1,30 +1,23 @@
-/* The lines above a table's numbers, and the names of the columns among them. */
+/* The names and units of a table's columns, among the lines above its rows. */
 #ifndef IO_TEXT_HEADER_H
 #define IO_TEXT_HEADER_H
 
-#include "io/files/input.h"
-#include "io/text/fields.h"
+#include "io/text/start.h"
 
-enum { PREAMBLE_LINES = 128 };
-
-/* Starts zeroed. It holds the last lines only, so that a long file of words takes no memory. */
+/* `names` and `units` are one allocation each for the caller to free, or NULL. */
 typedef struct {
-    size_t count;
-    struct {
-        char *text;
-        size_t number;
-    } lines[PREAMBLE_LINES];
-} preamble;
+    size_t width; /* the entries of each: the rows' width, or more */
+    char **names;
+    char **units; /* from a line of their own */
+    size_t line;  /* of the names, in the head */
+    bool is_comment;
+} table_header;
 
-bool preamble_add(preamble *above, text_span line, size_t number, report *problems);
-void preamble_close(preamble *above);
+/* Warns of a line that may be a damaged row of numbers. */
+bool header_find(const table_head *head, const table_start *start, const input_file *input,
+                 table_header *found);
 
-/* The fields of the line that is `back` lines before the last. Gives their count. */
-size_t preamble_fields(const preamble *above, size_t back, char separator, text_span *first);
-
-/* *names is one allocation for the caller to free, or NULL if no line names the columns. Warns of
- * a line that may be a damaged row of numbers. */
-bool preamble_names(const preamble *above, char separator, size_t columns, const input_file *input,
-                    char ***names);
+/* The number of a one-field line just above the rows; 0 if there is none. */
+size_t header_of_one_field(const table_head *head, const table_start *start);
 
 #endif

@@ -88,6 +88,7 @@ bool lines_next(line_reader *lines, text_span *line) {
     }
     char *start = lines->buffer + lines->next;
     lines->after_return = start[length] == '\r';
+    lines->is_open = start[length] == '\0';
     start[length] = '\0';
     lines->next = size_min(lines->next + length + 1, lines->filled);
     lines->number++;

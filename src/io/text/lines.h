@@ -9,6 +9,7 @@
 typedef struct {
     input_file *input;
     size_t number; /* of the last line given, from 1 */
+    bool is_open;  /* that line has no line end, so it is the last and may have been cut */
 
     char *buffer;
     size_t capacity;

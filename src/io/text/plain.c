@@ -73,6 +73,9 @@ static const char *scan_number(const char *text, bool decimal_comma, text_number
 bool next_plain_number(text_span *rest, char separator, bool decimal_comma, text_span *field,
                        text_number *number) {
     const char *start = rest->start;
+    if (start == NULL) {
+        return false;
+    }
     while (start < rest->end && *start == ' ') {
         start++;
     }
@@ -82,6 +85,6 @@ bool next_plain_number(text_span *rest, char separator, bool decimal_comma, text
         return false;
     }
     *field = (text_span){start, end};
-    rest->start = end + (end < rest->end);
+    rest->start = end < rest->end ? end + 1 : NULL;
     return true;
 }

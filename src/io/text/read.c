@@ -1,116 +1,178 @@
 /* Text input. The whole table is parsed into a spool first: its type, its rate and whether it is
  * ambiguous all depend on its last line. */
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
+#include <strings.h>
 
-#include "io/text/doubts.h"
-#include "io/text/start.h"
-#include "io/text/time.h"
-#include "io/text/values.h"
+#include "io/text/gaps.h"
+#include "io/text/rules/rules.h"
+#include "io/text/signals.h"
+#include "io/text/spacing.h"
+#include "io/views/view.h"
 
-typedef struct {
-    source_file *from;
-    line_reader lines;
-    table_start start;
-    time_axis time;
-    comma_doubts doubts;
-    table_values values;
-    size_t rows;
-} table;
+enum { MOST_GRID_PER_ROW = 100, ROWS_PER_LATE_ROW = 20 };
 
-static bool take_number(table *in, text_span field, size_t column, const text_number *number) {
-    const size_t line = in->lines.number;
-    if (in->start.decimal_comma) {
-        doubts_see_field(&in->doubts, field, number->has_comma, line, column);
+static bool read_style(table *in) {
+    const source_request *request = in->from->request;
+    const char *typed = request->separator;
+    in->style =
+        (text_style){.decimal_comma = request->decimal_comma, .time_format = request->time_format};
+    if (typed == NULL) {
+        return true;
     }
-    if (column != in->from->time_column) {
-        return values_add(&in->values, number);
-    }
-    time_add(&in->time, number->parts[0], line);
-    return (!number->is_complex && isfinite(number->parts[0])) ||
-           input_fail(&in->from->input, "line %zu: '%.*s' is not a time", line, SPAN_QUOTED(field));
+    const char *plain = strcasecmp(typed, "tab") == 0 || strcmp(typed, "\\t") == 0 ? "\t"
+                        : strcasecmp(typed, "space") == 0                          ? " "
+                                                                                   : typed;
+    in->style.separator = plain[0];
+    return (strlen(plain) == 1 && !isalnum((unsigned char)*plain) &&
+            strchr(".+-#\"'()\r\n", *plain) == NULL) ||
+           report_fail(in->from->limits->report,
+                       "--separator '%s': it takes tab, space, or one character that is no part "
+                       "of a number",
+                       typed);
 }
 
-static bool refuse_ragged(const table *in, size_t count) {
-    const bool is_whole = count == 1 && in->doubts.may_be_one_column;
-    return input_fail(&in->from->input, "line %zu has %zu field%s, but the rows above have %zu%s",
-                      in->lines.number, count, count == 1 ? "" : "s", in->start.columns,
-                      is_whole ? "; if their commas are decimal ones, give --decimal-comma" : "");
+static bool read_columns(table *in) {
+    const input_file *input = &in->from->input;
+    return read_style(in) && head_read(&in->head, &in->lines, &in->style) &&
+           table_find_start(&in->head, &in->style, input, &in->start) &&
+           header_find(&in->head, &in->start, input, &in->header) && table_type_columns(in) &&
+           table_read_rows(in);
 }
 
-static bool read_row(table *in, text_span row) {
-    const char separator = in->start.separator;
-    const bool decimal_comma = in->start.decimal_comma;
-    text_span rest = without_trailing_separators(row, separator);
-    text_span field;
-    size_t count = 0;
-    for (; count < in->start.columns; count++) {
-        text_number number;
-        if (!next_plain_number(&rest, separator, decimal_comma, &field, &number)) {
-            if (!next_field(&rest, separator, &field)) {
-                break;
-            }
-            if (!parse_number(field, decimal_comma, &number)) {
-                return refuse_field(&in->from->input, in->lines.number, count + 1, field);
-            }
-        }
-        if (!take_number(in, field, count + 1, &number)) {
-            return false;
-        }
+static void use_stated_rate(const table *in) {
+    const stated_rate *stated = &in->stated;
+    in->from->info.rate = stated->is_ambiguous ? 0 : stated->hertz;
+    if (in->from->request->rate > 0) {
+        return;
     }
-    for (size_t column = count + 1; next_field(&rest, separator, &field); column++) {
-        count = field.start == field.end ? count : column;
+    if (stated->is_ambiguous) {
+        table_warn(in,
+                   "the comma in the rate that line %zu states could separate thousands or "
+                   "decimals; give --rate",
+                   stated->line);
+    } else if (stated->rival_line != 0) {
+        table_warn(in,
+                   "line %zu gives the rate of %.6g Hz, but line %zu states another; --rate "
+                   "settles it",
+                   stated->line, stated->hertz, stated->rival_line);
+    } else if (stated->is_bare_step) {
+        table_warn(in,
+                   "the step that line %zu states has no unit, and is taken for seconds; "
+                   "--rate overrides it",
+                   stated->line);
     }
-    if (count != in->start.columns) {
-        return refuse_ragged(in, count);
-    }
-    doubts_see_row(&in->doubts, row, in->lines.number);
-    in->rows++;
-    return true;
 }
 
-static bool read_rows(table *in) {
-    for (text_span line = in->start.first_row; line.start != NULL;) {
-        const text_span row = without_comment(line);
-        if ((!is_blank_row(row) && !read_row(in, row)) || !lines_next(&in->lines, &line)) {
-            return false;
-        }
-    }
-    return true;
+static size_t line_of_rising_row(table *in, size_t row) {
+    return table_line_of(in, in->is_falling ? in->cells.rows - 1 - row : row);
 }
 
-static bool read_header(table *in) {
-    source_file *from = in->from;
-    const source_request *request = from->request;
-    const table_start *start = &in->start;
-    const preamble *above = &start->above;
-    if (!preamble_names(above, start->separator, start->columns, &from->input, &from->names)) {
+/* A rate that was given stands even if the times make no grid. */
+static bool check_grid(table *in, spacing *steps) {
+    const size_t rows = in->cells.rows;
+    const bool is_long = !(steps->grid_steps < (double)rows * MOST_GRID_PER_ROW);
+    if (!is_long && steps->late_rows * ROWS_PER_LATE_ROW <= rows) {
+        return true;
+    }
+    if (in->from->request->rate > 0) {
+        steps->grid_steps = 0;
+        return true;
+    }
+    return is_long
+               ? table_fail(in,
+                            "an even grid would have %.3g samples for %zu rows, with the "
+                            "longest step at line %zu; mend that, or give --gaps keep",
+                            steps->grid_steps + 1, rows, line_of_rising_row(in, steps->worst_row))
+               : table_fail(in,
+                            "its time stands still or goes back at line %zu, and %zu rows are "
+                            "late; sort them, or give --gaps keep or --rate",
+                            line_of_rising_row(in, steps->first_late_row), steps->late_rows);
+}
+
+static void warn_of_spacing(table *in, const spacing *steps) {
+    const double per_second = in->columns[in->time].per_second;
+    const size_t line = line_of_rising_row(in, steps->worst_row);
+    if (steps->grid_steps == 0) {
+        table_warn(in,
+                   "the time steps are uneven: %.6g s at line %zu, and %.6g s on average, which "
+                   "gives the rate; --gaps fill puts the rows on an even grid",
+                   steps->worst_step / per_second, line, steps->span / steps->steps / per_second);
+    } else if (steps->kind == SPACING_GAPPED) {
+        const double missing = steps->grid_steps - steps->steps;
+        table_warn(in,
+                   "%.0f missing row%s filled by interpolation, with the worst gap at line %zu; "
+                   "see --gaps",
+                   missing, missing == 1 ? " is" : "s are", line);
+    } else {
+        table_warn(in,
+                   "the time steps are uneven, most at line %zu, so %zu rows are interpolated "
+                   "onto %.0f even ones%s; see --gaps",
+                   line, in->cells.rows - steps->late_rows, steps->grid_steps + 1,
+                   steps->late_rows > 0 ? ", without those whose time does not advance" : "");
+    }
+}
+
+/* Leaves steps->grid_steps at 0 if the rows stay as they are. */
+static bool find_rate(table *in, spacing *steps) {
+    if (in->time == NO_COLUMN) {
+        use_stated_rate(in);
+        return true;
+    }
+    if (!spacing_measure(in, steps)) {
         return false;
     }
-    in->doubts.may_be_one_column = request->separator == NULL && start->separator == ',' &&
-                                   start->columns == 2 && from->names == NULL;
-    in->doubts.may_be_grouped =
-        request->separator == NULL && start->separator == SEPARATOR_SPACES && start->columns > 1;
-    text_span first;
-    if (above->count > 0 && preamble_fields(above, 0, ',', &first) == 1) {
-        in->doubts.telling_line = above->lines[above->count - 1].number;
+    if (in->from->request->gaps == GAPS_KEEP) {
+        steps->grid_steps = 0;
+    } else if (steps->kind != SPACING_EVEN && !check_grid(in, steps)) {
+        return false;
     }
-    if (request->decimal_comma) {
-        in->doubts.comma = (mark_use){1, true};
+    const double per_second = in->columns[in->time].per_second;
+    const double rate = steps->grid_steps > 0 ? steps->grid_steps * per_second / steps->grid_span
+                                              : steps->steps * per_second / steps->span;
+    if (!(rate > 0 && isfinite(rate))) {
+        return table_fail(in, "its time column gives no finite rate; give --time-column none");
     }
-    if (request->rows) {
-        free((void *)from->names);
-        from->names = NULL;
+    in->from->info.rate = rate;
+    if (steps->kind != SPACING_EVEN) {
+        warn_of_spacing(in, steps);
     }
-    return time_choose_column(from, above, start->separator, start->columns, &in->time);
+    return true;
 }
 
-static bool read_table(table *in) {
+static bool fill_gaps(table *in, spacing *steps, bool may_have_nans) {
     source_file *from = in->from;
-    return table_find_start(&in->lines, from->request, &in->start) && read_header(in) &&
-           values_open(&in->values, from->input.limits) && read_rows(in) &&
-           values_flush(&in->values) && doubts_resolve(&in->doubts, &from->input) &&
-           time_finish(from, &in->time);
+    const bool has_grid = steps->grid_steps > 0;
+    if (from->request->gaps == GAPS_KEEP || !(has_grid || may_have_nans)) {
+        return true;
+    }
+    if (!view_reordered(&from->chain, ORDER_F) || !reader_settle(&from->chain)) {
+        return false;
+    }
+    const size_t length = has_grid ? (size_t)steps->grid_steps + 1 : from->chain->layout.shape[1];
+    size_t filled = 0;
+    if (!gaps_fill(&from->chain, has_grid ? cells_take(&steps->places) : NULL, length,
+                   may_have_nans, &filled)) {
+        return false;
+    }
+    if (filled > 0) {
+        table_warn(in, "%zu missing value%s filled by interpolation; see --gaps", filled,
+                   filled == 1 ? " is" : "s are");
+    }
+    return true;
+}
+
+static void close_table(table *in) {
+    lines_close(&in->lines);
+    head_close(&in->head);
+    free((void *)in->header.names);
+    free((void *)in->header.units);
+    free(in->columns);
+    cells_close(&in->cells);
+    cells_close(&in->imaginary);
+    cells_close(&in->skips);
+    free(in);
 }
 
 bool text_open(source_file *from) {
@@ -122,18 +184,12 @@ bool text_open(source_file *from) {
     in->lines.input = &from->input;
     from->is_table = true;
     from->has_columns = !from->request->rows;
-    bool opened = read_table(in);
-    if (opened) {
-        const dtype type = in->values.type;
-        const size_t signals = in->start.columns - (from->time_column > 0);
-        const layout tensor = from->request->rows ? (layout){type, ORDER_C, 2, {in->rows, signals}}
-                                                  : (layout){type, ORDER_F, 2, {signals, in->rows}};
-        opened = reader_push_spool(&from->chain, &from->input, in->values.store, &tensor);
-    } else {
-        spool_close(in->values.store);
-    }
-    lines_close(&in->lines);
-    preamble_close(&in->start.above);
-    free(in);
+    spacing steps = {0};
+    bool may_have_nans = false;
+    const bool opened = read_columns(in) && rules_apply(in) && find_rate(in, &steps) &&
+                        table_give_signals(in, &may_have_nans) &&
+                        fill_gaps(in, &steps, may_have_nans);
+    cells_close(&steps.places);
+    close_table(in);
     return opened;
 }

@@ -1,23 +1,18 @@
-/* Where a table's numbers start, and how its rows are divided. */
+/* Where a table starts among the first lines of a text, and how its rows are divided. */
 #ifndef IO_TEXT_START_H
 #define IO_TEXT_START_H
 
-#include "io/source.h"
-#include "io/text/header.h"
-#include "io/text/lines.h"
+#include "io/text/head.h"
 
-/* Starts zeroed. The caller closes `above`. */
 typedef struct {
-    preamble above;
-    text_span first_row; /* the line reader's current line */
-    size_t columns;
+    size_t first; /* in the head; the lines above it are the preamble */
     char separator;
-    bool decimal_comma; /* a comma in a field is a decimal one */
+    size_t valued;      /* the cells of a typical row, up to its last number or stamp */
+    size_t width;       /* the columns that the first rows use */
+    bool splits_stamps; /* spaces divide the first two cells, a date and its time */
 } table_start;
 
-bool table_find_start(line_reader *lines, const source_request *request, table_start *found);
-
-/* Fails with the reason why the field is no number. Line and column count from 1. */
-bool refuse_field(const input_file *input, size_t line, size_t column, text_span field);
+bool table_find_start(const table_head *head, const text_style *style, const input_file *input,
+                      table_start *found);
 
 #endif

@@ -2,14 +2,27 @@
 #ifndef IO_VIEWS_COLUMN_NAMES_H
 #define IO_VIEWS_COLUMN_NAMES_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "io/files/input.h"
+
+typedef struct {
+    char *const *names; /* may be NULL */
+    char *const *units; /* likewise */
+    size_t count;
+} column_list;
 
 /* False unless the word is all digits. */
 bool column_number(const char *word, size_t *number);
 
 /* Gives how many names match, in any letter case, and the index of the last. If none is the whole
- * word, a unit in brackets after it is passed over. `names` may be NULL. */
-size_t columns_named(char *const *names, size_t count, const char *word, size_t *index);
+ * word, a unit in brackets after it is passed over, and then the units themselves are tried. */
+size_t columns_named(const column_list *all, const char *word, size_t *index);
+
+/* The columns that --channel lists. The caller frees *picks, even after a failure. */
+bool columns_pick(const column_list *all, const char *typed, const input_file *input,
+                  size_t **picks, size_t *count);
+
+/* The picked texts, as one allocation in *copy. NULL gives NULL. */
+bool texts_pick(char *const *texts, const size_t *picks, size_t count, const input_file *input,
+                char ***copy);
 
 #endif

@@ -2,9 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/checked.h"
 #include "io/views/column_names.h"
 #include "io/views/view.h"
 
@@ -28,89 +26,24 @@ static bool drop(source_file *from, size_t axis) {
     return view_reshaped(&from->chain, &tensor);
 }
 
-static void forget_names(source_file *from) {
+static void replace_labels(source_file *from, char **names, char **units) {
     free((void *)from->names);
-    from->names = NULL;
-}
-
-static bool find_numbered(const source_file *from, const char *word, size_t number, size_t signals,
-                          size_t *signal) {
-    const size_t columns = signals + (from->time_column > 0);
-    if (number == 0 || number > columns) {
-        return input_fail(&from->input, "--channel %s: it has %zu, numbered from 1", word, columns);
-    }
-    if (number == from->time_column) {
-        return input_fail(&from->input,
-                          "--column %s is the time column; to read it as a signal, "
-                          "add --time-column none",
-                          word);
-    }
-    *signal = number - 1 - (from->time_column > 0 && number > from->time_column);
-    return true;
-}
-
-static bool find_signal(const source_file *from, const char *word, size_t signals, size_t *signal) {
-    size_t number = 0;
-    if (column_number(word, &number)) {
-        return find_numbered(from, word, number, signals, signal);
-    }
-    const size_t matches = columns_named(from->names, signals, word, signal);
-    if (matches == 1) {
-        return true;
-    }
-    if (from->names == NULL) {
-        return input_fail(&from->input,
-                          "--channel '%s': its signals have no names; give a number "
-                          "from 1 to %zu",
-                          word, signals + (from->time_column > 0));
-    }
-    return input_fail(&from->input,
-                      "--column '%s': %s signal has that name (the first is '%s'); "
-                      "a number also picks one",
-                      word, matches == 0 ? "no" : "more than one", from->names[0]);
-}
-
-static char *trimmed(char *word) {
-    for (size_t end = strlen(word); end > 0 && word[end - 1] == ' '; end--) {
-        word[end - 1] = '\0';
-    }
-    return word + strspn(word, " ");
-}
-
-static bool parse_picks(const source_file *from, char *list, size_t signals, size_t *picks,
-                        size_t *count) {
-    if (strchr(list, ',') != NULL && columns_named(from->names, signals, list, picks) == 1) {
-        *count = 1; /* a name with a comma in it */
-        return true;
-    }
-    for (*count = 0; list != NULL; ++*count) {
-        if (!find_signal(from, trimmed(strsep(&list, ",")), signals, &picks[*count])) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool pick_names(source_file *from, const size_t *picks, size_t count) {
-    if (from->names == NULL) {
-        return true;
-    }
-    size_t bytes = count * sizeof(char *);
-    for (size_t i = 0; i < count; i++) {
-        bytes += strlen(from->names[picks[i]]) + 1;
-    }
-    char **names = malloc(size_max(bytes, 1));
-    if (names == NULL) {
-        return report_no_memory(from->input.file.report);
-    }
-    char *text = (char *)(names + count);
-    for (size_t i = 0; i < count; i++) {
-        names[i] = text;
-        text = stpcpy(text, from->names[picks[i]]) + 1;
-    }
-    forget_names(from);
+    free((void *)from->units);
     from->names = names;
-    return true;
+    from->units = units;
+}
+
+static void forget_labels(source_file *from) {
+    replace_labels(from, NULL, NULL);
+}
+
+static bool pick_labels(source_file *from, const size_t *picks, size_t count) {
+    char **names = NULL;
+    char **units = NULL;
+    const bool picked = texts_pick(from->names, picks, count, &from->input, &names) &&
+                        texts_pick(from->units, picks, count, &from->input, &units);
+    replace_labels(from, names, units);
+    return picked;
 }
 
 /* Interleaving a lone signal changes nothing, and lets it be picked as one of many is. */
@@ -127,19 +60,18 @@ static bool give_first_axis(source_file *from) {
 
 static bool pick_channels(source_file *from) {
     const char *typed = from->request->channels;
-    if (typed == NULL) {
+    if (typed == NULL || from->has_picked) {
         return true;
     }
-    char *list = strdup(typed);
-    size_t *picks = calloc(strlen(typed) + 1, sizeof *picks);
+    if (!give_first_axis(from)) {
+        return false;
+    }
+    const column_list all = {from->names, NULL, from->chain->layout.shape[0]};
+    size_t *picks = NULL;
     size_t count = 0;
-    const bool picked =
-        ((list != NULL && picks != NULL) || report_no_memory(from->input.file.report)) &&
-        give_first_axis(from) &&
-        parse_picks(from, list, from->chain->layout.shape[0], picks, &count) &&
-        view_picked(&from->chain, picks, count) && pick_names(from, picks, count) &&
-        (count > 1 || drop(from, 0));
-    free(list);
+    const bool picked = columns_pick(&all, typed, &from->input, &picks, &count) &&
+                        view_picked(&from->chain, picks, count) &&
+                        pick_labels(from, picks, count) && (count > 1 || drop(from, 0));
     free(picks);
     return picked;
 }
@@ -161,7 +93,7 @@ static bool pair_neighbours(source_file *from) {
     if (tensor.rank > 1 && tensor.shape[axis] == 1) {
         drop_axis(&tensor, axis);
     }
-    forget_names(from);
+    forget_labels(from);
     return view_paired(&from->chain, &tensor);
 }
 
@@ -195,7 +127,7 @@ static bool flatten_table(source_file *from) {
     if (tensor->shape[0] == 1) {
         return drop(from, 0);
     }
-    forget_names(from);
+    forget_labels(from);
     return drop(from, 1);
 }
 
@@ -207,7 +139,7 @@ static bool mix_down(source_file *from) {
     if (tensor->shape[0] == 0) {
         return input_fail(&from->input, "it is empty: --mono has no channel to average");
     }
-    forget_names(from);
+    forget_labels(from);
     from->info.layout.type = dtype_working(dtype_precision(tensor->type), tensor->type.is_complex);
     return view_mean(&from->chain);
 }

@@ -1,0 +1,127 @@
+/* A table while it is read. First its text becomes typed columns, in this folder. Then the rules in
+ * rules/ give each column its role, and find the rate. */
+#ifndef IO_TEXT_TABLE_H
+#define IO_TEXT_TABLE_H
+
+#include "io/source_file.h"
+#include "io/text/cells.h"
+#include "io/text/header.h"
+#include "io/text/labels.h"
+#include "io/text/stamps.h"
+
+/* Columns past these hold numbers and are signals, so that a long row takes little memory. */
+enum { MOST_TYPED_COLUMNS = 16384, MOST_STAMP_COLUMNS = 16 };
+
+enum { NO_COLUMN = -1, QUOTED_BYTES = 41 };
+
+/* The first rows decide. A column of anything else is judged after the last row. */
+typedef enum { HOLDS_NUMBERS, HOLDS_STAMPS, HOLDS_OTHER } column_kind;
+
+typedef enum {
+    ROLE_SIGNAL,
+    ROLE_TIME,
+    ROLE_COUNTER,
+    ROLE_SETTINGS,
+    ROLE_WORDS,
+    ROLE_EMPTY
+} column_role;
+
+/* How the values of a column go. */
+typedef struct {
+    size_t slot;
+    bool is_thorough; /* else it stops at the first fall */
+    size_t count;     /* of finite values */
+    size_t first_missing_row;
+    size_t rises, falls, steps_of_one;
+    double first, last, least, greatest;
+    double least_step, greatest_step;
+    bool has_fraction;
+} trend;
+
+typedef struct {
+    column_kind kind;
+    column_label label;
+    stamp_reader *stamps; /* NULL unless it holds stamps */
+    size_t spare_slot;    /* in a row of cells, of the second and third reading of its dates */
+    bool needs_value;     /* a line without one is bad */
+
+    size_t gap_line; /* of the first cell that is empty or a mark; 0 if there is none */
+    char gap[QUOTED_BYTES];
+    size_t numbers, words; /* these are for HOLDS_OTHER */
+    size_t filled_rows;    /* up to its last number or word */
+    size_t word_line;
+    char word[QUOTED_BYTES];
+
+    column_role role;
+    trend trend;
+    double per_second; /* of a time; 0 if nothing says */
+    double origin;     /* in seconds since 1970, of a time that has dates */
+    bool has_dates;
+    size_t pattern;            /* the reading of its dates that fits */
+    const char *rival_pattern; /* one that fits as well, with other steps; or NULL */
+    bool may_be_hours;         /* it is read as minutes and seconds */
+    bool is_guess;             /* only its steps say that it is the time */
+    bool is_joined;            /* its trend is that of a sum of columns */
+    ptrdiff_t joined_to;       /* the column that stands for a sum that this one is in */
+} column;
+
+typedef struct {
+    double hertz; /* 0 if the text states none */
+    size_t line;
+    size_t rival_line; /* of a statement that disagrees; 0 if there is none */
+    bool is_bare_step; /* a whole number with no unit */
+    bool is_ambiguous; /* its comma may separate thousands */
+} stated_rate;
+
+/* Starts zeroed but for `from`. */
+typedef struct {
+    source_file *from;
+    text_style style;
+    line_reader lines;
+    table_head head;
+    table_start start;
+    table_header header;
+
+    size_t width;
+    size_t typed; /* the entries of `columns` */
+    column *columns;
+    stamp_reader stamps[MOST_STAMP_COLUMNS];
+    size_t slots;       /* of a row of cells: one for each column, and then the spare ones */
+    size_t joined_slot; /* for the sum of the parts of a date, if the names have any */
+    ptrdiff_t chosen;   /* by --time-column */
+    bool has_no_time;   /* by --time-column none, or --rows */
+
+    cell_store cells;     /* NaN where there is no value */
+    cell_store imaginary; /* closed until a value is complex */
+    cell_store skips;     /* each row whose line does not follow the last row's, and that line */
+    bool has_nans;        /* that the text spells out */
+
+    stated_rate stated;
+    ptrdiff_t time; /* the column that gives the rate */
+    bool is_falling;
+} table;
+
+/* Finds the columns and their kinds from the first lines. */
+bool table_type_columns(table *in);
+
+/* Reads every row into the cells. */
+bool table_read_rows(table *in);
+
+/* The line that a row came from, for a message. */
+size_t table_line_of(table *in, size_t row);
+
+/* "column 3", or "column 3 ('state')". */
+typedef struct {
+    char text[80];
+} column_title;
+column_title table_title(const table *in, size_t index);
+
+/* Whether the column is a time however its numbers go: --time-column names it, or it is the first
+ * and named "time". */
+bool table_forces_time(const table *in, size_t index);
+
+#define table_fail(in, ...) input_fail(&(in)->from->input, __VA_ARGS__)
+#define table_warn(in, format, ...)                                                                \
+    report_warn((in)->from->input.file.report, "%s: " format, (in)->from->info.name, __VA_ARGS__)
+
+#endif
