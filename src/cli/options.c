@@ -36,7 +36,8 @@ static const choice level_scales[] = {{"linear", AXIS_LINEAR}, {"log", AXIS_LOG}
 static const choice origins[] = {{"top", ORIGIN_TOP}, {"bottom", ORIGIN_BOTTOM}, {0}};
 static const choice colormaps[] = {
     {"magma", COLORMAP_MAGMA}, {"viridis", COLORMAP_VIRIDIS}, {"inferno", COLORMAP_INFERNO},
-    {"gray", COLORMAP_GRAY}, {0}};
+    {"gray", COLORMAP_GRAY}, {"magma_r", COLORMAP_MAGMA_R}, {"viridis_r", COLORMAP_VIRIDIS_R},
+    {"inferno_r", COLORMAP_INFERNO_R}, {"gray_r", COLORMAP_GRAY_R}, {0}};
 
 static const choice time_units[] = {
     {"ns", TIME_NS}, {"us", TIME_US}, {"ms", TIME_MS}, {"s", TIME_S}, {"min", TIME_MIN},
@@ -50,7 +51,7 @@ static const choice precisions[] = {{"single", FFTK_SINGLE}, {"double", FFTK_DOU
 
 static const char windows[] = "hann hamming blackman blackmanharris flattop rect kaiser";
 static const char input_formats[] = "npy raw text csv wav flac aiff ogg mp3 cu8 ci8 ci16 cf32 cf64";
-static const char output_formats[] = "npy raw text csv wav flac aiff png svg pdf";
+static const char output_formats[] = "npy raw text csv wav flac aiff png svg pdf terminal";
 static const char types[] =
     "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 bfloat16 float32 float64 "
     "complex32 complex64 complex128 pcmu8 pcm16 pcm24 pcm32 cu8 ci8 ci16 ci32 cf32 cf64";
@@ -122,16 +123,22 @@ const option_row option_table[OPTION_COUNT] = {
         "of one panel, without its margins (default 512)"), .most = MOST_PIXELS},
     [OPTION_FREQ_SCALE] = {CHOICE("freq-scale", freq_scale,
         "the frequency axis (default linear)", freq_scales)},
-    [OPTION_MAX] = {VALUE("max", "DB", VALUE_NUMBER, max,
+    [OPTION_MAX] = {VALUE("max", "VALUE", VALUE_NUMBER, max,
+        "the top of the scale (default: the greatest value)")},
+    [OPTION_RANGE] = {POSITIVE("range", "SPAN", VALUE_NUMBER, range,
+        "how far the scale reaches below its top; in dB with --level-scale log (default: as far "
+        "as the values)")},
+    [OPTION_MAX_DB] = {VALUE("max", "DB", VALUE_NUMBER, max,
         "the level at the top of the scale (default 0)")},
-    [OPTION_RANGE] = {POSITIVE("range", "DB", VALUE_NUMBER, range,
+    [OPTION_RANGE_DB] = {POSITIVE("range", "DB", VALUE_NUMBER, range,
         "how far the scale reaches below that (default 120)")},
-    [OPTION_COLORMAP] = {CHOICE("colormap", colormap, "the colours (default magma)", colormaps)},
+    [OPTION_COLORMAP] = {CHOICE("colormap", colormap,
+        "the colours; _r reverses them (default magma)", colormaps)},
     [OPTION_TITLE] = {VALUE("title", "TEXT", VALUE_TEXT, title, "the picture's title")},
     [OPTION_BARE] = {FLAG("bare", bare, "draw the panels alone, without axes or text")},
     [OPTION_LINES] = {FLAG("lines", lines, "draw a line for each signal, not a heat map")},
     [OPTION_LABELS] = {VALUE("labels", "LIST", VALUE_TEXT, labels,
-        "the names of the curves, set apart by commas")},
+        "the names of the curves or panels, set apart by commas")},
     [OPTION_UNIT] = {VALUE("unit", "UNIT", VALUE_TEXT, unit,
         "the unit of the samples, such as V, for the axes")},
     [OPTION_LEVEL_SCALE] = {CHOICE("level-scale", level_scale,
@@ -140,7 +147,7 @@ const option_row option_table[OPTION_COUNT] = {
     [OPTION_ORIGIN] = {CHOICE("origin", origin,
         "where a heat map has its first row (default top)", origins)},
     [OPTION_DPI] = {POSITIVE("dpi", "N", VALUE_COUNT, dpi,
-        "the resolution of the panels in SVG and PDF"), .most = MOST_DPI},
+        "the resolution of the panels in SVG and PDF (default 96)"), .most = MOST_DPI},
     [OPTION_LIVE] = {FLAG("live", live, "draw a waterfall on the terminal, as the samples arrive")},
 
     [OPTION_FROM] = {VALUE("from", "FORMAT", VALUE_TEXT, from,

@@ -23,7 +23,7 @@ static bool draw(const invocation *call, source *input) {
         .fmax = options->fmax,
         .center = options->center_freq,
         .top = options->max,
-        .range = given(call, OPTION_RANGE) ? options->range : DEFAULT_RANGE,
+        .range = given(call, OPTION_RANGE_DB) ? options->range : DEFAULT_RANGE,
         .picture = picture_options(call),
         .pixels = output_request(call, 0, ORDER_C),
     };
@@ -53,7 +53,7 @@ const command spectrogram_command = {
     .writes = WRITES_PIXELS,
     .options = OPTIONS(PAIRS_INPUT_OPTIONS, PICTURE_OPTIONS, OPTION_SIZE, OPTION_HOP, OPTION_WINDOW,
                        OPTION_WIN_LENGTH, OPTION_AVERAGE, OPTION_FMIN, OPTION_FMAX,
-                       OPTION_CENTER_FREQ, OPTION_FREQ_SCALE, OPTION_MAX, OPTION_RANGE,
+                       OPTION_CENTER_FREQ, OPTION_FREQ_SCALE, OPTION_MAX_DB, OPTION_RANGE_DB,
                        OPTION_COLORMAP, OPTION_TO, OPTION_DTYPE, OPTION_ORDER, OPTION_PRECISION),
     .examples = EXAMPLES("fftk spectrogram speech.wav -o speech.png",
                          "fftk spectrogram music.wav --freq-scale log --title Duet -o music.pdf",
