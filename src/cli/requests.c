@@ -137,6 +137,11 @@ sink_request output_request(const invocation *call, double rate, storage_order d
     return request;
 }
 
+destination output_target(const invocation *call, double rate, storage_order default_order) {
+    return (destination){call->output, output_request(call, rate, default_order),
+                         call->options->json, call->to_terminal};
+}
+
 static bool needs_double(const source *input) {
     return input != NULL && dtype_precision(source_describe(input)->layout.type) == FFTK_DOUBLE;
 }

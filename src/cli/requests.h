@@ -29,6 +29,9 @@ bool open_both_inputs(const invocation *call, source *opened[MOST_OPERANDS], dou
 /* How to write the result, whose sample rate is `rate`, or else that of --rate or --like. */
 sink_request output_request(const invocation *call, double rate, storage_order default_order);
 
+/* The same, with the path and the form of a table. */
+destination output_target(const invocation *call, double rate, storage_order default_order);
+
 /* That of --precision, or else the wider of those of the inputs. `second` may be NULL. */
 fftk_precision working_precision(const invocation *call, const source *first, const source *second);
 

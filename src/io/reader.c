@@ -1,11 +1,17 @@
 #include "io/reader.h"
 
-#include <stdalign.h>
 #include <stdlib.h>
 
 #include "base/checked.h"
-#include "base/memory.h"
 #include "tensor/convert.h"
+
+void *reader_chunk(const resources *limits, size_t bytes) {
+    void *chunk = malloc(size_max(bytes, 1));
+    if (chunk == NULL) {
+        (void)report_no_memory(limits->report);
+    }
+    return chunk;
+}
 
 void *reader_push(reader **chain, input_file *input, size_t size) {
     reader *added = calloc(1, size);
@@ -36,15 +42,18 @@ void reader_close(reader *chain) {
 
 static bool read_converted(reader *from, dtype type, char *elements, size_t first, size_t count,
                            size_t *got) {
-    alignas(CACHE_LINE) char chunk[CHUNK_BYTES];
-    const size_t most = sizeof chunk / dtype_size(from->layout.type);
-    for (size_t fetched = most; fetched == most && *got < count; *got += fetched) {
-        if (!from->fetch(from, chunk, first + *got, size_min(count - *got, most), &fetched)) {
-            return false;
+    char *chunk = reader_chunk(from->input->limits, CHUNK_BYTES);
+    const size_t most = CHUNK_BYTES / dtype_size(from->layout.type);
+    bool well = chunk != NULL;
+    for (size_t fetched = most; well && fetched == most && *got < count; *got += fetched) {
+        well = from->fetch(from, chunk, first + *got, size_min(count - *got, most), &fetched);
+        if (well) {
+            convert(type, elements + *got * dtype_size(type), from->layout.type, chunk, fetched,
+                    NULL);
         }
-        convert(type, elements + *got * dtype_size(type), from->layout.type, chunk, fetched, NULL);
     }
-    return true;
+    free(chunk);
+    return well;
 }
 
 bool reader_read(reader *from, dtype type, void *elements, size_t first, size_t count,
@@ -105,32 +114,64 @@ void settle_length(layout *tensor, size_t elements) {
     }
 }
 
-static bool drain(reader *from, spool *store) {
-    alignas(CACHE_LINE) char chunk[CHUNK_BYTES];
+/* Appends up to `count` elements. */
+static bool put_aside(reader *from, spool *store, size_t count) {
+    char *chunk = reader_chunk(from->input->limits, CHUNK_BYTES);
     const size_t size = dtype_size(from->layout.type);
-    const size_t most = sizeof chunk / size;
-    for (size_t done = 0, got = most; got == most; done += got) {
-        if (!reader_read(from, from->layout.type, chunk, done, most, &got) ||
-            !spool_append(store, chunk, got * size)) {
-            return false;
-        }
+    bool well = chunk != NULL;
+    for (size_t done = 0, wanted = 0, got = 0; well && done < count && got == wanted; done += got) {
+        wanted = size_min(count - done, CHUNK_BYTES / size);
+        well = reader_read(from, from->layout.type, chunk, done, wanted, &got) &&
+               spool_append(store, chunk, got * size);
     }
+    free(chunk);
+    return well;
+}
+
+/* The spool has the start of the stream, and the inner reader the rest. */
+static bool fetch_held(reader *self, void *elements, size_t first, size_t count, size_t *got) {
+    const size_t size = dtype_size(self->layout.type);
+    const size_t held = spool_size(((spool_reader *)self)->store) / size;
+    const size_t early = size_min(count, held - size_min(first, held));
+    if ((early > 0 && !fetch_spooled(self, elements, first, early, got)) ||
+        !reader_read(self->inner, self->layout.type, (char *)elements + early * size, first + early,
+                     count - early, got)) {
+        return false;
+    }
+    *got += early;
+    return true;
+}
+
+bool reader_look_ahead(reader **chain, size_t steps) {
+    reader *from = *chain;
+    const resources *limits = from->input->limits;
+    layout tensor = from->layout;
+    const size_t wanted = size_mul(steps, size_max(layout_slice_elements(&tensor), 1));
+    spool *store = NULL;
+    if (!spool_open(0, limits, &store) || !put_aside(from, store, wanted)) {
+        spool_close(store);
+        return false;
+    }
+    const size_t held = spool_size(store) / dtype_size(tensor.type);
+    if (held < wanted) {
+        settle_length(&tensor, held);
+        return reader_push_spool(chain, from->input, store, &tensor);
+    }
+    spool_reader *self = reader_push(chain, from->input, sizeof *self);
+    if (self == NULL) {
+        spool_close(store);
+        return false;
+    }
+    self->base.fetch = fetch_held;
+    self->base.release = release_spool;
+    self->store = store;
     return true;
 }
 
 bool reader_settle(reader **chain) {
-    reader *from = *chain;
-    if (from->is_seekable) {
-        return true;
-    }
-    const resources *limits = from->input->limits;
-    layout tensor = from->layout;
-    spool *store = NULL;
-    if ((layout_is_known(&tensor) && !spool_check_room(layout_bytes(&tensor), limits)) ||
-        !spool_open(0, limits, &store) || !drain(from, store)) {
-        spool_close(store);
-        return false;
-    }
-    settle_length(&tensor, spool_size(store) / dtype_size(tensor.type));
-    return reader_push_spool(chain, from->input, store, &tensor);
+    const reader *from = *chain;
+    return from->is_seekable ||
+           ((!layout_is_known(&from->layout) ||
+             spool_check_room(layout_bytes(&from->layout), from->input->limits)) &&
+            reader_look_ahead(chain, SIZE_MAX));
 }

@@ -1,12 +1,16 @@
-/* One stage of a source: a file's elements, or a view of the stage inside it. */
+/* One link of a source: a file's elements, or a view of the link inside it. */
 #ifndef IO_READER_H
 #define IO_READER_H
 
 #include "io/files/input.h"
 #include "tensor/copy.h"
 
-/* Work goes through the stack in pieces of this size, which stay in cache. */
+/* Work is done in pieces of this size, which stay in cache. */
 enum { CHUNK_BYTES = 1 << 16 };
+
+/* Room for such a piece, which is too large for a small stack. The caller frees it. NULL, with the
+ * cause in the report, if there is no memory. */
+void *reader_chunk(const resources *limits, size_t bytes);
 
 /* to[i · to_stride] = from[i · from_stride] */
 static inline void copy_spaced(void *to, size_t to_stride, const void *from, size_t from_stride,
@@ -44,6 +48,9 @@ bool reader_push_spool(reader **chain, input_file *input, spool *store, const la
 
 /* Makes a fresh chain seekable. */
 bool reader_settle(reader **chain);
+
+/* Holds the first `steps` of a fresh stream's outermost axis, and settles it if it has no more. */
+bool reader_look_ahead(reader **chain, size_t steps);
 
 /* Gives the outermost stored axis the length that `elements` make. */
 void settle_length(layout *tensor, size_t elements);

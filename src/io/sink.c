@@ -1,15 +1,14 @@
 #include "io/sink.h"
 
-#include <stdalign.h>
 #include <stdlib.h>
 
 #include "base/checked.h"
-#include "base/memory.h"
 #include "io/arrays/npy.h"
 #include "io/format_table.h"
 #include "io/reader.h"
 #include "io/sink_plan.h"
-#include "io/views/reverse.h"
+#include "io/temporary.h"
+#include "io/views/reorder.h"
 #include "tensor/convert.h"
 
 /* Up to this many interleaved signals go straight to their places in a seekable file. */
@@ -19,9 +18,10 @@ struct sink {
     sink_plan plan;
     layout delivered;
     resources limits;
-    output_file *output;
-    writer *writer; /* NULL while the file's layout waits for the end of a stream */
-    spool *staged;  /* converted elements in the delivered order, until the commit */
+    const char *name;
+    output_file *output; /* NULL for a result that goes `into` a source */
+    writer *writer;      /* NULL while the file's layout waits for the end of a stream */
+    spool *staged;       /* converted elements in the delivered order, until the commit */
     bool scatters;
     size_t appended;
     atomic_size_t received;
@@ -35,7 +35,9 @@ static bool open_writer(sink *output) {
                           .request = &output->plan.request,
                           .output = output->output,
                           .limits = &output->limits};
-    return format_table[model.request->format].create(&model, &output->writer);
+    return model.request->into != NULL
+               ? temporary_writer_open(&model, &output->writer)
+               : format_table[model.request->format].create(&model, &output->writer);
 }
 
 /* A very short stream changes what an .npy header says of the order, and so perhaps its size. */
@@ -69,8 +71,8 @@ static bool choose_route(sink *output) {
     }
     const size_t bytes = size_mul(layout_elements(delivered), dtype_size(output->plan.written));
     if (bytes > PTRDIFF_MAX) {
-        return report_fail(output->limits.report, "%s: the shape %s is too large",
-                           output_name(output->output), layout_shape_text(delivered).text);
+        return report_fail(output->limits.report, "%s: the shape %s is too large", output->name,
+                           layout_shape_text(delivered).text);
     }
     if (!open_writer(output)) {
         return false;
@@ -91,9 +93,18 @@ bool sink_open(const char *path, const sink_request *request, const layout *deli
     }
     output->delivered = *delivered;
     output->limits = *limits;
-    if (!sink_plan_make(path_is_standard(path) ? "standard output" : path, request, delivered,
-                        limits->report, &output->plan) ||
-        !output_open(path, limits->report, &output->output) || !choose_route(output)) {
+    output->name = path_is_standard(path) ? "standard output" : path;
+    if (request->into != NULL) {
+        output->plan = (sink_plan){.request = *request,
+                                   .taken_as = delivered->type,
+                                   .written = delivered->type,
+                                   .order = delivered->order};
+        output->plan.request.format = FORMAT_RAW;
+    }
+    if ((request->into == NULL &&
+         (!sink_plan_make(output->name, request, delivered, limits->report, &output->plan) ||
+          !output_open(path, limits->report, &output->output))) ||
+        !choose_route(output)) {
         sink_abandon(output);
         return false;
     }
@@ -109,12 +120,15 @@ bool sink_check_room(const sink *output, size_t spool_bytes) {
     const size_t spools = output->staged == NULL                                  ? 0
                           : output->writer != NULL && output->writer->is_seekable ? 1
                                                                                   : 2;
-    const size_t copies = spools + output_shares_spool_disk(output->output);
+    const size_t copies =
+        spools + (output->output != NULL && output_shares_spool_disk(output->output));
     return spool_check_room(size_add(spool_bytes, size_mul(copies, bytes)), &output->limits);
 }
 
 void sink_allocate(const sink *output) {
-    output_allocate(output->output);
+    if (output->output != NULL) {
+        output_allocate(output->output);
+    }
 }
 
 bool sink_is_seekable(const sink *output) {
@@ -122,31 +136,21 @@ bool sink_is_seekable(const sink *output) {
            (output->staged != NULL || output->writer->is_seekable);
 }
 
-static bool put(const sink *output, const void *elements, size_t first, size_t count) {
+static bool put(void *context, const void *elements, size_t first, size_t count) {
+    const sink *output = context;
     const size_t parts = output->plan.splits_pairs ? 2 : 1;
     return output->writer->put(output->writer, elements, first * parts, count * parts);
 }
 
-static bool scatter(const sink *output, const char *elements, size_t first, size_t count) {
-    alignas(CACHE_LINE) char chunk[CHUNK_BYTES];
-    const size_t size = dtype_size(output->plan.written);
-    const size_t signals = layout_slice_elements(&output->delivered);
-    const size_t length = layout_elements(&output->delivered) / signals;
-    for (size_t done = 0, step = 0; done < count; done += step) {
-        step = size_min(count - done, signals * (sizeof chunk / size));
-        for (size_t i = 0; i < size_min(signals, step); i++) {
-            const size_t at = first + done + i;
-            const size_t run = size_ceil_div(step - i, signals);
-            copy_spaced(chunk, 1, elements + (done + i) * size, signals, run, size);
-            if (!put(output, chunk, at % signals * length + at / signals, run)) {
-                return false;
-            }
-        }
-    }
-    return true;
+static bool scatter(sink *output, const void *elements, size_t first, size_t count) {
+    layout rows = output->delivered;
+    rows.type = output->plan.written;
+    rows.order = output->plan.order;
+    return reorder_stretch(&rows, &(reorder_ends){NULL, put, output}, (void *)elements, first,
+                           count, output->limits.report);
 }
 
-static bool route(const sink *output, const void *elements, size_t first, size_t count) {
+static bool route(sink *output, const void *elements, size_t first, size_t count) {
     const size_t size = dtype_size(output->plan.written);
     if (output->staged != NULL) {
         return spool_write_at(output->staged, elements, first * size, count * size);
@@ -164,20 +168,20 @@ bool sink_write_at(sink *output, const void *elements, size_t first, size_t coun
     if (plan->request.part == PART_WHOLE && dtype_equal(plan->written, plan->taken_as)) {
         return count == 0 || route(output, elements, first, count);
     }
-    alignas(CACHE_LINE) char chunk[CHUNK_BYTES];
+    char *chunk = reader_chunk(&output->limits, CHUNK_BYTES);
     convert_losses losses = {0};
-    for (size_t done = 0, step = 0; done < count; done += step) {
-        step = size_min(count - done, sizeof chunk / dtype_size(plan->written));
+    bool well = chunk != NULL;
+    for (size_t done = 0, step = 0; well && done < count; done += step) {
+        step = size_min(count - done, CHUNK_BYTES / dtype_size(plan->written));
         sink_plan_convert(plan, chunk, (const char *)elements + done * dtype_size(plan->taken_as),
                           step, &losses);
-        if (!route(output, chunk, first + done, step)) {
-            return false;
-        }
+        well = route(output, chunk, first + done, step);
     }
+    free(chunk);
     atomic_fetch_add(&output->clipped, losses.clipped);
     atomic_fetch_add(&output->saturated, losses.saturated);
     atomic_fetch_add(&output->overflowed, losses.overflowed);
-    return true;
+    return well;
 }
 
 bool sink_write(sink *output, const void *elements, size_t count) {
@@ -187,7 +191,7 @@ bool sink_write(sink *output, const void *elements, size_t count) {
 }
 
 typedef struct {
-    const sink *output;
+    sink *output;
     const spool *from;
 } unstaging;
 
@@ -202,15 +206,15 @@ static bool write_staged(void *context, const void *elements, size_t first, size
 }
 
 static bool copy_staged(unstaging *job) {
-    alignas(CACHE_LINE) char chunk[CHUNK_BYTES];
+    char *chunk = reader_chunk(&job->output->limits, CHUNK_BYTES);
     const size_t total = layout_elements(&job->output->delivered);
-    for (size_t done = 0, step = 0; done < total; done += step) {
-        step = size_min(total - done, sizeof chunk / dtype_size(job->output->plan.written));
-        if (!read_staged(job, chunk, done, step) || !write_staged(job, chunk, done, step)) {
-            return false;
-        }
+    bool well = chunk != NULL;
+    for (size_t done = 0, step = 0; well && done < total; done += step) {
+        step = size_min(total - done, CHUNK_BYTES / dtype_size(job->output->plan.written));
+        well = read_staged(job, chunk, done, step) && write_staged(job, chunk, done, step);
     }
-    return true;
+    free(chunk);
+    return well;
 }
 
 /* Empties the staged spool into the writer or, to reverse it for a writer that cannot seek, into
@@ -225,15 +229,15 @@ static bool unstage(sink *output, bool reverses) {
         !reverses ? copy_staged(&job)
                   : (output->writer->is_seekable ||
                      spool_open(spool_size(from), &output->limits, &output->staged)) &&
-                        reverse_order(&tensor, &(reverse_ends){read_staged, write_staged, &job},
-                                      &output->limits);
+                        reorder_tensor(&tensor, &(reorder_ends){read_staged, write_staged, &job},
+                                       &output->limits);
     spool_close(from);
     return moved;
 }
 
 static bool complete(sink *output) {
     const size_t received = atomic_load(&output->received);
-    const char *name = output_name(output->output);
+    const char *name = output->name;
     settle_length(&output->delivered, received);
     if (received != layout_elements(&output->delivered)) {
         return report_fail(output->limits.report, "%s: internal error: %zu elements for shape %s",
@@ -259,8 +263,8 @@ static void warn_of_loss(const sink *output, size_t count, const char *noun, con
     if (count > 0) {
         dtype type = output->plan.written;
         type.is_complex = type.is_complex && !output->plan.splits_pairs;
-        report_warn(output->limits.report, "%s: %zu %s%s %s %s", output_name(output->output), count,
-                    noun, count == 1 ? "" : "s", fate, dtype_name(type));
+        report_warn(output->limits.report, "%s: %zu %s%s %s %s", output->name, count, noun,
+                    count == 1 ? "" : "s", fate, dtype_name(type));
     }
 }
 
@@ -272,11 +276,19 @@ bool sink_commit(sink *output) {
                      "saturated, or NaN made 0, in");
         warn_of_loss(output, atomic_load(&output->overflowed), "value",
                      "overflowed to infinity in");
-        done = output_commit(output->output);
+        done = output->output == NULL || output_commit(output->output);
         output->output = NULL;
     }
     sink_abandon(output);
     return done;
+}
+
+bool sink_finish(sink *output, bool well) {
+    if (well) {
+        return sink_commit(output);
+    }
+    sink_abandon(output);
+    return false;
 }
 
 void sink_abandon(sink *output) {

@@ -25,7 +25,19 @@ typedef struct {
     const source_info *signal; /* or NULL: what WAV is to say of the signal in fftk's own chunk */
     bool has_encoding;         /* of audio: from --like, where `type` is not given */
     scalar_type encoding;
+
+    /* Or NULL. In place of a file, the commit leaves a source here, for the next job to read and
+     * close. It has the delivered layout, and the rest of its description from `signal`. Of the
+     * other fields only `part` counts, which may be PART_CONJ. */
+    source **into;
 } sink_request;
+
+/* Where a job's result goes. */
+typedef struct {
+    const char *path;
+    sink_request request;
+    bool as_json, for_terminal; /* of a table of results */
+} destination;
 
 typedef struct sink sink;
 
@@ -56,5 +68,8 @@ bool sink_write_at(sink *output, const void *elements, size_t first, size_t coun
 /* Completes the file and gives it its name. Both free the sink; sink_abandon takes NULL. */
 bool sink_commit(sink *output);
 void sink_abandon(sink *output);
+
+/* The first if all is `well`, and otherwise the second. */
+bool sink_finish(sink *output, bool well);
 
 #endif

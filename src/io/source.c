@@ -6,24 +6,10 @@
 #include "base/memory.h"
 #include "base/team.h"
 #include "io/format_table.h"
+#include "io/source_state.h"
 #include "io/views/selection.h"
-#include "io/views/view.h"
 
 enum { LOAD_BLOCK_BYTES = 2 << 20 };
-
-struct source {
-    source_file from;
-    source_request request;
-    resources limits;
-    size_t position;
-};
-
-/* The described type may be narrower than the chain's: see view_mean. */
-static void describe(source *input) {
-    const dtype type = input->from.info.layout.type;
-    input->from.info.layout = input->from.chain->layout;
-    input->from.info.layout.type = type;
-}
 
 /* What the options and the name say, before any byte is read. */
 static bool named_format(const char *path, const source_request *request, report *problems,
@@ -85,37 +71,58 @@ static bool open_format(source_file *from) {
     return row->refusal == NULL ? row->open(from) : input_fail(&from->input, "%s", row->refusal);
 }
 
-bool source_open(const char *path, const source_request *request, const resources *limits,
-                 source **opened) {
+source *source_create(const char *name, const resources *limits) {
     source *input = calloc(1, sizeof *input);
     if (input == NULL) {
-        return report_no_memory(limits->report);
+        (void)report_no_memory(limits->report);
+        return NULL;
     }
-    input->request = *request;
     input->limits = *limits;
     input->from.request = &input->request;
-    input->from.limits = &input->limits;
+    input->from.limits = input->from.input.limits = &input->limits;
+    input->from.input.file = (descriptor){.number = -1, .name = name, .report = limits->report};
+    input->from.info.name = name;
+    return input;
+}
+
+bool source_open(const char *path, const source_request *request, const resources *limits,
+                 source **opened) {
+    source *input = source_create(path_is_standard(path) ? "standard input" : path, limits);
+    if (input == NULL) {
+        return false;
+    }
+    input->request = *request;
     input->from.path = path;
-    input->from.input.file.number = -1;
-    input->from.info.name = path_is_standard(path) ? "standard input" : path;
     if (!open_format(&input->from) || !selection_apply(&input->from)) {
         source_close(input);
         return false;
     }
-    describe(input);
+    /* The described type may be narrower than the chain's: see view_mean. */
+    const dtype type = input->from.info.layout.type;
+    input->from.info.layout = input->from.chain->layout;
+    input->from.info.layout.type = type;
     *opened = input;
     return true;
 }
 
 void source_close(source *input) {
-    if (input != NULL) {
+    while (input != NULL && input->outer != NULL) {
+        input = input->outer;
+    }
+    while (input != NULL) {
+        source *inner = input->inner;
         reader_close(input->from.chain);
         input_close(&input->from.input);
         free(input->from.data_path);
         free((void *)input->from.names);
         free((void *)input->from.units);
         free(input);
+        input = inner;
     }
+}
+
+const resources *source_limits(const source *input) {
+    return &input->limits;
 }
 
 const source_info *source_describe(const source *input) {
@@ -133,18 +140,41 @@ bool source_read(source *input, dtype type, void *elements, size_t count, size_t
     return true;
 }
 
-size_t source_ready(const source *input) {
-    const source_file *from = &input->from;
+bool source_skip(source *input, size_t count) {
+    const dtype type = input->from.chain->layout.type;
+    void *chunk = reader_chunk(&input->limits, CHUNK_BYTES);
+    bool well = chunk != NULL;
+    for (size_t wanted = 0, got = 0; well && count > 0 && got == wanted; count -= got) {
+        wanted = size_min(count, CHUNK_BYTES / dtype_size(type));
+        well = source_read(input, type, chunk, wanted, &got);
+    }
+    free(chunk);
+    return well;
+}
+
+/* The steps of the outermost axis that wait in a pipe. */
+static size_t steps_in_pipe(const source_file *from) {
     const size_t arrived = input_arrived(&from->input);
-    if (arrived == SIZE_MAX || from->chain->is_seekable || from->slice_bytes == 0) {
+    if (arrived == SIZE_MAX || from->slice_bytes == 0) {
         return SIZE_MAX;
     }
     /* Views keep the outermost axis of a stream, but for pairs of a 1-D one. */
     const bool is_halved = from->info.layout.type.is_complex && !from->info.file_type.is_complex &&
                            from->slice_bytes == dtype_size(from->info.file_type);
     const size_t taken = size_max(from->input.ahead_offset, from->payload_offset);
-    const size_t slices = (arrived - size_min(arrived, taken)) / (from->slice_bytes << is_halved);
-    return slices * layout_slice_elements(&from->info.layout);
+    return (arrived - size_min(arrived, taken)) / (from->slice_bytes << is_halved);
+}
+
+size_t source_ready(const source *input) {
+    if (source_is_seekable(input)) {
+        return SIZE_MAX;
+    }
+    const size_t slice = size_max(layout_slice_elements(&input->from.info.layout), 1);
+    const size_t given = input->position / slice;
+    const size_t arrived = input->inner != NULL ? source_stage_arrived(input)
+                                                : size_add(size_max(given, input->looked_ahead),
+                                                           steps_in_pipe(&input->from));
+    return size_mul(arrived - size_min(arrived, given), slice);
 }
 
 bool source_is_seekable(const source *input) {
@@ -153,22 +183,6 @@ bool source_is_seekable(const source *input) {
 
 bool source_read_at(source *input, dtype type, void *elements, size_t first, size_t count) {
     return reader_read_all(input->from.chain, type, elements, first, count);
-}
-
-bool source_settle(source *input) {
-    if (!reader_settle(&input->from.chain)) {
-        return false;
-    }
-    describe(input);
-    return true;
-}
-
-bool source_reorder(source *input, storage_order order) {
-    if (!view_reordered(&input->from.chain, order)) {
-        return false;
-    }
-    describe(input);
-    return true;
 }
 
 typedef struct {
@@ -193,7 +207,7 @@ static void load_block(void *context, size_t block, unsigned worker) {
 
 bool source_load(source *input, dtype type, void **elements) {
     const layout *tensor = &input->from.info.layout;
-    if (!layout_is_known(tensor) && !source_settle(input)) {
+    if (!source_learn_shape(input)) {
         return false;
     }
     loading job = {input, type, NULL, layout_elements(tensor), LOAD_BLOCK_BYTES / dtype_size(type),

@@ -64,7 +64,11 @@ typedef struct source source;
 /* A path of NULL or "-" is standard input. */
 bool source_open(const char *path, const source_request *request, const resources *limits,
                  source **opened);
+
+/* Takes NULL. It also closes the stages that wrap the source, and the source that they wrap. */
 void source_close(source *input);
+
+const resources *source_limits(const source *input);
 
 /* Stays valid, and up to date, until the source is closed. */
 const source_info *source_describe(const source *input);
@@ -73,8 +77,11 @@ const source_info *source_describe(const source *input);
  * known. A length that was known is kept to: an input that ends before it is an error. */
 bool source_read(source *input, dtype type, void *elements, size_t count, size_t *got);
 
+/* Reads and drops `count` elements, or all that are left if they are fewer. */
+bool source_skip(source *input, size_t count);
+
 /* The elements that a live pipe has delivered so far, which source_read gives without waiting.
- * SIZE_MAX for any other input. */
+ * Very many for any other input. */
 size_t source_ready(const source *input);
 
 /* Whether source_read_at works. Such a source knows its length. */
@@ -83,14 +90,36 @@ bool source_is_seekable(const source *input);
 /* Many threads may call this at once. */
 bool source_read_at(source *input, dtype type, void *elements, size_t first, size_t count);
 
-/* Before the first read: makes the source seekable, by spooling it if need be. */
-bool source_settle(source *input);
-
-/* Before the first read: makes the source deliver in `order`. Free where the order does not
- * matter; otherwise it may have to hold or spool the tensor. */
-bool source_reorder(source *input, storage_order order);
-
 /* Reads all of a fresh source, in stored order, into memory that the caller frees. */
 bool source_load(source *input, dtype type, void **elements);
+
+/* The rest are for a source that nothing has read yet. */
+
+/* Makes the source seekable, by spooling it if need be. */
+bool source_settle(source *input);
+
+/* The same, but only if its length is unknown. */
+bool source_learn_shape(source *input);
+
+/* Waits until a stream has this many steps of its outermost axis, or has ended: its length is then
+ * known. Nothing is consumed. */
+bool source_look_ahead(source *input, size_t steps);
+
+/* Makes the source deliver in `order`. Free where the order does not matter; otherwise it may have
+ * to hold or spool the tensor. */
+bool source_reorder(source *input, storage_order order);
+
+/* The same elements, as they are stored, under the shape and order of `tensor`. */
+bool source_reshape(source *input, const layout *tensor);
+
+/* At most `length` places of the last axis, from `start` on. */
+bool source_cut(source *input, size_t start, size_t length);
+
+/* Repeats the source to fill `tensor`, which has its order and a working type. A stream must keep
+ * its outermost axis, and be read in whole steps of it. */
+bool source_broadcast(source *input, const layout *tensor);
+
+/* Reverses the last axis and conjugates, in a working type. */
+bool source_run_backward(source *input, dtype type);
 
 #endif

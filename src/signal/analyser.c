@@ -37,20 +37,23 @@ static bool make_weights(analyser *engine, const analyser_spec *spec, report *pr
     return engine->weights != NULL || report_no_memory(problems);
 }
 
-bool analyser_create(const analyser_spec *spec, report *problems, analyser **created) {
+bool analyser_create(const analyser_spec *spec, const resources *limits, analyser **created) {
+    report *problems = limits->report;
     analyser *engine = calloc(1, sizeof *engine);
     *created = NULL;
     if (engine == NULL) {
         return report_no_memory(problems);
     }
-    if (!make_weights(engine, spec, problems) ||
-        !frame_fft_create(&engine->fft, spec->type, spec->size, frame_fft_batch(spec->size),
-                          FFTK_FORWARD, spec->workers, problems)) {
+    if (!frame_fft_create(&engine->fft, spec->type, spec->size, frame_fft_batch(spec->size),
+                          FFTK_FORWARD, limits) ||
+        !make_weights(engine, spec, problems)) {
         analyser_destroy(engine);
         return false;
     }
     engine->info.bins = engine->fft.bins;
     engine->info.batch = engine->fft.batch;
+    engine->info.room_bytes = engine->fft.room_bytes;
+    engine->info.held_bytes = engine->fft.held_bytes;
     engine->kernels = signal_kernels_for(dtype_precision(spec->type));
     engine->parts = spec->type.is_complex ? 2 : 1;
     engine->hop_bytes = size_mul(spec->hop, dtype_size(spec->type));
@@ -89,13 +92,15 @@ static size_t window_batch(const analyser *engine, const frame_room *room, const
         }
         engine->kernels->multiply(frame, from, engine->weights, engine->fft.size * engine->parts);
     }
+    memset(room->frames + count * engine->fft.frame_bytes, 0,
+           (engine->fft.batch - count) * engine->fft.frame_bytes);
     return count;
 }
 
-void analyser_transform(const analyser *engine, unsigned worker, const void *samples, size_t frames,
+void analyser_transform(const analyser *engine, void *memory, const void *samples, size_t frames,
                         void *spectra) {
     const frame_fft *fft = &engine->fft;
-    const frame_room room = frame_fft_room(fft, worker);
+    const frame_room room = frame_fft_room(fft, memory);
     for (size_t first = 0; first < frames; first += fft->batch) {
         const size_t count = window_batch(engine, &room, samples, first, frames);
         char *to = (char *)spectra + first * fft->spectrum_bytes;
@@ -107,10 +112,10 @@ void analyser_transform(const analyser *engine, unsigned worker, const void *sam
 }
 
 /* The power of frame k goes through `take` to to + k·step. */
-static void take_power(const analyser *engine, unsigned worker, const void *samples, size_t frames,
+static void take_power(const analyser *engine, void *memory, const void *samples, size_t frames,
                        void (*take)(void *, const void *, size_t), char *to, size_t step) {
     const frame_fft *fft = &engine->fft;
-    const frame_room room = frame_fft_room(fft, worker);
+    const frame_room room = frame_fft_room(fft, memory);
     for (size_t first = 0; first < frames; first += fft->batch) {
         const size_t count = window_batch(engine, &room, samples, first, frames);
         frame_fft_run(fft, &room, room.frames, room.spectra);
@@ -120,16 +125,16 @@ static void take_power(const analyser *engine, unsigned worker, const void *samp
     }
 }
 
-void analyser_power(const analyser *engine, unsigned worker, const void *samples, size_t frames,
+void analyser_power(const analyser *engine, void *memory, const void *samples, size_t frames,
                     void *power) {
-    take_power(engine, worker, samples, frames, engine->kernels->power, power,
+    take_power(engine, memory, samples, frames, engine->kernels->power, power,
                engine->fft.spectrum_bytes / 2);
 }
 
-void analyser_fold(const analyser *engine, unsigned worker, const void *samples, size_t frames,
+void analyser_fold(const analyser *engine, void *memory, const void *samples, size_t frames,
                    average_mode mode, void *totals) {
     memset(totals, 0, engine->fft.spectrum_bytes / 2);
-    take_power(engine, worker, samples, frames,
+    take_power(engine, memory, samples, frames,
                mode == AVERAGE_MAX ? engine->kernels->power_max : engine->kernels->power_add,
                totals, 0);
 }

@@ -1,8 +1,6 @@
 #include "signal/frame_fft.h"
 
-#include <stdlib.h>
-#include <string.h>
-
+#include "base/budget.h"
 #include "base/checked.h"
 #include "base/memory.h"
 #include "fft/estimate.h"
@@ -38,15 +36,15 @@ static fftk_spec spec_of_rows(dtype type, const size_t shape[2], fftk_direction 
     };
 }
 
-size_t frame_fft_memory(dtype type, size_t size) {
-    const size_t shape[] = {frame_fft_batch(size), size};
+size_t frame_fft_memory(dtype type, size_t size, size_t batch) {
+    const size_t shape[] = {batch, size};
     const fftk_spec spec = spec_of_rows(type, shape, FFTK_FORWARD);
     const size_t frames = 2 * shape[0] + 1; /* samples, spectra and the window */
     return size_add(plan_memory_estimate(&spec), size_mul(size, frames * dtype_size(type)));
 }
 
 bool frame_fft_create(frame_fft *fft, dtype type, size_t size, size_t batch,
-                      fftk_direction direction, unsigned workers, report *problems) {
+                      fftk_direction direction, const resources *limits) {
     const fftk_precision precision = dtype_precision(type);
     *fft = (frame_fft){
         .size = size,
@@ -55,34 +53,32 @@ bool frame_fft_create(frame_fft *fft, dtype type, size_t size, size_t batch,
         .frame_bytes = size_mul(size, dtype_size(type)),
     };
     fft->spectrum_bytes = size_mul(fft->bins, dtype_size(dtype_working(precision, true)));
+    const size_t needed = frame_fft_memory(type, size, batch);
+    if (!budget_require(limits, needed, "frames of size %zu", size)) {
+        return false;
+    }
     const size_t shape[] = {batch, size};
     const fftk_spec spec = spec_of_rows(type, shape, direction);
     const fftk_status status = fftk_plan_create(&spec, &fft->plan);
     if (status != FFTK_OK) {
-        return report_fail(problems, "frames of %zu samples: %s", size, fftk_strerror(status));
+        return report_fail(limits->report, "frames of %zu samples: %s", size,
+                           fftk_strerror(status));
     }
     fft->spectra_offset = size_round_up(size_mul(fft->batch, fft->frame_bytes), CACHE_LINE);
     fft->work_offset = size_round_up(
         size_add(fft->spectra_offset, size_mul(fft->batch, fft->spectrum_bytes)), CACHE_LINE);
     fft->room_bytes =
         size_round_up(size_add(fft->work_offset, fftk_work_size(fft->plan)), CACHE_LINE);
-    fft->rooms = memory_allocate(size_mul(workers, fft->room_bytes));
-    if (fft->rooms == NULL) {
-        return report_no_memory(problems);
-    }
-    for (unsigned worker = 0; fft->batch > 1 && worker < workers; worker++) {
-        memset(frame_fft_room(fft, worker).frames, 0, fft->work_offset); /* for a partial batch */
-    }
+    fft->held_bytes = needed - size_min(needed, fft->room_bytes);
     return true;
 }
 
 void frame_fft_release(frame_fft *fft) {
     fftk_plan_destroy(fft->plan);
-    free(fft->rooms);
 }
 
-frame_room frame_fft_room(const frame_fft *fft, unsigned worker) {
-    char *room = fft->rooms + worker * fft->room_bytes;
+frame_room frame_fft_room(const frame_fft *fft, void *memory) {
+    char *room = memory;
     return (frame_room){room, room + fft->spectra_offset, room + fft->work_offset};
 }
 

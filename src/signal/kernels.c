@@ -109,6 +109,36 @@ static void multiply_add(void *to, const void *a, const void *b, size_t count) {
     }
 }
 
+/* Several vectors at a time, so that their sums do not wait for one another. */
+enum { SLIDING_VECTORS = 4, SLIDING_RUN = SLIDING_VECTORS * LANES };
+
+static void slide(void *to, const void *samples, const void *taps, size_t tap_count, size_t count) {
+    real *sums = to;
+    const real *values = samples;
+    const real *weights = taps;
+    size_t i = 0;
+    for (; i + SLIDING_RUN <= count; i += SLIDING_RUN) {
+        vec sum[SLIDING_VECTORS] = {0};
+        for (size_t k = 0; k < tap_count; k++) {
+            UNROLLED
+            for (size_t v = 0; v < SLIDING_VECTORS; v++) {
+                sum[v] += vec_load(values + i + v * LANES + k) * weights[k];
+            }
+        }
+        UNROLLED
+        for (size_t v = 0; v < SLIDING_VECTORS; v++) {
+            vec_store(sums + i + v * LANES, sum[v]);
+        }
+    }
+    for (; i < count; i++) {
+        real sum = 0;
+        for (size_t k = 0; k < tap_count; k++) {
+            sum += values[i + k] * weights[k];
+        }
+        sums[i] = sum;
+    }
+}
+
 /* A NaN on either side stays. */
 KERNEL real greater(real a, real b) {
     return a > b || __builtin_isnan(a) ? a : b;
@@ -218,6 +248,7 @@ const signal_kernels VECTOR_NAME(signal_table) = {
     .filter = filter,
     .multiply = multiply,
     .multiply_add = multiply_add,
+    .slide = slide,
     .power = power,
     .power_add = power_add,
     .power_max = power_max,

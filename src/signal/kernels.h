@@ -31,6 +31,9 @@ typedef struct {
     void (*multiply)(void *to, const void *a, const void *b, size_t count);
     void (*multiply_add)(void *to, const void *a, const void *b, size_t count);
 
+    /* to[i] = Σ taps[k]·samples[i + k], for reals */
+    void (*slide)(void *to, const void *samples, const void *taps, size_t tap_count, size_t count);
+
     /* to = |bins|², to += |bins|², and to = max(to, |bins|²) */
     void (*power)(void *to, const void *bins, size_t count);
     void (*power_add)(void *to, const void *bins, size_t count);

@@ -41,22 +41,24 @@ static bool make_weights(synthesiser *engine, dtype type, size_t size, report *p
 }
 
 bool synthesiser_create(synthesiser *engine, dtype type, size_t size, size_t hop,
-                        const window *taper, unsigned workers, report *problems) {
+                        const window *taper, const resources *limits) {
     *engine = (synthesiser){
         .kernels = signal_kernels_for(dtype_precision(type)),
         .hop = hop,
         .parts = type.is_complex ? 2 : 1,
         .sample_bytes = dtype_size(type),
-        .window = calloc(size, sizeof(double)),
-        .coverage = calloc(size_min(hop, size), sizeof(double)),
     };
+    if (!frame_fft_create(&engine->fft, type, size, frame_fft_batch(size), FFTK_INVERSE, limits)) {
+        return false;
+    }
+    engine->window = calloc(size, sizeof(double));
+    engine->coverage = calloc(size_min(hop, size), sizeof(double));
     if (engine->window == NULL || engine->coverage == NULL) {
-        return report_no_memory(problems);
+        return report_no_memory(limits->report);
     }
     window_fill(taper, size, engine->window);
-    return measure_coverage(engine, size, problems) && make_weights(engine, type, size, problems) &&
-           frame_fft_create(&engine->fft, type, size, frame_fft_batch(size), FFTK_INVERSE, workers,
-                            problems);
+    return measure_coverage(engine, size, limits->report) &&
+           make_weights(engine, type, size, limits->report);
 }
 
 void synthesiser_release(synthesiser *engine) {
@@ -66,14 +68,15 @@ void synthesiser_release(synthesiser *engine) {
     free(engine->weights);
 }
 
-void synthesiser_add(const synthesiser *engine, unsigned worker, const void *spectra, size_t frames,
+void synthesiser_add(const synthesiser *engine, void *memory, const void *spectra, size_t frames,
                      void *samples) {
     const frame_fft *fft = &engine->fft;
-    const frame_room room = frame_fft_room(fft, worker);
+    const frame_room room = frame_fft_room(fft, memory);
     for (size_t first = 0; first < frames; first += fft->batch) {
         const size_t count = size_min(fft->batch, frames - first);
         const char *from = (const char *)spectra + first * fft->spectrum_bytes;
         if (count < fft->batch) {
+            memset(room.spectra, 0, fft->batch * fft->spectrum_bytes);
             from = memcpy(room.spectra, from, count * fft->spectrum_bytes);
         }
         frame_fft_run(fft, &room, from, room.frames);

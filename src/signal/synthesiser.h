@@ -23,11 +23,12 @@ typedef struct {
 /* `type` is that of the samples. Refuses a window and hop that leave gaps. Release it after a
  * failure too. */
 bool synthesiser_create(synthesiser *engine, dtype type, size_t size, size_t hop,
-                        const window *taper, unsigned workers, report *problems);
+                        const window *taper, const resources *limits);
 void synthesiser_release(synthesiser *engine);
 
-/* Adds frame k of the (frames, bins) spectra to the samples from k·hop on. */
-void synthesiser_add(const synthesiser *engine, unsigned worker, const void *spectra, size_t frames,
+/* Adds frame k of the (frames, bins) spectra to the samples from k·hop on. `memory` is the
+ * thread's own room for `fft`. */
+void synthesiser_add(const synthesiser *engine, void *memory, const void *spectra, size_t frames,
                      void *samples);
 
 /* Corrects the finished (count, signals) samples from `first` on, where they are near an end of

@@ -12,6 +12,8 @@
 
 enum { SIZE = 70, HOP = 13, FRAMES = 19, LENGTH = (FRAMES - 1) * HOP + SIZE };
 
+static _Alignas(64) char room[1 << 20];
+
 static const dtype EXACT = {SCALAR_FLOAT64, false};
 static const window HAMMING = {.kind = WINDOW_HAMMING};
 
@@ -63,8 +65,9 @@ static double direct_power(bool is_complex, size_t frame, size_t bin) {
 static analyser *make_analyser(dtype type) {
     report problems = {0};
     analyser *engine = NULL;
-    const analyser_spec spec = {type, SIZE, HOP, &HAMMING, DETREND_NONE, 1};
-    ck_assert(analyser_create(&spec, &problems, &engine));
+    const analyser_spec spec = {type, SIZE, HOP, &HAMMING, DETREND_NONE};
+    ck_assert(analyser_create(&spec, &(resources){.report = &problems}, &engine));
+    ck_assert_uint_le(analyser_describe(engine)->room_bytes, sizeof room);
     return engine;
 }
 
@@ -74,9 +77,9 @@ START_TEST(power_and_its_folds_match_a_direct_transform) {
     fill_noise(type, samples, LENGTH);
     analyser *engine = make_analyser(type);
     const size_t bins = analyser_describe(engine)->bins;
-    analyser_power(engine, 0, samples, FRAMES, power);
-    analyser_fold(engine, 0, samples, FRAMES, AVERAGE_MEAN, sums);
-    analyser_fold(engine, 0, samples, FRAMES, AVERAGE_MAX, tops);
+    analyser_power(engine, room, samples, FRAMES, power);
+    analyser_fold(engine, room, samples, FRAMES, AVERAGE_MEAN, sums);
+    analyser_fold(engine, room, samples, FRAMES, AVERAGE_MAX, tops);
     const double slack = 16 * SIZE * rounding(type);
     for (size_t bin = 0; bin < bins; bin++) {
         double sum = 0;
@@ -100,9 +103,10 @@ START_TEST(a_frame_has_the_same_bits_alone_and_in_a_batch) {
     fill_noise(type, samples, LENGTH);
     analyser *engine = make_analyser(type);
     const size_t bytes = analyser_describe(engine)->bins * dtype_size((dtype){type.part, true});
-    analyser_transform(engine, 0, samples, FRAMES, together);
+    analyser_transform(engine, room, samples, FRAMES, together);
     for (size_t frame = 0; frame < FRAMES; frame++) {
-        analyser_transform(engine, 0, (char *)samples + frame * HOP * dtype_size(type), 1, alone);
+        analyser_transform(engine, room, (char *)samples + frame * HOP * dtype_size(type), 1,
+                           alone);
         ck_assert_mem_eq(alone, (char *)together + frame * bytes, bytes);
     }
     analyser_destroy(engine);
@@ -115,12 +119,13 @@ START_TEST(synthesis_undoes_analysis_up_to_the_ends) {
     double again[2 * LENGTH] = {0};
     fill_noise(type, samples, LENGTH);
     analyser *engine = make_analyser(type);
-    analyser_transform(engine, 0, samples, FRAMES, spectra);
+    analyser_transform(engine, room, samples, FRAMES, spectra);
     analyser_destroy(engine);
     report problems = {0};
     synthesiser inverse;
-    ck_assert(synthesiser_create(&inverse, type, SIZE, HOP, &HAMMING, 1, &problems));
-    synthesiser_add(&inverse, 0, spectra, FRAMES, again);
+    ck_assert(
+        synthesiser_create(&inverse, type, SIZE, HOP, &HAMMING, &(resources){.report = &problems}));
+    synthesiser_add(&inverse, room, spectra, FRAMES, again);
     ck_assert_uint_eq(synthesiser_finish(&inverse, FRAMES, 0, LENGTH, 1, again), 0);
     for (size_t i = 0; i < LENGTH * inverse.parts; i++) {
         ck_assert_double_eq_tol(real_at(type, again, i), noise(i), 64 * rounding(type));

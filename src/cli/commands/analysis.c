@@ -29,7 +29,3 @@ welch_options given_welch_options(const invocation *call, const source *input, s
         .fmax = given(call, OPTION_FMAX) ? options->fmax : INFINITY,
     };
 }
-
-output_target given_target(const invocation *call, const source *input, storage_order order) {
-    return (output_target){call->output, output_request(call, source_describe(input)->rate, order)};
-}

@@ -3,7 +3,6 @@
 #define CLI_COMMANDS_ANALYSIS_H
 
 #include "cli/requests.h"
-#include "jobs/analysis/block_output.h"
 #include "jobs/analysis/welch.h"
 
 #define FRAME_OPTIONS OPTION_SIZE, OPTION_HOP, OPTION_WINDOW, OPTION_WIN_LENGTH, OPTION_PAD
@@ -17,7 +16,5 @@ frame_options given_frame_options(const invocation *call, const source *input,
                                   frame_options defaults);
 welch_options given_welch_options(const invocation *call, const source *input, size_t default_size,
                                   const char *default_window);
-
-output_target given_target(const invocation *call, const source *input, storage_order order);
 
 #endif

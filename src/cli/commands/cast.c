@@ -4,12 +4,11 @@
 
 static bool run(invocation *call) {
     cast_request request = {.has_precision = given(call, OPTION_PRECISION),
-                            .precision = call->options->precision,
-                            .path = call->output};
+                            .precision = call->options->precision};
     if (!open_input(call, 0, &request.input)) {
         return false;
     }
-    request.output = output_request(call, source_describe(request.input)->rate, ORDER_C);
+    request.target = output_target(call, source_describe(request.input)->rate, ORDER_C);
     const bool done = cast_job(&request, &call->limits);
     source_close(request.input);
     return done;

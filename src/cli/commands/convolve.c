@@ -13,9 +13,10 @@ static bool run(invocation *call) {
         .axes = call->options->axes.values,
         .axis_count = call->options->axes.count,
         .precision = working_precision(call, inputs[0], inputs[1]),
+        .plans = call->plans,
     };
-    const output_target target = {call->output, output_request(call, rate, ORDER_C)};
-    const bool well = convolve_run(inputs[0], inputs[1], &options, &target, &call->limits);
+    const destination target = output_target(call, rate, ORDER_C);
+    const bool well = convolve_run(inputs[0], inputs[1], &options, &target);
     source_close(inputs[0]);
     source_close(inputs[1]);
     return well;
@@ -25,7 +26,7 @@ const command convolve_command = {
     .name = "convolve",
     .summary = "convolve two tensors",
     .description = "As SciPy's fftconvolve, along the last axis or --axes. The other axes\n"
-                   "broadcast. Along the last axis, only the shorter input is held in memory.",
+                   "broadcast. Along the last axis, the larger input streams past the smaller.",
     .operands = {"A", "B"},
     .writes = WRITES_TENSOR,
     .options = OPTIONS(OPTION_MODE, OPTION_AXES, TENSOR_OPTIONS),

@@ -2,17 +2,17 @@
 #include "jobs/transform/frequencies.h"
 
 static bool run(invocation *call) {
-    const sink_request writing = output_request(call, 0, ORDER_C);
+    const destination target = output_target(call, 0, ORDER_C);
     const frequencies_request request = {
         .size = given(call, OPTION_SIZE) ? call->options->size : call->like.length,
-        .rate = writing.rate != 0 ? writing.rate : 1,
+        .rate = target.request.rate != 0 ? target.request.rate : 1,
         .one_sided = *(const bool *)call->command->variant,
     };
     if (request.size == 0) {
         return report_fail(call->limits.report, "%s needs --size, the length of the transform",
                            call->command->name);
     }
-    return frequencies_run(&request, call->output, &writing, &call->limits);
+    return frequencies_run(&request, &target, &call->limits);
 }
 
 static const option_id frequency_options[] = {OPTION_SIZE,  OPTION_RATE, OPTION_LIKE, OPTION_TO,

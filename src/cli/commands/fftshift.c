@@ -7,8 +7,8 @@ static bool run(invocation *call) {
         return false;
     }
     const axis_choice axes = {call->options->axes.count, call->options->axes.values};
-    const sink_request writing = output_request(call, source_describe(input)->rate, ORDER_C);
-    const transform_io io = {call->output, &writing, &call->limits, call->plans};
+    const destination target = output_target(call, source_describe(input)->rate, ORDER_C);
+    const transform_io io = {&target, &call->limits, call->plans};
     const bool done = shift_run(axes, *(const bool *)call->command->variant, input, &io);
     source_close(input);
     return done;

@@ -12,8 +12,8 @@ static bool synthesise(const invocation *call, source *input) {
     if (options.like != NULL && options.length == 0) {
         return report_fail(call->limits.report, "%s: the file of --like is empty", options.like);
     }
-    const output_target target = given_target(call, input, ORDER_C);
-    return istft_run(input, &options, &target, &call->limits);
+    const destination target = output_target(call, source_describe(input)->rate, ORDER_C);
+    return istft_run(input, &options, &target);
 }
 
 static bool run(invocation *call) {

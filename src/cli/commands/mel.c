@@ -18,8 +18,8 @@ static bool run(invocation *call) {
     options.bank.scale = asked->htk ? MEL_HTK : options.bank.scale;
     options.bank.norm = given(call, OPTION_MEL_NORM) ? asked->mel_norm : options.bank.norm;
     options.levels = asked->db ? LEVELS_DB : options.levels;
-    const output_target target = given_target(call, input, ORDER_F);
-    const bool well = mel_run(input, &options, &target, &call->limits);
+    const destination target = output_target(call, source_describe(input)->rate, ORDER_F);
+    const bool well = mel_run(input, &options, &target);
     source_close(input);
     return well;
 }

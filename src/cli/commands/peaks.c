@@ -7,10 +7,9 @@ static bool search(const invocation *call, source *input) {
     const peaks_options options = {
         .average = given_welch_options(call, input, DEFAULT_SIZE, "kaiser:20"),
         .count = given(call, OPTION_PEAK_COUNT) ? call->options->peak_count : DEFAULT_COUNT,
-        .json = call->options->json,
     };
-    const output_target target = given_target(call, input, ORDER_C);
-    return peaks_run(input, &options, &target, &call->limits);
+    const destination target = output_target(call, source_describe(input)->rate, ORDER_C);
+    return peaks_run(input, &options, &target);
 }
 
 static bool run(invocation *call) {

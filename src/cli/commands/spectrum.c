@@ -17,8 +17,8 @@ static bool measure(const invocation *call, source *input) {
         .plot = format_is_picture(call->format) ? &plot : NULL,
         .frequency_scale = call->options->freq_scale,
     };
-    const output_target target = given_target(call, input, ORDER_C);
-    return spectrum_run(input, &options, &target, &call->limits);
+    const destination target = output_target(call, source_describe(input)->rate, ORDER_C);
+    return spectrum_run(input, &options, &target);
 }
 
 static bool run(invocation *call) {

@@ -1,10 +1,11 @@
 #include "jobs/analysis/stft.h"
 #include "cli/commands/analysis.h"
+#include "jobs/run/stage.h"
 
 static bool analyse(const invocation *call, source *input) {
     const frame_options options = given_frame_options(call, input, (frame_options){0});
-    const output_target target = given_target(call, input, ORDER_F);
-    return stft_run(input, &options, &target, &call->limits);
+    const destination target = output_target(call, source_describe(input)->rate, ORDER_F);
+    return stft_stage(&input, &options) && stage_drain(input, &target);
 }
 
 static bool run(invocation *call) {

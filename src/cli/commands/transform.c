@@ -48,9 +48,9 @@ static bool run_gradient(const invocation *call, source *input) {
     }
     const transform_request request =
         request_of(call, working_precision(call, input, output_gradient));
-    sink_request writing = output_request(call, source_describe(input)->rate, ORDER_C);
-    writing.pairs = input_request(call, 0).pairs;
-    const transform_io io = {call->output, &writing, &call->limits, call->plans};
+    destination target = output_target(call, source_describe(input)->rate, ORDER_C);
+    target.request.pairs = input_request(call, 0).pairs;
+    const transform_io io = {&target, &call->limits, call->plans};
     const bool done = transform_gradient(&request, input, output_gradient, &io);
     source_close(output_gradient);
     return done;
@@ -58,8 +58,8 @@ static bool run_gradient(const invocation *call, source *input) {
 
 static bool run_forward(const invocation *call, source *input) {
     const transform_request request = request_of(call, working_precision(call, input, NULL));
-    const sink_request writing = output_request(call, source_describe(input)->rate, ORDER_C);
-    const transform_io io = {call->output, &writing, &call->limits, call->plans};
+    const destination target = output_target(call, source_describe(input)->rate, ORDER_C);
+    const transform_io io = {&target, &call->limits, call->plans};
     return transform_run(&request, input, &io);
 }
 

@@ -1,10 +1,9 @@
 /* The view in the other storage order. A matrix with one short side, such as a few long signals,
  * is rearranged as it is read. Anything else is copied to a spool first. */
-#include <stdalign.h>
+#include <stdlib.h>
 
 #include "base/checked.h"
-#include "base/memory.h"
-#include "io/views/reverse.h"
+#include "io/views/reorder.h"
 #include "io/views/view.h"
 
 /* Each of a few columns costs a pass over the input, and each of a few rows a shorter read. */
@@ -12,45 +11,24 @@ enum { FEW_COLUMNS = 4, FEW_ROWS = 32 };
 
 /* The inner tensor is stored as a few columns, and each comes out whole. */
 static bool fetch_columns(reader *self, void *elements, size_t first, size_t count, size_t *got) {
-    alignas(CACHE_LINE) char chunk[CHUNK_BYTES];
+    char *chunk = reader_chunk(self->input->limits, CHUNK_BYTES);
     const size_t size = dtype_size(self->layout.type);
     const size_t rows = layout_slice_elements(&self->layout);
     const size_t columns = layout_slice_elements(&self->inner->layout);
-    for (*got = 0; *got < count;) {
+    bool well = chunk != NULL;
+    for (*got = 0; well && *got < count;) {
         const size_t column = (first + *got) / rows;
         const size_t row = (first + *got) % rows;
         const size_t step =
-            size_min(size_min(count - *got, rows - row), sizeof chunk / (columns * size));
-        if (!reader_read_all(self->inner, self->layout.type, chunk, row * columns,
-                             step * columns)) {
-            return false;
-        }
-        copy_spaced((char *)elements + *got * size, 1, chunk + column * size, columns, step, size);
+            size_min(size_min(count - *got, rows - row), CHUNK_BYTES / (columns * size));
+        well =
+            reader_read_all(self->inner, self->layout.type, chunk, row * columns, step * columns);
+        copy_spaced((char *)elements + *got * size, 1, chunk + column * size, columns,
+                    well ? step : 0, size);
         *got += step;
     }
-    return true;
-}
-
-/* The inner tensor is stored as a few rows, which come out interleaved. */
-static bool fetch_rows(reader *self, void *elements, size_t first, size_t count, size_t *got) {
-    alignas(CACHE_LINE) char chunk[CHUNK_BYTES];
-    const size_t size = dtype_size(self->layout.type);
-    const size_t rows = layout_slice_elements(&self->layout);
-    const size_t columns = layout_slice_elements(&self->inner->layout);
-    for (*got = 0; *got < count;) {
-        const size_t step = size_min(count - *got, rows * (sizeof chunk / size));
-        for (size_t i = 0; i < rows && i < step; i++) {
-            const size_t at = first + *got + i;
-            const size_t length = size_ceil_div(step - i, rows);
-            if (!reader_read_all(self->inner, self->layout.type, chunk,
-                                 at % rows * columns + at / rows, length)) {
-                return false;
-            }
-            copy_spaced((char *)elements + (*got + i) * size, rows, chunk, 1, length, size);
-        }
-        *got += step;
-    }
-    return true;
+    free(chunk);
+    return well;
 }
 
 typedef struct {
@@ -69,12 +47,20 @@ static bool write_run(void *context, const void *elements, size_t first, size_t 
     return spool_write_at(ends->to, elements, first * size, count * size);
 }
 
+/* The inner tensor is stored as a few rows, which come out interleaved. */
+static bool fetch_rows(reader *self, void *elements, size_t first, size_t count, size_t *got) {
+    spooling ends = {self->inner, NULL};
+    *got = count;
+    return reorder_stretch(&self->inner->layout, &(reorder_ends){read_run, NULL, &ends}, elements,
+                           first, count, self->input->file.report);
+}
+
 static bool spool_reversed(reader **chain, const layout *reordered) {
     input_file *input = (*chain)->input;
     spooling ends = {*chain, NULL};
     if (!spool_open(layout_bytes(reordered), input->limits, &ends.to) ||
-        !reverse_order(&ends.from->layout, &(reverse_ends){read_run, write_run, &ends},
-                       input->limits)) {
+        !reorder_tensor(&ends.from->layout, &(reorder_ends){read_run, write_run, &ends},
+                        input->limits)) {
         spool_close(ends.to);
         return false;
     }

@@ -23,6 +23,10 @@ bool view_mean(reader **chain);
 /* The same tensor in `order`. */
 bool view_reordered(reader **chain, storage_order order);
 
+/* See source_broadcast and source_run_backward. */
+bool view_broadcast(reader **chain, const layout *tensor);
+bool view_backward(reader **chain, dtype type);
+
 /* Takes an axis of length 1 out of a shape. */
 void drop_axis(layout *tensor, size_t axis);
 

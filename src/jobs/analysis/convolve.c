@@ -20,7 +20,8 @@ static bool check_not_empty(const convolution *shapes, const size_t *shape, cons
 }
 
 bool convolve_run(source *a, source *b, const convolve_options *options,
-                  const output_target *target, const resources *limits) {
+                  const destination *target) {
+    const resources *limits = source_limits(a);
     const layout *of_a = &source_describe(a)->layout;
     const layout *of_b = &source_describe(b)->layout;
     const bool streams = along_time_only(options, a, b);
@@ -35,11 +36,21 @@ bool convolve_run(source *a, source *b, const convolve_options *options,
         .shapes = {.mode = options->mode, .correlate = options->correlate},
         .type = dtype_working(options->precision, of_a->type.is_complex || of_b->type.is_complex),
         .target = target,
-        .limits = limits,
+        .plans = options->plans,
     };
-    return convolution_line_up(&task.shapes, of_a, of_b, options->axes, options->axis_count,
-                               limits->report) &&
-           check_not_empty(&task.shapes, task.shapes.a, a, limits->report) &&
-           check_not_empty(&task.shapes, task.shapes.b, b, limits->report) &&
-           (streams ? convolve_by_blocks(&task) : convolve_whole(&task));
+    bool fits = streams;
+    if (!convolution_line_up(&task.shapes, of_a, of_b, options->axes, options->axis_count,
+                             limits->report) ||
+        !check_not_empty(&task.shapes, task.shapes.a, a, limits->report) ||
+        !check_not_empty(&task.shapes, task.shapes.b, b, limits->report) ||
+        (streams && !convolve_by_blocks(&task, &fits))) {
+        return false;
+    }
+    if (fits || !source_learn_shape(a)) {
+        return fits;
+    }
+    if (streams) {
+        task.shapes.a[task.shapes.rank - 1] = of_a->shape[of_a->rank - 1];
+    }
+    return convolve_by_spectra(&task);
 }

@@ -1,8 +1,9 @@
 /* Convolution and correlation of two tensors. */
-#ifndef JOBS_CONVOLVE_H
-#define JOBS_CONVOLVE_H
+#ifndef JOBS_ANALYSIS_CONVOLVE_H
+#define JOBS_ANALYSIS_CONVOLVE_H
 
-#include "jobs/analysis/block_output.h"
+#include "io/sink.h"
+#include "jobs/plan_cache.h"
 #include "signal/convolution.h"
 
 typedef struct {
@@ -11,24 +12,25 @@ typedef struct {
     const ptrdiff_t *axes;
     size_t axis_count; /* 0: the last axis */
     fftk_precision precision;
+    plan_cache *plans;
 } convolve_options;
 
-bool convolve_run(source *a, source *b, const convolve_options *options,
-                  const output_target *target, const resources *limits);
+bool convolve_run(source *a, source *b, const convolve_options *options, const destination *target);
 
 /* What convolve_run hands to either of its methods. */
 typedef struct {
     source *a, *b; /* B is seekable, and neither is empty along a convolved axis */
     convolution shapes;
     dtype type;
-    const output_target *target;
-    const resources *limits;
+    const destination *target;
+    plan_cache *plans;
 } convolve_task;
 
-/* Along the last axis: holds the shorter operand, and streams the longer. */
-bool convolve_by_blocks(const convolve_task *task);
+/* Along the last axis: holds the smaller operand, and streams the other. If the budget does not
+ * hold that, it clears *fits and leaves both unread. */
+bool convolve_by_blocks(const convolve_task *task, bool *fits);
 
-/* Along any axes: holds both. */
-bool convolve_whole(const convolve_task *task);
+/* Along any axes and at any size, for operands whose lengths are known. */
+bool convolve_by_spectra(const convolve_task *task);
 
 #endif

@@ -1,41 +1,44 @@
 /* Overlap-save: a frame's circular convolution with a kernel of K samples is right from its K-th
- * sample on, so frames overlap by K − 1. */
+ * sample on, so frames overlap by K − 1. A kernel of a few taps is applied directly instead. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/checked.h"
 #include "base/memory.h"
 #include "jobs/analysis/convolve.h"
-#include "jobs/analysis/frame_walker.h"
+#include "jobs/run/stage.h"
 #include "signal/frame_fft.h"
+#include "signal/kernels.h"
 #include "tensor/broadcast.h"
-#include "tensor/copy.h"
 #include "tensor/multiply.h"
 
 enum {
+    MOST_DIRECT_TAPS = 32,
     SHORTEST_FRAME = 2048,
     CACHED_FRAME = 1 << 16, /* a longer frame costs more in cache misses than it saves in overlap */
-    LONG_FRAME = 1 << 22    /* and beyond this, memory matters more than either */
+    LONG_FRAME = 1 << 22,   /* and beyond this, memory matters more than either */
+    FRAMES_HELD = 6,        /* by a worker: as samples and as results, each in up to two places */
 };
 
-/* For each signal of the result, the one of each operand that it comes from. */
 typedef struct {
-    size_t streamed, held;
-} signal_pair;
-
-/* A block's scratch is its (samples, signals) result, and then the same with the signals apart. */
-typedef struct {
-    signal_reader a, b;
-    signal_reader *streamed, *held;
-    convolution shapes;
-    kept_range kept;
-    frame_walk walk;
+    dtype type;
+    framing cut;
+    size_t taps;
+    bool is_direct;
+    const signal_kernels *kernels;
     frame_fft forward, inverse;
-    char *responses; /* the spectrum of each held signal */
-    signal_pair *pairs;
-    size_t signals;
-    block_output output;
+
+    /* For each signal of the held operand, its spectrum, or its taps in reverse. */
+    char *responses;
+    size_t response_bytes;
+    layout result;
+    size_t strides[MAX_RANK]; /* among the responses, along the result's leading axes */
+    convolve_mode mode;
 } overlap_save;
+
+static const layout *layout_of(const source *input) {
+    return &source_describe(input)->layout;
+}
 
 static size_t frame_for_kernel(size_t kernel) {
     size_t size = SHORTEST_FRAME;
@@ -49,164 +52,183 @@ static size_t frame_for_kernel(size_t kernel) {
     return size;
 }
 
-/* The part of the full convolution that a block holds and the mode keeps. */
-static kept_range block_range(const overlap_save *job, const frame_block *block) {
-    const size_t hop = job->walk.cut.hop;
-    const size_t wanted =
-        job->kept.count != LENGTH_UNKNOWN
-            ? job->kept.count
-            : convolution_range(job->shapes.mode, block->length, job->held->length).count;
-    const size_t first = size_max(block->first * hop, job->kept.first);
-    const size_t end =
-        size_min((block->first + block->count) * hop, size_add(job->kept.first, wanted));
-    return (kept_range){first, size_max(end, first) - first};
-}
-
-static void convolve_signal(const overlap_save *job, const frame_block *block, signal_pair pair,
-                            char *result) {
-    const framing *cut = &job->walk.cut;
-    const dtype type = job->streamed->type;
-    const size_t hop_bytes = cut->hop * dtype_size(type);
-    const char *samples = frame_block_samples(block, ORDER_C, pair.streamed);
-    const frame_room ahead = frame_fft_room(&job->forward, block->worker);
-    const frame_room back = frame_fft_room(&job->inverse, block->worker);
-    for (size_t frame = 0; frame < block->count; frame++) {
-        frame_fft_run(&job->forward, &ahead, samples + frame * hop_bytes, ahead.spectra);
-        multiply((dtype){type.part, true}, ahead.spectra, ahead.spectra,
-                 job->responses + pair.held * job->forward.spectrum_bytes, job->forward.bins);
-        frame_fft_run(&job->inverse, &back, ahead.spectra, ahead.frames);
-        memcpy(result + frame * hop_bytes, ahead.frames + cut->before * dtype_size(type),
-               hop_bytes);
+static const char *response_of(const overlap_save *job, size_t signal) {
+    size_t place = 0;
+    for (size_t axis = job->result.rank - 1; axis-- > 1;) {
+        place += signal % job->result.shape[axis] * job->strides[axis];
+        signal /= job->result.shape[axis];
     }
+    return job->responses + (place + signal * job->strides[0]) * job->response_bytes;
 }
 
-static bool convolve_block(void *context, const frame_block *block) {
+static void convolve_frames(const void *context, const frame_run *run) {
     const overlap_save *job = context;
-    const size_t size = dtype_size(job->streamed->type);
-    const size_t samples = block->count * job->walk.cut.hop;
-    if (block_range(job, block).count == 0) {
-        return true;
+    const char *response = response_of(job, run->signal);
+    if (job->is_direct) {
+        job->kernels->slide(run->out, run->samples, response, job->taps, run->steps);
+        return;
     }
-    char *apart = (char *)block->scratch + (job->signals > 1 ? samples * job->signals * size : 0);
-    for (size_t signal = 0; signal < job->signals; signal++) {
-        convolve_signal(job, block, job->pairs[signal], apart + signal * samples * size);
+    const size_t hop_bytes = job->cut.hop * dtype_size(job->type);
+    const frame_room room = frame_fft_room(&job->forward, run->scratch);
+    for (size_t frame = 0; frame < run->count; frame++) {
+        frame_fft_run(&job->forward, &room, (const char *)run->samples + frame * hop_bytes,
+                      room.spectra);
+        multiply((dtype){job->type.part, true}, room.spectra, room.spectra, response,
+                 job->forward.bins);
+        frame_fft_run(&job->inverse, &room, room.spectra, room.frames);
+        memcpy((char *)run->out + frame * hop_bytes,
+               room.frames + job->forward.frame_bytes - hop_bytes, hop_bytes);
     }
-    if (job->signals > 1) {
-        copy_transposed(block->scratch, job->signals, apart, samples, job->signals, samples, size);
+}
+
+/* Only A can be a stream, and then B is held. */
+static size_t kept_length(const void *context, size_t samples) {
+    const overlap_save *job = context;
+    const size_t known = signals_length(&job->result);
+    return known != LENGTH_UNKNOWN ? known : convolution_range(job->mode, samples, job->taps).count;
+}
+
+static void release(void *context) {
+    overlap_save *job = context;
+    frame_fft_release(&job->forward);
+    frame_fft_release(&job->inverse);
+    free(job->responses);
+    free(job);
+}
+
+static size_t room_bytes(const overlap_save *job) {
+    return size_max(job->forward.room_bytes, job->inverse.room_bytes);
+}
+
+static bool take_response(const overlap_save *job, source *held, char *memory, char *response) {
+    const size_t size = dtype_size(job->type);
+    size_t got = 0;
+    if (!source_read(held, job->type, memory, job->taps, &got)) {
+        return false;
+    }
+    for (size_t tap = 0; job->is_direct && tap < job->taps; tap++) {
+        memcpy(response + tap * size, memory + (job->taps - 1 - tap) * size, size);
+    }
+    if (!job->is_direct) {
+        const frame_room room = frame_fft_room(&job->forward, memory);
+        memset(memory + job->taps * size, 0, job->forward.frame_bytes - job->taps * size);
+        frame_fft_run(&job->forward, &room, room.frames, response);
     }
     return true;
 }
 
-static bool write_block(void *context, const frame_block *block) {
-    const overlap_save *job = context;
-    const kept_range range = block_range(job, block);
-    const size_t skipped = (range.first - block->first * job->walk.cut.hop) * job->signals;
-    return range.count == 0 ||
-           block_output_write(&job->output,
-                              (char *)block->scratch + skipped * dtype_size(job->streamed->type),
-                              range.first - job->kept.first, range.count);
+static bool take_responses(overlap_save *job, source *held) {
+    const resources *limits = source_limits(held);
+    const size_t size = job->cut.size;
+    if (!source_reorder(held, ORDER_C) ||
+        (!job->is_direct &&
+         (!frame_fft_create(&job->forward, job->type, size, 1, FFTK_FORWARD, limits) ||
+          !frame_fft_create(&job->inverse, job->type, size, 1, FFTK_INVERSE, limits)))) {
+        return false;
+    }
+    layout lead = broadcast_raised(layout_of(held), job->result.rank);
+    lead.shape[lead.rank - 1] = 1;
+    broadcast_strides(&lead, lead.rank, job->strides);
+    const size_t signals = signals_count(&lead);
+    char *memory = memory_allocate(size_max(room_bytes(job), job->response_bytes));
+    job->responses = memory_allocate(signals * job->response_bytes);
+    bool well = (memory != NULL && job->responses != NULL) || report_no_memory(limits->report);
+    for (size_t signal = 0; well && signal < signals; signal++) {
+        well = take_response(job, held, memory, job->responses + signal * job->response_bytes);
+    }
+    free(memory);
+    return well;
+}
+
+/* Gives the streamed operand a signal for each of the result's. */
+static bool spread(source *streamed, const layout *result) {
+    const layout *own = layout_of(streamed);
+    layout wide = *result;
+    wide.order = own->rank == 1 ? ORDER_F : own->order;
+    wide.shape[wide.rank - 1] = signals_length(own);
+    if (signals_count(own) == signals_count(result)) {
+        return own->rank == wide.rank || source_reshape(streamed, &wide);
+    }
+    return (wide.order == ORDER_F || source_settle(streamed)) && source_broadcast(streamed, &wide);
+}
+
+/* Chooses the frames for signals of at least `length` samples. Returns the bytes that stay held. */
+static size_t choose_frames(overlap_save *job, size_t length, const layout *held) {
+    const size_t overlap = job->taps - 1;
+    const size_t size = dtype_size(job->type);
+    job->is_direct = job->taps <= MOST_DIRECT_TAPS && !job->type.is_complex;
+    if (job->is_direct) {
+        job->cut.size = size_min(length + overlap, SHORTEST_FRAME) + overlap;
+        job->response_bytes = job->taps * size;
+    } else {
+        job->cut.size = size_min(frame_for_kernel(job->taps),
+                                 frame_fft_good_size(size_add(length, size_mul(overlap, 2))));
+        job->response_bytes = size_mul(size_add(job->cut.size, job->type.is_complex ? 0 : 2), size);
+        job->response_bytes -= job->type.is_complex ? 0 : job->cut.size % 2 * size;
+    }
+    job->cut.hop = job->cut.size - overlap;
+    return size_add(size_mul(signals_count(held), job->response_bytes),
+                    size_mul(frame_fft_memory(job->type, job->cut.size, 1), 2));
+}
+
+static bool stream_past(const overlap_save *plan, source *streamed, source *held, size_t first,
+                        size_t held_bytes, const destination *target) {
+    overlap_save *job = malloc(sizeof *job);
+    if (job == NULL) {
+        return report_no_memory(source_limits(held)->report);
+    }
+    *job = *plan;
+    /* The frames are moved so that the first gives the first result that the mode keeps. */
+    const size_t overlap = job->taps - 1;
+    job->cut.before = overlap - size_min(first, overlap);
+    if (!take_responses(job, held) ||
+        (first > overlap && !source_cut(streamed, first - overlap, SIZE_MAX)) ||
+        !spread(streamed, &job->result)) {
+        release(job);
+        return false;
+    }
+    const stage_spec spec = {
+        .type = job->type,
+        .cut = job->cut,
+        .result_type = job->type,
+        .steps = job->cut.hop,
+        .length = kept_length,
+        .scratch = {0, room_bytes(job)},
+        .held_bytes = held_bytes - size_min(held_bytes, room_bytes(job)),
+        .compute = convolve_frames,
+        .release = release,
+        .context = job,
+    };
+    return stage_add(&streamed, &spec) && stage_drain(streamed, target);
 }
 
 /* A pipe is read ahead until its length can no longer change the plan, so that it gives the bits
  * that a file gives. */
-static bool plan_frames(overlap_save *job, const convolve_task *task, layout *result) {
+bool convolve_by_blocks(const convolve_task *task, bool *fits) {
+    const layout *a = layout_of(task->a);
+    const layout *b = layout_of(task->b);
+    const size_t ahead = size_max(frame_for_kernel(signals_length(b)), layout_elements(b));
     size_t seen = 0;
-    if (!signal_reader_measure(&job->a, frame_for_kernel(job->b.length), &seen)) {
+    if (!signals_measure(task->a, ahead, &seen)) {
         return false;
     }
-    const bool swapped = seen < job->b.length;
-    job->streamed = swapped ? &job->b : &job->a;
-    job->held = swapped ? &job->a : &job->b;
-    job->b.backward = job->shapes.correlate;
-    job->shapes.a[job->shapes.rank - 1] = job->a.length;
-    job->kept = convolution_range(job->shapes.mode, job->a.length, job->b.length);
-    *result = convolution_result(&job->shapes, task->type, ORDER_F);
-    job->signals = layout_slice_elements(result);
-
-    const size_t overlap = job->held->length - 1;
-    const size_t in_one = frame_fft_good_size(size_add(seen, job->b.length - 1 + overlap));
-    const size_t size = size_min(frame_for_kernel(job->held->length), in_one);
-    const size_t hop = size - overlap;
-    job->walk = (frame_walk){
-        .reader = job->streamed,
-        .cut = {.size = size, .hop = hop, .before = overlap, .after = size - 1},
-        .frame_bytes = size_mul(size_mul(hop, dtype_size(task->type)),
-                                job->signals > 1 ? size_mul(job->signals, 2) : 1),
-        .shared_bytes = size_mul(size_mul(size, dtype_size(task->type)),
-                                 size_add(size_mul(job->held->signals, 2), 2)),
-    };
-    return walk_plan(&job->walk);
-}
-
-static size_t operand_signal(const signal_reader *operand, const layout *result, size_t signal) {
-    layout lead = broadcast_raised(&source_describe(operand->input)->layout, result->rank);
-    lead.order = ORDER_C;
-    lead.rank--;
-    size_t strides[MAX_RANK];
-    broadcast_strides(&lead, lead.rank, strides);
-    size_t place = 0;
-    for (size_t axis = 0; axis < lead.rank; axis++) { /* the result is in Fortran order */
-        place += signal % result->shape[axis] * strides[axis];
-        signal /= result->shape[axis];
-    }
-    return place;
-}
-
-static bool pair_signals(overlap_save *job, const layout *result, report *problems) {
-    job->pairs = calloc(job->signals, sizeof *job->pairs);
-    for (size_t signal = 0; job->pairs != NULL && signal < job->signals; signal++) {
-        job->pairs[signal] = (signal_pair){operand_signal(job->streamed, result, signal),
-                                           operand_signal(job->held, result, signal)};
-    }
-    return job->pairs != NULL || report_no_memory(problems);
-}
-
-static bool transform_held(overlap_save *job, report *problems) {
-    signal_reader *held = job->held;
-    const size_t size = dtype_size(held->type);
-    const size_t length = held->length;
-    char *samples = memory_allocate(size_mul(size_mul(held->signals, length), size));
-    job->responses = memory_allocate(size_mul(held->signals, job->forward.spectrum_bytes));
-    const bool well = ((samples != NULL && job->responses != NULL) || report_no_memory(problems)) &&
-                      signal_reader_fetch(held, 0, length, length, samples, length);
-    const frame_room room = frame_fft_room(&job->forward, 0);
-    memset(room.frames, 0, job->forward.frame_bytes);
-    for (size_t signal = 0; well && signal < held->signals; signal++) {
-        const size_t place = signal_reader_place(held, ORDER_C, signal);
-        copy_transposed(room.frames, length,
-                        samples + place * (held->interleaved ? 1 : length) * size,
-                        held->interleaved ? held->signals : 1, length, 1, size);
-        frame_fft_run(&job->forward, &room, room.frames,
-                      job->responses + signal * job->forward.spectrum_bytes);
-    }
-    free(samples);
-    return well;
-}
-
-static bool convolve_all(overlap_save *job, const layout *result, report *problems) {
-    const frame_walk *walk = &job->walk;
-    return pair_signals(job, result, problems) &&
-           frame_fft_create(&job->forward, result->type, walk->cut.size, 1, FFTK_FORWARD,
-                            walk->workers, problems) &&
-           frame_fft_create(&job->inverse, result->type, walk->cut.size, 1, FFTK_INVERSE,
-                            walk->workers, problems) &&
-           transform_held(job, problems) &&
-           walk_run(walk, &(frame_stages){convolve_block, write_block, job->output.ordered, job});
-}
-
-bool convolve_by_blocks(const convolve_task *task) {
-    overlap_save job = {.shapes = task->shapes};
-    layout result;
-    const bool well = signal_reader_open(&job.a, task->a, task->type, task->limits) &&
-                      signal_reader_open(&job.b, task->b, task->type, task->limits) &&
-                      plan_frames(&job, task, &result) &&
-                      block_output_open(&job.output, task->target, &result, task->limits) &&
-                      (job.signals == 0 || convolve_all(&job, &result, task->limits->report));
-    frame_fft_release(&job.forward);
-    frame_fft_release(&job.inverse);
-    free(job.responses);
-    free(job.pairs);
-    signal_reader_release(&job.a);
-    signal_reader_release(&job.b);
-    return block_output_close(&job.output, well);
+    const bool swapped =
+        size_mul(seen, signals_count(a)) < layout_elements(b) && layout_is_known(a);
+    source *held = swapped ? task->a : task->b;
+    convolution shapes = task->shapes;
+    shapes.a[shapes.rank - 1] = signals_length(a);
+    overlap_save job = {.type = task->type,
+                        .taps = signals_length(layout_of(held)),
+                        .kernels = signal_kernels_for(dtype_precision(task->type)),
+                        .result = convolution_result(&shapes, task->type, ORDER_F),
+                        .mode = shapes.mode};
+    const size_t held_bytes =
+        choose_frames(&job, swapped ? signals_length(b) : seen, layout_of(held));
+    const size_t frame_bytes = size_mul(job.cut.size, dtype_size(job.type));
+    *fits = size_add(held_bytes, size_mul(frame_bytes, FRAMES_HELD)) <=
+            budget_bytes(source_limits(held));
+    const size_t first = convolution_range(shapes.mode, signals_length(a), signals_length(b)).first;
+    return !*fits ||
+           ((!shapes.correlate || source_run_backward(task->b, task->type)) &&
+            stream_past(&job, swapped ? task->b : task->a, held, first, held_bytes, task->target));
 }

@@ -2,6 +2,7 @@
 
 #include "base/checked.h"
 #include "jobs/analysis/window_option.h"
+#include "jobs/run/signals.h"
 
 bool frame_options_resolve(const frame_options *options, size_t fallback_size,
                            const resources *limits, framing *cut, window *taper) {
@@ -16,4 +17,21 @@ bool frame_options_resolve(const frame_options *options, size_t fallback_size,
     const size_t hop = options->hop != 0 ? options->hop : size_max(length / 4, 1);
     *cut = framing_padded(size, hop, options->pad);
     return window_fit(taper, length, size, limits->report);
+}
+
+dtype frame_options_type(const frame_options *options, const source *input) {
+    return dtype_working(options->precision, source_describe(input)->layout.type.is_complex);
+}
+
+bool frame_options_open(const frame_options *options, source *input, framing *cut,
+                        analyser **engine) {
+    const resources *limits = source_limits(input);
+    window taper;
+    const bool well = frame_options_resolve(options, 0, limits, cut, &taper) &&
+                      signals_require_frame(input, cut) &&
+                      analyser_create(&(analyser_spec){frame_options_type(options, input),
+                                                       cut->size, cut->hop, &taper, DETREND_NONE},
+                                      limits, engine);
+    window_release(&taper);
+    return well;
 }

@@ -2,10 +2,9 @@
 #ifndef JOBS_FRAME_OPTIONS_H
 #define JOBS_FRAME_OPTIONS_H
 
-#include "base/resources.h"
+#include "io/source.h"
+#include "signal/analyser.h"
 #include "signal/framing.h"
-#include "signal/window.h"
-#include "tensor/dtype.h"
 
 /* Zero or NULL is the default. */
 typedef struct {
@@ -22,5 +21,12 @@ enum { STFT_DEFAULT_SIZE = 2048 };
  * too. */
 bool frame_options_resolve(const frame_options *options, size_t fallback_size,
                            const resources *limits, framing *cut, window *taper);
+
+/* The type that the input's samples are read as. */
+dtype frame_options_type(const frame_options *options, const source *input);
+
+/* The frames of a short-time transform of a fresh input, and what transforms them. */
+bool frame_options_open(const frame_options *options, source *input, framing *cut,
+                        analyser **engine);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef JOBS_ISTFT_H
 #define JOBS_ISTFT_H
 
-#include "jobs/analysis/block_output.h"
+#include "io/sink.h"
 #include "jobs/analysis/frame_options.h"
 
 typedef struct {
@@ -12,7 +12,6 @@ typedef struct {
     const char *like; /* the file whose length that is, or NULL */
 } istft_options;
 
-bool istft_run(source *input, const istft_options *options, const output_target *target,
-               const resources *limits);
+bool istft_run(source *input, const istft_options *options, const destination *target);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef JOBS_MEL_H
 #define JOBS_MEL_H
 
-#include "jobs/analysis/block_output.h"
+#include "io/sink.h"
 #include "jobs/analysis/frame_options.h"
 #include "signal/mel_bank.h"
 
@@ -27,7 +27,6 @@ typedef struct {
 /* All but the precision. */
 mel_options mel_defaults(mel_preset preset);
 
-bool mel_run(source *input, const mel_options *options, const output_target *target,
-             const resources *limits);
+bool mel_run(source *input, const mel_options *options, const destination *target);
 
 #endif

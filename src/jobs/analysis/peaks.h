@@ -2,16 +2,14 @@
 #ifndef JOBS_PEAKS_H
 #define JOBS_PEAKS_H
 
-#include "jobs/analysis/block_output.h"
+#include "io/sink.h"
 #include "jobs/analysis/welch.h"
 
 typedef struct {
     welch_options average;
     size_t count;
-    bool json;
 } peaks_options;
 
-bool peaks_run(source *input, const peaks_options *options, const output_target *target,
-               const resources *limits);
+bool peaks_run(source *input, const peaks_options *options, const destination *target);
 
 #endif

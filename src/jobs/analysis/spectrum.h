@@ -2,7 +2,7 @@
 #ifndef JOBS_SPECTRUM_H
 #define JOBS_SPECTRUM_H
 
-#include "jobs/analysis/block_output.h"
+#include "io/sink.h"
 #include "jobs/analysis/welch.h"
 #include "picture/axis.h"
 #include "picture/request.h"
@@ -17,7 +17,6 @@ typedef struct {
     axis_scale frequency_scale;  /* of the plot */
 } spectrum_options;
 
-bool spectrum_run(source *input, const spectrum_options *options, const output_target *target,
-                  const resources *limits);
+bool spectrum_run(source *input, const spectrum_options *options, const destination *target);
 
 #endif

@@ -1,11 +1,9 @@
 /* The short-time Fourier transform, from (…, samples) to (…, bins, frames). */
-#ifndef JOBS_STFT_H
-#define JOBS_STFT_H
+#ifndef JOBS_ANALYSIS_STFT_H
+#define JOBS_ANALYSIS_STFT_H
 
-#include "jobs/analysis/block_output.h"
 #include "jobs/analysis/frame_options.h"
 
-bool stft_run(source *input, const frame_options *options, const output_target *target,
-              const resources *limits);
+bool stft_stage(source **input, const frame_options *options);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/checked.h"
 #include "jobs/analysis/window_option.h"
@@ -11,60 +12,60 @@
 static const double LEAST_DECIBELS = -300;
 
 /* Blocks are summed in the working precision, and their sums in order, in compensated double: the
- * error then grows neither with the hours nor with the threads. A block's scratch is its
- * (signals, bins) totals in double, and then those of one signal as they are made. */
-typedef struct {
-    welch *average;
-    average_mode mode;
-    const signal_kernels *in_double;
-    double *excess;
-    size_t frames;
-} welch_sum;
-
-static bool fold_block(void *context, const frame_block *block) {
-    const welch_sum *sum = context;
-    const welch *average = sum->average;
-    const dtype working = dtype_working(dtype_precision(average->frames.reader.type), false);
-    double *totals = block->scratch;
-    void *narrow = totals + average->signals * average->bins;
-    for (size_t signal = 0; signal < average->signals; signal++) {
-        analyser_fold(average->frames.engine, block->worker,
-                      frame_block_samples(block, ORDER_C, signal), block->count, sum->mode, narrow);
-        convert(dtype_working(FFTK_DOUBLE, false), totals + signal * average->bins, working, narrow,
-                average->bins, NULL);
+ * error then grows neither with the hours nor with the threads. A block's result is its
+ * (signals, bins) totals in double. Its scratch is the analyser's room, and then the totals of one
+ * signal as they are made. */
+static bool fold_block(void *context, const frame_block *frames) {
+    const welch *average = context;
+    const dtype working = {average->frames.type.part, false};
+    void *narrow = (char *)frames->scratch + analyser_describe(average->engine)->room_bytes;
+    for (size_t i = 0; i < frames->signals; i++) {
+        analyser_fold(average->engine, frames->scratch,
+                      frame_samples(frames, frames->first_signal + i), frames->count, average->mode,
+                      narrow);
+        convert(dtype_working(FFTK_DOUBLE, false), (double *)frames->out + i * average->bins,
+                working, narrow, average->bins, NULL);
     }
     return true;
 }
 
-static bool add_block(void *context, const frame_block *block) {
-    welch_sum *sum = context;
-    double *power = sum->average->power;
-    const double *totals = block->scratch;
-    const size_t count = sum->average->signals * sum->average->bins;
-    sum->frames += block->count;
-    if (sum->mode == AVERAGE_MEAN) {
-        sum->in_double->add_compensated(power, sum->excess, totals, count);
+/* Hands on the signals whose frames have all come. */
+static bool pass_on(welch *average) {
+    const size_t count = average->held_signals * average->bins;
+    for (size_t i = 0; average->mode == AVERAGE_MEAN && i < count; i++) {
+        average->sums[i] /= (double)average->frame_count;
+    }
+    for (size_t i = 0; i < average->held_signals; i++) {
+        if (!average->visit(average->context, average->first_signal + i,
+                            average->sums + i * average->bins)) {
+            return false;
+        }
+    }
+    memset(average->sums, 0, count * sizeof(double));
+    memset(average->excess, 0, count * sizeof(double));
+    average->frame_count = 0;
+    return true;
+}
+
+static bool add_block(void *context, const frame_block *frames) {
+    welch *average = context;
+    if (frames->first == 0 && !pass_on(average)) {
+        return false;
+    }
+    average->first_signal = frames->first_signal;
+    average->held_signals = frames->signals;
+    average->frame_count += frames->count;
+    double *sums = average->sums;
+    const double *totals = frames->out;
+    const size_t count = frames->signals * average->bins;
+    if (average->mode == AVERAGE_MEAN) {
+        signal_kernels_for(FFTK_DOUBLE)->add_compensated(sums, average->excess, totals, count);
         return true;
     }
     for (size_t i = 0; i < count; i++) {
-        power[i] = totals[i] > power[i] || isnan(totals[i]) ? totals[i] : power[i];
+        sums[i] = totals[i] > sums[i] || isnan(totals[i]) ? totals[i] : sums[i];
     }
     return true;
-}
-
-static bool average_frames(welch *average, average_mode mode, report *problems) {
-    const size_t count = average->signals * average->bins;
-    welch_sum sum = {average, mode, signal_kernels_for(FFTK_DOUBLE),
-                     calloc(count + 1, sizeof(double)), 0};
-    average->power = calloc(count + 1, sizeof(double));
-    const bool well =
-        ((sum.excess != NULL && average->power != NULL) || report_no_memory(problems)) &&
-        walk_run(&average->frames.walk, &(frame_stages){fold_block, add_block, true, &sum});
-    for (size_t i = 0; well && mode == AVERAGE_MEAN && i < count; i++) {
-        average->power[i] /= (double)sum.frames;
-    }
-    free(sum.excess);
-    return well;
 }
 
 static bool choose_axis(welch *average, const source_info *info, const welch_options *options,
@@ -84,49 +85,74 @@ static bool choose_axis(welch *average, const source_info *info, const welch_opt
                        info->rate != 0 ? "Hz" : "cycles per sample; give --rate");
 }
 
-static bool choose_frames(welch *average, const welch_options *options, const resources *limits) {
-    frame_job *job = &average->frames;
-    if (!window_load(options->frames.window, limits, &job->taper)) {
+static bool choose_frames(welch *average, source *input, const welch_options *options) {
+    const resources *limits = source_limits(input);
+    if (!window_load(options->frames.window, limits, &average->taper)) {
         return false;
     }
-    const size_t fallback = job->taper.length != 0 ? job->taper.length : options->default_size;
+    const size_t fallback =
+        average->taper.length != 0 ? average->taper.length : options->default_size;
     const size_t wanted = options->frames.size != 0 ? options->frames.size : fallback;
-    if (!signal_reader_measure(&job->reader, wanted, &average->size)) {
+    if (!signals_measure(input, wanted, &average->size)) {
         return false;
     }
     if (average->size < options->frames.size && wanted != SIZE_MAX) {
         report_warn(limits->report, "%s: --size %zu is cut to the signal's %zu samples",
-                    job->reader.name, wanted, average->size);
+                    source_describe(input)->name, wanted, average->size);
     }
     const size_t hop =
         options->frames.hop != 0 ? options->frames.hop : size_ceil_div(average->size, 2);
-    job->walk.cut = framing_padded(average->size, hop, PAD_NONE);
-    average->bins = frame_job_bins(job);
-    average->signals = job->reader.signals;
-    job->walk.block_bytes =
-        size_mul(size_mul(size_add(average->signals, 1), average->bins), sizeof(double));
-    job->walk.shared_bytes = size_mul(job->walk.block_bytes, 2); /* the sums, and their excess */
-    return window_fit(&job->taper, average->size, average->size, limits->report);
+    average->frames = (frame_job){.input = input,
+                                  .type = frame_options_type(&options->frames, input),
+                                  .cut = framing_padded(average->size, hop, PAD_NONE),
+                                  .compute = fold_block,
+                                  .gather = add_block,
+                                  .context = average};
+    const analyser_spec spec = {average->frames.type, average->size, hop, &average->taper,
+                                options->detrend};
+    return window_fit(&average->taper, average->size, average->size, limits->report) &&
+           analyser_create(&spec, limits, &average->engine);
 }
 
-bool welch_run(welch *average, source *input, const welch_options *options,
-               const resources *limits) {
-    if (!choose_axis(average, source_describe(input), options, limits->report) ||
-        !frame_job_open(&average->frames, input, options->frames.precision, limits) ||
-        !choose_frames(average, options, limits) ||
-        !frame_job_plan(&average->frames, options->detrend)) {
+bool welch_plan(welch *average, source *input, const welch_options *options) {
+    report *problems = source_limits(input)->report;
+    if (!choose_axis(average, source_describe(input), options, problems) ||
+        !choose_frames(average, input, options)) {
         return false;
     }
-    if (analyser_describe(average->frames.engine)->window_sum == 0) {
-        return report_fail(limits->report, "the weights of --window %s sum to 0",
-                           options->frames.window);
+    const analyser_info *info = analyser_describe(average->engine);
+    if (info->window_sum == 0) {
+        return report_fail(problems, "the weights of --window %s sum to 0", options->frames.window);
     }
-    return average_frames(average, options->average, limits->report);
+    frame_job *job = &average->frames;
+    const size_t totals_bytes = info->bins * sizeof(double);
+    average->bins = info->bins;
+    average->mode = options->average;
+    job->out.fixed = totals_bytes;
+    job->scratch.fixed = info->room_bytes + totals_bytes;
+    job->signal_bytes = 2 * totals_bytes; /* the sums, and their excess */
+    job->held_bytes = info->held_bytes;
+    if (!frames_plan(job)) {
+        return false;
+    }
+    average->signals = job->signals;
+    average->sums = calloc(job->block_signals + 1, totals_bytes);
+    average->excess = calloc(job->block_signals + 1, totals_bytes);
+    return (average->sums != NULL && average->excess != NULL) || report_no_memory(problems);
+}
+
+bool welch_run(welch *average, welch_visitor *visit, void *context) {
+    average->visit = visit;
+    average->context = context;
+    return frames_run(&average->frames) && pass_on(average);
 }
 
 void welch_release(welch *average) {
-    free(average->power);
-    frame_job_release(&average->frames);
+    free(average->sums);
+    free(average->excess);
+    frames_release(&average->frames);
+    analyser_destroy(average->engine);
+    window_release(&average->taper);
 }
 
 double welch_frequency(const welch *average, double bin) {

@@ -1,10 +1,10 @@
 /* Welch's average of the power of overlapping frames, which spectrum and peaks start from. */
-#ifndef JOBS_WELCH_H
-#define JOBS_WELCH_H
+#ifndef JOBS_ANALYSIS_WELCH_H
+#define JOBS_ANALYSIS_WELCH_H
 
 #include "jobs/analysis/band.h"
-#include "jobs/analysis/frame_job.h"
 #include "jobs/analysis/frame_options.h"
+#include "jobs/run/frames.h"
 
 typedef struct {
     frame_options frames; /* a size of SIZE_MAX is the whole signal; the pad is not used */
@@ -16,16 +16,27 @@ typedef struct {
     double fmin, fmax; /* infinite where there is no limit */
 } welch_options;
 
+/* Takes the (bins) of |X|² of one signal, in FFT order. Signals come one at a time, in C order. */
+typedef bool welch_visitor(void *context, size_t signal, const double *power);
+
 /* Starts zeroed, and is released whatever became of it. */
 typedef struct {
-    frame_job frames;
     size_t size, bins, signals;
     band range;
-    double *power; /* (signals, bins) of |X|², in FFT order */
+    window taper;
+    analyser *engine;
+
+    /* The rest is private. */
+    frame_job frames;
+    average_mode mode;
+    double *sums, *excess; /* (signals, bins), for the signals of the block in hand */
+    size_t first_signal, held_signals, frame_count;
+    welch_visitor *visit;
+    void *context;
 } welch;
 
-bool welch_run(welch *average, source *input, const welch_options *options,
-               const resources *limits);
+bool welch_plan(welch *average, source *input, const welch_options *options);
+bool welch_run(welch *average, welch_visitor *visit, void *context);
 void welch_release(welch *average);
 
 /* A complex signal also has negative bins. */

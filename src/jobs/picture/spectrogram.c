@@ -9,6 +9,7 @@
 #include "jobs/picture/captions.h"
 #include "jobs/picture/spectrogram_frames.h"
 #include "jobs/picture/spectrogram_levels.h"
+#include "jobs/run/signals.h"
 #include "picture/heat_map.h"
 #include "tensor/convert.h"
 
@@ -16,7 +17,9 @@ typedef struct {
     const spectrogram_request *request;
     const resources *limits;
     const source_info *info;
-    frame_job frames;
+    source *input;
+    size_t signals, length;
+    window taper;
     row_grid grid;
     panel_size panel;
     double *levels;
@@ -72,7 +75,7 @@ static bool choose_frequencies(spectrogram *job) {
 
 /* Unlike a picture's, these panels do not stand on one another, so there may be any number. */
 static bool allocate_pixels(spectrogram *job) {
-    const size_t pixel_bytes = size_mul(job->frames.reader.signals, sizeof *job->levels);
+    const size_t pixel_bytes = size_mul(job->signals, sizeof *job->levels);
     if (!picture_check_size(job->panel.width, job->panel.height, pixel_bytes, job->limits)) {
         return false;
     }
@@ -82,33 +85,32 @@ static bool allocate_pixels(spectrogram *job) {
 
 static bool allocate_levels(spectrogram *job) {
     const picture_request *picture = &job->request->picture;
-    if (job->frames.reader.signals == 0) {
+    job->signals = signals_count(&job->info->layout);
+    if (job->signals == 0) {
         return report_fail(job->limits->report, "%s: the input is empty", job->info->name);
     }
-    job->panel = picture_panel_size(picture, job->frames.reader.signals);
+    job->panel = picture_panel_size(picture, job->signals);
     job->grid.rows = job->panel.height;
     return format_is_picture(picture->format)
-               ? heat_map_allocate(picture, job->frames.reader.signals, job->limits, &job->levels)
+               ? heat_map_allocate(picture, job->signals, job->limits, &job->levels)
                : allocate_pixels(job);
 }
 
 static bool measure_levels(spectrogram *job) {
-    size_t length = 0;
-    if (!signal_reader_measure(&job->frames.reader, SIZE_MAX, &length) ||
-        !spectrogram_choose_frames(job->request, &job->grid, length, job->panel.width,
-                                   &job->frames.taper, &job->frames.walk.cut,
-                                   job->limits->report)) {
-        return false;
-    }
-    const level_spec spec = {&job->frames, job->request->average, &job->grid, job->panel.width};
-    return spectrogram_levels(&spec, job->levels);
+    const dtype type = dtype_working(job->request->precision, job->info->layout.type.is_complex);
+    level_spec spec = {job->input,         type,
+                       &job->taper,        .average = job->request->average,
+                       .grid = &job->grid, .columns = job->panel.width};
+    return spectrogram_choose_frames(job->request, &job->grid, job->length, job->panel.width,
+                                     &job->taper, &spec.cut, job->limits->report) &&
+           spectrogram_levels(&spec, job->levels);
 }
 
 static bool write_rows(const spectrogram *job, dtype type, sink *output) {
     const size_t width = job->panel.width;
     void *row = calloc(width, dtype_size(type));
     bool ok = row != NULL || report_no_memory(job->limits->report);
-    for (size_t i = 0; ok && i < job->frames.reader.signals * job->panel.height; i++) {
+    for (size_t i = 0; ok && i < job->signals * job->panel.height; i++) {
         convert(type, row, dtype_working(FFTK_DOUBLE, false), job->levels + i * width, width, NULL);
         ok = sink_write(output, row, width);
     }
@@ -128,14 +130,8 @@ static bool write_pixels(const spectrogram *job) {
     pixels.shape[pixels.rank - 1] = job->panel.height;
     pixels.shape[pixels.rank++] = job->panel.width;
     sink *output = NULL;
-    if (!sink_open(request->picture.path, &request->pixels, &pixels, job->limits, &output)) {
-        return false;
-    }
-    if (!write_rows(job, pixels.type, output)) {
-        sink_abandon(output);
-        return false;
-    }
-    return sink_commit(output);
+    return sink_open(request->picture.path, &request->pixels, &pixels, job->limits, &output) &&
+           sink_finish(output, write_rows(job, pixels.type, output));
 }
 
 /* It does not name the file, since a pipe must give the same bytes. */
@@ -145,17 +141,17 @@ static void describe(const spectrogram *job, char *title, size_t capacity) {
         [WINDOW_BLACKMAN] = "Blackman ", [WINDOW_BLACKMANHARRIS] = "Blackman–Harris ",
         [WINDOW_FLATTOP] = "flat-top ",  [WINDOW_RECT] = "rectangular ",
         [WINDOW_KAISER] = "Kaiser ",     [WINDOW_GIVEN] = ""};
-    (void)snprintf(title, capacity, "Spectrogram (%zu-sample %swindow)", job->frames.taper.length,
-                   windows[job->frames.taper.kind]);
+    (void)snprintf(title, capacity, "Spectrogram (%zu-sample %swindow)", job->taper.length,
+                   windows[job->taper.kind]);
 }
 
 static bool draw(const spectrogram *job) {
     const spectrogram_request *request = job->request;
     const source_info *info = job->info;
-    const size_t panels = job->frames.reader.signals;
+    const size_t panels = job->signals;
     const char **numbers = caption_numbers(&info->layout, info->layout.rank - 1, panels);
     heat_map map = {
-        .x_axis = caption_time(info, 0, (double)job->frames.reader.length, "Time (samples)"),
+        .x_axis = caption_time(info, 0, (double)job->length, "Time (samples)"),
         .y_axis = job->grid.frequency,
         .level_axis = {"Level (dBFS)", UNIT_NONE, AXIS_LINEAR, request->top - request->range,
                        request->top},
@@ -178,13 +174,13 @@ static bool draw(const spectrogram *job) {
 }
 
 bool spectrogram_run(source *input, const spectrogram_request *request, const resources *limits) {
-    spectrogram job = {.request = request, .limits = limits, .info = source_describe(input)};
-    const bool ok = choose_frequencies(&job) &&
-                    window_load(request->window, limits, &job.frames.taper) &&
-                    frame_job_open(&job.frames, input, request->precision, limits) &&
-                    allocate_levels(&job) && measure_levels(&job) &&
+    spectrogram job = {
+        .request = request, .limits = limits, .info = source_describe(input), .input = input};
+    const bool ok = choose_frequencies(&job) && window_load(request->window, limits, &job.taper) &&
+                    signals_measure(input, SIZE_MAX, &job.length) && allocate_levels(&job) &&
+                    measure_levels(&job) &&
                     (format_is_picture(request->picture.format) ? draw(&job) : write_pixels(&job));
-    frame_job_release(&job.frames);
+    window_release(&job.taper);
     free(job.levels);
     return ok;
 }

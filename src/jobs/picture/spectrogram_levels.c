@@ -6,14 +6,15 @@
 
 #include "base/checked.h"
 #include "base/team.h"
+#include "jobs/run/frames.h"
 
 /* A frame belongs to the column that holds its centre. A block's frames in one column are a run,
- * which a worker folds in its scratch; the runs are then added up in order. */
+ * which a worker folds into its result; the runs are then added up in order. */
 typedef struct {
     const level_spec *spec;
-    const signal_reader *reader;
-    frame_walk *walk;
-    const analyser *engine;
+    frame_job frames;
+    size_t length;
+    analyser *engine;
     size_t bins, spectrum_bytes; /* of one run of one signal */
     row_source *rows;
     double *gains;  /* (bins): from |X|² to power */
@@ -23,32 +24,33 @@ typedef struct {
 
 static size_t column_of(const folder *job, size_t frame) {
     const level_spec *spec = job->spec;
-    const size_t column = size_mul(frame * job->walk->cut.hop, spec->columns) / job->reader->length;
+    const size_t column = size_mul(frame * job->frames.cut.hop, spec->columns) / job->length;
     return size_min(column, spec->columns - 1);
 }
 
 static size_t first_frame_of(const folder *job, size_t column) {
     const level_spec *spec = job->spec;
-    const size_t sample = size_ceil_div(size_mul(column, job->reader->length), spec->columns);
-    const size_t frame = size_min(size_ceil_div(sample, job->walk->cut.hop), job->walk->frames);
-    return column < spec->columns ? frame : job->walk->frames;
+    const size_t sample = size_ceil_div(size_mul(column, job->length), spec->columns);
+    const size_t frame = size_min(size_ceil_div(sample, job->frames.cut.hop), job->frames.frames);
+    return column < spec->columns ? frame : job->frames.frames;
 }
 
-static size_t run_end(const folder *job, const frame_block *block, size_t frame) {
-    return size_min(first_frame_of(job, column_of(job, frame) + 1), block->first + block->count);
+static size_t run_end(const folder *job, const frame_block *frames, size_t frame) {
+    return size_min(first_frame_of(job, column_of(job, frame) + 1), frames->first + frames->count);
 }
 
-static bool fold_block(void *context, const frame_block *block) {
+static bool fold_block(void *context, const frame_block *frames) {
     const folder *job = context;
-    const signal_reader *reader = job->reader;
-    const size_t hop_bytes = size_mul(job->walk->cut.hop, dtype_size(reader->type));
-    char *run = block->scratch;
-    for (size_t frame = block->first; frame < block->first + block->count;) {
-        const size_t end = run_end(job, block, frame);
-        for (size_t signal = 0; signal < reader->signals; signal++, run += job->spectrum_bytes) {
-            const char *samples = frame_block_samples(block, ORDER_C, signal);
-            analyser_fold(job->engine, block->worker, samples + (frame - block->first) * hop_bytes,
-                          end - frame, job->spec->average, run);
+    const size_t hop_bytes = size_mul(job->frames.cut.hop, dtype_size(job->frames.type));
+    char *run = frames->out;
+    for (size_t frame = frames->first; frame < frames->first + frames->count;) {
+        const size_t end = run_end(job, frames, frame);
+        for (size_t signal = 0; signal < job->frames.signals;
+             signal++, run += job->spectrum_bytes) {
+            const char *samples = frame_samples(frames, signal);
+            analyser_fold(job->engine, frames->scratch,
+                          samples + (frame - frames->first) * hop_bytes, end - frame,
+                          job->spec->average, run);
         }
         frame = end;
     }
@@ -56,7 +58,7 @@ static bool fold_block(void *context, const frame_block *block) {
 }
 
 static void add_run(const folder *job, const void *run, size_t count) {
-    const bool single = dtype_precision(job->reader->type) == FFTK_SINGLE;
+    const bool single = dtype_precision(job->frames.type) == FFTK_SINGLE;
     const bool mean = job->spec->average == AVERAGE_MEAN;
     for (size_t i = 0; i < count; i++) {
         const double power = single ? ((const float *)run)[i] : ((const double *)run)[i];
@@ -69,7 +71,7 @@ static void close_column(const folder *job, size_t column, size_t frames) {
     const level_spec *spec = job->spec;
     const double share = spec->average == AVERAGE_MEAN ? 1 / (double)frames : 1;
     double *pixel = job->levels + column;
-    for (size_t signal = 0; signal < job->reader->signals; signal++) {
+    for (size_t signal = 0; signal < job->frames.signals; signal++) {
         double *power = job->totals + signal * job->bins;
         for (size_t bin = 0; bin < job->bins; bin++) {
             power[bin] *= job->gains[bin] * share;
@@ -81,15 +83,15 @@ static void close_column(const folder *job, size_t column, size_t frames) {
     }
 }
 
-static bool add_block(void *context, const frame_block *block) {
+static bool add_block(void *context, const frame_block *frames) {
     const folder *job = context;
-    const size_t signals = job->reader->signals;
-    const char *run = block->scratch;
-    for (size_t frame = block->first; frame < block->first + block->count;) {
+    const size_t signals = job->frames.signals;
+    const char *run = frames->out;
+    for (size_t frame = frames->first; frame < frames->first + frames->count;) {
         const size_t column = column_of(job, frame);
         add_run(job, run, signals * job->bins);
         run += signals * job->spectrum_bytes;
-        frame = run_end(job, block, frame);
+        frame = run_end(job, frames, frame);
         if (frame == first_frame_of(job, column + 1)) {
             close_column(job, column, frame - first_frame_of(job, column));
         }
@@ -100,13 +102,13 @@ static bool add_block(void *context, const frame_block *block) {
 /* Where frames are farther apart than columns, a column without one shows the nearest. */
 static void fill_empty_columns(const folder *job) {
     const level_spec *spec = job->spec;
-    const size_t rows = job->reader->signals * spec->grid->rows;
+    const size_t rows = job->frames.signals * spec->grid->rows;
     for (size_t column = 0; column < spec->columns; column++) {
         if (first_frame_of(job, column) == first_frame_of(job, column + 1)) {
             const double centre =
-                ((double)column + 0.5) * (double)job->reader->length / (double)spec->columns;
-            const size_t frame = (size_t)round(centre / (double)job->walk->cut.hop);
-            const size_t nearest = column_of(job, size_min(frame, job->walk->frames - 1));
+                ((double)column + 0.5) * (double)job->length / (double)spec->columns;
+            const size_t frame = (size_t)round(centre / (double)job->frames.cut.hop);
+            const size_t nearest = column_of(job, size_min(frame, job->frames.frames - 1));
             for (size_t row = 0; row < rows; row++) {
                 job->levels[row * spec->columns + column] =
                     job->levels[row * spec->columns + nearest];
@@ -126,18 +128,33 @@ static void row_to_decibels(void *context, size_t row, unsigned worker) {
 
 static bool prepare(folder *job) {
     const level_spec *spec = job->spec;
-    const signal_reader *reader = job->reader;
-    report *problems = reader->limits->report;
-    job->bins = frame_job_bins(spec->frames);
-    job->spectrum_bytes = size_mul(job->bins, dtype_size((dtype){reader->type.part, false}));
-    job->walk->frame_bytes = size_mul(reader->signals, job->spectrum_bytes);
-    if (!frame_job_plan(spec->frames, DETREND_NONE)) {
+    const resources *limits = source_limits(spec->input);
+    report *problems = limits->report;
+    const analyser_spec frames = {spec->type, spec->cut.size, spec->cut.hop, spec->taper,
+                                  DETREND_NONE};
+    if (!analyser_create(&frames, limits, &job->engine)) {
         return false;
     }
-    job->engine = spec->frames->engine;
-    job->rows = row_sources_create(spec->grid, job->walk->cut.size);
+    const analyser_info *info = analyser_describe(job->engine);
+    job->bins = info->bins;
+    job->spectrum_bytes = job->bins * dtype_size((dtype){spec->type.part, false});
+    job->frames = (frame_job){.input = spec->input,
+                              .type = spec->type,
+                              .cut = spec->cut,
+                              .out = {job->spectrum_bytes, 0},
+                              .scratch = {0, info->room_bytes},
+                              .signal_bytes = job->bins * sizeof *job->totals,
+                              .held_bytes = info->held_bytes,
+                              .needs_all_signals = true,
+                              .compute = fold_block,
+                              .gather = add_block,
+                              .context = job};
+    if (!frames_plan(&job->frames)) {
+        return false;
+    }
+    job->rows = row_sources_create(spec->grid, spec->cut.size);
     job->gains = calloc(job->bins, sizeof *job->gains);
-    job->totals = calloc(reader->signals * job->bins, sizeof *job->totals);
+    job->totals = calloc(job->frames.signals * job->bins, sizeof *job->totals);
     if (job->rows == NULL || job->gains == NULL || job->totals == NULL) {
         return report_no_memory(problems);
     }
@@ -150,15 +167,16 @@ static bool prepare(folder *job) {
 }
 
 bool spectrogram_levels(const level_spec *spec, double *levels) {
-    folder job = {.spec = spec, .reader = &spec->frames->reader, .walk = &spec->frames->walk};
+    folder job = {.spec = spec, .length = signals_length(&source_describe(spec->input)->layout)};
     job.levels = levels;
-    const frame_stages stages = {fold_block, add_block, .ordered_write = true, .context = &job};
-    const bool ok = prepare(&job) && walk_run(job.walk, &stages);
+    const bool ok = prepare(&job) && frames_run(&job.frames);
     if (ok) {
         fill_empty_columns(&job);
-        team_run(job.reader->limits->threads, job.reader->signals * spec->grid->rows,
+        team_run(source_limits(spec->input)->threads, job.frames.signals * spec->grid->rows,
                  row_to_decibels, &job);
     }
+    frames_release(&job.frames);
+    analyser_destroy(job.engine);
     free(job.rows);
     free(job.gains);
     free(job.totals);

@@ -2,11 +2,16 @@
 #ifndef JOBS_SPECTROGRAM_LEVELS_H
 #define JOBS_SPECTROGRAM_LEVELS_H
 
-#include "jobs/analysis/frame_job.h"
+#include "io/source.h"
 #include "jobs/picture/spectrogram_rows.h"
+#include "signal/analyser.h"
+#include "signal/framing.h"
 
 typedef struct {
-    frame_job *frames; /* knows its length, window and cut: frame k is centred on sample k·hop */
+    source *input; /* knows its length */
+    dtype type;
+    const window *taper;
+    framing cut; /* frame k is centred on sample k·hop */
     average_mode average;
     const row_grid *grid;
     size_t columns; /* divide the samples evenly */

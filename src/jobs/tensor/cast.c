@@ -1,6 +1,6 @@
 #include "jobs/tensor/cast.h"
 
-#include "jobs/tensor/blocks.h"
+#include "jobs/run/rows.h"
 
 static bool check_scale_is_kept(const source_info *input, const sink_request *output,
                                 report *problems) {
@@ -29,7 +29,7 @@ static bool check_scale_is_kept(const source_info *input, const sink_request *ou
 
 /* The type to hand to the sink, which is also the output's unless one was asked for. */
 static dtype delivered_type(const cast_request *request, dtype given) {
-    const sink_request *output = &request->output;
+    const sink_request *output = &request->target.request;
     if (request->has_precision) {
         return dtype_working(request->precision, given.is_complex);
     }
@@ -45,17 +45,14 @@ static dtype delivered_type(const cast_request *request, dtype given) {
 
 bool cast_job(const cast_request *request, const resources *limits) {
     const source_info *input = source_describe(request->input);
-    if (!check_scale_is_kept(input, &request->output, limits->report)) {
+    if (!check_scale_is_kept(input, &request->target.request, limits->report)) {
         return false;
     }
     layout result = input->layout;
     result.type = delivered_type(request, result.type);
-    sink_request output = request->output;
-    output.may_drop_imaginary = output.has_type;
-    const block_job job = {
-        .inputs = {{request->input, result.type, 1}},
-        .items = layout_elements(&result),
-        .block_items = BLOCK_BYTES / dtype_size(result.type),
-    };
-    return blocks_write(&job, &result, 1, request->path, &output, limits);
+    destination target = request->target;
+    target.request.may_drop_imaginary = target.request.has_type;
+    const row_job job = {.inputs = {{request->input, result.type, 1}},
+                         .rows = layout_elements(&result)};
+    return rows_write(&job, &result, 1, &target, limits);
 }

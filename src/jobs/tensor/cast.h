@@ -8,8 +8,7 @@ typedef struct {
     source *input;
     bool has_precision; /* pass through it; otherwise nothing is rounded but by the output's type */
     fftk_precision precision;
-    const char *path;
-    sink_request output;
+    destination target;
 } cast_request;
 
 bool cast_job(const cast_request *request, const resources *limits);

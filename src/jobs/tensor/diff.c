@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "jobs/tensor/blocks.h"
+#include "jobs/run/rows.h"
 #include "jobs/tensor/findings.h"
 #include "tensor/compare.h"
 
@@ -18,16 +18,17 @@ typedef struct {
     comparison all;
 } diff_work;
 
-static bool compare_block(void *context, block *part) {
+static bool compare_block(void *context, const row_block *part) {
     const diff_work *work = context;
     block_comparison *own = part->scratch;
     own->found = compare(&work->rule, part->inputs[0], part->inputs[1], part->count, own->spare);
     return true;
 }
 
-static void gather_block(void *context, const block *part) {
+static bool gather_block(void *context, const row_block *part) {
     comparison_merge(&((diff_work *)context)->all,
                      &((const block_comparison *)part->scratch)->found);
+    return true;
 }
 
 static bool compare_all(const diff_request *request, const resources *limits, comparison *all) {
@@ -37,17 +38,17 @@ static bool compare_all(const diff_request *request, const resources *limits, co
                                .atol = request->atol}};
     comparison_types(given->type, source_describe(request->reference)->layout.type,
                      work.rule.types);
-    const block_job job = {
+    const row_job job = {
         .inputs = {{request->given, work.rule.types[0], 1},
                    {request->reference, work.rule.types[1], 1}},
-        .items = layout_elements(given),
-        .block_items = BLOCK_ELEMENTS,
-        .scratch_bytes = sizeof(block_comparison),
+        .rows = layout_elements(given),
+        .block_rows = BLOCK_ELEMENTS,
+        .scratch.fixed = sizeof(block_comparison),
         .compute = compare_block,
+        .gather = gather_block,
         .context = &work,
     };
-    const bool fine = source_reorder(request->reference, given->order) &&
-                      blocks_gather(&job, gather_block, limits);
+    const bool fine = source_reorder(request->reference, given->order) && rows_run(&job, limits);
     *all = work.all;
     return fine;
 }
@@ -93,12 +94,8 @@ static bool judge(const diff_request *request, const comparison *all, findings *
     return match;
 }
 
-static bool learn_shape(source *input) {
-    return layout_is_known(&source_describe(input)->layout) || source_settle(input);
-}
-
 bool diff_job(const diff_request *request, const resources *limits, bool *differs) {
-    if (!learn_shape(request->given) || !learn_shape(request->reference)) {
+    if (!source_learn_shape(request->given) || !source_learn_shape(request->reference)) {
         return false;
     }
     const layout *given = &source_describe(request->given)->layout;

@@ -1,6 +1,6 @@
 #include "jobs/tensor/info.h"
 
-#include "jobs/tensor/blocks.h"
+#include "jobs/run/rows.h"
 #include "jobs/tensor/findings.h"
 #include "tensor/convert.h"
 #include "tensor/part.h"
@@ -32,7 +32,7 @@ static void widen_range(statistics *range, exact_integer least, exact_integer gr
 static const statistics no_statistics = {.least = {false, UINT64_MAX},
                                          .greatest = {true, UINT64_MAX}};
 
-static bool measure_block(void *context, block *part) {
+static bool measure_block(void *context, const row_block *part) {
     const dtype type = ((const info_work *)context)->type;
     block_statistics *own = part->scratch;
     const void *values = part->inputs[0];
@@ -52,11 +52,12 @@ static bool measure_block(void *context, block *part) {
     return true;
 }
 
-static void gather_block(void *context, const block *part) {
+static bool gather_block(void *context, const row_block *part) {
     statistics *all = &((info_work *)context)->all;
     const statistics *found = &((const block_statistics *)part->scratch)->found;
     summary_merge(&all->values, &found->values);
     widen_range(all, found->least, found->greatest);
+    return true;
 }
 
 static void describe_file(findings *list, const source_info *file) {
@@ -105,15 +106,16 @@ bool info_job(source *input, bool as_json, const char *path, const resources *li
                                   ? (dtype){widest_integer(given.part), false}
                                   : dtype_working(FFTK_DOUBLE, given.is_complex),
                       .all = no_statistics};
-    const block_job job = {
+    const row_job job = {
         .inputs = {{input, work.type, 1}},
-        .items = layout_elements(&file->layout),
-        .block_items = BLOCK_ELEMENTS,
-        .scratch_bytes = sizeof(block_statistics) + BLOCK_ELEMENTS * sizeof(double),
+        .rows = layout_elements(&file->layout),
+        .block_rows = BLOCK_ELEMENTS,
+        .scratch.fixed = sizeof(block_statistics) + BLOCK_ELEMENTS * sizeof(double),
         .compute = measure_block,
+        .gather = gather_block,
         .context = &work,
     };
-    if (!blocks_gather(&job, gather_block, limits)) {
+    if (!rows_run(&job, limits)) {
         return false;
     }
     findings list = {0};

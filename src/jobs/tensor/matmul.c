@@ -4,7 +4,7 @@
 
 #include "base/checked.h"
 #include "base/memory.h"
-#include "jobs/tensor/blocks.h"
+#include "jobs/run/rows.h"
 #include "jobs/tensor/product.h"
 #include "tensor/matmul.h"
 
@@ -20,7 +20,6 @@ typedef struct {
     size_t tile_depth, tile_columns;
     void *elements, *packed; /* of a tile */
     bool is_held;
-    unsigned threads; /* for one block */
 } weights;
 
 static matmul_weights tile_of(const weights *w, size_t depth, size_t columns) {
@@ -73,7 +72,7 @@ static matmul_weights choose_tile(weights *w, size_t room) {
     return tile;
 }
 
-static bool multiply_by_tiles(const weights *w, const matmul_rows *rows) {
+static bool multiply_by_tiles(const weights *w, const matmul_rows *rows, unsigned threads) {
     const size_t size = dtype_size(w->whole.type);
     for (size_t row = 0; row < w->whole.depth; row += w->tile_depth) {
         for (size_t column = 0; column < w->whole.columns; column += w->tile_columns) {
@@ -84,27 +83,26 @@ static bool multiply_by_tiles(const weights *w, const matmul_rows *rows) {
             share.a = (const char *)rows->a + row * size;
             share.product = (char *)rows->product + column * size;
             share.accumulate = row > 0;
-            if (!load_tile(w, &tile, row, column, w->threads)) {
+            if (!load_tile(w, &tile, row, column, threads)) {
                 return false;
             }
-            matmul(&tile, w->packed, &share, w->threads);
+            matmul(&tile, w->packed, &share, threads);
         }
     }
     return true;
 }
 
-static bool multiply_block(void *context, block *part) {
+static bool multiply_block(void *context, const row_block *part) {
     const weights *w = context;
     const matmul_rows rows = {.a = part->inputs[0],
-                              .product = part->scratch,
+                              .product = part->out,
                               .rows = part->count,
                               .a_stride = w->whole.depth,
                               .product_stride = w->whole.columns};
-    part->result = part->scratch;
     if (!w->is_held) {
-        return multiply_by_tiles(w, &rows);
+        return multiply_by_tiles(w, &rows, part->threads);
     }
-    matmul(&w->whole, w->packed, &rows, w->threads);
+    matmul(&w->whole, w->packed, &rows, part->threads);
     return true;
 }
 
@@ -169,26 +167,18 @@ static bool stream_rows(const product_request *request, weights *w, const layout
     const size_t size = dtype_size(whole->type);
     const size_t row_bytes = size_max(size_mul(size_add(whole->depth, whole->columns), size), 1);
     const size_t fitting = room / row_bytes;
-    if (fitting == 0 && row_bytes > limits->memory) {
-        return report_fail(limits->report,
-                           "a row of A and of the product take %zu bytes, which is more than the "
-                           "budget; raise --memory",
-                           row_bytes);
-    }
     const size_t cached = size_max(BLOCK_BYTES / row_bytes, LEAST_BLOCK_ROWS);
-    block_job job = {.inputs = {{request->inputs[0], whole->type, whole->depth}},
-                     .items = layout_elements(&batch),
-                     .block_items = size_max(w->is_held ? size_min(cached, fitting) : fitting, 1),
-                     .needs_full_blocks = !w->is_held,
-                     .compute = multiply_block,
-                     .context = w};
-    job.scratch_bytes = size_min(job.block_items, job.items) * whole->columns * size;
-    /* Threads take a block each or, where there is only one at a time, share it. */
-    const bool one_at_a_time = !w->is_held || job.items <= job.block_items;
-    w->threads = one_at_a_time ? limits->threads : 1;
-    resources for_blocks = *limits;
-    for_blocks.threads = one_at_a_time ? 1 : limits->threads;
-    return blocks_write(&job, result, whole->columns, request->path, &request->output, &for_blocks);
+    const row_job job = {.inputs = {{request->inputs[0], whole->type, whole->depth}},
+                         .rows = layout_elements(&batch),
+                         .block_rows =
+                             size_max(w->is_held ? size_min(cached, fitting) : fitting, 1),
+                         .out = {size_mul(whole->columns, size), 0},
+                         .subject = "a row of A and of the product",
+                         .shares_blocks = true,
+                         .is_serial = !w->is_held,
+                         .compute = multiply_block,
+                         .context = w};
+    return rows_write(&job, result, whole->columns, request->target, limits);
 }
 
 bool matmul_job(const product_request *request, const resources *limits) {

@@ -2,22 +2,12 @@
  * fetches its own part of it, so neither is ever held whole. */
 #include <string.h>
 
-#include "base/checked.h"
-#include "jobs/tensor/blocks.h"
+#include "jobs/run/rows.h"
 #include "jobs/tensor/product.h"
 #include "tensor/broadcast.h"
-#include "tensor/copy.h"
 #include "tensor/multiply.h"
 
 enum { OPERANDS = 2 };
-
-typedef struct {
-    source *const *inputs;
-    layout stored; /* of the result */
-    bool repeats[OPERANDS];
-    size_t strides[OPERANDS][MAX_RANK]; /* along the result's stored axes */
-    size_t block_bytes;
-} mul_work;
 
 static const layout *layout_of(const source *input) {
     return &source_describe(input)->layout;
@@ -54,50 +44,14 @@ static storage_order cheapest_order(const layout *a, const layout *b, storage_or
     return a_cost > b_cost ? a->order : b->order;
 }
 
-static bool prepare_operand(mul_work *work, size_t index, const layout *result) {
-    source *input = work->inputs[index];
-    work->repeats[index] = !fills(layout_of(input), result);
-    if (!source_reorder(input, result->order) || (work->repeats[index] && !source_settle(input))) {
-        return false;
-    }
-    size_t strides[MAX_RANK];
-    broadcast_strides(layout_of(input), result->rank, strides);
-    for (size_t axis = 0; axis < result->rank; axis++) {
-        work->strides[index][layout_stored_axis(result, axis)] = strides[axis];
-    }
-    return true;
+static bool prepare_operand(source *input, const layout *result) {
+    return source_reorder(input, result->order) &&
+           (fills(layout_of(input), result) ||
+            (source_settle(input) && source_broadcast(input, result)));
 }
 
-static bool fetch_repeated(const mul_work *work, size_t index, const block *part, char *to,
-                           void *fetched) {
-    const layout *stored = &work->stored;
-    const size_t *strides = work->strides[index];
-    const size_t size = dtype_size(stored->type);
-    for (size_t done = 0; done < part->count;) {
-        const range_box box = first_box_of_range(strides, stored->rank, stored->shape,
-                                                 part->first + done, part->count - done);
-        if (!source_read_at(work->inputs[index], stored->type, fetched, box.offset, box.span)) {
-            return false;
-        }
-        copy_strided(to + done * size, box.plain_strides, fetched, strides, stored->rank, box.shape,
-                     size);
-        done += box.elements;
-    }
-    return true;
-}
-
-static bool multiply_block(void *context, block *part) {
-    const mul_work *work = context;
-    void *factors[OPERANDS];
-    char *spare = part->scratch;
-    for (size_t i = 0; i < OPERANDS; i++) {
-        factors[i] = work->repeats[i] ? spare += work->block_bytes : part->inputs[i];
-        if (work->repeats[i] && !fetch_repeated(work, i, part, factors[i], part->scratch)) {
-            return false;
-        }
-    }
-    part->result = factors[0];
-    multiply(work->stored.type, part->result, factors[0], factors[1], part->count);
+static bool multiply_block(void *context, const row_block *part) {
+    multiply(*(const dtype *)context, part->out, part->inputs[0], part->inputs[1], part->count);
     return true;
 }
 
@@ -112,28 +66,21 @@ static bool find_result(const product_request *request, report *problems, layout
                            layout_shape_text(&a->layout).text, a->name);
     }
     result->type = product_type(request);
-    result->order = cheapest_order(&a->layout, &b->layout, sink_file_order(&request->output));
+    result->order =
+        cheapest_order(&a->layout, &b->layout, sink_file_order(&request->target->request));
     return true;
 }
 
 bool mul_job(const product_request *request, const resources *limits) {
     layout result;
-    mul_work work = {.inputs = request->inputs};
-    if (!learn_needed_lengths(request->inputs) || !find_result(request, limits->report, &result) ||
-        !prepare_operand(&work, 0, &result) || !prepare_operand(&work, 1, &result)) {
+    source *const *inputs = request->inputs;
+    if (!learn_needed_lengths(inputs) || !find_result(request, limits->report, &result) ||
+        !prepare_operand(inputs[0], &result) || !prepare_operand(inputs[1], &result)) {
         return false;
     }
-    work.stored = layout_stored(&result);
-    block_job job = {.items = layout_elements(&result),
-                     .block_items = BLOCK_BYTES / dtype_size(result.type),
-                     .compute = multiply_block,
-                     .context = &work};
-    work.block_bytes = size_min(job.block_items, job.items) * dtype_size(result.type);
-    size_t repeating = 0;
-    for (size_t i = 0; i < OPERANDS; i++) {
-        job.inputs[i] = (block_input){work.repeats[i] ? NULL : request->inputs[i], result.type, 1};
-        repeating += work.repeats[i];
-    }
-    job.scratch_bytes = repeating > 0 ? (repeating + 1) * work.block_bytes : 0;
-    return blocks_write(&job, &result, 1, request->path, &request->output, limits);
+    const row_job job = {.inputs = {{inputs[0], result.type, 1}, {inputs[1], result.type, 1}},
+                         .rows = layout_elements(&result),
+                         .compute = multiply_block,
+                         .context = &result.type};
+    return rows_write(&job, &result, 1, request->target, limits);
 }

@@ -9,8 +9,7 @@ typedef struct {
     source *inputs[2];
     fftk_precision precision;
     bool transpose, conjugate; /* matmul's second operand */
-    const char *path;
-    sink_request output;
+    const destination *target;
 } product_request;
 
 static inline dtype product_type(const product_request *request) {

@@ -59,7 +59,7 @@ static void crop_while_reading(recipe *stored, const recipe *item, inlet *in) {
 }
 
 static bool choose(execution *run, const recipe *stored, const transform_io *io) {
-    const storage_order file_order = sink_file_order(io->request);
+    const storage_order file_order = sink_file_order(&io->target->request);
     const bool reorders = file_order != run->result.order && layout_order_matters(&run->result);
     route *way = &run->way;
     if (!route_choose(stored, 1, io->limits->memory, reorders, way)) {
@@ -110,7 +110,7 @@ bool execute_recipe(const recipe *asked, bool real_part, source *input, const tr
         return false;
     }
     outlet out = {recipe_output_type(asked), .real_part = real_part};
-    if (!sink_open(io->path, io->request, &run.result, io->limits, &out.output)) {
+    if (!sink_open(io->target->path, &io->target->request, &run.result, io->limits, &out.output)) {
         return false;
     }
     const leg ends = {io->limits, io->plans, &run.in, &out, .progress_share = 1};

@@ -10,7 +10,7 @@ typedef struct {
     bool one_sided; /* the bins of a real transform */
 } frequencies_request;
 
-bool frequencies_run(const frequencies_request *request, const char *path,
-                     const sink_request *writing, const resources *limits);
+bool frequencies_run(const frequencies_request *request, const destination *target,
+                     const resources *limits);
 
 #endif

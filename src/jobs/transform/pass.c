@@ -5,14 +5,7 @@
 #include "base/checked.h"
 #include "base/memory.h"
 
-enum {
-    PROGRESS_STEPS = 1 << 20,
-    /* Many cores do not make a job of small blocks large: fewer already outrun the files. */
-    SMALL_WORKER_BYTES = 2 << 20,
-    SMALL_TEAM_BYTES = 16 << 20,
-    /* Past this, threads share the work of two blocks rather than each holding one. */
-    LARGE_TEAM_BYTES = 256 << 20,
-};
+enum { PROGRESS_STEPS = 1 << 20 };
 
 typedef struct {
     _Alignas(CACHE_LINE) workspace space;
@@ -21,8 +14,6 @@ typedef struct {
 typedef struct {
     const pass *sweep;
     worker_memory *workers;
-    char *buffers; /* two for each worker, in one piece so that they share huge pages */
-    size_t buffer_bytes;
 } running_pass;
 
 size_t items_in_block(size_t item_bytes, size_t bytes) {
@@ -54,71 +45,58 @@ void leg_progress(void *stretch, size_t done, size_t total) {
     report_progress(ends->limits->report, (size_t)(part * PROGRESS_STEPS + 0.5), PROGRESS_STEPS);
 }
 
-static pump_result read_block(void *context, size_t block, unsigned worker) {
+static pump_result read_block(void *context, job_block *work) {
     const running_pass *run = context;
-    workspace *space = &run->workers[worker].space;
-    space->data = run->buffers + 2 * run->buffer_bytes * worker;
-    space->spare = space->data + run->buffer_bytes;
-    return run->sweep->read(run->sweep->context, block, space);
+    workspace *space = &run->workers[work->worker].space;
+    space->data = work->in;
+    space->spare = work->out;
+    return run->sweep->read(run->sweep->context, work->first, space);
 }
 
-static bool compute_block(void *context, size_t block, unsigned worker) {
+static bool compute_block(void *context, job_block *work) {
     const running_pass *run = context;
-    return run->sweep->compute(run->sweep->context, block, &run->workers[worker].space);
+    return run->sweep->compute(run->sweep->context, work->first, &run->workers[work->worker].space);
 }
 
-static bool write_block(void *context, size_t block, unsigned worker) {
+static bool write_block(void *context, job_block *work) {
     const running_pass *run = context;
-    return run->sweep->write(run->sweep->context, block, &run->workers[worker].space);
+    return run->sweep->write(run->sweep->context, work->first, &run->workers[work->worker].space);
 }
 
-typedef struct {
-    unsigned workers, threads_each;
-} team_size;
-
-static team_size choose_team(const pass *sweep, const resources *limits) {
-    const size_t each = size_max(sweep->worker_bytes, size_mul(2, sweep->buffer_bytes));
-    const bool is_small = each <= SMALL_WORKER_BYTES;
-    const size_t ample = size_max(2, (is_small ? SMALL_TEAM_BYTES : LARGE_TEAM_BYTES) / each);
-    const size_t left = limits->memory - size_min(limits->memory, sweep->held_bytes);
-    const size_t wanted = size_min(size_min(limits->threads, sweep->blocks), ample);
-    const unsigned workers = (unsigned)size_max(1, size_min(wanted, left / each));
-    return (team_size){workers, is_small && sweep->blocks > 1 ? 1 : limits->threads / workers};
-}
-
-static bool pump_blocks(running_pass *run, team_size team, const leg *ends) {
-    const pass *sweep = run->sweep;
-    for (unsigned worker = 0; worker < team.workers; worker++) {
-        run->workers[worker].space = (workspace){
-            .threads = team.threads_each, .plans = ends->plans, .report = ends->limits->report};
-    }
-    const pump_stages stages = {
+bool pass_run(const pass *sweep, const leg *ends) {
+    leg shown = *ends;
+    report progress = {.progress = leg_progress, .context = &shown};
+    running_pass run = {sweep, NULL};
+    block_job job = {
+        .units = sweep->blocks,
+        .block_units = 1,
+        .in = {0, sweep->buffer_bytes},
+        .out = {0, sweep->buffer_bytes},
+        .held_bytes = sweep->held_bytes,
+        .worker_bytes =
+            sweep->worker_bytes - size_min(sweep->worker_bytes, size_mul(2, sweep->buffer_bytes)),
+        .shares_blocks = true,
         .read = read_block,
         .compute = sweep->compute == NULL ? NULL : compute_block,
         .write = write_block,
         .ordered_read = sweep->reads_inlet && !inlet_is_seekable(ends->in),
         .ordered_write = sweep->writes_outlet && !outlet_is_seekable(ends->out),
-        .blocks = sweep->blocks,
-        .context = run,
+        .context = &run,
+        .progress = &progress,
     };
-    leg shown = *ends;
-    report progress = {.progress = leg_progress, .context = &shown};
-    const bool done = pump_run(&stages, &(resources){.threads = team.workers, .report = &progress});
-    for (unsigned worker = 0; worker < team.workers; worker++) {
-        free(run->workers[worker].space.scratch);
+    (void)runner_plan(&job, ends->limits); /* the route has checked the budget */
+    run.workers = memory_allocate(job.team.workers * sizeof *run.workers);
+    if (run.workers == NULL) {
+        return report_no_memory(ends->limits->report);
     }
-    return done;
-}
-
-bool pass_run(const pass *sweep, const leg *ends) {
-    const team_size team = choose_team(sweep, ends->limits);
-    running_pass run = {sweep, .buffer_bytes = size_round_up(sweep->buffer_bytes, CACHE_LINE)};
-    run.workers = memory_allocate(team.workers * sizeof *run.workers);
-    run.buffers = memory_allocate(size_mul(2 * (size_t)team.workers, run.buffer_bytes));
-    const bool done = run.workers != NULL && run.buffers != NULL
-                          ? pump_blocks(&run, team, ends)
-                          : report_no_memory(ends->limits->report);
-    free(run.buffers);
+    for (unsigned worker = 0; worker < job.team.workers; worker++) {
+        run.workers[worker].space = (workspace){
+            .threads = job.team.threads_each, .plans = ends->plans, .report = ends->limits->report};
+    }
+    const bool done = runner_run(&job, ends->limits);
+    for (unsigned worker = 0; worker < job.team.workers; worker++) {
+        free(run.workers[worker].space.scratch);
+    }
     free(run.workers);
     return done;
 }

@@ -2,12 +2,9 @@
 #ifndef JOBS_TRANSFORM_PASS_H
 #define JOBS_TRANSFORM_PASS_H
 
-#include "base/pump.h"
+#include "jobs/run/runner.h"
 #include "jobs/transform/ports.h"
 #include "jobs/transform/step.h"
-
-/* Two buffers of this size stay in a core's cache from the read to the write. */
-enum { BLOCK_BYTES = 256 << 10 };
 
 enum { WIDEST_VECTOR = 16 }; /* in lanes */
 
@@ -47,9 +44,5 @@ typedef struct {
 } pass;
 
 bool pass_run(const pass *sweep, const leg *ends);
-
-static inline pump_result block_if(bool was_read) {
-    return was_read ? PUMP_BLOCK : PUMP_FAILED;
-}
 
 #endif

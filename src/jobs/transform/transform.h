@@ -30,8 +30,7 @@ typedef struct {
 
 /* Where the result goes, and what the work may use. */
 typedef struct {
-    const char *path;
-    const sink_request *request;
+    const destination *target;
     const resources *limits;
     plan_cache *plans;
 } transform_io;

@@ -1,13 +1,13 @@
 /* The tensor is cut into boxes that are long along both ends of its shape, so that reads and
  * writes both move long runs. Each box is turned round in memory. */
-#include "io/views/reverse.h"
+#include "io/views/reorder.h"
 
 #include <stdlib.h>
 
 #include "base/checked.h"
 #include "base/memory.h"
 #include "base/team.h"
-#include "tensor/copy.h"
+#include "io/reader.h"
 
 enum { MOST_BOX_BYTES = 4 << 20, LEAST_BOX_BYTES = 4 << 10, MOST_THREADS = 4 };
 
@@ -23,7 +23,7 @@ typedef struct {
     size_t size;
     size_t box_bytes;
     char *buffers; /* two boxes for each worker */
-    const reverse_ends *ends;
+    const reorder_ends *ends;
     atomic_bool failed;
 } reversal;
 
@@ -93,7 +93,7 @@ static bool move_runs(const reversal *job, const box *part, char *elements, bool
             rest /= part->extent[axis];
             stride *= part->shape[axis];
         }
-        const reverse_ends *ends = job->ends;
+        const reorder_ends *ends = job->ends;
         char *at = elements + run * length * job->size;
         if (!(writing ? ends->write(ends->context, at, first, length)
                       : ends->read(ends->context, at, first, length))) {
@@ -135,7 +135,7 @@ static void reverse_box(void *context, size_t number, unsigned worker) {
     }
 }
 
-bool reverse_order(const layout *tensor, const reverse_ends *ends, const resources *limits) {
+bool reorder_tensor(const layout *tensor, const reorder_ends *ends, const resources *limits) {
     const size_t most_bytes = size_min(MOST_BOX_BYTES, limits->memory / (8 * (size_t)MOST_THREADS));
     reversal job = {.size = dtype_size(tensor->type), .ends = ends};
     job.first = choose_box(tensor, size_max(most_bytes, LEAST_BOX_BYTES) / job.size);
@@ -152,4 +152,31 @@ bool reverse_order(const layout *tensor, const reverse_ends *ends, const resourc
     team_run((unsigned)threads, boxes, reverse_box, &job);
     free(job.buffers);
     return !atomic_load(&job.failed);
+}
+
+bool reorder_stretch(const layout *rows, const reorder_ends *ends, void *elements, size_t first,
+                     size_t count, report *problems) {
+    const size_t size = dtype_size(rows->type);
+    const size_t length = layout_slice_elements(rows);
+    const size_t height = layout_elements(rows) / length;
+    char *chunk = malloc(CHUNK_BYTES);
+    bool well = chunk != NULL || report_no_memory(problems);
+    for (size_t done = 0, step = 0; well && done < count; done += step) {
+        step = size_min(count - done, height * (CHUNK_BYTES / size));
+        for (size_t i = 0; well && i < size_min(height, step); i++) {
+            const size_t at = first + done + i;
+            const size_t place = at % height * length + at / height;
+            const size_t run = size_ceil_div(step - i, height);
+            char *spaced = (char *)elements + (done + i) * size;
+            if (ends->read != NULL) {
+                well = ends->read(ends->context, chunk, place, run);
+                copy_spaced(spaced, height, chunk, 1, well ? run : 0, size);
+            } else {
+                copy_spaced(chunk, 1, spaced, height, run, size);
+                well = ends->write(ends->context, chunk, place, run);
+            }
+        }
+    }
+    free(chunk);
+    return well;
 }

@@ -1,0 +1,282 @@
+#include "jobs/run/stage.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/checked.h"
+#include "base/memory.h"
+#include "io/stage.h"
+#include "jobs/run/frames_read.h"
+#include "jobs/run/rows.h"
+#include "tensor/copy.h"
+
+/* Buffers that a reading thread borrows. They keep their last result, which the next read often
+ * starts in. */
+typedef struct {
+    job_block work;
+    bool is_lent;
+} workspace;
+
+/* The result lies as the blocks come: (steps, rows, signals) if they go across the signals, and
+ * otherwise (signals, steps, rows). */
+typedef struct {
+    frame_job frames; /* first, so that the runner's context is the stage too */
+    stage_spec spec;
+    size_t step_values; /* of one signal */
+    size_t apart_offset;
+
+    pthread_mutex_t lending;
+    pthread_cond_t returned;
+    workspace *spaces;
+    size_t next_unit, made; /* of a stream: the first unit and element not yet computed */
+} stage;
+
+static size_t result_length(const stage *self, size_t samples) {
+    const stage_spec *spec = &self->spec;
+    return samples == LENGTH_UNKNOWN ? LENGTH_UNKNOWN
+           : spec->length != NULL    ? spec->length(spec->context, samples)
+                                     : size_mul(framing_count(&spec->cut, samples), spec->steps);
+}
+
+static size_t count_frames(const void *context, size_t samples) {
+    const stage *self = context;
+    return size_ceil_div(result_length(self, samples), self->spec.steps);
+}
+
+static bool compute_block(void *context, job_block *work) {
+    const stage *self = context;
+    const stage_spec *spec = &self->spec;
+    const frame_block *frames = frames_of(work);
+    const layout *tensor = &source_describe(self->frames.input)->layout;
+    const size_t size = dtype_size(spec->result_type);
+    const size_t length = result_length(self, frames->length);
+    const size_t first_step = frames->first * spec->steps;
+    frame_run run = {.first = frames->first,
+                     .count = frames->count,
+                     .steps = size_min(frames->count * spec->steps, length - first_step),
+                     .scratch = work->scratch};
+    const size_t values = run.steps * self->step_values;
+    const bool across = self->frames.walk == WALK_ACROSS;
+    const bool interleaves = across && frames->signals > 1;
+    char *apart = work->out + (interleaves ? self->apart_offset : 0);
+
+    frames_unpack(&self->frames, work);
+    for (size_t i = 0; i < frames->signals; i++) {
+        run.signal = across ? signals_renumber(tensor, ORDER_F, i) : frames->first_signal + i;
+        run.samples = frame_samples(frames, run.signal);
+        run.out = apart + i * values * size;
+        spec->compute(spec->context, &run);
+    }
+    if (interleaves) {
+        copy_transposed(work->out, frames->signals, apart, values, frames->signals, values, size);
+    }
+    work->result = work->out;
+    work->result_count = frames->signals * values;
+    work->result_first = self->step_values * (across ? first_step * frames->signals
+                                                     : frames->first_signal * length + first_step);
+    return true;
+}
+
+static bool holds(const job_block *work, size_t element) {
+    return element >= work->result_first && element - work->result_first < work->result_count;
+}
+
+static workspace *borrow(stage *self, size_t element) {
+    workspace *found = NULL;
+    (void)pthread_mutex_lock(&self->lending);
+    while (found == NULL) {
+        for (unsigned i = 0; i < self->frames.run.team.workers; i++) {
+            workspace *space = &self->spaces[i];
+            found =
+                !space->is_lent && (found == NULL || holds(&space->work, element)) ? space : found;
+        }
+        if (found == NULL) {
+            (void)pthread_cond_wait(&self->returned, &self->lending);
+        }
+    }
+    found->is_lent = true;
+    (void)pthread_mutex_unlock(&self->lending);
+    return found;
+}
+
+static void give_back(stage *self, workspace *space) {
+    (void)pthread_mutex_lock(&self->lending);
+    space->is_lent = false;
+    (void)pthread_cond_signal(&self->returned);
+    (void)pthread_mutex_unlock(&self->lending);
+}
+
+static size_t unit_of(const stage *self, size_t element) {
+    const frame_job *job = &self->frames;
+    const size_t frame_values = self->spec.steps * self->step_values;
+    if (job->walk == WALK_ACROSS) {
+        return element / job->signals / frame_values;
+    }
+    const size_t samples = signals_length(&source_describe(job->input)->layout);
+    const size_t signal_values = result_length(self, samples) * self->step_values;
+    return frames_unit(job, element / signal_values, element % signal_values / frame_values);
+}
+
+/* Computes a block that starts with `first`, or for a stream the next one, and stops at `last`. */
+static pump_result make_block(stage *self, job_block *work, size_t first, size_t last) {
+    const block_job *run = &self->frames.run;
+    work->result_count = 0;
+    work->first = run->ordered_read ? self->next_unit : unit_of(self, first);
+    work->count =
+        size_min(run->block_units, size_max(unit_of(self, last), work->first) + 1 - work->first);
+    if (work->in == NULL && !runner_equip(run, work, source_limits(self->frames.input)->report)) {
+        return PUMP_FAILED;
+    }
+    const pump_result read = frames_read(&self->frames, work);
+    if (read == PUMP_BLOCK) {
+        (void)compute_block(self, work);
+    }
+    if (read == PUMP_BLOCK && run->ordered_read) {
+        self->next_unit += work->count;
+        self->made = work->result_first + work->result_count;
+    }
+    return read;
+}
+
+static bool fetch_result(void *context, void *elements, size_t first, size_t count, size_t *got) {
+    stage *self = context;
+    const size_t size = dtype_size(self->spec.result_type);
+    workspace *space = borrow(self, first);
+    const job_block *work = &space->work;
+    pump_result made = PUMP_BLOCK;
+    for (*got = 0; made == PUMP_BLOCK && *got < count;) {
+        if (!holds(work, first + *got)) {
+            made = make_block(self, &space->work, first + *got, first + count - 1);
+            continue;
+        }
+        const size_t offset = first + *got - work->result_first;
+        const size_t run = size_min(count - *got, work->result_count - offset);
+        memcpy((char *)elements + *got * size, (const char *)work->result + offset * size,
+               run * size);
+        *got += run;
+    }
+    give_back(self, space);
+    return made != PUMP_FAILED;
+}
+
+static size_t result_arrived(const void *context) {
+    const stage *self = context;
+    if (self->frames.walk != WALK_ACROSS) {
+        return SIZE_MAX;
+    }
+    const size_t frames = frames_ready((void *)&self->frames, self->next_unit);
+    const size_t frame_values = self->spec.steps * self->step_values * self->frames.signals;
+    return size_add(self->made, size_mul(frames, frame_values));
+}
+
+static void release_stage(void *context) {
+    stage *self = context;
+    for (unsigned i = 0; self->spaces != NULL && i < self->frames.run.team.workers; i++) {
+        free(self->spaces[i].work.in);
+    }
+    if (self->spec.release != NULL) {
+        self->spec.release(self->spec.context);
+    }
+    frames_release(&self->frames);
+    (void)pthread_cond_destroy(&self->returned);
+    (void)pthread_mutex_destroy(&self->lending);
+    free(self->spaces);
+    free(self);
+}
+
+static const stage_methods methods = {fetch_result, result_arrived, release_stage};
+
+static bool plan_stage(stage *self, source *input) {
+    const stage_spec *spec = &self->spec;
+    const source_info *info = source_describe(input);
+    report *problems = source_limits(input)->report;
+    size_t length = 0;
+    if (!signals_measure(input, 1, &length)) {
+        return false;
+    }
+    if (spec->rows > 0 && info->layout.rank == MAX_RANK) {
+        return report_fail(problems, "%s: the result's rank would be more than %d", info->name,
+                           MAX_RANK);
+    }
+    self->step_values = size_max(spec->rows, 1);
+    const size_t frame_bytes =
+        size_mul(size_mul(spec->steps, self->step_values), dtype_size(spec->result_type));
+    frame_job *job = &self->frames;
+    *job = (frame_job){
+        .input = input,
+        .type = spec->type,
+        .cut = spec->cut,
+        .out = {size_mul(frame_bytes, signals_count(&info->layout) > 1 ? 2 : 1), 0},
+        .scratch = spec->scratch,
+        .held_bytes = spec->held_bytes,
+        .prefers_all_signals = spec->rows > 0,
+        .is_live = true,
+        .count_frames = count_frames,
+        .context = self,
+    };
+    if (!frames_plan(job)) {
+        return false;
+    }
+    job->run.compute = compute_block;
+    self->apart_offset = job->run.out.fixed / 2;
+    self->spaces = calloc(job->run.team.workers, sizeof *self->spaces);
+    return self->spaces != NULL || report_no_memory(problems);
+}
+
+static source_info describe_result(const stage *self) {
+    const stage_spec *spec = &self->spec;
+    source_info info = *source_describe(self->frames.input);
+    layout *result = &info.layout;
+    const size_t length = result_length(self, signals_length(result));
+    result->type = spec->result_type;
+    if (spec->rows > 0) {
+        result->shape[result->rank++ - 1] = spec->rows;
+        info.signal_names = info.signal_units = NULL;
+    }
+    result->shape[result->rank - 1] = length;
+    result->order = result->rank > 1 && self->frames.walk == WALK_ACROSS ? ORDER_F : ORDER_C;
+    info.rate = spec->rate != 0 ? spec->rate : info.rate;
+    info.center_frequency = spec->has_center ? spec->center_frequency : info.center_frequency;
+    return info;
+}
+
+bool stage_add(source **input, const stage_spec *spec) {
+    const resources *limits = source_limits(*input);
+    stage *self = malloc(sizeof *self);
+    if (self == NULL) {
+        if (spec->release != NULL) {
+            spec->release(spec->context);
+        }
+        return report_no_memory(limits->report);
+    }
+    *self = (stage){
+        .spec = *spec, .lending = PTHREAD_MUTEX_INITIALIZER, .returned = PTHREAD_COND_INITIALIZER};
+    if (!plan_stage(self, *input)) {
+        release_stage(self);
+        return false;
+    }
+    source_info info = describe_result(self);
+    const bool is_seekable = source_is_seekable(*input);
+    if (spec->rows == 0 || self->frames.walk == WALK_ACROSS) {
+        return source_wrap(input, &info, is_seekable, &methods, self, limits);
+    }
+    /* (signals, steps, rows) is in neither order. With steps and rows as one axis it is in C order,
+     * and once that is reversed, it is the Fortran order of (signals, rows, steps). */
+    layout result = info.layout;
+    result.order = ORDER_F;
+    info.layout.rank--;
+    info.layout.shape[info.layout.rank - 1] = size_mul(spec->rows, signals_length(&result));
+    return source_wrap(input, &info, is_seekable, &methods, self, limits) &&
+           source_reorder(*input, ORDER_F) && source_reshape(*input, &result);
+}
+
+/* The last stage's own blocks go to the sink: that spares a copy, and lets all threads work on a
+ * pipe. */
+bool stage_drain(source *input, const destination *target) {
+    const layout *tensor = &source_describe(input)->layout;
+    const stage *last = source_fresh_stage(input, &methods);
+    const row_job copy = {.inputs = {{input, tensor->type, 1}}, .rows = layout_elements(tensor)};
+    return last != NULL ? runner_write(&last->frames.run, tensor, target, source_limits(input))
+                        : rows_write(&copy, tensor, 1, target, source_limits(input));
+}

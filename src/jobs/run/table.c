@@ -1,0 +1,157 @@
+#include "jobs/run/table.h"
+
+#include <cJSON.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/budget.h"
+#include "base/checked.h"
+#include "io/files/output.h"
+
+enum { CELL_BYTES = 32, GUTTER = 2, SHOWN_DIGITS = 6, MOST_SHOWN_DIGITS = 12 };
+
+struct table {
+    table_spec spec;
+    const destination *target;
+    const resources *limits;
+    sink *file;
+    double *values; /* in place of `file`, for the forms that are written at the end */
+    size_t count;
+};
+
+bool table_open(const table_spec *spec, const destination *target, const resources *limits,
+                table **opened) {
+    table *results = *opened = calloc(1, sizeof *results);
+    if (results == NULL) {
+        return report_no_memory(limits->report);
+    }
+    *results = (table){.spec = *spec, .target = target, .limits = limits};
+    const layout tensor = {
+        dtype_working(FFTK_DOUBLE, false), ORDER_C, 2, {spec->columns, spec->rows}};
+    if (!target->as_json && !target->for_terminal) {
+        sink_request request = target->request;
+        request.column_names = spec->names;
+        return sink_open(target->path, &request, &tensor, limits, &results->file);
+    }
+    if (!budget_require(limits, layout_bytes(&tensor), "a table of %zu rows", spec->rows)) {
+        return false;
+    }
+    results->values = malloc(size_max(layout_bytes(&tensor), 1));
+    return results->values != NULL || report_no_memory(limits->report);
+}
+
+bool table_add(table *results, const double *values, size_t count) {
+    if (results->file != NULL) {
+        return sink_write(results->file, values, count);
+    }
+    memcpy(results->values + results->count, values, count * sizeof *values);
+    results->count += count;
+    return true;
+}
+
+static bool write_json(const table *results, output_file *file) {
+    const table_spec *spec = &results->spec;
+    cJSON *list = cJSON_CreateArray();
+    bool well = list != NULL;
+    for (size_t row = 0; well && row < spec->rows; row++) {
+        cJSON *entry = cJSON_CreateObject();
+        well = cJSON_AddItemToArray(list, entry);
+        for (size_t column = 0; well && column < spec->columns; column++) {
+            well = cJSON_AddNumberToObject(entry, spec->names[column],
+                                           results->values[column * spec->rows + row]) != NULL;
+        }
+    }
+    char *text = well ? cJSON_Print(list) : NULL;
+    cJSON_Delete(list);
+    well = (text != NULL || report_no_memory(results->limits->report)) &&
+           output_write(file, text, strlen(text)) && output_write(file, "\n", 1);
+    cJSON_free(text);
+    return well;
+}
+
+/* In characters: the bytes that continue one in UTF-8 take no room. */
+static size_t text_width(const char *text) {
+    size_t width = 0;
+    for (; *text != '\0'; text++) {
+        width += ((unsigned char)*text & 0xC0) != 0x80;
+    }
+    return width;
+}
+
+/* Row 0 is the header. A large number keeps all its whole digits, and one more. */
+static const char *cell_text(const table *results, size_t column, size_t row, char *cell) {
+    if (row == 0) {
+        return results->spec.names[column];
+    }
+    const double value = results->values[column * results->spec.rows + row - 1];
+    const int whole = snprintf(NULL, 0, "%.0f", value);
+    const bool is_large = whole >= SHOWN_DIGITS && whole < MOST_SHOWN_DIGITS;
+    (void)snprintf(cell, CELL_BYTES, "%.*g", is_large ? whole + 1 : SHOWN_DIGITS, value);
+    return cell;
+}
+
+/* A name from a file must not steer the terminal. */
+static bool write_cell(output_file *file, const char *text, size_t width) {
+    char line[CELL_BYTES];
+    size_t used = 0;
+    bool well = true;
+    for (size_t spaces = width - text_width(text); well && (spaces > 0 || *text != '\0');) {
+        const char next = (char)(spaces > 0 ? ' ' : *text++);
+        spaces -= spaces > 0;
+        line[used++] = (char)((unsigned char)next < ' ' || next == '\x7f' ? '?' : next);
+        if (used == sizeof line || (spaces == 0 && *text == '\0')) {
+            well = output_write(file, line, used);
+            used = 0;
+        }
+    }
+    return well;
+}
+
+static bool write_aligned(const table *results, output_file *file) {
+    const table_spec *spec = &results->spec;
+    size_t *widths = calloc(spec->columns, sizeof *widths);
+    bool well = widths != NULL || report_no_memory(results->limits->report);
+    char cell[CELL_BYTES];
+    for (size_t i = 0; well && i < (spec->rows + 1) * spec->columns; i++) {
+        const size_t column = i % spec->columns;
+        const char *text = cell_text(results, column, i / spec->columns, cell);
+        widths[column] = size_max(widths[column], text_width(text) + (column > 0 ? GUTTER : 0));
+    }
+    for (size_t i = 0; well && i < (spec->rows + 1) * spec->columns; i++) {
+        const size_t column = i % spec->columns;
+        well =
+            write_cell(file, cell_text(results, column, i / spec->columns, cell), widths[column]) &&
+            (column + 1 < spec->columns || output_write(file, "\n", 1));
+    }
+    free(widths);
+    return well;
+}
+
+static bool write_held(const table *results) {
+    output_file *file = NULL;
+    if (!output_open(results->target->path, results->limits->report, &file) ||
+        !(results->target->as_json ? write_json : write_aligned)(results, file)) {
+        output_abandon(file);
+        return false;
+    }
+    return output_commit(file);
+}
+
+bool table_finish(table *results, bool well) {
+    if (results == NULL) {
+        return false;
+    }
+    well = results->file != NULL ? sink_finish(results->file, well) : well && write_held(results);
+    free(results->values);
+    free(results);
+    return well;
+}
+
+bool table_write(const table_spec *spec, const double *values, const destination *target,
+                 const resources *limits) {
+    table *results = NULL;
+    const bool well = table_open(spec, target, limits, &results) &&
+                      table_add(results, values, spec->columns * spec->rows);
+    return table_finish(results, well);
+}

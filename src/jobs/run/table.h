@@ -1,0 +1,28 @@
+/* The one writer of tables of results: CSV or text with a header, JSON, aligned columns for a
+ * terminal, or a (columns, rows) tensor. */
+#ifndef JOBS_RUN_TABLE_H
+#define JOBS_RUN_TABLE_H
+
+#include "io/sink.h"
+
+typedef struct {
+    size_t columns, rows;
+    const char *const *names; /* of the columns; they must outlive the table */
+} table_spec;
+
+typedef struct table table;
+
+bool table_open(const table_spec *spec, const destination *target, const resources *limits,
+                table **opened);
+
+/* Appends `count` values. They fill one column after another. */
+bool table_add(table *results, const double *values, size_t count);
+
+/* Completes the file if all is `well`, and otherwise drops it. Takes NULL if all is not. */
+bool table_finish(table *results, bool well);
+
+/* All three, for (columns, rows) values that are at hand. */
+bool table_write(const table_spec *spec, const double *values, const destination *target,
+                 const resources *limits);
+
+#endif
