@@ -21,6 +21,20 @@ static void warn_if_cut(const input_file *input, size_t offset, uint64_t declare
     }
 }
 
+/* Hides another file that starts at `offset` with the same four bytes, as cat leaves it. */
+static bool hide_joined(sound_file *file, size_t offset, const unsigned char *head) {
+    unsigned char next[4] = {0};
+    size_t got = 0;
+    if (!input_read(file->input, next, offset, sizeof next, &got)) {
+        return false;
+    }
+    if (memcmp(next, head, sizeof next) == 0) {
+        file->end = offset;
+        warn_of_joined(file->input);
+    }
+    return true;
+}
+
 static void repair_wav(sound_file *file, const wav_contents *wav) {
     const size_t bytes = file->end - wav->data.offset;
     file->patch_offset = wav->size_field.offset;
@@ -29,7 +43,7 @@ static void repair_wav(sound_file *file, const wav_contents *wav) {
 }
 
 /* A stream declares a size of −1. libsndfile refuses that, and a file that was cut. */
-static bool repair_caf(sound_file *file) {
+static bool repair_caf(sound_file *file, const unsigned char *head) {
     chunk data;
     if (!chunk_find(file->input, &caf_chunks, "data", &data)) {
         return false;
@@ -42,7 +56,15 @@ static bool repair_caf(sound_file *file) {
             warn_of_missing(file->input, data.size - (file->end - data.offset));
         }
     }
-    return true;
+    return !data.exists || hide_joined(file, data.next, head);
+}
+
+static bool repair_au(sound_file *file, const unsigned char *head, size_t start) {
+    uint64_t (*load)(const unsigned char *, size_t) = head[0] == '.' ? load_big : load_little;
+    const size_t offset = size_add(start, (size_t)load(head + 4, 4));
+    warn_if_cut(file->input, offset, load(head + 8, 4));
+    return hide_joined(file, size_max(size_add(offset, (size_t)load(head + 8, 4)), start + 1),
+                       head);
 }
 
 /* AIFF, 8SVX and big-endian WAV. `head` starts the file. */
@@ -51,19 +73,13 @@ static bool repair_iff(sound_file *file, const unsigned char *head) {
     const char *name = is_named(head, "RIFX") ? "data" : head[8] == 'A' ? "SSND" : "BODY";
     const size_t end = size_round_up((size_t)load_big(head + 4, 4), 2) + 8;
     chunk data;
-    chunk next;
-    if (!chunk_find(input, &iff_chunks, name, &data) ||
-        !chunk_peek(input, &iff_chunks, end, &next)) {
+    if (!chunk_find(input, &iff_chunks, name, &data)) {
         return false;
     }
     if (data.exists) {
         warn_if_cut(input, data.offset, data.size);
     }
-    if (next.exists && is_named(next.name, (const char *)head)) {
-        file->end = end;
-        warn_of_joined(input);
-    }
-    return true;
+    return hide_joined(file, end, head);
 }
 
 /* libsndfile takes all that follows the first block of sound for samples. */
@@ -105,8 +121,7 @@ bool repair_length(sound_file *file, const wav_contents *wav, size_t start) {
         return tags_trim(input, &file->end);
     }
     if (is_named(head, ".snd") || is_named(head, "dns.")) {
-        uint64_t (*load)(const unsigned char *, size_t) = head[0] == '.' ? load_big : load_little;
-        warn_if_cut(input, start + (size_t)load(head + 4, 4), load(head + 8, 4));
+        return repair_au(file, head, start);
     }
     if (start > 0) {
         return true;
@@ -114,7 +129,7 @@ bool repair_length(sound_file *file, const wav_contents *wav, size_t start) {
     if (is_named(head, "FORM") || is_named(head, "RIFX")) {
         return repair_iff(file, head);
     }
-    return is_named(head, "caff") ? repair_caf(file)
+    return is_named(head, "caff") ? repair_caf(file, head)
                                   : !is_named(head, "Crea") || check_voc(input, head);
 }
 
