@@ -1,24 +1,22 @@
 /* Text and CSV output: one line for each step of the outermost stored axis. */
-#include <float.h>
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/checked.h"
 #include "base/team.h"
+#include "io/digits/notation.h"
 #include "io/writer.h"
 #include "tensor/convert.h"
 
-enum { FIELD_BYTES = 64, PIECE_FIELDS = 1024, PIECES = 16 };
+enum { FIELD_BYTES = 2 * NUMBER_BYTES, PIECE_FIELDS = 2048, PIECES = 8, RUN_FIELDS = 128 };
 
-/* Finding the digits is slow, so the threads each make a piece of the text. */
+/* The threads each make a piece of the text. */
 typedef struct {
     writer base;
     char separator;
     size_t columns; /* LENGTH_UNKNOWN for a stream that is one line */
     bool has_begun;
+    power_table powers;
 
     const char *elements;
     size_t first;
@@ -27,58 +25,61 @@ typedef struct {
     char pieces[PIECES][PIECE_FIELDS * FIELD_BYTES];
 } text_writer;
 
-/* Tries the digits that typed numbers have before those that every number needs. */
-static size_t print_float(char *text, double value, bool is_single, bool with_sign) {
-    if (isnan(value)) {
-        return (size_t)(stpcpy(text, with_sign ? "+nan" : "nan") - text);
+/* Some elements, in the widest type of their kind. */
+typedef union {
+    double parts[2 * RUN_FIELDS];
+    int64_t integers[RUN_FIELDS];
+    uint64_t naturals[RUN_FIELDS];
+} widened_run;
+
+static dtype widest_of_kind(dtype type) {
+    if (dtype_kind(type) == KIND_FLOAT) {
+        return (dtype){SCALAR_FLOAT64, type.is_complex};
     }
-    const int most = is_single ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;
-    for (int digits = most - 2;; digits++) {
-        const int length =
-            snprintf(text, FIELD_BYTES / 2, with_sign ? "%+.*g" : "%.*g", digits, value);
-        if (digits == most ||
-            (is_single ? (float)strtod(text, NULL) == (float)value : strtod(text, NULL) == value)) {
-            return (size_t)length;
-        }
-    }
+    return (dtype){type.part == SCALAR_UINT64 ? SCALAR_UINT64 : SCALAR_INT64, false};
 }
 
-static size_t print_element(char *text, dtype type, const void *element) {
-    if (type.part == SCALAR_UINT64) {
-        uint64_t whole = 0;
-        memcpy(&whole, element, sizeof whole);
-        return (size_t)snprintf(text, FIELD_BYTES, "%" PRIu64, whole);
+static char *print_field(char *text, const text_writer *self, dtype widest, const widened_run *run,
+                         size_t index) {
+    if (widest.part != SCALAR_FLOAT64) {
+        return widest.part == SCALAR_UINT64 ? print_unsigned(text, run->naturals[index])
+                                            : print_signed(text, run->integers[index]);
     }
-    if (dtype_kind(type) != KIND_FLOAT) {
-        int64_t whole = 0;
-        convert((dtype){SCALAR_INT64, false}, &whole, type, element, 1, NULL);
-        return (size_t)snprintf(text, FIELD_BYTES, "%" PRId64, whole);
+    const bool is_single = self->base.layout.type.part != SCALAR_FLOAT64;
+    if (!widest.is_complex) {
+        return print_real(text, &self->powers, run->parts[index], is_single);
     }
-    double parts[2];
-    convert((dtype){SCALAR_FLOAT64, true}, parts, type, element, 1, NULL);
-    const bool is_single = type.part != SCALAR_FLOAT64;
-    size_t length = print_float(text, parts[0], is_single, false);
-    if (type.is_complex) {
-        length += print_float(text + length, parts[1], is_single, true);
-        text[length++] = 'j';
-    }
-    return length;
+    const double imaginary = run->parts[2 * index + 1];
+    text = print_real(text, &self->powers, run->parts[2 * index], is_single);
+    *text = '+';
+    text += isnan(imaginary) || signbit(imaginary) == 0;
+    text = print_real(text, &self->powers, imaginary, is_single);
+    *text = 'j';
+    return text + 1;
 }
 
 static void print_piece(void *context, size_t piece, unsigned worker) {
+    (void)worker;
     text_writer *self = context;
     const dtype type = self->base.layout.type;
+    const dtype widest = widest_of_kind(type);
+    const size_t first = piece * PIECE_FIELDS;
+    const size_t count = size_min(PIECE_FIELDS, self->count - first);
+    size_t column = (self->first + first) % self->columns;
     char *text = self->pieces[piece];
-    (void)worker;
-    for (size_t i = piece * PIECE_FIELDS; i < size_min((piece + 1) * PIECE_FIELDS, self->count);
-         i++) {
-        const size_t column = (self->first + i) % self->columns;
+    widened_run run;
+    for (size_t i = 0; i < count; i++) {
+        if (i % RUN_FIELDS == 0) {
+            convert(widest, &run, type, self->elements + (first + i) * dtype_size(type),
+                    size_min(RUN_FIELDS, count - i), NULL);
+        }
         if (column > 0) {
             *text++ = self->separator;
         }
-        text += print_element(text, type, self->elements + i * dtype_size(type));
-        if (column + 1 == self->columns) {
+        text = print_field(text, self, widest, &run, i % RUN_FIELDS);
+        if (++column == self->columns) {
             *text++ = '\n';
+            column = 0;
         }
     }
     self->lengths[piece] = (size_t)(text - self->pieces[piece]);
@@ -144,6 +145,7 @@ bool text_writer_open(const writer *model, writer **opened) {
         return false;
     }
     const layout *tensor = &model->layout;
+    power_table_fill(&self->powers);
     self->base.put = put_text;
     self->base.finish = finish_text;
     self->separator = model->request->format == FORMAT_CSV ? ',' : '\t';
