@@ -4,17 +4,28 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include "base/checked.h"
 #include "base/team.h"
 #include "cli/console.h"
+#include "cli/memory_pool.h"
+
+enum {
+    LEAST_POOL_BYTES = 8 << 20, /* whatever the budget: the program itself is as large */
+    LEAST_FILE_BYTES = 1 << 20, /* for the small buffers that a job does not count */
+    BYTES_PER_INPUT_BYTE = 4,   /* a guess, until the job says what it needs */
+    DESCRIPTORS_PER_FILE = 12,  /* the input, the output and spools */
+    RESERVED_DESCRIPTORS = 16,
+};
 
 typedef struct {
     const char *input;
     char *output;
     dev_t device; /* of the input; both 0 if it is missing */
     ino_t inode;
+    size_t bytes;
 } batch_file;
 
 typedef struct {
@@ -22,6 +33,7 @@ typedef struct {
     batch_file *files;
     size_t count;
     unsigned workers;
+    memory_pool memory;
     atomic_size_t finished;
     atomic_bool any_failed;
 } batch;
@@ -58,6 +70,7 @@ static batch_file identify(const char *path) {
     if (stat(path, &status) == 0) {
         file.device = status.st_dev;
         file.inode = status.st_ino;
+        file.bytes = (size_t)status.st_size;
     }
     return file;
 }
@@ -131,34 +144,73 @@ static bool make_directory(const char *directory, report *problems) {
            report_fail(problems, "%s: --out-dir needs a directory, and this is a file", directory);
 }
 
+typedef struct {
+    const char *input;
+    memory_portion memory;
+} running_file;
+
+static void warn_of_file(void *context, const char *line) {
+    const running_file *running = context;
+    console_warn((void *)running->input, line);
+}
+
+static void reserve_for_file(void *context, size_t bytes) {
+    running_file *running = context;
+    memory_pool_grow(&running->memory, bytes);
+}
+
+/* A file that takes much of the memory runs beside few others, so it gets as much of the threads.
+ */
+static unsigned threads_for(const batch *job, const memory_portion *portion) {
+    const unsigned threads = job->model->limits.threads;
+    const double part = (double)portion->taken / (double)job->memory.total;
+    return (unsigned)size_max(threads / job->workers, (size_t)(part * threads));
+}
+
 static void run_file(void *context, size_t index, unsigned worker) {
     (void)worker;
     batch *job = context;
     const batch_file *file = &job->files[index];
-    report problems = {.warn = console_warn,
-                       .context = (void *)file->input,
+    const size_t guess =
+        size_max(size_mul(file->bytes, BYTES_PER_INPUT_BYTE), job->memory.total / job->workers);
+    running_file running = {file->input, memory_pool_join(&job->memory, guess)};
+    report problems = {.warn = warn_of_file,
+                       .reserve = reserve_for_file,
+                       .context = &running,
                        .temporaries = job->model->limits.report->temporaries};
     invocation call = *job->model;
     call.inputs[0] = file->input;
     call.all_inputs = &file->input;
     call.input_count = 1;
     call.output = file->output;
-    call.limits.threads /= job->workers;
-    call.limits.memory = size_ceil_div(call.limits.memory, job->workers);
+    call.limits.threads = threads_for(job, &running.memory);
     call.limits.report = &problems;
     if (!call.command->run(&call)) {
         console_error(file->input, problems.cause);
         atomic_store(&job->any_failed, true);
     }
+    memory_pool_leave(&running.memory);
     console_progress(NULL, atomic_fetch_add(&job->finished, 1) + 1, job->count);
 }
 
+static unsigned most_files_at_once(unsigned threads, size_t pool_bytes) {
+    size_t most = size_min(threads, pool_bytes / LEAST_FILE_BYTES);
+    struct rlimit open_files;
+    if (getrlimit(RLIMIT_NOFILE, &open_files) == 0) {
+        const size_t allowed = size_max(open_files.rlim_cur, RESERVED_DESCRIPTORS);
+        most = size_min(most, (allowed - RESERVED_DESCRIPTORS) / DESCRIPTORS_PER_FILE);
+    }
+    return (unsigned)size_max(most, 1);
+}
+
 bool batch_run(const invocation *model, const char *const *inputs, size_t count) {
+    const size_t pool_bytes = size_max(model->limits.memory, LEAST_POOL_BYTES);
     batch job = {
         .model = model,
         .files = calloc(count, sizeof *job.files),
         .count = count,
-        .workers = (unsigned)size_min(model->limits.threads, count),
+        .workers = (unsigned)size_min(most_files_at_once(model->limits.threads, pool_bytes), count),
+        .memory = MEMORY_POOL(pool_bytes),
     };
     if (job.files == NULL) {
         return report_no_memory(model->limits.report);
@@ -172,5 +224,6 @@ bool batch_run(const invocation *model, const char *const *inputs, size_t count)
         free(job.files[i].output);
     }
     free(job.files);
+    memory_pool_destroy(&job.memory);
     return ready && !atomic_load(&job.any_failed);
 }

@@ -20,7 +20,7 @@ struct output_file {
     size_t expected_bytes;
     atomic_size_t size;
     spool *held;
-    destination place;
+    draft_place place;
     char name[];
 };
 

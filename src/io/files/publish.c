@@ -27,7 +27,7 @@ static bool replace_tail(char *path, size_t kept, const char *tail, size_t lengt
     return true;
 }
 
-static bool destination_find(const char *path, destination *found) {
+static bool find_place(const char *path, draft_place *found) {
     if (!replace_tail(found->path, 0, path, strlen(path))) {
         return false;
     }
@@ -76,7 +76,7 @@ static bool is_mount(const char *path) {
 }
 
 /* Others may open a file that has a name, so it is never more open than the one it replaces. */
-static int create_named(temporary_list *list, destination *place) {
+static int create_named(temporary_list *list, draft_place *place) {
     const unsigned mode = access(place->path, F_OK) == 0 ? PRIVATE_MODE : USUAL_MODE;
     const int number = temporary_create(list, place->directory, mode, &place->draft);
     if (number >= 0) {
@@ -85,9 +85,9 @@ static int create_named(temporary_list *list, destination *place) {
     return number;
 }
 
-bool draft_open(descriptor *file, const char *path, destination *place) {
+bool draft_open(descriptor *file, const char *path, draft_place *place) {
     temporary_list *list = file->report->temporaries;
-    if (!destination_find(path, place)) {
+    if (!find_place(path, place)) {
         return false;
     }
     place->is_mount = is_mount(place->path);
@@ -141,7 +141,7 @@ static bool copy_over(const descriptor *draft, size_t bytes, const descriptor *o
                        damage.cause);
 }
 
-static bool overwrite(const descriptor *file, size_t bytes, const destination *place) {
+static bool overwrite(const descriptor *file, size_t bytes, const draft_place *place) {
     char *block = malloc(COPY_BYTES);
     if (block == NULL) {
         return report_no_memory(file->report);
@@ -159,7 +159,7 @@ static bool overwrite(const descriptor *file, size_t bytes, const destination *p
 }
 
 /* For a system that makes nameless files, and then refuses to link them. */
-static bool copy_to_named(const descriptor *file, size_t bytes, destination *place) {
+static bool copy_to_named(const descriptor *file, size_t bytes, draft_place *place) {
     char *block = malloc(COPY_BYTES);
     if (block == NULL) {
         return report_no_memory(file->report);
@@ -172,7 +172,7 @@ static bool copy_to_named(const descriptor *file, size_t bytes, destination *pla
     return done;
 }
 
-bool draft_publish(const descriptor *file, size_t bytes, destination *place) {
+bool draft_publish(const descriptor *file, size_t bytes, draft_place *place) {
     temporary_list *list = file->report->temporaries;
     if (!flush(file)) {
         return false;
@@ -196,7 +196,7 @@ bool draft_publish(const descriptor *file, size_t bytes, destination *place) {
                            : report_errno(file->report, file->name));
 }
 
-void draft_close(descriptor *file, destination *place) {
+void draft_close(descriptor *file, draft_place *place) {
     descriptor_discard(file);
     temporary_remove(file->report->temporaries, &place->draft);
 }

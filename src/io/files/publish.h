@@ -11,15 +11,15 @@ typedef struct {
     char directory[PATH_MAX];
     temporary_name draft; /* where the draft cannot do without a name */
     bool is_mount;        /* so it cannot be replaced, only overwritten */
-} destination;
+} draft_place;
 
 /* Opens the draft as `file`. False, with errno set, on failure. */
-bool draft_open(descriptor *file, const char *path, destination *place);
+bool draft_open(descriptor *file, const char *path, draft_place *place);
 
 /* Replaces any older file, whose permissions and owner it takes over. */
-bool draft_publish(const descriptor *file, size_t bytes, destination *place);
+bool draft_publish(const descriptor *file, size_t bytes, draft_place *place);
 
 /* Also after draft_publish, or a failed draft_open. */
-void draft_close(descriptor *file, destination *place);
+void draft_close(descriptor *file, draft_place *place);
 
 #endif
