@@ -1,0 +1,38 @@
+#include "signal/fir_design.h"
+
+#include <math.h>
+#include <stdint.h>
+
+#include "signal/window.h"
+
+/* At 140 dB and more, Kaiser's estimate of the order is up to this much too low. */
+static const double ORDER_MARGIN = 1.02;
+
+kaiser_taper fir_kaiser_taper(double attenuation_db, double transition) {
+    const double order = ORDER_MARGIN * (attenuation_db - 7.95) / (2.285 * 2 * M_PI * transition);
+    const double half = ceil(order / 2);
+    return (kaiser_taper){.beta = 0.1102 * (attenuation_db - 8.7),
+                          .taps = half < (double)(SIZE_MAX / 4) ? 2 * (size_t)half + 1 : SIZE_MAX};
+}
+
+/* It is the periodic window of one sample less, with its first weight repeated at the end. */
+void fir_kaiser_window(kaiser_taper taper, double *weights) {
+    weights[0] = 1;
+    if (taper.taps > 1) {
+        window_fill(&(window){.kind = WINDOW_KAISER, .beta = taper.beta}, taper.taps - 1, weights);
+        weights[taper.taps - 1] = weights[0];
+    }
+}
+
+double fir_ideal_lowpass(double edge, double offset) {
+    return offset == 0 ? 2 * edge : sin(2 * M_PI * edge * offset) / (M_PI * offset);
+}
+
+void fir_lowpass(kaiser_taper taper, double edge, double *taps) {
+    const size_t centre = taper.taps / 2;
+    fir_kaiser_window(taper, taps);
+    for (size_t offset = 0; offset <= centre; offset++) {
+        taps[centre + offset] *= fir_ideal_lowpass(edge, (double)offset);
+        taps[centre - offset] = taps[centre + offset];
+    }
+}
