@@ -31,7 +31,7 @@ bool command_accepts(const command *which, option_id option) {
     static const option_id always[] = {OPTION_OUTPUT, OPTION_THREADS, OPTION_MEMORY, OPTION_QUIET,
                                        OPTION_HELP,   OPTION_VERSION, OPTION_END};
     if (option == OPTION_OUT_DIR) {
-        return command_operand_count(which) == 1;
+        return command_operand_count(which) == 1 && !which->takes_word;
     }
     if (option == OPTION_PAIRS && is_listed(which->options, OPTION_IN_PAIRS) &&
         is_listed(which->options, OPTION_OUT_PAIRS)) {
@@ -118,7 +118,11 @@ static bool check_operand_count(const command *which, const arguments *parsed, r
     if (parsed->options.out_dir != NULL) {
         return count > 0 || report_fail(problems, "--out-dir needs the names of the input files");
     }
-    if (wanted == 2 && count < 2) {
+    if (which->takes_word) {
+        return count == 1 || report_fail(problems, "%s takes one word, %s; name the output with -o",
+                                         which->name, which->operands[0]);
+    }
+    if (wanted == 2 && count < 2 && !which->takes_one_too) {
         return report_fail(problems, "%s needs two inputs, %s and %s; write - for standard input",
                            which->name, which->operands[0], which->operands[1]);
     }
@@ -133,7 +137,7 @@ static bool check_operand_count(const command *which, const arguments *parsed, r
 
 static bool check_standard_input(const command *which, const arguments *parsed, report *problems) {
     const settings *options = &parsed->options;
-    size_t readers = parsed->operand_count == 0 && command_operand_count(which) == 1;
+    size_t readers = parsed->operand_count == 0 && command_operand_count(which) > 0;
     for (size_t i = 0; i < parsed->operand_count; i++) {
         readers += path_is_standard(parsed->operands[i]);
     }
@@ -175,6 +179,10 @@ bool arguments_parse(const command *which, int argc, char **argv, arguments *par
     while (optind < argc) {
         parsed->operands[parsed->operand_count++] = argv[optind++];
     }
+    settings *options = &parsed->options;
+    options->size = options->size_span.samples;
+    options->hop = options->hop_span.samples;
+    options->win_length = options->win_span.samples;
     return parsed->options.help || parsed->options.version ||
            (check_combinations(which, &parsed->options, problems) &&
             check_operand_count(which, parsed, problems) &&

@@ -51,6 +51,8 @@ struct command {
     const char *description; /* for --help, with the defaults: lines of up to 80 columns, or NULL */
     const char *operands[MOST_OPERANDS]; /* {"INPUT"}, {"A", "B"} or none */
     bool takes_many;     /* its one operand may be repeated, and all go into one output */
+    bool takes_one_too;  /* in place of its two inputs: one that holds both signals */
+    bool takes_word;     /* its one operand is no file, and must be given */
     bool selects_both;   /* --channel, --start and --duration apply to the second input too */
     bool works_in_hertz; /* so it needs even steps, and fills the gaps of a table by default */
     output_kind writes;

@@ -68,10 +68,13 @@ static void print_options(const command *which) {
 
 void help_command(const command *which) {
     printf("fftk %s: %s\n\nUsage: fftk %s [OPTION...]", which->name, which->summary, which->name);
-    if (command_operand_count(which) == 1) {
+    if (which->takes_word) {
+        printf(" %s", which->operands[0]);
+    } else if (command_operand_count(which) == 1) {
         printf(" [%s%s]", which->operands[0], which->takes_many ? "..." : "");
     } else if (command_operand_count(which) == 2) {
-        printf(" %s %s", which->operands[0], which->operands[1]);
+        printf(which->takes_one_too ? " %s [%s]" : " %s %s", which->operands[0],
+               which->operands[1]);
     }
     puts(" [-o OUTPUT]");
     if (which->description != NULL) {

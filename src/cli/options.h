@@ -6,20 +6,24 @@
 
 /* How a value is written, and so the type of its field in the settings. */
 typedef enum {
-    VALUE_NONE,         /* bool */
-    VALUE_TEXT,         /* const char * */
-    VALUE_PATH,         /* const char *, not empty */
-    VALUE_CHOICE,       /* an enum */
-    VALUE_COUNT,        /* size_t */
-    VALUE_COUNT_OR_ALL, /* size_t */
-    VALUE_BYTES,        /* size_t */
-    VALUE_NUMBER,       /* double */
-    VALUE_FREQUENCY,    /* double */
-    VALUE_TIME,         /* double */
-    VALUE_AXES,         /* axis_list */
-    VALUE_LENGTHS,      /* length_list */
-    VALUE_TYPE,         /* stored_type */
-    VALUE_OPERANDS,     /* unsigned; the value may be left out */
+    VALUE_NONE,        /* bool */
+    VALUE_TEXT,        /* const char * */
+    VALUE_PATH,        /* const char *, not empty */
+    VALUE_CHOICE,      /* an enum */
+    VALUE_COUNT,       /* size_t */
+    VALUE_SPAN,        /* time_span */
+    VALUE_SPAN_OR_ALL, /* time_span */
+    VALUE_FRACTION,    /* size_t, from 1/N or N */
+    VALUE_BYTES,       /* size_t */
+    VALUE_NUMBER,      /* double */
+    VALUE_FREQUENCY,   /* double */
+    VALUE_FREQUENCIES, /* frequency_list, which grows each time it is given */
+    VALUE_BAND,        /* band_list, likewise */
+    VALUE_TIME,        /* double */
+    VALUE_AXES,        /* axis_list */
+    VALUE_LENGTHS,     /* length_list */
+    VALUE_TYPE,        /* stored_type */
+    VALUE_OPERANDS,    /* unsigned; the value may be left out */
 } value_kind;
 
 typedef enum { SIGN_ANY, SIGN_NOT_NEGATIVE, SIGN_POSITIVE } value_sign;

@@ -1,6 +1,9 @@
 #include "cli/requests.h"
 
+#include <math.h>
 #include <string.h>
+
+#include "io/sink_plan.h"
 
 static double stated_rate(const invocation *call) {
     return given(call, OPTION_RATE) ? call->options->rate : call->like.rate;
@@ -69,9 +72,40 @@ bool open_real_input(const invocation *call, size_t operand, source **opened) {
     return source_open(call->inputs[operand], &request, &call->limits, opened);
 }
 
+static bool count_samples(const char *option, double seconds, double rate, report *problems,
+                          size_t *samples) {
+    if (seconds == 0) {
+        return true;
+    }
+    if (rate == 0) {
+        return report_fail(
+            problems, "--%s: a time needs the sample rate; give --rate, or a number of samples",
+            option);
+    }
+    const double count = round(seconds * rate);
+    *samples = count < 0x1p53 ? (size_t)count : 0;
+    return *samples > 0 || report_fail(problems, "--%s: %.10g s is %s at %.10g Hz", option, seconds,
+                                       count < 1 ? "less than a sample" : "too long", rate);
+}
+
+bool timed_call(const invocation *call, double rate, invocation *timed, settings *options) {
+    report *problems = call->limits.report;
+    *options = *call->options;
+    *timed = *call;
+    timed->options = options;
+    return count_samples("size", options->size_span.seconds, rate, problems, &options->size) &&
+           count_samples("hop", options->hop_span.seconds, rate, problems, &options->hop) &&
+           count_samples("win-length", options->win_span.seconds, rate, problems,
+                         &options->win_length);
+}
+
 bool with_input(const invocation *call, bool (*work)(const invocation *call, source *input)) {
     source *input = NULL;
-    const bool well = open_input(call, 0, &input) && work(call, input);
+    invocation timed;
+    settings options;
+    const bool well = open_input(call, 0, &input) &&
+                      timed_call(call, source_describe(input)->rate, &timed, &options) &&
+                      work(&timed, input);
     source_close(input);
     return well;
 }
@@ -140,6 +174,18 @@ sink_request output_request(const invocation *call, double rate, storage_order d
 destination output_target(const invocation *call, double rate, storage_order default_order) {
     return (destination){call->output, output_request(call, rate, default_order),
                          call->options->json, call->to_terminal};
+}
+
+destination signal_target(const invocation *call, const source *signal) {
+    const source_info *info = source_describe(signal);
+    destination target = output_target(call, info->rate, ORDER_C);
+    target.request.signal = info;
+    const bool is_named = call->options->to != NULL || *path_extension(call->output) != '\0';
+    if (!is_named && !call->to_terminal) {
+        target.request.format =
+            sink_fits_wav(&target.request, &info->layout) ? FORMAT_WAV : FORMAT_NPY;
+    }
+    return target;
 }
 
 static bool needs_double(const source *input) {

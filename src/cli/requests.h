@@ -17,7 +17,11 @@ bool open_input(const invocation *call, size_t operand, source **opened);
 /* One of call->all_inputs. The options describe each of them as they do a first input. */
 bool open_one_of_many(const invocation *call, size_t index, source **opened);
 
-/* Runs `work` on the first input, and closes it. */
+/* Copies the call, with the times given for --size, --hop and --win-length turned into samples at
+ * that rate, which is 0 if there is none. *timed points to *options. */
+bool timed_call(const invocation *call, double rate, invocation *timed, settings *options);
+
+/* Runs `work` on the first input, with the call timed for its rate, and closes it. */
 bool with_input(const invocation *call, bool (*work)(const invocation *call, source *input));
 
 /* The same as open_input for an operand that is never complex, and so never pairs. */
@@ -31,6 +35,10 @@ sink_request output_request(const invocation *call, double rate, storage_order d
 
 /* The same, with the path and the form of a table. */
 destination output_target(const invocation *call, double rate, storage_order default_order);
+
+/* The same for a signal that a command has made or conditioned. With no format named, it is WAV
+ * that carries all that is known of the signal, if it fits one. */
+destination signal_target(const invocation *call, const source *signal);
 
 /* That of --precision, or else the wider of those of the inputs. `second` may be NULL. */
 fftk_precision working_precision(const invocation *call, const source *first, const source *second);

@@ -10,10 +10,12 @@
 #include "picture/axis.h"
 #include "picture/request.h"
 #include "signal/convolution.h"
+#include "signal/frequency_list.h"
+#include "signal/weighting.h"
 #include "tensor/layout.h"
 #include "tensor/part.h"
 
-/* In the order of --help. Three rows share the name --size, and a command accepts one of them. */
+/* In the order of --help. Where rows share a name, as for --size, a command accepts one of them. */
 typedef enum {
     OPTION_END,
 
@@ -42,11 +44,37 @@ typedef enum {
     OPTION_HTK,
     OPTION_MEL_NORM,
     OPTION_PRESET,
+    OPTION_CHUNK,
+    OPTION_COEFFS,
     OPTION_SCALE,
     OPTION_DB,
     OPTION_AVERAGE,
     OPTION_DETREND,
+    OPTION_SMOOTH,
     OPTION_PEAK_COUNT,
+    OPTION_EACH,
+    OPTION_PERIOD,
+    OPTION_OUT_RATE,
+    OPTION_FREQ,
+    OPTION_LOWPASS,
+    OPTION_HIGHPASS,
+    OPTION_BAND,
+    OPTION_STOP,
+    OPTION_NOTCH,
+    OPTION_HARMONICS,
+    OPTION_TRANSITION,
+    OPTION_MADE_DURATION,
+    OPTION_MADE_RATE,
+    OPTION_MADE_SHAPE,
+    OPTION_AMPLITUDE,
+    OPTION_SEED,
+    OPTION_FLOOR,
+    OPTION_COUNTED_HARMONICS,
+    OPTION_MEASURED_BAND,
+    OPTION_FRACTION,
+    OPTION_WEIGHTING,
+    OPTION_PHAT,
+    OPTION_MAX_LAG,
     OPTION_FMIN,
     OPTION_FMAX,
     OPTION_CENTER_FREQ,
@@ -82,6 +110,7 @@ typedef enum {
     OPTION_START,
     OPTION_DURATION,
     OPTION_RATE,
+    OPTION_RESAMPLE,
     OPTION_LIKE,
     OPTION_SEPARATOR,
     OPTION_DECIMAL_COMMA,
@@ -126,6 +155,12 @@ typedef struct {
     byte_order bytes;
 } stored_type;
 
+/* A count of samples, or a time that timed_settings turns into one. */
+typedef struct {
+    size_t samples;
+    double seconds;
+} time_span;
+
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, ordered for reading */
 typedef struct {
     /* 0 for an option that was not given; otherwise it rises along the command line. */
@@ -135,6 +170,7 @@ typedef struct {
     size_t ndim;
     length_list sizes; /* OPTION_SIZES */
     size_t size;       /* OPTION_SIZE and OPTION_SIZE_OR_ALL, where "all" is SIZE_MAX */
+    time_span size_span, hop_span, win_span; /* as typed; `size`, `hop` and `win_length` follow */
     fftk_norm norm;
     bool shift, centered;
     const char *grad;
@@ -156,8 +192,22 @@ typedef struct {
     bool db;
     average_mode average;
     detrend_mode detrend;
-    size_t peak_count;
+    size_t smooth; /* the N of 1/N */
+    size_t peak_count, coeffs;
+    bool each;
+    time_unit period;
+    double chunk;
     double fmin, fmax, center_freq;
+
+    double out_rate, freq, lowpass, highpass, transition, amplitude;
+    band_list band, stop;
+    frequency_list notch;
+    size_t harmonics, seed;
+
+    double floor, max_lag;
+    size_t fraction;
+    weighting weighting;
+    bool phat;
 
     size_t width, height;
     axis_scale freq_scale;
@@ -178,7 +228,7 @@ typedef struct {
     unsigned in_pairs; /* one bit for each operand */
     const char *channel;
     bool mono;
-    double start, duration, rate;
+    double start, duration, rate, resample;
     const char *like;
     const char *separator, *time_column, *time_format;
     time_unit time_unit;

@@ -13,6 +13,7 @@ _Static_assert(sizeof(fftk_norm) == sizeof(int), "a choice is stored as an int")
 
 /* The readers below give NULL, or what is wrong with the value. */
 static const char too_large[] = "is too large";
+static const char not_whole[] = "is not a whole number";
 static const char too_many[] = "has more than 32 entries";
 
 static const char *check_sign(value_sign sign, double value) {
@@ -36,14 +37,13 @@ static const char *scan_integer(const char **cursor, ptrdiff_t *value, const cha
 }
 
 static const char *read_count(const char *text, value_sign sign, size_t *count) {
-    static const char malformed[] = "is not a whole number";
     ptrdiff_t value = 0;
-    const char *fault = scan_integer(&text, &value, malformed);
+    const char *fault = scan_integer(&text, &value, not_whole);
     if (fault != NULL) {
         return fault;
     }
     *count = (size_t)value;
-    return *text != '\0' ? malformed : check_sign(sign, (double)value);
+    return *text != '\0' ? not_whole : check_sign(sign, (double)value);
 }
 
 static const char *read_list(const char *text, axis_list *list) {
@@ -98,12 +98,44 @@ static const char *read_number(const char *text, value_sign sign, double *value)
     return rest == NULL || *rest != '\0' ? "is not a finite number" : check_sign(sign, *value);
 }
 
-static const char *read_frequency(const char *text, value_sign sign, double *value) {
+/* Gives what follows the frequency, or NULL. */
+static const char *scan_frequency(const char *text, double *value) {
     const char *unit = scan_scaled(text, 1000, value);
-    if (unit == NULL || (*unit != '\0' && strcasecmp(unit, "Hz") != 0)) {
-        return "is not a frequency, such as 440, 44.1k or 2.4M";
+    return unit != NULL && strncasecmp(unit, "Hz", 2) == 0 ? unit + 2 : unit;
+}
+
+static const char *read_frequency(const char *text, value_sign sign, double *value) {
+    const char *rest = scan_frequency(text, value);
+    return rest == NULL || *rest != '\0' ? "is not a frequency, such as 440, 44.1k or 2.4M"
+                                         : check_sign(sign, *value);
+}
+
+static const char listed_too_often[] = "is one too many: the limit is 64";
+
+static const char *read_frequencies(const char *text, value_sign sign, frequency_list *list) {
+    for (; list->count < MOST_LISTED; text++) {
+        double *value = &list->values[list->count++];
+        text = scan_frequency(text, value);
+        if (text == NULL || (*text != ',' && *text != '\0')) {
+            return "is not a frequency, such as 50 or 1k, or several with commas between";
+        }
+        if (*text == '\0' || check_sign(sign, *value) != NULL) {
+            return check_sign(sign, *value);
+        }
     }
-    return check_sign(sign, *value);
+    return listed_too_often;
+}
+
+static const char *read_band(const char *text, band_list *list) {
+    frequency_list edges = {0};
+    if (read_frequencies(text, SIGN_ANY, &edges) != NULL || edges.count != 2) {
+        return "is not two frequencies, such as 300,3.4k";
+    }
+    if (list->count == MOST_LISTED) {
+        return listed_too_often;
+    }
+    list->values[list->count++] = (band_edges){edges.values[0], edges.values[1]};
+    return edges.values[0] < edges.values[1] ? NULL : "must have its lower edge first";
 }
 
 static const char *read_bytes(const char *text, value_sign sign, size_t *bytes) {
@@ -122,10 +154,40 @@ static const char *read_bytes(const char *text, value_sign sign, size_t *bytes) 
     return fault;
 }
 
+/* Whether the text is a number and a unit of time. Dividing keeps 10ms from being rounded twice. */
+static bool scan_with_unit(const char *text, double *seconds) {
+    static const struct {
+        const char *name;
+        double times, over;
+    } units[] = {{"ns", 1, 1e9}, {"us", 1, 1e6}, {"µs", 1, 1e6}, {"μs", 1, 1e6},   {"ms", 1, 1e3},
+                 {"s", 1, 1},    {"min", 60, 1}, {"h", 3600, 1}, {"day", 86400, 1}};
+    double number = 0;
+    const char *unit = scan_scaled(text, 0, &number);
+    for (size_t i = 0; unit != NULL && i < sizeof units / sizeof *units; i++) {
+        if (strcasecmp(unit + (*unit == ' '), units[i].name) == 0) {
+            *seconds = number * units[i].times / units[i].over;
+            return isfinite(*seconds);
+        }
+    }
+    return false;
+}
+
+static const char *read_span(const char *text, value_sign sign, time_span *span) {
+    *span = (time_span){0};
+    if (scan_with_unit(text, &span->seconds)) {
+        return check_sign(sign, span->seconds);
+    }
+    const char *fault = read_count(text, sign, &span->samples);
+    return fault == not_whole ? "is not a whole number of samples, or a time such as 10ms" : fault;
+}
+
 static const char *read_time(const char *text, value_sign sign, double *seconds) {
-    static const char malformed[] = "is not a time, such as 2.5, 1:30 or 1:02:03.5";
+    static const char malformed[] = "is not a time, such as 2.5, 40ms, 3min or 1:02:03.5";
     if (*text == '-') {
         return check_sign(sign, -1);
+    }
+    if (scan_with_unit(text, seconds)) {
+        return check_sign(sign, *seconds);
     }
     *seconds = 0;
     for (unsigned field = 0; field < 3; field++) {
@@ -165,9 +227,19 @@ static const char *read_field(const option_row *option, const char *text, void *
     case VALUE_PATH:
         *(const char **)field = text;
         return option->kind == VALUE_PATH && *text == '\0' ? "is empty" : NULL;
-    case VALUE_COUNT_OR_ALL:
-        *(size_t *)field = SIZE_MAX;
-        return strcasecmp(text, "all") == 0 ? NULL : read_count(text, option->sign, field);
+    case VALUE_SPAN_OR_ALL:
+        *(time_span *)field = (time_span){SIZE_MAX, 0};
+        return strcasecmp(text, "all") == 0 ? NULL : read_span(text, option->sign, field);
+    case VALUE_SPAN:
+        return read_span(text, option->sign, field);
+    case VALUE_FRACTION:
+        return read_count(text + (strncmp(text, "1/", 2) == 0 ? 2 : 0), option->sign, field) == NULL
+                   ? NULL
+                   : "is not a part of an octave, such as 1/3 or 3";
+    case VALUE_FREQUENCIES:
+        return read_frequencies(text, option->sign, field);
+    case VALUE_BAND:
+        return read_band(text, field);
     case VALUE_COUNT:
         return read_count(text, option->sign, field);
     case VALUE_BYTES:

@@ -3,8 +3,13 @@
 
 static bool run(invocation *call) {
     const destination target = output_target(call, 0, ORDER_C);
+    invocation timed;
+    settings options;
+    if (!timed_call(call, target.request.rate, &timed, &options)) {
+        return false;
+    }
     const frequencies_request request = {
-        .size = given(call, OPTION_SIZE) ? call->options->size : call->like.length,
+        .size = given(call, OPTION_SIZE) ? options.size : call->like.length,
         .rate = target.request.rate != 0 ? target.request.rate : 1,
         .one_sided = *(const bool *)call->command->variant,
     };
