@@ -47,10 +47,11 @@ bool wav_move_on(input_file *input, size_t offset, bool *is_reached);
 /* Reads plain samples, and those of the WAVs that follow them in the input. */
 bool wav_open_plain(source_file *from, const wav_contents *first);
 
-enum { WAV_MOST_WRITTEN = 128 };
+enum { WAV_MOST_WRITTEN = 128 }; /* and the chunk of a signal */
 
 /* For a real, interleaved tensor of a type that WAV has, whose length may be unknown. It is RF64
- * past 4 GiB. Gives the header's size. */
-size_t wav_write_header(const layout *tensor, uint32_t rate, unsigned char *header);
+ * past 4 GiB. `signal` may be NULL. Gives the header's size. */
+size_t wav_write_header(const layout *tensor, uint32_t rate, const source_info *signal,
+                        unsigned char *header);
 
 #endif

@@ -96,8 +96,8 @@ static size_t own_chunk_bytes(const source_info *signal) {
     return signal == NULL ? 0 : CHUNK_HEADER_BYTES + signal_chunk_size(signal);
 }
 
-static size_t store_header(const layout *tensor, uint32_t rate, const source_info *signal,
-                           unsigned char *header) {
+size_t wav_write_header(const layout *tensor, uint32_t rate, const source_info *signal,
+                        unsigned char *header) {
     const size_t data_size = layout_bytes(tensor);
     const size_t overhead = 4 + 2 * CHUNK_HEADER_BYTES + PLAIN_FORMAT_BYTES +
                             own_chunk_bytes(signal) +
@@ -123,13 +123,9 @@ static size_t store_header(const layout *tensor, uint32_t rate, const source_inf
     return (size_t)(at - header);
 }
 
-size_t wav_write_header(const layout *tensor, uint32_t rate, unsigned char *header) {
-    return store_header(tensor, rate, NULL, header);
-}
-
 static size_t make_header(const writer *self, unsigned char *header) {
-    return store_header(&self->layout, header_rate(self->request->rate), self->request->signal,
-                        header);
+    return wav_write_header(&self->layout, header_rate(self->request->rate), self->request->signal,
+                            header);
 }
 
 bool wav_writer_open(const writer *model, writer **opened) {
