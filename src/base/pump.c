@@ -10,7 +10,7 @@
 enum { SPINS_BEFORE_SLEEP = 20000 };
 
 typedef struct {
-    const pump_stages *stages;
+    const pump_job *job;
     report *report;
     pthread_mutex_t reading; /* held through an ordered read */
     pthread_mutex_t state;   /* guards changes to what follows */
@@ -31,17 +31,17 @@ static void stop_at(pump *run, size_t block, bool failed) {
 }
 
 static bool read_next(pump *run, unsigned worker, size_t *block) {
-    const pump_stages *stages = run->stages;
-    if (stages->ordered_read) {
+    const pump_job *job = run->job;
+    if (job->ordered_read) {
         (void)pthread_mutex_lock(&run->reading);
     }
     *block = atomic_fetch_add(&run->next, 1);
     const pump_result result =
-        *block < run->end ? stages->read(stages->context, *block, worker) : PUMP_END;
+        *block < run->end ? job->read(job->context, *block, worker) : PUMP_END;
     if (result != PUMP_BLOCK) {
         stop_at(run, *block, result == PUMP_FAILED);
     }
-    if (stages->ordered_read) {
+    if (job->ordered_read) {
         (void)pthread_mutex_unlock(&run->reading);
     }
     return result == PUMP_BLOCK;
@@ -65,19 +65,19 @@ static void await_turn(pump *run, size_t block) {
 }
 
 static bool write_in_turn(pump *run, size_t block, unsigned worker) {
-    const pump_stages *stages = run->stages;
-    if (stages->write == NULL) {
+    const pump_job *job = run->job;
+    if (job->write == NULL) {
         return true;
     }
-    if (stages->ordered_write) {
+    if (job->ordered_write) {
         await_turn(run, block);
     }
-    return block < run->end && stages->write(stages->context, block, worker);
+    return block < run->end && job->write(job->context, block, worker);
 }
 
 static void finish_block(pump *run) {
     (void)pthread_mutex_lock(&run->state);
-    report_progress(run->report, ++run->finished, run->stages->blocks);
+    report_progress(run->report, ++run->finished, run->job->blocks);
     (void)pthread_cond_broadcast(&run->changed);
     (void)pthread_mutex_unlock(&run->state);
 }
@@ -85,10 +85,9 @@ static void finish_block(pump *run) {
 static void work(void *context, size_t task, unsigned worker) {
     (void)task;
     pump *run = context;
-    const pump_stages *stages = run->stages;
+    const pump_job *job = run->job;
     for (size_t block = 0; read_next(run, worker, &block);) {
-        const bool computed =
-            stages->compute == NULL || stages->compute(stages->context, block, worker);
+        const bool computed = job->compute == NULL || job->compute(job->context, block, worker);
         if (!computed || !write_in_turn(run, block, worker)) {
             stop_at(run, block, block < run->end);
             return;
@@ -97,17 +96,17 @@ static void work(void *context, size_t task, unsigned worker) {
     }
 }
 
-bool pump_run(const pump_stages *stages, const resources *limits) {
+bool pump_run(const pump_job *job, const resources *limits) {
     pump run = {
-        .stages = stages,
+        .job = job,
         .report = limits->report,
         .reading = PTHREAD_MUTEX_INITIALIZER,
         .state = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
-        .end = stages->blocks,
+        .end = job->blocks,
     };
     const unsigned threads = limits->threads > 0 ? limits->threads : 1;
-    team_run(threads, size_min(threads, stages->blocks), work, &run);
+    team_run(threads, size_min(threads, job->blocks), work, &run);
     (void)pthread_cond_destroy(&run.changed);
     (void)pthread_mutex_destroy(&run.state);
     (void)pthread_mutex_destroy(&run.reading);

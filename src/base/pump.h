@@ -7,8 +7,8 @@
 
 typedef enum { PUMP_BLOCK, PUMP_END, PUMP_FAILED } pump_result;
 
-/* `worker` is below the thread count, and picks the buffers that carry the block between stages.
- * A stage that fails has put the cause in the report. */
+/* `worker` is below the thread count, and picks the buffers that carry the block from read
+ * to write. A function that fails has put the cause in the report. */
 typedef struct {
     pump_result (*read)(void *context, size_t block, unsigned worker);
     bool (*compute)(void *context, size_t block, unsigned worker); /* may be NULL */
@@ -17,9 +17,9 @@ typedef struct {
     bool ordered_write; /* the same for writes: also for sums that must not depend on threads */
     size_t blocks;      /* SIZE_MAX: until a read gives PUMP_END */
     void *context;
-} pump_stages;
+} pump_job;
 
 /* Reports progress, and stops at the first failure. */
-bool pump_run(const pump_stages *stages, const resources *limits);
+bool pump_run(const pump_job *job, const resources *limits);
 
 #endif

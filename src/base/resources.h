@@ -6,8 +6,9 @@
 
 typedef struct {
     unsigned threads;
-    size_t memory;  /* bytes; what does not fit goes through unlinked files */
-    report *report; /* takes the cause whenever a function returns false */
+    size_t memory;            /* bytes; what does not fit goes through unlinked files */
+    report *report;           /* takes the cause whenever a function returns false */
+    struct plan_cache *plans; /* or NULL: keeps plans from block to block, and from file to file */
 } resources;
 
 #endif

@@ -4,7 +4,6 @@
 
 #include "base/resources.h"
 #include "cli/settings.h"
-#include "jobs/plan_cache.h"
 
 enum { MOST_OPERANDS = 2 };
 
@@ -31,8 +30,7 @@ typedef struct {
     bool to_terminal;   /* no format was named, and the output is a terminal */
     like_info like;
     resources limits;
-    plan_cache *plans; /* one for all inputs */
-    bool differs;      /* set by diff, for exit status 1 */
+    bool differs; /* set by diff, for exit status 1 */
 } invocation;
 
 /* It decides the formats that are allowed, and the default. */

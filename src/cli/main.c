@@ -8,6 +8,7 @@
 #include "cli/help.h"
 #include "cli/prepare.h"
 #include "cli/process.h"
+#include "signal/plan_cache.h"
 
 typedef enum { STATUS_OK, STATUS_DIFFERENT, STATUS_ERROR } exit_status;
 
@@ -32,14 +33,14 @@ static exit_status run_parsed(const command *which, const arguments *parsed, rep
     if (!invocation_prepare(which, parsed, problems, &call)) {
         return STATUS_ERROR;
     }
-    call.plans = plan_cache_create();
-    if (call.plans == NULL) {
+    call.limits.plans = plan_cache_create();
+    if (call.limits.plans == NULL) {
         return status_of(report_no_memory(problems));
     }
     const bool done = parsed->options.out_dir != NULL
                           ? batch_run(&call, parsed->operands, parsed->operand_count)
                           : which->run(&call);
-    plan_cache_destroy(call.plans);
+    plan_cache_destroy(call.limits.plans);
     return done && call.differs ? STATUS_DIFFERENT : status_of(done);
 }
 

@@ -21,7 +21,7 @@ struct sink {
     const char *name;
     output_file *output; /* NULL for a result that goes `into` a source */
     writer *writer;      /* NULL while the file's layout waits for the end of a stream */
-    spool *staged;       /* converted elements in the delivered order, until the commit */
+    spool *parked;       /* converted elements in the delivered order, until the commit */
     bool scatters;
     size_t appended;
     atomic_size_t received;
@@ -67,7 +67,7 @@ static bool choose_route(sink *output) {
     if (!layout_is_known(delivered)) {
         const bool waits = (delivered->rank > 1 && delivered->order != output->plan.order) ||
                            header_size_waits(output);
-        return waits ? spool_open(0, &output->limits, &output->staged) : open_writer(output);
+        return waits ? spool_open(0, &output->limits, &output->parked) : open_writer(output);
     }
     const size_t bytes = size_mul(layout_elements(delivered), dtype_size(output->plan.written));
     if (bytes > PTRDIFF_MAX) {
@@ -82,7 +82,7 @@ static bool choose_route(sink *output) {
     }
     output->scatters = output->writer->is_seekable && delivered->rank == 2 &&
                        layout_slice_elements(delivered) <= FEW_SIGNALS;
-    return output->scatters || spool_open(bytes, &output->limits, &output->staged);
+    return output->scatters || spool_open(bytes, &output->limits, &output->parked);
 }
 
 bool sink_open(const char *path, const sink_request *request, const layout *delivered,
@@ -117,7 +117,7 @@ bool sink_check_room(const sink *output, size_t spool_bytes) {
         !layout_is_known(&output->delivered)
             ? 0
             : layout_elements(&output->delivered) * dtype_size(output->plan.written);
-    const size_t spools = output->staged == NULL                                  ? 0
+    const size_t spools = output->parked == NULL                                  ? 0
                           : output->writer != NULL && output->writer->is_seekable ? 1
                                                                                   : 2;
     const size_t copies =
@@ -133,7 +133,7 @@ void sink_allocate(const sink *output) {
 
 bool sink_is_seekable(const sink *output) {
     return layout_is_known(&output->delivered) &&
-           (output->staged != NULL || output->writer->is_seekable);
+           (output->parked != NULL || output->writer->is_seekable);
 }
 
 static bool put(void *context, const void *elements, size_t first, size_t count) {
@@ -152,8 +152,8 @@ static bool scatter(sink *output, const void *elements, size_t first, size_t cou
 
 static bool route(sink *output, const void *elements, size_t first, size_t count) {
     const size_t size = dtype_size(output->plan.written);
-    if (output->staged != NULL) {
-        return spool_write_at(output->staged, elements, first * size, count * size);
+    if (output->parked != NULL) {
+        return spool_write_at(output->parked, elements, first * size, count * size);
     }
     return output->scatters ? scatter(output, elements, first, count)
                             : put(output, elements, first, count);
@@ -193,43 +193,43 @@ bool sink_write(sink *output, const void *elements, size_t count) {
 typedef struct {
     sink *output;
     const spool *from;
-} unstaging;
+} unparking;
 
-static bool read_staged(void *context, void *elements, size_t first, size_t count) {
-    const unstaging *job = context;
+static bool read_parked(void *context, void *elements, size_t first, size_t count) {
+    const unparking *job = context;
     const size_t size = dtype_size(job->output->plan.written);
     return spool_read_at(job->from, elements, first * size, count * size);
 }
 
-static bool write_staged(void *context, const void *elements, size_t first, size_t count) {
-    return route(((unstaging *)context)->output, elements, first, count);
+static bool write_parked(void *context, const void *elements, size_t first, size_t count) {
+    return route(((unparking *)context)->output, elements, first, count);
 }
 
-static bool copy_staged(unstaging *job) {
+static bool copy_parked(unparking *job) {
     char *chunk = reader_chunk(&job->output->limits, CHUNK_BYTES);
     const size_t total = layout_elements(&job->output->delivered);
     bool well = chunk != NULL;
     for (size_t done = 0, step = 0; well && done < total; done += step) {
         step = size_min(total - done, CHUNK_BYTES / dtype_size(job->output->plan.written));
-        well = read_staged(job, chunk, done, step) && write_staged(job, chunk, done, step);
+        well = read_parked(job, chunk, done, step) && write_parked(job, chunk, done, step);
     }
     free(chunk);
     return well;
 }
 
-/* Empties the staged spool into the writer or, to reverse it for a writer that cannot seek, into
+/* Empties the parked spool into the writer or, to reverse it for a writer that cannot seek, into
  * a new one. */
-static bool unstage(sink *output, bool reverses) {
-    spool *from = output->staged;
-    unstaging job = {output, from};
+static bool unpark(sink *output, bool reverses) {
+    spool *from = output->parked;
+    unparking job = {output, from};
     layout tensor = output->delivered;
     tensor.type = output->plan.written;
-    output->staged = NULL;
+    output->parked = NULL;
     const bool moved =
-        !reverses ? copy_staged(&job)
+        !reverses ? copy_parked(&job)
                   : (output->writer->is_seekable ||
-                     spool_open(spool_size(from), &output->limits, &output->staged)) &&
-                        reorder_tensor(&tensor, &(reorder_ends){read_staged, write_staged, &job},
+                     spool_open(spool_size(from), &output->limits, &output->parked)) &&
+                        reorder_tensor(&tensor, &(reorder_ends){read_parked, write_parked, &job},
                                        &output->limits);
     spool_close(from);
     return moved;
@@ -251,8 +251,8 @@ static bool complete(sink *output) {
             return false;
         }
     }
-    if ((changes_order(output) && output->staged != NULL && !unstage(output, true)) ||
-        (output->staged != NULL && !unstage(output, false))) {
+    if ((changes_order(output) && output->parked != NULL && !unpark(output, true)) ||
+        (output->parked != NULL && !unpark(output, false))) {
         return false;
     }
     output->writer->layout = sink_plan_layout(&output->plan, &output->delivered);
@@ -294,7 +294,7 @@ bool sink_finish(sink *output, bool well) {
 void sink_abandon(sink *output) {
     if (output != NULL) {
         writer_close(output->writer);
-        spool_close(output->staged);
+        spool_close(output->parked);
         output_abandon(output->output);
         free(output);
     }

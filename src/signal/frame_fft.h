@@ -6,7 +6,8 @@
 #include "tensor/dtype.h"
 
 typedef struct {
-    fftk_plan *plan;
+    const fftk_plan *plan;
+    struct plan_cache *lender;
     size_t size, bins, batch;
     size_t frame_bytes, spectrum_bytes; /* of one frame */
     size_t spectra_offset, work_offset;

@@ -51,9 +51,8 @@ static void show(void *context, size_t done, size_t total) {
 START_TEST(blocks_keep_their_order_up_to_the_end_or_a_failure) {
     journal seen = {.failing = (stage)_i};
     report problems = {.progress = show, .context = &seen};
-    const pump_stages stages = {read_block, compute_block, write_block, true,
-                                true,       SIZE_MAX,      &seen};
-    const bool done = pump_run(&stages, &(resources){.threads = THREADS, .report = &problems});
+    const pump_job job = {read_block, compute_block, write_block, true, true, SIZE_MAX, &seen};
+    const bool done = pump_run(&job, &(resources){.threads = THREADS, .report = &problems});
     ck_assert(done == (seen.failing == STAGE_NONE));
     ck_assert(!seen.disordered);
     ck_assert_uint_eq(seen.written, done ? BLOCKS : BAD_BLOCK);
@@ -70,8 +69,8 @@ static pump_result count_block(void *context, size_t block, unsigned worker) {
 START_TEST(unordered_blocks_are_each_read_once) {
     unsigned reads[BLOCKS + 1] = {0};
     report problems = {0};
-    const pump_stages stages = {.read = count_block, .blocks = BLOCKS, .context = reads};
-    ck_assert(pump_run(&stages, &(resources){.threads = THREADS, .report = &problems}));
+    const pump_job job = {.read = count_block, .blocks = BLOCKS, .context = reads};
+    ck_assert(pump_run(&job, &(resources){.threads = THREADS, .report = &problems}));
     for (size_t block = 0; block <= BLOCKS; block++) {
         ck_assert_uint_eq(reads[block], block < BLOCKS);
     }

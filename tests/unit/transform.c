@@ -1,4 +1,4 @@
-/* Random recipes: every route gives what one step in memory gives, and adjoints are adjoint. */
+/* Random operations: every route gives what one call in memory gives, and adjoints are adjoint. */
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -73,54 +73,55 @@ static double epsilon_of(dtype type) {
     return type.part == SCALAR_FLOAT32 ? FLT_EPSILON : DBL_EPSILON;
 }
 
-static recipe_axis random_axis(uint64_t *seed, size_t size, fftk_kind kind, bool is_halved) {
+static operation_axis random_axis(uint64_t *seed, size_t size, fftk_kind kind, bool is_halved) {
     const size_t bins = is_halved ? size / 2 + 1 : size;
     const size_t taken = kind == FFTK_C2R ? bins : size;
     const size_t made = kind == FFTK_R2C ? bins : size;
     const size_t length = below(seed, 2) == 0 ? taken : 1 + below(seed, 2 * taken);
-    recipe_axis axis = {placement_resize(length, taken), placement_resize(made, made), true, size};
-    if (kind == FFTK_C2C && below(seed, 2) == 0) {
+    operation_axis axis = {placement_resize(length, taken), placement_resize(made, made), true,
+                           size};
+    if (!kind_is_halved(kind) && below(seed, 2) == 0) {
         axis.before = placement_uncentre(length, taken);
         axis.after = placement_reversed(placement_uncentre(made, made));
     }
     return axis;
 }
 
-static recipe random_recipe(uint64_t *seed) {
+static operation random_operation(uint64_t *seed) {
     static const size_t longest[] = {0, 1500, 50, 14, 8};
-    recipe made = {.kind = (fftk_kind)below(seed, 3)};
+    operation made = {.kind = (fftk_kind)below(seed, 3)};
     made.direction = (fftk_direction)below(seed, 2);
     made.norm = (fftk_norm)below(seed, 3);
     made.type = dtype_working((fftk_precision)below(seed, 2), true);
     made.rank = 1 + below(seed, 4);
     made.halved = below(seed, made.rank);
-    const bool only_shifts = made.kind == FFTK_C2C && below(seed, 3) == 0;
+    const bool only_shifts = !kind_is_halved(made.kind) && below(seed, 3) == 0;
     for (size_t axis = 0; axis < made.rank; axis++) {
         const size_t size = 2 + below(seed, longest[made.rank]);
-        made.axes[axis] = recipe_idle_axis(size);
+        made.axes[axis] = operation_idle_axis(size);
         if (axis != made.halved && below(seed, 3) == 0) {
             continue;
         }
         if (only_shifts) {
             made.axes[axis].before = placement_uncentre(size, size);
         } else {
-            made.axes[axis] =
-                random_axis(seed, size, made.kind, made.kind != FFTK_C2C && axis == made.halved);
+            made.axes[axis] = random_axis(seed, size, made.kind,
+                                          kind_is_halved(made.kind) && axis == made.halved);
         }
     }
-    return !only_shifts && below(seed, 2) == 0 ? recipe_adjoint(&made) : made;
+    return !only_shifts && below(seed, 2) == 0 ? operation_adjoint(&made) : made;
 }
 
-static array in_one_step(const recipe *step, const array *x) {
-    const size_t bytes = recipe_peak_bytes(step);
+static array all_at_once(const operation *task, const array *x) {
+    const size_t bytes = operation_peak_bytes(task);
     char *buffers = malloc(2 * (bytes + bytes % 16));
     report problems = {0};
     workspace space = {buffers, buffers + bytes + bytes % 16, .plans = plan_cache_create(),
                        .report = &problems};
     ck_assert(buffers != NULL && space.plans != NULL);
     memcpy(space.data, x->elements, bytes_of(x));
-    ck_assert_msg(step_apply(step, 1, &space), "%s", problems.cause);
-    const array y = new_array(recipe_output_type(step), recipe_output_elements(step));
+    ck_assert_msg(operation_apply(task, 1, &space), "%s", problems.cause);
+    const array y = new_array(operation_output_type(task), operation_output_elements(task));
     memcpy(y.elements, space.data, bytes_of(&y));
     plan_cache_destroy(space.plans);
     free(space.scratch);
@@ -141,27 +142,28 @@ static void follow_progress(void *context, size_t done, size_t total) {
 static array by_route(const route *way, const array *x, size_t budget, unsigned threads) {
     progress_bar bar = {0, 0};
     report problems = {.progress = follow_progress, .context = &bar};
-    const resources limits = {threads, budget, &problems};
-    const resources ample = {1, ample_memory, &problems};
-    const recipe *item = &way->item;
-    const array y = new_array(recipe_output_type(item), way->items * recipe_output_elements(item));
+    const resources limits = {threads, budget, &problems, plan_cache_create()};
+    const resources ample = {1, ample_memory, &problems, NULL};
+    const operation *item = &way->item;
+    const array y =
+        new_array(operation_output_type(item), way->items * operation_output_elements(item));
     inlet in = {.type = x->type};
     outlet out = {.type = y.type};
     ck_assert(spool_open(bytes_of(x), &ample, &in.file));
     ck_assert(spool_open(bytes_of(&y), &ample, &out.file));
     ck_assert(spool_write_at(in.file, x->elements, 0, bytes_of(x)));
-    const leg ends = {&limits, plan_cache_create(), &in, &out, .progress_share = 1};
+    const portion ends = {&limits, &in, &out, .progress_share = 1};
     ck_assert_msg(route_run(way, &ends), "%s", problems.cause);
     ck_assert_msg(bar.done == bar.total, "progress went back, or did not reach its end");
     ck_assert(spool_read_at(out.file, y.elements, 0, bytes_of(&y)));
-    plan_cache_destroy(ends.plans);
+    plan_cache_destroy(limits.plans);
     spool_close(in.file);
     spool_close(out.file);
     return y;
 }
 
-static array in_fortran_order(const recipe *whole, array y) {
-    const array turned = new_array(y.type, y.count);
+static array in_fortran_order(const operation *whole, array y) {
+    const array reordered = new_array(y.type, y.count);
     const size_t size = dtype_size(y.type);
     for (size_t from = 0; from < y.count; from++) {
         size_t to = 0;
@@ -170,18 +172,18 @@ static array in_fortran_order(const recipe *whole, array y) {
             to = to * length + rest % length;
             rest /= length;
         }
-        memcpy(turned.elements + to * size, y.elements + from * size, size);
+        memcpy(reordered.elements + to * size, y.elements + from * size, size);
     }
     free(y.elements);
-    return turned;
+    return reordered;
 }
 
-static route check_route(const recipe *whole, size_t budget, bool turn, uint64_t *seed) {
-    const array x = noise(seed, recipe_input_type(whole), recipe_input_elements(whole));
+static route check_route(const operation *whole, size_t budget, bool reorder, uint64_t *seed) {
+    const array x = noise(seed, operation_input_type(whole), operation_input_elements(whole));
     route way;
-    ck_assert(route_choose(whole, 1, budget, turn, &way));
-    const array plain = in_one_step(whole, &x);
-    const array want = route_turns(&way) ? in_fortran_order(whole, plain) : plain;
+    ck_assert(route_choose(whole, 1, budget, reorder, &way));
+    const array plain = all_at_once(whole, &x);
+    const array want = route_reorders(&way) ? in_fortran_order(whole, plain) : plain;
     const array got = by_route(&way, &x, budget, 1);
     const array threaded = by_route(&way, &x, budget, 3);
     /* A gradient that cuts most of its result keeps the rounding of the whole. */
@@ -195,17 +197,17 @@ static route check_route(const recipe *whole, size_t budget, bool turn, uint64_t
     return way;
 }
 
-START_TEST(every_route_gives_the_result_of_one_step) {
+START_TEST(every_route_gives_the_result_of_one_call) {
     uint64_t seed = 7;
     size_t methods[METHOD_CHAIN + 1] = {0};
     size_t chirped = 0;
     size_t long_columns = 0;
     for (size_t trial = 0; trial < TRIALS; trial++) {
-        const recipe whole = random_recipe(&seed);
+        const operation whole = random_operation(&seed);
         const route way = check_route(&whole, (size_t)256 << below(&seed, 7), trial % 2, &seed);
         methods[way.method]++;
         chirped += way.method == METHOD_LONG && way.line.chirped;
-        long_columns += way.method == METHOD_STRIPS && way.strips.long_columns;
+        long_columns += way.method == METHOD_SPLIT && way.split.long_columns;
     }
     for (size_t method = 0; method <= METHOD_CHAIN; method++) {
         ck_assert_msg(methods[method] >= 3, "method %zu ran %zu times", method, methods[method]);
@@ -217,29 +219,29 @@ END_TEST
 START_TEST(large_items_are_held_once) {
     static const size_t shapes[][3] = {{3, 500, 371}, {70001, 32, 1}, {1 << 20, 1, 1}};
     uint64_t seed = 11;
-    recipe whole = {.type = dtype_working(FFTK_SINGLE, true)};
+    operation whole = {.type = dtype_working(FFTK_SINGLE, true)};
     for (; whole.rank < 3 && shapes[_i][whole.rank] > 1; whole.rank++) {
-        whole.axes[whole.rank] = recipe_plain_axis(shapes[_i][whole.rank]);
+        whole.axes[whole.rank] = operation_plain_axis(shapes[_i][whole.rank]);
     }
-    const size_t budget = recipe_peak_bytes(&whole) * 3 / 2;
+    const size_t budget = operation_peak_bytes(&whole) * 3 / 2;
     const route way = check_route(&whole, budget, false, &seed);
-    ck_assert_int_eq(way.method, whole.rank == 1 ? METHOD_LONG : METHOD_STRIPS);
+    ck_assert_int_eq(way.method, whole.rank == 1 ? METHOD_LONG : METHOD_SPLIT);
     ck_assert_uint_eq(way.disk_bytes, 0);
 }
 END_TEST
 
 /* The halved axis decides whether the inner axes come before the outer ones or after. */
-START_TEST(a_volume_is_turned_whichever_axis_is_halved) {
+START_TEST(a_volume_is_reordered_whichever_axis_is_halved) {
     static const size_t shape[] = {13, 10, 22};
     uint64_t seed = 12;
-    recipe whole = {FFTK_R2C, .type = dtype_working(FFTK_SINGLE, true), .halved = (size_t)_i};
+    operation whole = {FFTK_R2C, .type = dtype_working(FFTK_SINGLE, true), .halved = (size_t)_i};
     for (; whole.rank < 3; whole.rank++) {
-        whole.axes[whole.rank] = recipe_plain_axis(shape[whole.rank]);
+        whole.axes[whole.rank] = operation_plain_axis(shape[whole.rank]);
     }
     const size_t bins = shape[_i] / 2 + 1;
     whole.axes[_i].after = placement_resize(bins, bins);
     const route way = check_route(&whole, 8 << 10, true, &seed);
-    ck_assert(route_turns(&way) && way.strips.inner_first == (_i > 0));
+    ck_assert(route_reorders(&way) && way.split.inner_first == (_i > 0));
 }
 END_TEST
 
@@ -247,14 +249,15 @@ END_TEST
 START_TEST(gradients_are_adjoint) {
     uint64_t seed = 13;
     for (size_t trial = 0; trial < TRIALS; trial++) {
-        const recipe forward = random_recipe(&seed);
-        const recipe backward = recipe_adjoint(&forward);
-        const recipe again = recipe_adjoint(&backward);
-        const array x = noise(&seed, recipe_input_type(&forward), recipe_input_elements(&forward));
-        const array fx = in_one_step(&forward, &x);
+        const operation forward = random_operation(&seed);
+        const operation backward = operation_adjoint(&forward);
+        const operation again = operation_adjoint(&backward);
+        const array x =
+            noise(&seed, operation_input_type(&forward), operation_input_elements(&forward));
+        const array fx = all_at_once(&forward, &x);
         const array y = noise(&seed, fx.type, fx.count);
-        const array by = in_one_step(&backward, &y);
-        const array ax = in_one_step(&again, &x);
+        const array by = all_at_once(&backward, &y);
+        const array ax = all_at_once(&again, &x);
         const double size = sqrt(dot(&fx, &fx) * dot(&y, &y)) + sqrt(dot(&x, &x) * dot(&by, &by));
         ck_assert_uint_eq(by.count, x.count);
         ck_assert_double_le(fabs(dot(&fx, &y) - dot(&x, &by)), 4 * epsilon_of(x.type) * size);
@@ -291,9 +294,9 @@ START_TEST(a_plan_on_loan_outlasts_many_others) {
 END_TEST
 
 void add_tests(TCase *cases) {
-    tcase_add_test(cases, every_route_gives_the_result_of_one_step);
+    tcase_add_test(cases, every_route_gives_the_result_of_one_call);
     tcase_add_loop_test(cases, large_items_are_held_once, 0, 3);
-    tcase_add_loop_test(cases, a_volume_is_turned_whichever_axis_is_halved, 0, 3);
+    tcase_add_loop_test(cases, a_volume_is_reordered_whichever_axis_is_halved, 0, 3);
     tcase_add_test(cases, gradients_are_adjoint);
     tcase_add_test(cases, a_plan_on_loan_outlasts_many_others);
 }

@@ -13,7 +13,6 @@ static bool run(invocation *call) {
         .axes = call->options->axes.values,
         .axis_count = call->options->axes.count,
         .precision = working_precision(call, inputs[0], inputs[1]),
-        .plans = call->plans,
     };
     const destination target = output_target(call, rate, ORDER_C);
     const bool well = convolve_run(inputs[0], inputs[1], &options, &target);

@@ -8,8 +8,7 @@ static bool run(invocation *call) {
     }
     const axis_choice axes = {call->options->axes.count, call->options->axes.values};
     const destination target = output_target(call, source_describe(input)->rate, ORDER_C);
-    const transform_io io = {&target, &call->limits, call->plans};
-    const bool done = shift_run(axes, *(const bool *)call->command->variant, input, &io);
+    const bool done = shift_run(axes, *(const bool *)call->command->variant, input, &target);
     source_close(input);
     return done;
 }

@@ -50,8 +50,7 @@ static bool run_gradient(const invocation *call, source *input) {
         request_of(call, working_precision(call, input, output_gradient));
     destination target = output_target(call, source_describe(input)->rate, ORDER_C);
     target.request.pairs = input_request(call, 0).pairs;
-    const transform_io io = {&target, &call->limits, call->plans};
-    const bool done = transform_gradient(&request, input, output_gradient, &io);
+    const bool done = transform_gradient(&request, input, output_gradient, &target);
     source_close(output_gradient);
     return done;
 }
@@ -59,8 +58,7 @@ static bool run_gradient(const invocation *call, source *input) {
 static bool run_forward(const invocation *call, source *input) {
     const transform_request request = request_of(call, working_precision(call, input, NULL));
     const destination target = output_target(call, source_describe(input)->rate, ORDER_C);
-    const transform_io io = {&target, &call->limits, call->plans};
-    return transform_run(&request, input, &io);
+    return transform_run(&request, input, &target);
 }
 
 static bool run(invocation *call) {

@@ -36,7 +36,6 @@ bool convolve_run(source *a, source *b, const convolve_options *options,
         .shapes = {.mode = options->mode, .correlate = options->correlate},
         .type = dtype_working(options->precision, of_a->type.is_complex || of_b->type.is_complex),
         .target = target,
-        .plans = options->plans,
     };
     bool fits = streams;
     if (!convolution_line_up(&task.shapes, of_a, of_b, options->axes, options->axis_count,

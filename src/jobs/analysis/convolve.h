@@ -3,7 +3,6 @@
 #define JOBS_ANALYSIS_CONVOLVE_H
 
 #include "io/sink.h"
-#include "jobs/plan_cache.h"
 #include "signal/convolution.h"
 
 typedef struct {
@@ -12,7 +11,6 @@ typedef struct {
     const ptrdiff_t *axes;
     size_t axis_count; /* 0: the last axis */
     fftk_precision precision;
-    plan_cache *plans;
 } convolve_options;
 
 bool convolve_run(source *a, source *b, const convolve_options *options, const destination *target);
@@ -23,7 +21,6 @@ typedef struct {
     convolution shapes;
     dtype type;
     const destination *target;
-    plan_cache *plans;
 } convolve_task;
 
 /* Along the last axis: holds the smaller operand, and streams the other. If the budget does not

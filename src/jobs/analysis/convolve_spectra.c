@@ -6,24 +6,21 @@
 #include "signal/frame_fft.h"
 #include "tensor/broadcast.h"
 
-/* A transform and its neighbours are in memory together. */
-enum { SHARE_OF_BUDGET = 2 };
-
 /* The transform of a tensor of this shape along the convolved axes, or back to the result. */
-static recipe padded_transform(const convolve_task *task, const size_t *shape,
-                               fftk_direction direction) {
+static operation padded_transform(const convolve_task *task, const size_t *shape,
+                                  fftk_direction direction) {
     const convolution *shapes = &task->shapes;
     const bool forward = direction == FFTK_FORWARD;
     const fftk_kind real_kind = forward ? FFTK_R2C : FFTK_C2R;
-    recipe transform = {.kind = task->type.is_complex ? FFTK_C2C : real_kind,
-                        .direction = direction,
-                        .type = {task->type.part, true},
-                        .rank = shapes->rank};
+    operation transform = {.kind = task->type.is_complex ? FFTK_C2C : real_kind,
+                           .direction = direction,
+                           .type = {task->type.part, true},
+                           .rank = shapes->rank};
     for (size_t axis = 0; axis < shapes->rank; axis++) {
         transform.halved = shapes->convolved[axis] ? axis : transform.halved;
     }
     for (size_t axis = 0; axis < shapes->rank; axis++) {
-        transform.axes[axis] = recipe_idle_axis(shape[axis]);
+        transform.axes[axis] = operation_idle_axis(shape[axis]);
         if (!shapes->convolved[axis]) {
             continue;
         }
@@ -33,7 +30,7 @@ static recipe padded_transform(const convolve_task *task, const size_t *shape,
         const kept_range kept = convolution_range(shapes->mode, shapes->a[axis], shapes->b[axis]);
         /* Conjugating B's spectrum reverses B about its start, which moves the result back. */
         const size_t first = kept.first + (shapes->correlate ? size - (shapes->b[axis] - 1) : 0);
-        transform.axes[axis] = (recipe_axis){
+        transform.axes[axis] = (operation_axis){
             .before = forward ? placement_resize(shape[axis], size) : placement_resize(bins, bins),
             .after = forward ? placement_resize(bins, bins)
                              : (placement){size, kept.count, kept.count, first % size, 0},
@@ -45,31 +42,27 @@ static recipe padded_transform(const convolve_task *task, const size_t *shape,
 }
 
 static bool take_spectrum(const convolve_task *task, source *input, complex_part part,
-                          const resources *limits, source **spectrum) {
+                          source **spectrum) {
     const layout raised = broadcast_raised(&source_describe(input)->layout, task->shapes.rank);
-    const recipe transform = padded_transform(task, raised.shape, FFTK_FORWARD);
+    const operation transform = padded_transform(task, raised.shape, FFTK_FORWARD);
     const destination held = {.request = {.into = spectrum, .part = part, .order = raised.order}};
-    return source_reshape(input, &raised) &&
-           execute_recipe(&transform, false, input, &(transform_io){&held, limits, task->plans});
+    return source_reshape(input, &raised) && execute_operation(&transform, false, input, &held);
 }
 
 bool convolve_by_spectra(const convolve_task *task) {
-    resources limits = *source_limits(task->a);
-    limits.memory -= limits.memory / SHARE_OF_BUDGET;
     source *product = NULL;
     const destination held = {.request = {.into = &product}};
     product_request spectra = {.precision = dtype_precision(task->type), .target = &held};
-    bool well = take_spectrum(task, task->a, PART_WHOLE, &limits, &spectra.inputs[0]) &&
+    bool well = take_spectrum(task, task->a, PART_WHOLE, &spectra.inputs[0]) &&
                 take_spectrum(task, task->b, task->shapes.correlate ? PART_CONJ : PART_WHOLE,
-                              &limits, &spectra.inputs[1]) &&
-                mul_job(&spectra, &limits);
+                              &spectra.inputs[1]) &&
+                mul_job(&spectra, source_limits(task->a));
     source_close(spectra.inputs[0]);
     source_close(spectra.inputs[1]);
     if (well) {
-        const recipe back =
+        const operation back =
             padded_transform(task, source_describe(product)->layout.shape, FFTK_INVERSE);
-        well = execute_recipe(&back, false, product,
-                              &(transform_io){task->target, &limits, task->plans});
+        well = execute_operation(&back, false, product, task->target);
     }
     source_close(product);
     return well;

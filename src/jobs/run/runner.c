@@ -123,7 +123,7 @@ static bool run_blocks(const block_job *job, sink *output, const resources *limi
         run.slots[worker].work = (job_block){.worker = worker};
         carve(job, memory + worker * slot_bytes(job), &run.slots[worker].work);
     }
-    const pump_stages stages = {
+    const pump_job task = {
         .read = read_block,
         .compute = job->compute == NULL ? NULL : compute_block,
         .write = job->write == NULL && output == NULL ? NULL : write_block,
@@ -135,7 +135,7 @@ static bool run_blocks(const block_job *job, sink *output, const resources *limi
     resources team = *limits;
     team.threads = workers;
     team.report = job->progress != NULL ? job->progress : limits->report;
-    well = well && pump_run(&stages, &team);
+    well = well && pump_run(&task, &team);
     free(memory);
     free(run.slots);
     return well;

@@ -5,14 +5,14 @@
 enum { PIECE_BYTES = 2 << 20 };
 
 typedef struct {
-    const recipe *item;
-    const leg *ends;
+    const operation *item;
+    const portion *ends;
     size_t items, per_block;
 } batches;
 
 /* A large block, whose threads share its reading and writing too. */
 typedef struct {
-    const leg *ends;
+    const portion *ends;
     char *elements;
     size_t first, count, element_size;
     const sink *to_allocate; /* may be NULL */
@@ -28,8 +28,8 @@ static pump_result move_piece(const shared_block *whole, size_t piece, bool read
                             : outlet_write(whole->ends->out, elements, first, count));
 }
 
-/* Writes to one file take turns, so a lone block would leave all threads but one idle at the end.
- * One of them does the slow half of that work now, while the others read. */
+/* Writes to one file go one at a time, so a lone block would leave all threads but one idle at the
+ * end. One of them does the slow half of that work now, while the others read. */
 static pump_result read_piece(void *context, size_t piece, unsigned worker) {
     (void)worker;
     const shared_block *whole = context;
@@ -48,20 +48,20 @@ static pump_result write_piece(void *context, size_t piece, unsigned worker) {
 static bool move_in_pieces(const batches *job, shared_block whole, bool reading, unsigned threads) {
     const bool seeks =
         reading ? inlet_is_seekable(job->ends->in) : outlet_is_seekable(job->ends->out);
-    const pump_stages stages = {
+    const pump_job task = {
         .read = reading ? read_piece : write_piece,
         .blocks = size_ceil_div(whole.count, PIECE_BYTES / whole.element_size),
         .context = &whole,
     };
-    leg shown = leg_share(job->ends, reading ? 0 : 2, 3);
-    report progress = {.progress = job->items == 1 ? leg_progress : NULL, .context = &shown};
-    return pump_run(&stages, &(resources){.threads = seeks ? threads : 1, .report = &progress});
+    portion shown = portion_share(job->ends, reading ? 0 : 2, 3);
+    report progress = {.progress = job->items == 1 ? portion_progress : NULL, .context = &shown};
+    return pump_run(&task, &(resources){.threads = seeks ? threads : 1, .report = &progress});
 }
 
 static pump_result read_items(void *context, size_t block, workspace *space) {
     const batches *job = context;
     inlet *in = job->ends->in;
-    const size_t length = recipe_input_elements(job->item);
+    const size_t length = operation_input_elements(job->item);
     const size_t first = job->ends->in_first + block * job->per_block * length;
     space->items = size_min(job->per_block, job->items - block * job->per_block);
     const bool allocates = job->items == 1 && space->threads > 1 && inlet_is_seekable(in);
@@ -84,13 +84,13 @@ static pump_result read_items(void *context, size_t block, workspace *space) {
 
 static bool compute_items(void *context, size_t block, workspace *space) {
     (void)block;
-    return step_apply(((const batches *)context)->item, space->items, space);
+    return operation_apply(((const batches *)context)->item, space->items, space);
 }
 
 static bool write_items(void *context, size_t block, workspace *space) {
     const batches *job = context;
     const outlet *out = job->ends->out;
-    const size_t length = recipe_output_elements(job->item);
+    const size_t length = operation_output_elements(job->item);
     const size_t first = job->ends->out_first + block * job->per_block * length;
     const shared_block whole = {
         job->ends, space->data, first, space->items * length, dtype_size(out->type), NULL};
@@ -100,10 +100,10 @@ static bool write_items(void *context, size_t block, workspace *space) {
     return outlet_write(out, space->data, first, whole.count);
 }
 
-bool batches_run(const recipe *item, size_t items, const leg *ends) {
-    const size_t item_bytes = recipe_peak_bytes(item);
+bool batches_run(const operation *item, size_t items, const portion *ends) {
+    const size_t item_bytes = operation_peak_bytes(item);
     batches job = {item, ends, items, size_min(items, items_in_block(item_bytes, BLOCK_BYTES))};
-    const pass sweep = {
+    const traversal over = {
         .read = read_items,
         .compute = compute_items,
         .write = write_items,
@@ -112,7 +112,7 @@ bool batches_run(const recipe *item, size_t items, const leg *ends) {
         .reads_inlet = true,
         .writes_outlet = true,
         .buffer_bytes = job.per_block * item_bytes,
-        .worker_bytes = step_memory(item, job.per_block),
+        .worker_bytes = operation_memory(item, job.per_block),
     };
-    return pass_run(&sweep, ends);
+    return traversal_run(&over, ends);
 }

@@ -1,10 +1,10 @@
-/* Items that a worker can hold whole stream through in one pass. */
+/* Items that a worker can hold whole stream through in one traversal. */
 #ifndef JOBS_TRANSFORM_BATCHES_H
 #define JOBS_TRANSFORM_BATCHES_H
 
-#include "jobs/transform/pass.h"
+#include "jobs/transform/traversal.h"
 
 /* `items` may be LENGTH_UNKNOWN. */
-bool batches_run(const recipe *item, size_t items, const leg *ends);
+bool batches_run(const operation *item, size_t items, const portion *ends);
 
 #endif

@@ -25,7 +25,7 @@ static inline void put(dtype type, void *elements, size_t index, root value) {
     }
 }
 
-static inline root power(const rotation *w, size_t exponent) {
+static inline root power(const unit_roots *w, size_t exponent) {
     return root_directed(roots_get(w->table, exponent), w->direction == FFTK_INVERSE);
 }
 
@@ -35,7 +35,8 @@ void multiply_by_real(dtype type, void *elements, size_t count, double factor) {
     }
 }
 
-void multiply_by_twiddles(dtype type, void *elements, size_t count, const rotation *w, size_t row) {
+void multiply_by_twiddles(dtype type, void *elements, size_t count, const unit_roots *w,
+                          size_t row) {
     root fine[TWIDDLE_RUN];
     for (size_t j = 0; j < size_min(count, TWIDDLE_RUN); j++) {
         fine[j] = power(w, row * j);
@@ -64,7 +65,7 @@ static size_t square_modulo(size_t value, size_t modulus) {
     return square;
 }
 
-void multiply_by_chirp(dtype type, void *elements, size_t count, const rotation *w, size_t first,
+void multiply_by_chirp(dtype type, void *elements, size_t count, const unit_roots *w, size_t first,
                        double scale) {
     size_t square = square_modulo(first, w->table->order);
     size_t step = (2 * first + 1) % w->table->order;

@@ -9,15 +9,16 @@
 typedef struct {
     const root_table *table;
     fftk_direction direction;
-} rotation;
+} unit_roots;
 
 void multiply_by_real(dtype type, void *elements, size_t count, double factor);
 
 /* Element j is multiplied by w^(row · j). row · count must not exceed the order. */
-void multiply_by_twiddles(dtype type, void *elements, size_t count, const rotation *w, size_t row);
+void multiply_by_twiddles(dtype type, void *elements, size_t count, const unit_roots *w,
+                          size_t row);
 
 /* Element j is multiplied by scale · w^((first + j)²). */
-void multiply_by_chirp(dtype type, void *elements, size_t count, const rotation *w, size_t first,
+void multiply_by_chirp(dtype type, void *elements, size_t count, const unit_roots *w, size_t first,
                        double scale);
 
 void fill_with_ones(dtype type, void *elements, size_t count);

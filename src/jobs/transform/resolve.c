@@ -82,7 +82,7 @@ static bool choose_axes(const transform_request *request, const source_info *inf
 }
 
 /* Makes every axis idle, once those in the set have their lengths. */
-static bool start_recipe(const axis_set *axes, source *input, recipe *asked) {
+static bool start_operation(const axis_set *axes, source *input, operation *asked) {
     const layout *given = &source_describe(input)->layout;
     for (size_t i = 0; i < axes->count; i++) {
         if (given->shape[axes->values[i]] == LENGTH_UNKNOWN && !source_settle(input)) {
@@ -91,7 +91,7 @@ static bool start_recipe(const axis_set *axes, source *input, recipe *asked) {
     }
     asked->rank = given->rank;
     for (size_t axis = 0; axis < given->rank; axis++) {
-        asked->axes[axis] = recipe_idle_axis(given->shape[axis]);
+        asked->axes[axis] = operation_idle_axis(given->shape[axis]);
     }
     return true;
 }
@@ -110,13 +110,13 @@ static bool real_length(const transform_request *request, const source_info *inf
            report_fail(problems, "%s: the result would have length 0; give --size", info->name);
 }
 
-static recipe_axis transformed_axis(const transform_request *request, size_t length, size_t size,
-                                    bool is_halved) {
+static operation_axis transformed_axis(const transform_request *request, size_t length, size_t size,
+                                       bool is_halved) {
     const bool is_inverse = request->direction == FFTK_INVERSE;
     const size_t bins = is_halved ? size / 2 + 1 : size;
     const size_t taken = request->kind == FFTK_C2R ? bins : size;
     const size_t made = request->kind == FFTK_R2C ? bins : size;
-    return (recipe_axis){
+    return (operation_axis){
         .before = request->centered || (request->shift && is_inverse)
                       ? placement_uncentre(length, taken)
                       : placement_resize(length, taken),
@@ -129,7 +129,7 @@ static recipe_axis transformed_axis(const transform_request *request, size_t len
 }
 
 bool resolve_transform(const transform_request *request, source *input, report *problems,
-                       recipe *asked) {
+                       operation *asked) {
     const source_info *info = source_describe(input);
     if (request->kind == FFTK_R2C && info->layout.type.is_complex) {
         return report_fail(problems,
@@ -137,18 +137,18 @@ bool resolve_transform(const transform_request *request, source *input, report *
                            "or first cast --part real",
                            info->name, request->name, dtype_name(info->layout.type));
     }
-    *asked = (recipe){.kind = request->kind,
-                      .direction = request->direction,
-                      .norm = request->norm,
-                      .type = dtype_working(request->precision, true)};
+    *asked = (operation){.kind = request->kind,
+                         .direction = request->direction,
+                         .norm = request->norm,
+                         .type = dtype_working(request->precision, true)};
     axis_set axes;
-    if (!choose_axes(request, info, problems, &axes) || !start_recipe(&axes, input, asked)) {
+    if (!choose_axes(request, info, problems, &axes) || !start_operation(&axes, input, asked)) {
         return false;
     }
     for (size_t i = 0; i < axes.count; i++) {
         const size_t axis = axes.values[i];
         const size_t length = info->layout.shape[axis];
-        const bool is_halved = request->kind != FFTK_C2C && i + 1 == axes.count;
+        const bool is_halved = kind_is_halved(request->kind) && i + 1 == axes.count;
         size_t size = request->size_count == 0 ? LENGTH_UNKNOWN : request->sizes[i];
         if (length == 0) {
             return report_fail(problems, "%s: axis %zu is empty, so it has no transform",
@@ -171,16 +171,16 @@ bool resolve_transform(const transform_request *request, source *input, report *
 }
 
 bool resolve_shift(axis_choice chosen, bool inverse, source *input, report *problems,
-                   recipe *asked) {
+                   operation *asked) {
     const source_info *info = source_describe(input);
     axis_set axes = last_axes(info->layout.rank, info->layout.rank);
-    *asked = (recipe){.kind = FFTK_C2C, .type = info->layout.type};
+    *asked = (operation){.kind = FFTK_C2C, .type = info->layout.type};
     if ((chosen.count != 0 && !list_axes(chosen, info, problems, &axes)) ||
-        !start_recipe(&axes, input, asked)) {
+        !start_operation(&axes, input, asked)) {
         return false;
     }
     for (size_t i = 0; i < axes.count; i++) {
-        recipe_axis *axis = &asked->axes[axes.values[i]];
+        operation_axis *axis = &asked->axes[axes.values[i]];
         const placement uncentre = placement_uncentre(axis->size, axis->size);
         axis->before = inverse ? uncentre : placement_reversed(uncentre);
     }

@@ -3,11 +3,12 @@
 #ifndef JOBS_TRANSFORM_RESOLVE_H
 #define JOBS_TRANSFORM_RESOLVE_H
 
-#include "jobs/transform/recipe.h"
+#include "jobs/transform/operation.h"
 #include "jobs/transform/transform.h"
 
 bool resolve_transform(const transform_request *request, source *input, report *problems,
-                       recipe *asked);
-bool resolve_shift(axis_choice axes, bool inverse, source *input, report *problems, recipe *asked);
+                       operation *asked);
+bool resolve_shift(axis_choice axes, bool inverse, source *input, report *problems,
+                   operation *asked);
 
 #endif

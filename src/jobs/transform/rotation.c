@@ -1,11 +1,11 @@
 #include "jobs/transform/rotation.h"
 
 #include "base/checked.h"
-#include "jobs/transform/long_ends.h"
+#include "jobs/transform/out_of_core/long_ends.h"
 
 typedef struct {
-    const recipe *line;
-    const leg *ends;
+    const operation *line;
+    const portion *ends;
     size_t block_length;
 } rotation_reader;
 
@@ -16,10 +16,10 @@ static bool fetch_rotated(const void *context, size_t block, workspace *space) {
     return long_read(reader->line, reader->ends, first, count, space);
 }
 
-bool rotation_run(const recipe *line, size_t lines, const leg *ends) {
+bool rotation_run(const operation *line, size_t lines, const portion *ends) {
     bool done = true;
     for (size_t index = 0; done && index < lines; index++) {
-        const leg part = leg_item(ends, line, index, lines);
+        const portion part = portion_item(ends, line, index, lines);
         const rotation_reader reader = {line, &part, BLOCK_BYTES / dtype_size(line->type)};
         const long_result result = {fetch_rotated, &reader, reader.block_length, 0};
         done = long_write(line, &result, &part);

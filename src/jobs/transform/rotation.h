@@ -2,9 +2,9 @@
 #ifndef JOBS_TRANSFORM_ROTATION_H
 #define JOBS_TRANSFORM_ROTATION_H
 
-#include "jobs/transform/pass.h"
+#include "jobs/transform/traversal.h"
 
 /* `line` has one axis and transforms nothing. The inlet must be seekable. */
-bool rotation_run(const recipe *line, size_t lines, const leg *ends);
+bool rotation_run(const operation *line, size_t lines, const portion *ends);
 
 #endif

@@ -4,7 +4,7 @@
 #include "jobs/transform/batches.h"
 #include "jobs/transform/rotation.h"
 
-/* A larger item of several axes is held once, in strips, rather than twice by each worker. */
+/* A larger item of several axes is held once, in stripes, rather than twice by each worker. */
 enum { MOST_BATCHED_BYTES = 4 << 20 };
 
 typedef struct {
@@ -12,52 +12,53 @@ typedef struct {
     size_t between_bytes;
 } chain;
 
-size_t route_peel(recipe *item, size_t items) {
+size_t route_peel(operation *item, size_t items) {
     size_t first = 0;
-    for (; first < item->rank && recipe_axis_is_idle(&item->axes[first]); first++) {
+    for (; first < item->rank && operation_axis_is_idle(&item->axes[first]); first++) {
         items = size_mul(items, item->axes[first].size);
     }
-    *item = recipe_part(item, first, item->rank);
+    *item = operation_part(item, first, item->rank);
     if (item->rank == 0) {
-        item->axes[item->rank++] = recipe_idle_axis(1);
+        item->axes[item->rank++] = operation_idle_axis(1);
     }
     return items;
 }
 
 /* A shift of the outermost axis alone is a longer shift of the elements. */
-static void flatten_shift(recipe *item) {
-    const recipe inner = recipe_part(item, 1, item->rank);
-    if (!recipe_transforms(item) && recipe_is_idle(&inner)) {
-        const size_t step = recipe_input_elements(&inner);
+static void flatten_shift(operation *item) {
+    const operation inner = operation_part(item, 1, item->rank);
+    if (!operation_transforms(item) && operation_is_idle(&inner)) {
+        const size_t step = operation_input_elements(&inner);
         const placement move = item->axes[0].before;
         const size_t length = move.count * step;
         item->rank = 1;
-        item->axes[0] = recipe_idle_axis(length);
+        item->axes[0] = operation_idle_axis(length);
         item->axes[0].before =
             (placement){length, length, length, move.from * step, move.to * step};
     }
 }
 
-static bool choose_chain(const recipe *item, size_t budget, chain *links) {
-    const recipe inner = recipe_part(item, 1, item->rank);
-    const bool inner_first = recipe_inner_may_lead(item, 1);
-    const recipe outer = recipe_across(
-        item, 1, inner_first ? recipe_output_elements(&inner) : recipe_input_elements(&inner));
-    const recipe_axis *axis = &item->axes[0];
+static bool choose_chain(const operation *item, size_t budget, chain *links) {
+    const operation inner = operation_part(item, 1, item->rank);
+    const bool inner_first = operation_inner_may_lead(item, 1);
+    const operation outer = operation_across(item, 1,
+                                             inner_first ? operation_output_elements(&inner)
+                                                         : operation_input_elements(&inner));
+    const operation_axis *axis = &item->axes[0];
     const size_t rows = inner_first ? axis->before.from_length : axis->after.to_length;
     route *first = &links->first;
-    if (recipe_is_idle(&inner) ||
+    if (operation_is_idle(&inner) ||
         !route_choose(&inner, rows, budget, false, inner_first ? first : &links->second) ||
         !route_choose(&outer, 1, budget, false, inner_first ? &links->second : first)) {
         return false;
     }
-    links->between_bytes = size_mul(size_mul(first->items, recipe_output_elements(&first->item)),
+    links->between_bytes = size_mul(size_mul(first->items, operation_output_elements(&first->item)),
                                     dtype_size(item->type));
     return true;
 }
 
 static bool choose_for_line(size_t budget, route *chosen) {
-    if (!recipe_transforms(&chosen->item)) {
+    if (!operation_transforms(&chosen->item)) {
         chosen->method = METHOD_ROTATION;
         chosen->seeks = true;
         return true;
@@ -71,23 +72,25 @@ static bool choose_for_line(size_t budget, route *chosen) {
     return true;
 }
 
-bool route_choose(const recipe *whole, size_t items, size_t budget, bool turn, route *chosen) {
+bool route_choose(const operation *whole, size_t items, size_t budget, bool reorder,
+                  route *chosen) {
     *chosen = (route){.method = METHOD_BATCHES, .item = *whole};
-    recipe *item = &chosen->item;
+    operation *item = &chosen->item;
     chosen->items = route_peel(item, items);
     flatten_shift(item);
-    const bool is_small = recipe_peak_bytes(item) <= MOST_BATCHED_BYTES;
-    if (recipe_is_idle(item) || ((is_small || item->rank == 1) && step_memory(item, 1) <= budget)) {
+    const bool is_small = operation_peak_bytes(item) <= MOST_BATCHED_BYTES;
+    if (operation_is_idle(item) ||
+        ((is_small || item->rank == 1) && operation_memory(item, 1) <= budget)) {
         return true;
     }
     if (item->rank == 1) {
         return choose_for_line(budget, chosen);
     }
-    strips_plan *strips = &chosen->strips;
-    if (strips_choose(item, budget, !is_small, turn && chosen->items == 1, strips)) {
-        chosen->method = METHOD_STRIPS;
-        chosen->disk_bytes = size_add(grid_disk_bytes(&strips->grid),
-                                      strips->long_columns ? long_disk_bytes(&strips->column) : 0);
+    split_plan *split = &chosen->split;
+    if (split_choose(item, budget, !is_small, reorder && chosen->items == 1, split)) {
+        chosen->method = METHOD_SPLIT;
+        chosen->disk_bytes = size_add(grid_disk_bytes(&split->grid),
+                                      split->long_columns ? long_disk_bytes(&split->column) : 0);
         return true;
     }
     chain links;
@@ -101,28 +104,29 @@ bool route_choose(const recipe *whole, size_t items, size_t budget, bool turn, r
     return true;
 }
 
-bool route_turns(const route *chosen) {
-    return chosen->method == METHOD_STRIPS && chosen->strips.turned;
+bool route_reorders(const route *chosen) {
+    return chosen->method == METHOD_SPLIT && chosen->split.reordered;
 }
 
-void route_turn_batch(route *chosen, const recipe *batch, size_t budget) {
+void route_reorder_batch(route *chosen, const operation *batch, size_t budget) {
     const bool is_large_batch = chosen->method == METHOD_BATCHES && chosen->items > 1 &&
-                                recipe_peak_bytes(batch) > MOST_BATCHED_BYTES;
-    strips_plan held;
-    if (is_large_batch && chosen->items != LENGTH_UNKNOWN && recipe_transforms(batch) &&
-        strips_hold_batch(batch, batch->rank - chosen->item.rank, budget, &held)) {
-        *chosen = (route){METHOD_STRIPS, *batch, 1, .strips = held};
+                                operation_peak_bytes(batch) > MOST_BATCHED_BYTES;
+    split_plan held;
+    if (is_large_batch && chosen->items != LENGTH_UNKNOWN && operation_transforms(batch) &&
+        split_hold_batch(batch, batch->rank - chosen->item.rank, budget, &held)) {
+        *chosen = (route){METHOD_SPLIT, *batch, 1, .split = held};
     }
 }
 
 void route_use_seeking(route *chosen) {
-    const recipe *item = &chosen->item;
-    if (item->rank == 1 && !recipe_transforms(item) && recipe_peak_bytes(item) > BLOCK_BYTES) {
+    const operation *item = &chosen->item;
+    if (item->rank == 1 && !operation_transforms(item) &&
+        operation_peak_bytes(item) > BLOCK_BYTES) {
         chosen->method = METHOD_ROTATION;
     }
 }
 
-static bool run_chain(const route *chosen, const leg *ends) {
+static bool run_chain(const route *chosen, const portion *ends) {
     chain links;
     spool *between = NULL;
     bool done = (choose_chain(&chosen->item, ends->limits->memory, &links) ||
@@ -131,9 +135,9 @@ static bool run_chain(const route *chosen, const leg *ends) {
     inlet in = {chosen->item.type, .file = between};
     const outlet out = {chosen->item.type, .file = between};
     for (size_t index = 0; done && index < chosen->items; index++) {
-        const leg part = leg_item(ends, &chosen->item, index, chosen->items);
-        leg first = leg_share(&part, 0, 2);
-        leg second = leg_share(&part, 1, 2);
+        const portion part = portion_item(ends, &chosen->item, index, chosen->items);
+        portion first = portion_share(&part, 0, 2);
+        portion second = portion_share(&part, 1, 2);
         first.out = &out;
         first.out_first = 0;
         second.in = &in;
@@ -144,12 +148,12 @@ static bool run_chain(const route *chosen, const leg *ends) {
     return done;
 }
 
-bool route_run(const route *chosen, const leg *ends) {
+bool route_run(const route *chosen, const portion *ends) {
     switch (chosen->method) {
     case METHOD_BATCHES:
         return batches_run(&chosen->item, chosen->items, ends);
-    case METHOD_STRIPS:
-        return strips_run(&chosen->item, &chosen->strips, chosen->items, ends);
+    case METHOD_SPLIT:
+        return split_run(&chosen->item, &chosen->split, chosen->items, ends);
     case METHOD_LONG:
         return long_run(&chosen->item, &chosen->line, chosen->items, ends);
     case METHOD_ROTATION:

@@ -3,28 +3,21 @@
 #include <string.h>
 
 #include "jobs/transform/execute.h"
-#include "jobs/transform/ports.h"
 #include "jobs/transform/resolve.h"
 
-bool transform_run(const transform_request *request, source *input, const transform_io *io) {
-    recipe asked;
-    return resolve_transform(request, input, io->limits->report, &asked) &&
-           execute_recipe(&asked, false, input, io);
+bool transform_run(const transform_request *request, source *input, const destination *target) {
+    operation asked;
+    return resolve_transform(request, input, source_limits(input)->report, &asked) &&
+           execute_operation(&asked, false, input, target);
 }
 
-bool shift_run(axis_choice axes, bool inverse, source *input, const transform_io *io) {
-    recipe asked;
-    return resolve_shift(axes, inverse, input, io->limits->report, &asked) &&
-           execute_recipe(&asked, false, input, io);
+bool shift_run(axis_choice axes, bool inverse, source *input, const destination *target) {
+    operation asked;
+    return resolve_shift(axes, inverse, input, source_limits(input)->report, &asked) &&
+           execute_operation(&asked, false, input, target);
 }
 
-/* The values are not needed, but a stream must end for its length to be known and checked. */
-static bool read_to_end(source *input) {
-    inlet in = {source_describe(input)->layout.type, .input = input};
-    return inlet_drain(&in);
-}
-
-static bool check_output_gradient(const recipe *forward, const char *command,
+static bool check_output_gradient(const operation *forward, const char *command,
                                   const source_info *found, report *problems) {
     layout wanted = {.rank = forward->rank};
     for (size_t axis = 0; axis < forward->rank; axis++) {
@@ -41,17 +34,17 @@ static bool check_output_gradient(const recipe *forward, const char *command,
 }
 
 bool transform_gradient(const transform_request *request, source *input, source *output_gradient,
-                        const transform_io *io) {
-    report *problems = io->limits->report;
+                        const destination *target) {
+    report *problems = source_limits(input)->report;
     const source_info *found = source_describe(output_gradient);
-    recipe forward;
+    operation forward;
     if (!read_to_end(input) || !resolve_transform(request, input, problems, &forward) ||
-        !(layout_is_known(&found->layout) || source_settle(output_gradient)) ||
+        !source_learn_shape(output_gradient) ||
         !check_output_gradient(&forward, request->name, found, problems)) {
         return false;
     }
-    const recipe backward = recipe_adjoint(&forward);
+    const operation backward = operation_adjoint(&forward);
     const bool real_part =
         forward.kind != FFTK_R2C && !source_describe(input)->layout.type.is_complex;
-    return execute_recipe(&backward, real_part, output_gradient, io);
+    return execute_operation(&backward, real_part, output_gradient, target);
 }

@@ -4,7 +4,6 @@
 
 #include "io/sink.h"
 #include "io/source.h"
-#include "jobs/plan_cache.h"
 
 /* As the user gave them: negative ones count from the end, and none means the default. */
 typedef struct {
@@ -28,20 +27,13 @@ typedef struct {
     size_t like_length;
 } transform_request;
 
-/* Where the result goes, and what the work may use. */
-typedef struct {
-    const destination *target;
-    const resources *limits;
-    plan_cache *plans;
-} transform_io;
-
-bool transform_run(const transform_request *request, source *input, const transform_io *io);
+bool transform_run(const transform_request *request, source *input, const destination *target);
 
 /* Writes the gradient with respect to `input`, of which only the shape and the type matter. */
 bool transform_gradient(const transform_request *request, source *input, source *output_gradient,
-                        const transform_io *io);
+                        const destination *target);
 
 /* fftshift, or with `inverse`, ifftshift. */
-bool shift_run(axis_choice axes, bool inverse, source *input, const transform_io *io);
+bool shift_run(axis_choice axes, bool inverse, source *input, const destination *target);
 
 #endif

@@ -1,33 +1,33 @@
-#include "jobs/transform/recipe.h"
+#include "jobs/transform/operation.h"
 
 #include <string.h>
 
 #include "base/checked.h"
 
-recipe_axis recipe_idle_axis(size_t length) {
+operation_axis operation_idle_axis(size_t length) {
     const placement stay = placement_resize(length, length);
-    return (recipe_axis){.before = stay, .after = stay, .size = length};
+    return (operation_axis){.before = stay, .after = stay, .size = length};
 }
 
-recipe_axis recipe_plain_axis(size_t size) {
-    recipe_axis axis = recipe_idle_axis(size);
+operation_axis operation_plain_axis(size_t size) {
+    operation_axis axis = operation_idle_axis(size);
     axis.transformed = true;
     return axis;
 }
 
-bool recipe_axis_is_idle(const recipe_axis *axis) {
+bool operation_axis_is_idle(const operation_axis *axis) {
     return !axis->transformed && placement_is_identity(&axis->before) &&
            placement_is_identity(&axis->after);
 }
 
-recipe recipe_adjoint(const recipe *forward) {
+operation operation_adjoint(const operation *forward) {
     static const fftk_kind kinds[] = {
         [FFTK_C2C] = FFTK_C2C, [FFTK_R2C] = FFTK_C2R, [FFTK_C2R] = FFTK_R2C};
-    /* The direction turns and the scale stays, so its name changes. */
+    /* The direction flips and the scale stays, so its name changes. */
     static const fftk_norm norms[] = {[FFTK_NORM_BACKWARD] = FFTK_NORM_FORWARD,
                                       [FFTK_NORM_ORTHO] = FFTK_NORM_ORTHO,
                                       [FFTK_NORM_FORWARD] = FFTK_NORM_BACKWARD};
-    recipe backward = *forward;
+    operation backward = *forward;
     backward.kind = kinds[forward->kind];
     backward.direction = forward->direction == FFTK_FORWARD ? FFTK_INVERSE : FFTK_FORWARD;
     backward.norm = norms[forward->norm];
@@ -39,15 +39,15 @@ recipe recipe_adjoint(const recipe *forward) {
     return backward;
 }
 
-double recipe_mirror_weight(const recipe *whole) {
-    if (!whole->adjoint || whole->kind == FFTK_C2C) {
+double operation_mirror_weight(const operation *whole) {
+    if (!whole->adjoint || !kind_is_halved(whole->kind)) {
         return 1;
     }
     return whole->kind == FFTK_R2C ? 2 : 0.5;
 }
 
-recipe recipe_part(const recipe *whole, size_t first, size_t end) {
-    recipe part = *whole;
+operation operation_part(const operation *whole, size_t first, size_t end) {
+    operation part = *whole;
     part.rank = end - first;
     memcpy(part.axes, whole->axes + first, part.rank * sizeof *part.axes);
     if (whole->halved >= first && whole->halved < end) {
@@ -59,28 +59,28 @@ recipe recipe_part(const recipe *whole, size_t first, size_t end) {
     return part;
 }
 
-recipe recipe_across(const recipe *whole, size_t end, size_t width) {
-    recipe part = recipe_part(whole, 0, end);
+operation operation_across(const operation *whole, size_t end, size_t width) {
+    operation part = operation_part(whole, 0, end);
     if (width != 1) {
-        part.axes[part.rank++] = recipe_idle_axis(width);
+        part.axes[part.rank++] = operation_idle_axis(width);
     }
     return part;
 }
 
-bool recipe_inner_may_lead(const recipe *whole, size_t split) {
-    return whole->kind == FFTK_C2C || (whole->kind == FFTK_R2C) == (whole->halved >= split);
+bool operation_inner_may_lead(const operation *whole, size_t split) {
+    return !kind_is_halved(whole->kind) || (whole->kind == FFTK_R2C) == (whole->halved >= split);
 }
 
-bool recipe_is_idle(const recipe *whole) {
+bool operation_is_idle(const operation *whole) {
     for (size_t axis = 0; axis < whole->rank; axis++) {
-        if (!recipe_axis_is_idle(&whole->axes[axis])) {
+        if (!operation_axis_is_idle(&whole->axes[axis])) {
             return false;
         }
     }
     return true;
 }
 
-bool recipe_transforms(const recipe *whole) {
+bool operation_transforms(const operation *whole) {
     for (size_t axis = 0; axis < whole->rank; axis++) {
         if (whole->axes[axis].transformed) {
             return true;
@@ -89,15 +89,15 @@ bool recipe_transforms(const recipe *whole) {
     return false;
 }
 
-dtype recipe_input_type(const recipe *whole) {
+dtype operation_input_type(const operation *whole) {
     return (dtype){whole->type.part, whole->type.is_complex && whole->kind != FFTK_R2C};
 }
 
-dtype recipe_output_type(const recipe *whole) {
+dtype operation_output_type(const operation *whole) {
     return (dtype){whole->type.part, whole->type.is_complex && whole->kind != FFTK_C2R};
 }
 
-size_t recipe_input_elements(const recipe *whole) {
+size_t operation_input_elements(const operation *whole) {
     size_t count = 1;
     for (size_t axis = 0; axis < whole->rank; axis++) {
         count = size_mul(count, whole->axes[axis].before.from_length);
@@ -105,7 +105,7 @@ size_t recipe_input_elements(const recipe *whole) {
     return count;
 }
 
-size_t recipe_output_elements(const recipe *whole) {
+size_t operation_output_elements(const operation *whole) {
     size_t count = 1;
     for (size_t axis = 0; axis < whole->rank; axis++) {
         count = size_mul(count, whole->axes[axis].after.to_length);
@@ -113,15 +113,15 @@ size_t recipe_output_elements(const recipe *whole) {
     return count;
 }
 
-size_t recipe_peak_bytes(const recipe *whole) {
+size_t operation_peak_bytes(const operation *whole) {
     size_t placed = 1;
     size_t transformed = 1;
     for (size_t axis = 0; axis < whole->rank; axis++) {
         placed = size_mul(placed, whole->axes[axis].before.to_length);
         transformed = size_mul(transformed, whole->axes[axis].after.from_length);
     }
-    const size_t in = size_max(recipe_input_elements(whole), placed);
-    const size_t out = size_max(recipe_output_elements(whole), transformed);
-    return size_max(size_mul(in, dtype_size(recipe_input_type(whole))),
-                    size_mul(out, dtype_size(recipe_output_type(whole))));
+    const size_t in = size_max(operation_input_elements(whole), placed);
+    const size_t out = size_max(operation_output_elements(whole), transformed);
+    return size_max(size_mul(in, dtype_size(operation_input_type(whole))),
+                    size_mul(out, dtype_size(operation_output_type(whole))));
 }

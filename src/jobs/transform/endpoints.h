@@ -1,6 +1,6 @@
-/* The two ends of a stage: the job's source and sink, or a temporary file between stages. */
-#ifndef JOBS_TRANSFORM_PORTS_H
-#define JOBS_TRANSFORM_PORTS_H
+/* Where a part of a transform reads and writes: the job's source and sink, or a temporary file. */
+#ifndef JOBS_TRANSFORM_ENDPOINTS_H
+#define JOBS_TRANSFORM_ENDPOINTS_H
 
 #include "io/files/spool.h"
 #include "io/sink.h"
@@ -26,9 +26,6 @@ bool inlet_read(inlet *in, void *elements, size_t first, size_t count, size_t *g
 /* Reads part of the result of `move`, applied to the elements from `origin` on. */
 bool inlet_read_placed(inlet *in, size_t origin, const placement *move, void *elements,
                        size_t first, size_t count);
-
-/* Reads what a cut left in a stream, so that its writer can finish and its faults are seen. */
-bool inlet_drain(inlet *in);
 
 typedef struct {
     dtype type;

@@ -1,10 +1,10 @@
-/* Applies a recipe to a block of items in memory. */
-#ifndef JOBS_TRANSFORM_STEP_H
-#define JOBS_TRANSFORM_STEP_H
+/* Applies an operation to a block of items in memory. */
+#ifndef JOBS_TRANSFORM_APPLY_H
+#define JOBS_TRANSFORM_APPLY_H
 
 #include "base/report.h"
-#include "jobs/plan_cache.h"
-#include "jobs/transform/recipe.h"
+#include "jobs/transform/operation.h"
+#include "signal/plan_cache.h"
 
 /* One worker's memory. A block goes to and fro between two buffers. */
 typedef struct {
@@ -21,16 +21,16 @@ typedef struct {
 void workspace_swap(workspace *space);
 void workspace_transpose(workspace *space, size_t rows, size_t columns, dtype type);
 
-/* Puts each of `items` results of a recipe in Fortran order. */
-void workspace_turn(workspace *space, const recipe *step, size_t items, size_t element_size);
+/* Puts each of `items` results of an operation in Fortran order. */
+void workspace_reorder(workspace *space, const operation *task, size_t items, size_t element_size);
 
 /* Makes `scratch` at least this large. Its contents are lost. */
 bool workspace_reserve(workspace *space, size_t bytes);
 
-/* Both buffers must hold `items` times the recipe's peak. */
-bool step_apply(const recipe *step, size_t items, workspace *space);
+/* Both buffers must hold `items` times the operation's peak. */
+bool operation_apply(const operation *task, size_t items, workspace *space);
 
 /* The bytes that a worker needs for that: buffers, plan and scratch. Saturates. */
-size_t step_memory(const recipe *step, size_t items);
+size_t operation_memory(const operation *task, size_t items);
 
 #endif

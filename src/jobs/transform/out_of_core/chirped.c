@@ -1,10 +1,10 @@
-#include "jobs/transform/chirped.h"
+#include "jobs/transform/out_of_core/chirped.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "jobs/transform/factors.h"
-#include "jobs/transform/long_ends.h"
+#include "jobs/transform/out_of_core/long_ends.h"
 #include "tensor/multiply.h"
 
 static fftk_direction opposite(fftk_direction direction) {
@@ -13,21 +13,21 @@ static fftk_direction opposite(fftk_direction direction) {
 
 static void chirp(const four_step *job, fftk_direction direction, char *elements, size_t first,
                   size_t count, double scale) {
-    const rotation w = {&job->chirps, direction};
+    const unit_roots w = {&job->chirps, direction};
     multiply_by_chirp(job->line->type, elements, count, &w, first, scale);
 }
 
 /* The conjugate chirp for indices between −size and size, wrapped around the grid. */
 static pump_result make_chirp(void *context, size_t block, workspace *space) {
-    const grid_pass *run = context;
+    const grid_traversal *run = context;
     const four_step *job = run->job;
     const dtype type = job->line->type;
-    const band part = four_step_band(job, block);
+    const slab part = four_step_slab(job, block);
     const size_t total = four_step_elements(job);
     const size_t first = part.row * part.columns;
     const size_t count = part.rows * part.columns;
-    const size_t head = band_count_before(&part, job->size);
-    const size_t tail = count - band_count_before(&part, total - job->size + 1);
+    const size_t head = slab_count_before(&part, job->size);
+    const size_t tail = count - slab_count_before(&part, total - job->size + 1);
     char *const negative = space->data + (count - tail) * job->element_size;
     memset(space->data, 0, count * job->element_size);
     fill_with_ones(type, space->data, head);
@@ -39,41 +39,41 @@ static pump_result make_chirp(void *context, size_t block, workspace *space) {
     return PUMP_BLOCK;
 }
 
-bool chirped_prepare(const four_step *job, const leg *ends) {
-    const grid_pass run = {job, &job->chirp_spectrum, .direction = job->line->direction};
-    return four_step_over_bands(run, make_chirp, NULL, leg_share(ends, 0, CHIRP_PASSES)) &&
-           four_step_over_strips(run, leg_share(ends, 1, CHIRP_PASSES)) &&
-           four_step_over_bands(run, four_step_get_band, four_step_transform_rows,
-                                leg_share(ends, 2, CHIRP_PASSES));
+bool chirped_prepare(const four_step *job, const portion *ends) {
+    const grid_traversal run = {job, &job->chirp_spectrum, .direction = job->line->direction};
+    return four_step_over_slabs(run, make_chirp, NULL, portion_share(ends, 0, CHIRP_TRAVERSALS)) &&
+           four_step_over_stripes(run, portion_share(ends, 1, CHIRP_TRAVERSALS)) &&
+           four_step_over_slabs(run, four_step_get_slab, four_step_transform_rows,
+                                portion_share(ends, 2, CHIRP_TRAVERSALS));
 }
 
 static bool chirp_samples(void *context, size_t block, workspace *space) {
-    const grid_pass *run = context;
-    const band part = four_step_band(run->job, block);
+    const grid_traversal *run = context;
+    const slab part = four_step_slab(run->job, block);
     chirp(run->job, run->direction, space->data, part.row * part.columns,
-          band_count_before(&part, run->job->size), 1);
+          slab_count_before(&part, run->job->size), 1);
     return true;
 }
 
 /* Both spectra are in the same transposed order, so the way back starts where the way out ends. */
 static bool convolve_rows(void *context, size_t block, workspace *space) {
-    const grid_pass *run = context;
+    const grid_traversal *run = context;
     const four_step *job = run->job;
-    const band part = four_step_band(job, block);
-    const recipe back = four_step_recipe(run, opposite(run->direction), part.columns);
+    const slab part = four_step_slab(job, block);
+    const operation back = four_step_operation(run, opposite(run->direction), part.columns);
     if (!four_step_transform_rows(context, block, space) ||
-        !grid_get_band(&job->chirp_spectrum, &part, space->spare, space)) {
+        !grid_get_slab(&job->chirp_spectrum, &part, space->spare, space)) {
         return false;
     }
     multiply(job->line->type, space->data, space->data, space->spare, part.rows * part.columns);
-    if (!step_apply(&back, part.rows, space)) {
+    if (!operation_apply(&back, part.rows, space)) {
         return false;
     }
     four_step_twiddle(job, back.direction, &part, space->data);
     return true;
 }
 
-static double scale_of(const recipe *line) {
+static double scale_of(const operation *line) {
     const double size = (double)line->axes[0].size;
     if (line->norm == FFTK_NORM_ORTHO) {
         return 1 / sqrt(size);
@@ -83,27 +83,27 @@ static double scale_of(const recipe *line) {
 
 static bool fetch_chirped_rows(const void *context, size_t block, workspace *space) {
     const four_step *job = context;
-    const band part = four_step_band(job, block);
-    if (!grid_get_band(&job->samples, &part, space->data, space)) {
+    const slab part = four_step_slab(job, block);
+    if (!grid_get_slab(&job->samples, &part, space->data, space)) {
         return false;
     }
     chirp(job, job->line->direction, space->data, part.row * part.columns,
-          band_count_before(&part, job->size), scale_of(job->line));
+          slab_count_before(&part, job->size), scale_of(job->line));
     return true;
 }
 
-bool chirped_run(const four_step *job, const leg *ends) {
-    const grid_pass run = {job, &job->samples, .direction = job->line->direction};
-    const grid_pass back = {job, &job->samples, .direction = opposite(run.direction)};
+bool chirped_run(const four_step *job, const portion *ends) {
+    const grid_traversal run = {job, &job->samples, .direction = job->line->direction};
+    const grid_traversal back = {job, &job->samples, .direction = opposite(run.direction)};
     const long_result result = {fetch_chirped_rows, job,
-                                job->plan.band_rows * job->plan.grid.columns,
+                                job->plan.slab_rows * job->plan.grid.columns,
                                 four_step_held_bytes(job)};
-    const leg last = leg_share(ends, 4, CHIRPED_PASSES);
-    return four_step_over_bands(run, four_step_read_samples, chirp_samples,
-                                leg_share(ends, 0, CHIRPED_PASSES)) &&
-           four_step_over_strips(run, leg_share(ends, 1, CHIRPED_PASSES)) &&
-           four_step_over_bands(run, four_step_get_band, convolve_rows,
-                                leg_share(ends, 2, CHIRPED_PASSES)) &&
-           four_step_over_strips(back, leg_share(ends, 3, CHIRPED_PASSES)) &&
+    const portion last = portion_share(ends, 4, CHIRPED_TRAVERSALS);
+    return four_step_over_slabs(run, four_step_read_samples, chirp_samples,
+                                portion_share(ends, 0, CHIRPED_TRAVERSALS)) &&
+           four_step_over_stripes(run, portion_share(ends, 1, CHIRPED_TRAVERSALS)) &&
+           four_step_over_slabs(run, four_step_get_slab, convolve_rows,
+                                portion_share(ends, 2, CHIRPED_TRAVERSALS)) &&
+           four_step_over_stripes(back, portion_share(ends, 3, CHIRPED_TRAVERSALS)) &&
            long_write(job->line, &result, &last);
 }

@@ -1,4 +1,4 @@
-#include "jobs/transform/long_ends.h"
+#include "jobs/transform/out_of_core/long_ends.h"
 
 #include <string.h>
 
@@ -8,16 +8,16 @@
 
 /* One run of the placement of the output. */
 typedef struct {
-    const recipe *line;
+    const operation *line;
     const long_result *result;
-    const leg *ends;
+    const portion *ends;
     placement_run run;
     size_t to;
 } output_run;
 
 /* For bins `first` on, all in the lower half. */
-static void weigh_bins(const recipe *line, char *bins, size_t first, size_t count) {
-    const double weight = recipe_mirror_weight(line);
+static void weigh_bins(const operation *line, char *bins, size_t first, size_t count) {
+    const double weight = operation_mirror_weight(line);
     const size_t start = size_max(first, 1);
     const size_t end = size_min(first + count, (line->axes[0].size + 1) / 2);
     if (weight != 1 && start < end) {
@@ -26,11 +26,13 @@ static void weigh_bins(const recipe *line, char *bins, size_t first, size_t coun
     }
 }
 
-static bool read_placed(const recipe *line, const leg *ends, char *to, size_t first, size_t count) {
+static bool read_placed(const operation *line, const portion *ends, char *to, size_t first,
+                        size_t count) {
     return inlet_read_placed(ends->in, ends->in_first, &line->axes[0].before, to, first, count);
 }
 
-static bool read_bins(const recipe *line, const leg *ends, char *bins, size_t first, size_t count) {
+static bool read_bins(const operation *line, const portion *ends, char *bins, size_t first,
+                      size_t count) {
     if (!read_placed(line, ends, bins, first, count)) {
         return false;
     }
@@ -44,7 +46,7 @@ static bool read_bins(const recipe *line, const leg *ends, char *bins, size_t fi
     return true;
 }
 
-static bool read_mirrored(const recipe *line, const leg *ends, char *to, size_t first,
+static bool read_mirrored(const operation *line, const portion *ends, char *to, size_t first,
                           size_t count) {
     const size_t size = line->axes[0].size;
     const size_t lower = first > size / 2 ? 0 : size_min(count, size / 2 + 1 - first);
@@ -57,7 +59,8 @@ static bool read_mirrored(const recipe *line, const leg *ends, char *to, size_t 
     return true;
 }
 
-bool long_read(const recipe *line, const leg *ends, size_t first, size_t count, workspace *space) {
+bool long_read(const operation *line, const portion *ends, size_t first, size_t count,
+               workspace *space) {
     if (line->kind == FFTK_C2R) {
         return read_mirrored(line, ends, space->data, first, count);
     }
@@ -67,7 +70,7 @@ bool long_read(const recipe *line, const leg *ends, size_t first, size_t count, 
     if (!read_placed(line, ends, space->spare, first, count)) {
         return false;
     }
-    convert(line->type, space->data, recipe_input_type(line), space->spare, count, NULL);
+    convert(line->type, space->data, operation_input_type(line), space->spare, count, NULL);
     return true;
 }
 
@@ -84,7 +87,7 @@ static pump_result fetch_block(void *context, size_t block, workspace *space) {
 
 static bool write_block(void *context, size_t block, workspace *space) {
     const output_run *output = context;
-    const recipe *line = output->line;
+    const operation *line = output->line;
     const placement_run *run = &output->run;
     const size_t length = output->result->block_length;
     const size_t start = (run->from / length + block) * length;
@@ -96,19 +99,19 @@ static bool write_block(void *context, size_t block, workspace *space) {
     } else if (line->kind == FFTK_C2R) {
         part_take(PART_REAL, line->type, elements, elements, count);
     }
-    const leg *ends = output->ends;
+    const portion *ends = output->ends;
     return outlet_write(ends->out, elements, ends->out_first + output->to + first - run->from,
                         count);
 }
 
-bool long_write(const recipe *line, const long_result *result, const leg *ends) {
+bool long_write(const operation *line, const long_result *result, const portion *ends) {
     const placement *move = &line->axes[0].after;
     const size_t length = result->block_length;
     output_run output = {.line = line, .result = result, .ends = ends};
-    leg part = *ends;
+    portion part = *ends;
     for (; output.to < move->to_length; output.to += output.run.count) {
         output.run = placement_run_at(move, output.to);
-        const pass sweep = {
+        const traversal over = {
             .read = fetch_block,
             .write = write_block,
             .context = &output,
@@ -119,7 +122,7 @@ bool long_write(const recipe *line, const long_result *result, const leg *ends) 
         };
         part.progress_share =
             ends->progress_share * (double)output.run.count / (double)move->to_length;
-        if (!pass_run(&sweep, &part)) {
+        if (!traversal_run(&over, &part)) {
             return false;
         }
         part.progress_before += part.progress_share;

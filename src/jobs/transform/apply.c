@@ -1,4 +1,4 @@
-#include "jobs/transform/step.h"
+#include "jobs/transform/apply.h"
 
 #include <stdlib.h>
 
@@ -27,20 +27,20 @@ void workspace_transpose(workspace *space, size_t rows, size_t columns, dtype ty
     workspace_swap(space);
 }
 
-void workspace_turn(workspace *space, const recipe *step, size_t items, size_t element_size) {
-    if (step->rank == 1) {
+void workspace_reorder(workspace *space, const operation *task, size_t items, size_t element_size) {
+    if (task->rank == 1) {
         return;
     }
-    const size_t length = recipe_output_elements(step);
+    const size_t length = operation_output_elements(task);
     size_t shape[MAX_RANK + 1] = {items};
     size_t to_strides[MAX_RANK + 1] = {length};
     size_t from_strides[MAX_RANK + 1] = {length};
-    for (size_t axis = 1, before = 1; axis <= step->rank; before *= shape[axis++]) {
-        shape[axis] = step->axes[axis - 1].after.to_length;
+    for (size_t axis = 1, before = 1; axis <= task->rank; before *= shape[axis++]) {
+        shape[axis] = task->axes[axis - 1].after.to_length;
         to_strides[axis] = before;
         from_strides[axis] = from_strides[axis - 1] / shape[axis];
     }
-    copy_strided(space->spare, to_strides, space->data, from_strides, step->rank + 1, shape,
+    copy_strided(space->spare, to_strides, space->data, from_strides, task->rank + 1, shape,
                  element_size);
     workspace_swap(space);
 }
@@ -54,28 +54,28 @@ bool workspace_reserve(workspace *space, size_t bytes) {
     return bytes <= space->scratch_bytes || report_no_memory(space->report);
 }
 
-static void specify(const recipe *step, size_t items, unsigned threads, block_spec *block) {
+static void specify(const operation *task, size_t items, unsigned threads, block_spec *block) {
     size_t rank = 0;
     size_t count = 0;
     size_t halved = 0;
     if (items != 1) {
         block->shape[rank++] = items;
     }
-    for (size_t axis = 0; axis < step->rank; axis++) {
-        if (step->kind != FFTK_C2C && axis == step->halved) {
+    for (size_t axis = 0; axis < task->rank; axis++) {
+        if (kind_is_halved(task->kind) && axis == task->halved) {
             halved = rank;
-        } else if (step->axes[axis].transformed) {
+        } else if (task->axes[axis].transformed) {
             block->axes[count++] = rank;
         }
-        block->shape[rank++] = step->axes[axis].size;
+        block->shape[rank++] = task->axes[axis].size;
     }
-    if (step->kind != FFTK_C2C) {
+    if (kind_is_halved(task->kind)) {
         block->axes[count++] = halved;
     }
-    block->spec = (fftk_spec){.kind = step->kind,
-                              .precision = dtype_precision(step->type),
-                              .direction = step->direction,
-                              .norm = step->norm,
+    block->spec = (fftk_spec){.kind = task->kind,
+                              .precision = dtype_precision(task->type),
+                              .direction = task->direction,
+                              .norm = task->norm,
                               .rank = rank,
                               .shape = block->shape,
                               .axis_count = count,
@@ -83,47 +83,48 @@ static void specify(const recipe *step, size_t items, unsigned threads, block_sp
                               .threads = threads};
 }
 
-static void place_block(const recipe *step, bool after, size_t items, workspace *space) {
+static void place_block(const operation *task, bool after, size_t items, workspace *space) {
     placement moves[MAX_RANK + 1] = {placement_resize(items, items)};
     bool moves_any = false;
-    for (size_t axis = 0; axis < step->rank; axis++) {
-        moves[axis + 1] = after ? step->axes[axis].after : step->axes[axis].before;
+    for (size_t axis = 0; axis < task->rank; axis++) {
+        moves[axis + 1] = after ? task->axes[axis].after : task->axes[axis].before;
         moves_any = moves_any || !placement_is_identity(&moves[axis + 1]);
     }
     if (moves_any) {
-        const dtype type = after ? recipe_output_type(step) : recipe_input_type(step);
-        place(step->rank + 1, moves, dtype_size(type), space->spare, space->data);
+        const dtype type = after ? operation_output_type(task) : operation_input_type(task);
+        place(task->rank + 1, moves, dtype_size(type), space->spare, space->data);
         workspace_swap(space);
     }
 }
 
-static void weigh_mirrored_bins(const recipe *step, size_t items, char *bins) {
-    const double weight = recipe_mirror_weight(step);
+static void weigh_mirrored_bins(const operation *task, size_t items, char *bins) {
+    const double weight = operation_mirror_weight(task);
     if (weight == 1) {
         return;
     }
     size_t outer = items;
     size_t inner = 1;
-    for (size_t axis = 0; axis < step->rank; axis++) {
-        outer *= axis < step->halved ? step->axes[axis].size : 1;
-        inner *= axis > step->halved ? step->axes[axis].size : 1;
+    for (size_t axis = 0; axis < task->rank; axis++) {
+        outer *= axis < task->halved ? task->axes[axis].size : 1;
+        inner *= axis > task->halved ? task->axes[axis].size : 1;
     }
-    const size_t size = step->axes[step->halved].size;
+    const size_t size = task->axes[task->halved].size;
     for (size_t line = 0; line < outer; line++) {
         char *const second_bin =
-            bins + (line * (size / 2 + 1) + 1) * inner * dtype_size(step->type);
-        multiply_by_real(step->type, second_bin, (size - 1) / 2 * inner, weight);
+            bins + (line * (size / 2 + 1) + 1) * inner * dtype_size(task->type);
+        multiply_by_real(task->type, second_bin, (size - 1) / 2 * inner, weight);
     }
 }
 
-static bool transform_block(const recipe *step, size_t items, workspace *space) {
+static bool transform_block(const operation *task, size_t items, workspace *space) {
     block_spec block;
-    specify(step, items, space->threads, &block);
+    specify(task, items, space->threads, &block);
     const fftk_plan *plan = NULL;
     fftk_status status = plan_cache_borrow(space->plans, &block.spec, &plan);
     if (status == FFTK_OK) {
         /* Along contiguous rows, the engine would copy to work in place. */
-        const bool in_place = step->kind == FFTK_C2C && !step->axes[step->rank - 1].transformed;
+        const bool in_place =
+            !kind_is_halved(task->kind) && !task->axes[task->rank - 1].transformed;
         status = workspace_reserve(space, fftk_work_size(plan))
                      ? fftk_execute(plan, space->data, in_place ? space->data : space->spare,
                                     space->scratch)
@@ -136,28 +137,28 @@ static bool transform_block(const recipe *step, size_t items, workspace *space) 
     return status == FFTK_OK || report_fail(space->report, "%s", fftk_strerror(status));
 }
 
-bool step_apply(const recipe *step, size_t items, workspace *space) {
-    place_block(step, false, items, space);
-    if (step->kind == FFTK_C2R) {
-        weigh_mirrored_bins(step, items, space->data);
+bool operation_apply(const operation *task, size_t items, workspace *space) {
+    place_block(task, false, items, space);
+    if (task->kind == FFTK_C2R) {
+        weigh_mirrored_bins(task, items, space->data);
     }
-    if (recipe_transforms(step) && !transform_block(step, items, space)) {
+    if (operation_transforms(task) && !transform_block(task, items, space)) {
         return false;
     }
-    if (step->kind == FFTK_R2C) {
-        weigh_mirrored_bins(step, items, space->data);
+    if (task->kind == FFTK_R2C) {
+        weigh_mirrored_bins(task, items, space->data);
     }
-    place_block(step, true, items, space);
+    place_block(task, true, items, space);
     return true;
 }
 
-size_t step_memory(const recipe *step, size_t items) {
-    const size_t buffers = size_mul(2, size_mul(items, recipe_peak_bytes(step)));
-    if (!recipe_transforms(step) || buffers == SIZE_MAX) {
+size_t operation_memory(const operation *task, size_t items) {
+    const size_t buffers = size_mul(2, size_mul(items, operation_peak_bytes(task)));
+    if (!operation_transforms(task) || buffers == SIZE_MAX) {
         return buffers;
     }
     block_spec block;
-    specify(step, items, 1, &block);
+    specify(task, items, 1, &block);
     const size_t plan = plan_memory_estimate(&block.spec);
     return size_add(buffers, size_max(plan, UNCOUNTED_PLAN_BYTES) - UNCOUNTED_PLAN_BYTES);
 }

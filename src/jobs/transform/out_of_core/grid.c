@@ -1,4 +1,4 @@
-#include "jobs/transform/grid.h"
+#include "jobs/transform/out_of_core/grid.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,18 +11,18 @@
 /* The budget feeds two workers, each with two tiles and some scratch. */
 enum { LEAST_FILE_TILE = 2 << 20, AMPLE_RUN_BYTES = 256 << 10, TILES_IN_BUDGET = 5 };
 
-/* A band meets a strip in tile² / total bytes, and that is the length of the file's runs. */
+/* A slab meets a stripe in tile² / total bytes, and that is the length of the file's runs. */
 size_t grid_file_tile(size_t total_bytes, size_t budget) {
     const size_t ample = (size_t)sqrt((double)total_bytes * AMPLE_RUN_BYTES);
     return size_max(1, size_min(budget / TILES_IN_BUDGET, size_max(ample, LEAST_FILE_TILE)));
 }
 
-size_t grid_strips(const grid_shape *shape) {
+size_t grid_stripes(const grid_shape *shape) {
     return size_ceil_div(shape->columns, shape->width);
 }
 
-size_t grid_strip_width(const grid_shape *shape, size_t strip) {
-    return size_min(shape->width, shape->columns - strip * shape->width);
+size_t grid_stripe_width(const grid_shape *shape, size_t stripe) {
+    return size_min(shape->width, shape->columns - stripe * shape->width);
 }
 
 static size_t slot_bytes(const grid_shape *shape) {
@@ -31,13 +31,13 @@ static size_t slot_bytes(const grid_shape *shape) {
     return shape->in_memory ? size_round_up(bytes, CACHE_LINE) | CACHE_LINE : bytes;
 }
 
-grid_slot grid_find_slot(const grid *matrix, size_t strip) {
-    return (grid_slot){matrix->files[strip % matrix->file_count],
-                       strip / matrix->file_count * slot_bytes(&matrix->shape)};
+grid_slot grid_find_slot(const grid *matrix, size_t stripe) {
+    return (grid_slot){matrix->files[stripe % matrix->file_count],
+                       stripe / matrix->file_count * slot_bytes(&matrix->shape)};
 }
 
 size_t grid_memory_bytes(const grid_shape *shape) {
-    return shape->in_memory ? size_mul(grid_strips(shape), slot_bytes(shape)) : 0;
+    return shape->in_memory ? size_mul(grid_stripes(shape), slot_bytes(shape)) : 0;
 }
 
 size_t grid_disk_bytes(const grid_shape *shape) {
@@ -45,13 +45,13 @@ size_t grid_disk_bytes(const grid_shape *shape) {
 }
 
 static bool open_files(grid *matrix, const resources *limits) {
-    const size_t strips = grid_strips(&matrix->shape);
-    matrix->file_count = size_min(size_min(limits->threads, MOST_GRID_FILES), strips);
+    const size_t stripes = grid_stripes(&matrix->shape);
+    matrix->file_count = size_min(size_min(limits->threads, MOST_GRID_FILES), stripes);
     bool opened = true;
     for (size_t file = 0; opened && file < matrix->file_count; file++) {
-        const size_t last = strips - 1 - file;
+        const size_t last = stripes - 1 - file;
         const size_t bytes = grid_find_slot(matrix, last).offset +
-                             grid_strip_width(&matrix->shape, last) * matrix->shape.column_bytes;
+                             grid_stripe_width(&matrix->shape, last) * matrix->shape.column_bytes;
         opened = spool_open(bytes, limits, &matrix->files[last % matrix->file_count]);
     }
     return opened;
@@ -73,35 +73,35 @@ void grid_close(grid *matrix) {
     }
 }
 
-/* Where a band meets a strip. */
+/* Where a slab meets a stripe. */
 typedef struct {
     grid_slot at;
     size_t width, bytes;
     char *staged; /* in the grid's memory, or on the way to or from its file */
 } crossing;
 
-static crossing cross(const grid *matrix, const band *part, size_t column, const workspace *space) {
-    const size_t strip = (part->column + column) / matrix->shape.width;
-    const size_t width = grid_strip_width(&matrix->shape, strip);
+static crossing cross(const grid *matrix, const slab *part, size_t column, const workspace *space) {
+    const size_t stripe = (part->column + column) / matrix->shape.width;
+    const size_t width = grid_stripe_width(&matrix->shape, stripe);
     const size_t row_bytes = width * part->element_size;
-    grid_slot at = grid_find_slot(matrix, strip);
+    grid_slot at = grid_find_slot(matrix, stripe);
     at.offset += part->row * row_bytes;
     return (crossing){at, width, part->rows * row_bytes,
                       at.file == NULL ? matrix->memory + at.offset : space->scratch};
 }
 
 static void copy_rows(char *to, size_t to_stride, const char *from, size_t from_stride,
-                      const band *part, size_t width) {
+                      const slab *part, size_t width) {
     copy_strided(to, (size_t[]){to_stride, 1}, from, (size_t[]){from_stride, 1}, 2,
                  (size_t[]){part->rows, width}, part->element_size);
 }
 
-static bool reserve_staging(const grid *matrix, const band *part, workspace *space) {
+static bool reserve_staging(const grid *matrix, const slab *part, workspace *space) {
     return matrix->shape.in_memory ||
            workspace_reserve(space, part->rows * matrix->shape.width * part->element_size);
 }
 
-bool grid_put_band(const grid *matrix, const band *part, const char *elements, workspace *space) {
+bool grid_put_slab(const grid *matrix, const slab *part, const char *elements, workspace *space) {
     bool done = reserve_staging(matrix, part, space);
     for (size_t column = 0; done && column < part->columns; column += matrix->shape.width) {
         const crossing run = cross(matrix, part, column, space);
@@ -113,7 +113,7 @@ bool grid_put_band(const grid *matrix, const band *part, const char *elements, w
     return done;
 }
 
-bool grid_get_band(const grid *matrix, const band *part, char *elements, workspace *space) {
+bool grid_get_slab(const grid *matrix, const slab *part, char *elements, workspace *space) {
     if (!reserve_staging(matrix, part, space)) {
         return false;
     }
@@ -129,19 +129,20 @@ bool grid_get_band(const grid *matrix, const band *part, char *elements, workspa
     return true;
 }
 
-bool grid_get_strip(const grid *matrix, size_t strip, size_t column_bytes, workspace *space) {
-    const grid_slot at = grid_find_slot(matrix, strip);
+bool grid_get_stripe(const grid *matrix, size_t stripe, size_t column_bytes, workspace *space) {
+    const grid_slot at = grid_find_slot(matrix, stripe);
     if (at.file == NULL) {
         space->data = matrix->memory + at.offset;
         return true;
     }
-    const size_t bytes = grid_strip_width(&matrix->shape, strip) * column_bytes;
+    const size_t bytes = grid_stripe_width(&matrix->shape, stripe) * column_bytes;
     return spool_read_at(at.file, space->data, at.offset, bytes);
 }
 
-bool grid_put_strip(const grid *matrix, size_t strip, size_t column_bytes, const workspace *space) {
-    const grid_slot at = grid_find_slot(matrix, strip);
-    const size_t bytes = grid_strip_width(&matrix->shape, strip) * column_bytes;
+bool grid_put_stripe(const grid *matrix, size_t stripe, size_t column_bytes,
+                     const workspace *space) {
+    const grid_slot at = grid_find_slot(matrix, stripe);
+    const size_t bytes = grid_stripe_width(&matrix->shape, stripe) * column_bytes;
     if (at.file != NULL) {
         return spool_write_at(at.file, space->data, at.offset, bytes);
     }

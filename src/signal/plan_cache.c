@@ -1,4 +1,4 @@
-#include "jobs/plan_cache.h"
+#include "signal/plan_cache.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -109,6 +109,12 @@ static fftk_status make_once(entry *wanted) {
 }
 
 fftk_status plan_cache_borrow(plan_cache *cache, const fftk_spec *spec, const fftk_plan **plan) {
+    if (cache == NULL) {
+        fftk_plan *made = NULL;
+        const fftk_status status = fftk_plan_create(spec, &made);
+        *plan = made;
+        return status;
+    }
     if (spec->rank > MAX_RANK || spec->axis_count > MAX_RANK || spec->axes == NULL) {
         return FFTK_INVALID_ARGUMENT;
     }
@@ -132,6 +138,10 @@ fftk_status plan_cache_borrow(plan_cache *cache, const fftk_spec *spec, const ff
 }
 
 void plan_cache_return(plan_cache *cache, const fftk_plan *plan) {
+    if (cache == NULL || plan == NULL) {
+        fftk_plan_destroy((fftk_plan *)plan);
+        return;
+    }
     (void)pthread_mutex_lock(&cache->lock);
     for (entry *lent = cache->newest; lent != NULL; lent = lent->older) {
         if (lent->plan == plan) {

@@ -4,28 +4,28 @@
  * multiplied by w^(r·c), the rows are transformed, and the result is read down the columns. A
  * length without such factors becomes a convolution with a chirp at a length that has them
  * (Bluestein). */
-#ifndef JOBS_TRANSFORM_LONG_H
-#define JOBS_TRANSFORM_LONG_H
+#ifndef JOBS_TRANSFORM_OUT_OF_CORE_LONG_H
+#define JOBS_TRANSFORM_OUT_OF_CORE_LONG_H
 
-#include "jobs/transform/grid.h"
-#include "jobs/transform/pass.h"
+#include "jobs/transform/out_of_core/grid.h"
+#include "jobs/transform/traversal.h"
 
 typedef struct {
     size_t rows;
-    size_t band_rows;
+    size_t slab_rows;
     bool chirped; /* then a second grid holds the chirp's spectrum */
     grid_shape grid;
 } long_plan;
 
 /* `line` has one axis. False if the budget does not hold even a row. */
-bool long_choose(const recipe *line, size_t budget, long_plan *plan);
+bool long_choose(const operation *line, size_t budget, long_plan *plan);
 
 size_t long_disk_bytes(const long_plan *plan);
 
 /* Whether the input is read out of order. */
-bool long_seeks(const recipe *line);
+bool long_seeks(const operation *line);
 
 /* Each line is read in full before any of it is written, so the ends may be one file. */
-bool long_run(const recipe *line, const long_plan *plan, size_t lines, const leg *ends);
+bool long_run(const operation *line, const long_plan *plan, size_t lines, const portion *ends);
 
 #endif

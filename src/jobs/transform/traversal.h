@@ -1,10 +1,10 @@
-/* One sweep over the data, in blocks, on as many threads as the memory budget allows. */
-#ifndef JOBS_TRANSFORM_PASS_H
-#define JOBS_TRANSFORM_PASS_H
+/* One trip over the data, in blocks, on as many threads as the memory budget allows. */
+#ifndef JOBS_TRANSFORM_TRAVERSAL_H
+#define JOBS_TRANSFORM_TRAVERSAL_H
 
 #include "jobs/run/runner.h"
-#include "jobs/transform/ports.h"
-#include "jobs/transform/step.h"
+#include "jobs/transform/apply.h"
+#include "jobs/transform/endpoints.h"
 
 enum { WIDEST_VECTOR = 16 }; /* in lanes */
 
@@ -12,24 +12,23 @@ enum { WIDEST_VECTOR = 16 }; /* in lanes */
  * this depends neither on the threads nor on how the items arrive. */
 size_t items_in_block(size_t item_bytes, size_t bytes);
 
-/* A stretch of the job: where it reads and writes, and its share of the progress bar. */
+/* A part of the job: where it reads and writes, and its share of the progress bar. */
 typedef struct {
     const resources *limits;
-    plan_cache *plans;
     inlet *in;
     const outlet *out;
     size_t in_first, out_first;
     double progress_before, progress_share; /* a share of 0: the total is unknown */
-} leg;
+} portion;
 
 /* The same ends, with one of `count` equal shares of the progress. */
-leg leg_share(const leg *whole, size_t index, size_t count);
+portion portion_share(const portion *whole, size_t index, size_t count);
 
 /* One of `count` items, which may be LENGTH_UNKNOWN. */
-leg leg_item(const leg *whole, const recipe *item, size_t index, size_t count);
+portion portion_item(const portion *whole, const operation *item, size_t index, size_t count);
 
-/* Fits report.progress, with a leg as the context. */
-void leg_progress(void *stretch, size_t done, size_t total);
+/* Fits report.progress, with a portion as the context. */
+void portion_progress(void *part, size_t done, size_t total);
 
 typedef struct {
     pump_result (*read)(void *context, size_t block, workspace *space);
@@ -41,8 +40,8 @@ typedef struct {
     size_t buffer_bytes; /* of each of a worker's two */
     size_t worker_bytes; /* all that a worker needs, where that is more */
     size_t held_bytes;   /* of the budget, in use already */
-} pass;
+} traversal;
 
-bool pass_run(const pass *sweep, const leg *ends);
+bool traversal_run(const traversal *over, const portion *ends);
 
 #endif

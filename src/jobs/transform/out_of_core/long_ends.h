@@ -1,12 +1,13 @@
 /* A long line of any kind, seen as the complex sequence that the four-step transform takes. */
-#ifndef JOBS_TRANSFORM_LONG_ENDS_H
-#define JOBS_TRANSFORM_LONG_ENDS_H
+#ifndef JOBS_TRANSFORM_OUT_OF_CORE_LONG_ENDS_H
+#define JOBS_TRANSFORM_OUT_OF_CORE_LONG_ENDS_H
 
-#include "jobs/transform/pass.h"
+#include "jobs/transform/traversal.h"
 
 /* Reads elements of the placed input into the workspace's data: real numbers widened, and half a
  * spectrum mirrored. Uses the spare buffer. */
-bool long_read(const recipe *line, const leg *ends, size_t first, size_t count, workspace *space);
+bool long_read(const operation *line, const portion *ends, size_t first, size_t count,
+               workspace *space);
 
 /* Makes the elements of the transform from `block` · `block_length` on the workspace's data. */
 typedef struct {
@@ -17,6 +18,6 @@ typedef struct {
 } long_result;
 
 /* Writes the line's output, in order. */
-bool long_write(const recipe *line, const long_result *result, const leg *ends);
+bool long_write(const operation *line, const long_result *result, const portion *ends);
 
 #endif

@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "base/checked.h"
-#include "jobs/transform/long.h"
+#include "jobs/transform/out_of_core/long.h"
 
 enum {
     /* Rows of this much are taken whatever the budget: it is less than the program itself. */
@@ -11,12 +11,12 @@ enum {
     MOST_SKEW = 16,
 };
 
-static size_t line_memory(const recipe *line, size_t size) {
-    const recipe plain = {.type = line->type, .rank = 1, .axes = {recipe_plain_axis(size)}};
-    return step_memory(&plain, 1);
+static size_t line_memory(const operation *line, size_t size) {
+    const operation plain = {.type = line->type, .rank = 1, .axes = {operation_plain_axis(size)}};
+    return operation_memory(&plain, 1);
 }
 
-static size_t matrix_memory(const recipe *line, size_t rows, size_t columns) {
+static size_t matrix_memory(const operation *line, size_t rows, size_t columns) {
     return size_max(line_memory(line, rows), line_memory(line, columns));
 }
 
@@ -29,7 +29,7 @@ static bool has_small_factors(size_t number) {
     return number == 1;
 }
 
-static bool factorise(const recipe *line, size_t budget, long_plan *plan) {
+static bool factorise(const operation *line, size_t budget, long_plan *plan) {
     const size_t size = line->axes[0].size;
     const size_t side = (size_t)sqrt((double)size);
     for (size_t rows = side; rows > side / MOST_SKEW; rows--) {
@@ -41,7 +41,7 @@ static bool factorise(const recipe *line, size_t budget, long_plan *plan) {
     return false;
 }
 
-static bool pad_for_chirp(const recipe *line, size_t budget, long_plan *plan) {
+static bool pad_for_chirp(const operation *line, size_t budget, long_plan *plan) {
     const size_t least = size_mul(2, line->axes[0].size) - 1;
     size_t rows = 1;
     while (rows <= least / rows / 4) {
@@ -58,10 +58,10 @@ static bool pad_for_chirp(const recipe *line, size_t budget, long_plan *plan) {
 static void cut_into_tiles(size_t element_size, size_t tile, long_plan *plan) {
     grid_shape *shape = &plan->grid;
     shape->width = size_min(shape->columns, items_in_block(shape->column_bytes, tile));
-    plan->band_rows = size_min(plan->rows, items_in_block(shape->columns * element_size, tile));
+    plan->slab_rows = size_min(plan->rows, items_in_block(shape->columns * element_size, tile));
 }
 
-bool long_choose(const recipe *line, size_t budget, long_plan *plan) {
+bool long_choose(const operation *line, size_t budget, long_plan *plan) {
     const size_t element_size = dtype_size(line->type);
     const size_t allowed = size_max(budget, LEAST_BUDGET);
     const double least_row_bytes = sqrt((double)line->axes[0].size) * (double)element_size;
@@ -86,7 +86,7 @@ size_t long_disk_bytes(const long_plan *plan) {
     return size_mul(grid_disk_bytes(&plan->grid), plan->chirped ? 2 : 1);
 }
 
-bool long_seeks(const recipe *line) {
+bool long_seeks(const operation *line) {
     const placement *move = &line->axes[0].before;
     return line->kind == FFTK_C2R || move->count > move->from_length - move->from ||
            move->count > move->to_length - move->to;

@@ -1,30 +1,11 @@
-#include "jobs/transform/ports.h"
+#include "jobs/transform/endpoints.h"
 
 #include <string.h>
 
 #include "base/checked.h"
 
-enum { DISCARD_ELEMENTS = 2048 };
-
 bool inlet_is_seekable(const inlet *in) {
     return in->input == NULL || source_is_seekable(in->input);
-}
-
-/* Stops early at the end of the stream. */
-static bool discard_until(inlet *in, size_t position) {
-    double discarded[DISCARD_ELEMENTS][2];
-    while (in->consumed < position) {
-        const size_t count = size_min(position - in->consumed, DISCARD_ELEMENTS);
-        size_t got = 0;
-        if (!source_read(in->input, in->type, discarded, count, &got)) {
-            return false;
-        }
-        in->consumed += got;
-        if (got < count) {
-            break;
-        }
-    }
-    return true;
 }
 
 static bool read_run(inlet *in, void *elements, size_t first, size_t count, size_t *got) {
@@ -36,10 +17,11 @@ static bool read_run(inlet *in, void *elements, size_t first, size_t count, size
     if (source_is_seekable(in->input)) {
         return source_read_at(in->input, in->type, elements, first, count);
     }
-    if (!discard_until(in, first) || !source_read(in->input, in->type, elements, count, got)) {
+    if ((first > in->consumed && !source_skip(in->input, first - in->consumed)) ||
+        !source_read(in->input, in->type, elements, count, got)) {
         return false;
     }
-    in->consumed += *got;
+    in->consumed = first + *got;
     return true;
 }
 
@@ -81,10 +63,6 @@ bool inlet_read_placed(inlet *in, size_t origin, const placement *move, void *el
     return true;
 }
 
-bool inlet_drain(inlet *in) {
-    return inlet_is_seekable(in) || discard_until(in, SIZE_MAX);
-}
-
 bool outlet_is_seekable(const outlet *out) {
     return out->output == NULL || sink_is_seekable(out->output);
 }
@@ -97,6 +75,5 @@ bool outlet_write(const outlet *out, void *elements, size_t first, size_t count)
     if (out->real_part) {
         part_take(PART_REAL, out->type, elements, elements, count);
     }
-    return sink_is_seekable(out->output) ? sink_write_at(out->output, elements, first, count)
-                                         : sink_write(out->output, elements, count);
+    return sink_write_at(out->output, elements, first, count);
 }

@@ -1,0 +1,64 @@
+#include "jobs/transform/out_of_core/long.h"
+
+#include "jobs/transform/out_of_core/chirped.h"
+#include "jobs/transform/out_of_core/long_ends.h"
+
+enum { PLAIN_TRAVERSALS = 4 };
+
+static bool fetch_columns(const void *context, size_t stripe, workspace *space) {
+    const four_step *job = context;
+    const grid_shape *shape = &job->plan.grid;
+    if (!grid_get_stripe(&job->samples, stripe, shape->column_bytes, space)) {
+        return false;
+    }
+    workspace_transpose(space, job->plan.rows, grid_stripe_width(shape, stripe), job->line->type);
+    return true;
+}
+
+static bool run_plain(const four_step *job, const portion *ends) {
+    const grid_traversal run = {job, &job->samples, .direction = job->line->direction};
+    const long_result result = {fetch_columns, job, job->plan.rows * job->plan.grid.width,
+                                four_step_held_bytes(job)};
+    const portion last = portion_share(ends, 3, PLAIN_TRAVERSALS);
+    return four_step_over_slabs(run, four_step_read_samples, NULL,
+                                portion_share(ends, 0, PLAIN_TRAVERSALS)) &&
+           four_step_over_stripes(run, portion_share(ends, 1, PLAIN_TRAVERSALS)) &&
+           four_step_over_slabs(run, four_step_get_slab, four_step_transform_rows,
+                                portion_share(ends, 2, PLAIN_TRAVERSALS)) &&
+           long_write(job->line, &result, &last);
+}
+
+static bool prepare(four_step *job, const portion *ends) {
+    const resources *limits = ends->limits;
+    const bool chirped = job->plan.chirped;
+    if (!roots_create(&job->twiddles, four_step_elements(job)) ||
+        (chirped && !roots_create(&job->chirps, 2 * job->size))) {
+        return report_no_memory(limits->report);
+    }
+    return grid_open(&job->samples, &job->plan.grid, limits) &&
+           (!chirped || (grid_open(&job->chirp_spectrum, &job->plan.grid, limits) &&
+                         chirped_prepare(job, ends)));
+}
+
+bool long_run(const operation *line, const long_plan *plan, size_t lines, const portion *ends) {
+    four_step job = {.line = line,
+                     .plan = *plan,
+                     .size = line->axes[0].size,
+                     .element_size = dtype_size(line->type)};
+    const double preparing = plan->chirped ? CHIRP_TRAVERSALS : 0;
+    portion first = *ends;
+    portion rest = *ends;
+    first.progress_share *= preparing / (preparing + CHIRPED_TRAVERSALS * (double)lines);
+    rest.progress_before += first.progress_share;
+    rest.progress_share -= first.progress_share;
+    bool done = prepare(&job, &first);
+    for (size_t index = 0; done && index < lines; index++) {
+        const portion part = portion_item(&rest, line, index, lines);
+        done = plan->chirped ? chirped_run(&job, &part) : run_plain(&job, &part);
+    }
+    grid_close(&job.samples);
+    grid_close(&job.chirp_spectrum);
+    roots_destroy(&job.twiddles);
+    roots_destroy(&job.chirps);
+    return done;
+}
