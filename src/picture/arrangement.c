@@ -30,8 +30,8 @@ static metrics pixel_metrics(int width, int height) {
                      .margin = times(font, 0.6),
                      .bar = times(font, 1.1),
                      .key = 2 * font,
-                     .line_width = fmax(1, font / 13.0),
-                     .symbol_radius = font * 0.29};
+                     .line_width = fmax(1.2, font / 13.0),
+                     .symbol_radius = fmax(3.8, font * 0.29)};
 }
 
 /* A label takes the place of the outer cell of its tick. */

@@ -35,4 +35,8 @@ typedef struct {
 /* The library then stays loaded. */
 bool cairo_library_load(cairo_library *cairo, report *problems);
 
+/* cairo and fontconfig can crash when an allocation fails. So before each large step, this makes
+ * sure that they could have `bytes` for pixels, and what they need besides. */
+bool cairo_library_has_room(size_t bytes, report *problems);
+
 #endif

@@ -69,7 +69,7 @@ void canvas_text(canvas *on, const char *text, size_t bytes, lettering style) {
     char *clean = text_clean(text, bytes);
     if (clean == NULL) {
         canvas_lacks_memory(on);
-    } else if (bytes > 0) {
+    } else if (bytes > 0 && !on->failed) {
         on->kind->text(on, clean, style);
     }
     free(clean);

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/checked.h"
 #include "picture/canvas.h"
 #include "picture/line_coverage.h"
 #include "picture/png_encoder.h"
@@ -17,7 +18,8 @@ typedef struct {
     cairo_surface_t *surface;
     cairo_t *pen;
     int width, height;
-    float *changes; /* for line_cover */
+    float *changes;       /* for line_cover */
+    size_t largest_image; /* in bytes, of a PDF */
     bool warned;
     bool indexed; /* see mark_indices */
 } cairo_canvas;
@@ -59,7 +61,8 @@ static bool begin_page(cairo_canvas *self, int width, int height, double scale) 
     cairo->set_line_join(self->pen, CAIRO_LINE_JOIN_BEVEL);
     typeface_select(&self->face, self->pen);
     rule(&self->base, (box){0, 0, width, height}, COLOR_PAPER);
-    return typeface_check(&self->face, self->pen, self->base.problems);
+    return cairo_library_has_room(0, self->base.problems) &&
+           typeface_check(&self->face, self->pen, self->base.problems);
 }
 
 static void follow(const cairo_canvas *self, const point *points, size_t count) {
@@ -180,7 +183,7 @@ static uint8_t index_of(color pixel) {
 /* A bare picture is for programs, which expect RGB and all the map's colours. */
 static void png_image(canvas *on, box area, const raster *image) {
     cairo_canvas *self = own(on);
-    self->indexed = !on->request->bare;
+    self->indexed = !on->request->bare && image->plane_step == 0;
     paint_pixels(&self->face.cairo, self->surface, area.x, area.y, image,
                  self->indexed ? mark_indices : raster_paint_row);
 }
@@ -239,14 +242,27 @@ static bool pdf_begin(canvas *on, int width, int height) {
     return begin_page(self, width, height, POINTS_PER_PIXEL);
 }
 
+/* cairo keeps all that is drawn on a page until it is finished. */
+static bool page_has_room(canvas *on, size_t bytes) {
+    on->failed = on->failed || !cairo_library_has_room(bytes, on->problems);
+    return !on->failed;
+}
+
 static void pdf_line(canvas *on, const point *points, size_t count, stroke style) {
-    follow(own(on), points, count);
-    stroke_path(own(on), style);
+    if (page_has_room(on, 0)) {
+        follow(own(on), points, count);
+        stroke_path(own(on), style);
+    }
 }
 
 static void pdf_image(canvas *on, box area, const raster *image) {
-    const cairo_canvas *self = own(on);
+    cairo_canvas *self = own(on);
     const cairo_library *cairo = &self->face.cairo;
+    const size_t bytes = image->width * image->height * sizeof(color);
+    self->largest_image = size_max(self->largest_image, bytes);
+    if (!page_has_room(on, 2 * bytes)) { /* the page takes a copy */
+        return;
+    }
     cairo_surface_t *pixels =
         cairo->image_surface_create(CAIRO_FORMAT_RGB24, (int)image->width, (int)image->height);
     paint_pixels(cairo, pixels, 0, 0, image, raster_paint_row);
@@ -263,6 +279,9 @@ static void pdf_image(canvas *on, box area, const raster *image) {
 static bool pdf_finish(canvas *on) {
     const cairo_canvas *self = own(on);
     const cairo_library *cairo = &self->face.cairo;
+    if (!page_has_room(on, self->largest_image)) {
+        return false;
+    }
     cairo->surface_finish(self->surface);
     const cairo_status_t status = cairo->surface_status(self->surface);
     return all_worked(self) &&

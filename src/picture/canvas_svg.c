@@ -117,15 +117,16 @@ static void embed_bytes(void *context, const void *bytes, size_t count) {
 
 static void embed_row(void *context, size_t row, uint32_t *pixels) {
     const svg_canvas *self = context;
-    raster_index_row(self->image, row, pixels);
+    (self->image->plane_step != 0 ? raster_paint_row : raster_index_row)(self->image, row, pixels);
 }
 
 static void draw_image(canvas *on, box area, const raster *image) {
     svg_canvas *self = own(on);
     color palette[PALETTE_COLORS];
     palette_fill(image->colors, palette);
-    const png_picture picture = {image->width, image->height, palette,
-                                 embed_row,    embed_bytes,   self};
+    const png_picture picture = {
+        image->width, image->height, image->plane_step != 0 ? NULL : palette,
+        embed_row,    embed_bytes,   self};
     self->image = image;
     print_box(on, "image", area);
     canvas_print(on, " preserveAspectRatio=\"none\" image-rendering=\"optimizeSpeed\" "

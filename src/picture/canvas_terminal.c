@@ -5,11 +5,11 @@
 
 #include "picture/canvas.h"
 #include "picture/symbol.h"
+#include "picture/terminal_pen.h"
 #include "picture/text.h"
 
 enum { UP = 1, DOWN = 2, LEFT = 4, RIGHT = 8 };
 enum { DOT_COLUMNS = 2, DOT_ROWS = 4 };
-enum { COLORED = 1 << 24 }; /* without it, a colour is the terminal's own */
 
 /* The first of `letter`, `dots` and `arms` that is set shows. */
 typedef struct {
@@ -129,48 +129,15 @@ static void draw_image(canvas *on, box area, const raster *image) {
         raster_paint_row(image, (size_t)row, colors);
         for (int x = 0; x < area.width; x++) {
             cell *at = cell_at(on, area.x + x, area.y + row / 2);
-            memcpy(at->letter, "▀", sizeof "▀");
-            *(row % 2 == 0 ? &at->ink : &at->paper) = colors[x] | COLORED;
+            if (row % 2 == 0) {
+                at->ink = colors[x] | COLORED;
+            } else {
+                put_letter(at, pen_two_pixels(&on->request->terminal, at->ink, colors[x]), at->ink);
+                at->paper = colors[x] | COLORED;
+            }
         }
     }
     free(colors);
-}
-
-/* The nearest of xterm's 6×6×6 cube and 24 greys. */
-static int nearest_indexed(color wanted) {
-    static const int levels[] = {0, 95, 135, 175, 215, 255};
-    enum { FIRST = 16, CUBE = 216, GREYS = 24 };
-    int best = 0;
-    int least = INT32_MAX;
-    for (int i = 0; i < CUBE + GREYS; i++) {
-        const int grey = 8 + 10 * (i - CUBE);
-        const int red = (i < CUBE ? levels[i / 36] : grey) - color_red(wanted);
-        const int green = (i < CUBE ? levels[i / 6 % 6] : grey) - color_green(wanted);
-        const int blue = (i < CUBE ? levels[i % 6] : grey) - color_blue(wanted);
-        const int distance = red * red + green * green + blue * blue;
-        if (distance < least) {
-            least = distance;
-            best = i;
-        }
-    }
-    return FIRST + best;
-}
-
-enum { SELECT_INK = 38, SELECT_PAPER = 48 };
-
-static void change_color(canvas *on, int select, color *current, color wanted) {
-    if (wanted == *current) {
-        return;
-    }
-    *current = wanted;
-    if (wanted == 0) {
-        canvas_print(on, "\033[%dm", select + 1);
-    } else if (on->request->terminal.true_color) {
-        canvas_print(on, "\033[%d;2;%d;%d;%dm", select, color_red(wanted), color_green(wanted),
-                     color_blue(wanted));
-    } else {
-        canvas_print(on, "\033[%d;5;%dm", select, nearest_indexed(wanted));
-    }
 }
 
 static void print_shape(canvas *on, const cell *at) {
@@ -190,8 +157,7 @@ static bool is_blank(const cell *at) {
 }
 
 static bool finish(canvas *on) {
-    color ink = 0;
-    color paper = 0;
+    terminal_pen pen = {.on = on};
     for (int y = 0; y < own(on)->rows; y++) {
         int end = own(on)->columns;
         while (end > 0 && is_blank(cell_at(on, end - 1, y))) {
@@ -199,12 +165,10 @@ static bool finish(canvas *on) {
         }
         for (int x = 0; x < end; x++) {
             const cell *at = cell_at(on, x, y);
-            change_color(on, SELECT_INK, &ink, at->ink);
-            change_color(on, SELECT_PAPER, &paper, at->paper);
+            pen_set_colors(&pen, at->ink, at->paper);
             print_shape(on, at);
         }
-        change_color(on, SELECT_INK, &ink, 0);
-        change_color(on, SELECT_PAPER, &paper, 0);
+        pen_set_colors(&pen, 0, 0);
         canvas_print(on, "\n");
     }
     return true;

@@ -62,7 +62,7 @@ static void draw_bar(const chart_panel *panel, const axis *x_axis, const panel_s
         return;
     }
     const double signals = (double)panel->count;
-    const double width = fmax(1, floor(BAR_SHARE * (right - left) / signals));
+    const double width = fmax(1, floor(BAR_SHARE * (right - left) / signals + 1e-6));
     const double step = fmin(width, (right - left) / signals);
     const double start = floor((left + right - step * signals) / 2 + step * (double)symbol + 0.5);
     const box room = {area.x + (int)fmin(start, area.width - width), area.y, (int)width,

@@ -109,18 +109,51 @@ static color step_color(colormap colors, unsigned step) {
     return colors == COLORMAP_GRAY ? step * 0x010101U : tables[colors][step];
 }
 
-/* Each level's step out of `steps`, or `steps` itself for NaN. */
+/* A level is halved, since the whole span may overflow. */
+static double straighten(const raster *image, double level) {
+    return !image->logarithmic ? level / 2 : level <= 0 ? -INFINITY : log(level);
+}
+
+typedef struct {
+    double low, per_level;
+    unsigned steps;
+} stairs;
+
+static stairs stairs_of(const raster *image, unsigned steps) {
+    const double low = straighten(image, image->low);
+    return (stairs){low, steps / (straighten(image, image->high) - low), steps};
+}
+
+/* A level's step, or the number of steps for NaN. */
+static unsigned step_of(const raster *image, stairs up, double level) {
+    const double step = (straighten(image, level) - up.low) * up.per_level;
+    return isnan(step) ? up.steps : step >= up.steps ? up.steps - 1 : step > 0 ? (unsigned)step : 0;
+}
+
 static void find_steps(const raster *image, size_t row, unsigned steps, uint32_t *found) {
     const double *levels = image->top_row + (ptrdiff_t)row * image->stride;
-    const double half_low = image->low / 2; /* the whole span may overflow */
-    const double scale = steps / (image->high / 2 - half_low);
+    const stairs up = stairs_of(image, steps);
     for (size_t i = 0; i < image->width; i++) {
-        const double step = (levels[i] / 2 - half_low) * scale;
-        found[i] = isnan(step) ? steps : step >= steps ? steps - 1 : step > 0 ? (unsigned)step : 0;
+        found[i] = step_of(image, up, levels[i]);
+    }
+}
+
+static void mix_row(const raster *image, size_t row, color *colors) {
+    const double *levels = image->top_row + (ptrdiff_t)row * image->stride;
+    const stairs up = stairs_of(image, STEPS);
+    for (size_t i = 0; i < image->width; i++) {
+        const unsigned red = step_of(image, up, levels[i]);
+        const unsigned green = step_of(image, up, levels[i + image->plane_step]);
+        const unsigned blue = step_of(image, up, levels[i + 2 * image->plane_step]);
+        colors[i] = (red | green | blue) >= STEPS ? COLOR_MISSING : red << 16 | green << 8 | blue;
     }
 }
 
 void raster_paint_row(const raster *image, size_t row, color *colors) {
+    if (image->plane_step != 0) {
+        mix_row(image, row, colors);
+        return;
+    }
     find_steps(image, row, STEPS, colors);
     for (size_t i = 0; i < image->width; i++) {
         colors[i] = colors[i] == STEPS ? COLOR_MISSING : step_color(image->colors, colors[i]);

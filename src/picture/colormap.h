@@ -2,6 +2,7 @@
 #ifndef PICTURE_COLORMAP_H
 #define PICTURE_COLORMAP_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -28,7 +29,9 @@ typedef struct {
     const double *top_row;
     ptrdiff_t stride; /* from a row to the one below it */
     size_t width, height;
+    size_t plane_step; /* from a red level to the green and on to the blue; 0 to use `colors` */
     colormap colors;
+    bool logarithmic;
     double low, high; /* levels beyond these get the first and the last colour */
 } raster;
 

@@ -124,8 +124,12 @@ static void draw_color_bar(canvas *on, const arrangement *plan) {
             levels[row * width + column] = (double)(height - row) - 0.5;
         }
     }
-    const raster ramp = {levels, (ptrdiff_t)width, width, height, on->request->colors,
-                         0,      (double)height};
+    const raster ramp = {.top_row = levels,
+                         .stride = (ptrdiff_t)width,
+                         .width = width,
+                         .height = height,
+                         .colors = on->request->colors,
+                         .high = (double)height};
     on->kind->image(on, plan->bar, &ramp);
     free(levels);
     draw_frame(on, &plan->unit, plan->bar);

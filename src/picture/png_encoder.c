@@ -12,8 +12,10 @@ static void on_error(png_structp png, png_const_charp cause) {
     png_longjmp(png, 1);
 }
 
+/* Its warnings, in writing, only lead up to an error. */
 static void on_warning(png_structp png, png_const_charp doubt) {
-    report_warn(png_get_error_ptr(png), "PNG: %s", doubt);
+    (void)png;
+    (void)doubt;
 }
 
 static void on_write(png_structp png, png_bytep bytes, size_t count) {

@@ -16,6 +16,7 @@ typedef enum { ORIGIN_TOP, ORIGIN_BOTTOM } picture_origin;
 typedef struct {
     size_t columns, rows; /* both 0 for no terminal */
     bool true_color;      /* otherwise it has 256 colours */
+    bool no_color;        /* levels are shades of the terminal's own ink */
 } terminal_view;
 
 /* All zero means a PNG of the default size on standard output. */

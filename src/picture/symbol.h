@@ -2,8 +2,6 @@
 #ifndef PICTURE_SYMBOL_H
 #define PICTURE_SYMBOL_H
 
-#include <stdbool.h>
-
 #include "picture/colormap.h"
 #include "picture/geometry.h"
 

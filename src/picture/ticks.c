@@ -144,17 +144,18 @@ static void add_minor(const axis *along, decade_range decades, tick_set *ticks) 
 /* The roundest values get their room first. */
 static void choose_spread(const axis *along, tick_room room, tick_set *ticks) {
     static const double multiples[] = {1, 2, 5, 3, 7, 4, 1.5, 6, 8};
-    enum { USUAL_MULTIPLES = 3 };
+    enum { USUAL_MULTIPLES = 3, MOST_DIVIDED_DECADES = 6 };
     const double lowest = along->scale == AXIS_LOG ? least(along) : greatest(along) / 100;
     const decade_range decades = {(int)floor(log10(lowest)), (int)floor(log10(greatest(along)))};
+    const int count = decades.last - decades.first + 1;
+    const size_t usual = count > MOST_DIVIDED_DECADES ? 1 : USUAL_MULTIPLES;
     label_spread_caption(along, ticks->caption);
     add_spread(along, 0, room, ticks);
     for (size_t i = 0; i < sizeof multiples / sizeof *multiples; i++) {
-        if (i < USUAL_MULTIPLES || ticks->count < ENOUGH_LABELS) {
+        if (i < usual || (usual > 1 && ticks->count < ENOUGH_LABELS)) {
             add_multiples(along, multiples[i], decades, room, ticks);
         }
     }
-    const int count = decades.last - decades.first + 1;
     if (along->scale == AXIS_LOG && count <= MOST_MINOR_DECADES &&
         room.length >= room.spacing * count * 1.5) {
         add_minor(along, decades, ticks);

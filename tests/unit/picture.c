@@ -31,4 +31,5 @@ void add_tests(TCase *cases) {
     tcase_add_loop_test(cases, clean_text_keeps_characters_and_marks_the_rest, 0, COUNT(texts));
     add_tick_tests(cases);
     add_figure_tests(cases);
+    add_chart_tests(cases);
 }

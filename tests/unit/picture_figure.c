@@ -4,17 +4,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "picture/chart.h"
 #include "picture/heat_map.h"
-#include "picture/line_chart.h"
 #include "unit/picture.h"
 
-typedef struct {
-    char path[32];
-    report problems;
-    resources limits;
-} bench;
-
-static void set_up(bench *test) {
+void set_up(bench *test) {
     *test = (bench){.path = "picture-XXXXXX", .limits = {1, SIZE_MAX, &test->problems}};
     ck_assert_int_eq(close(mkstemp(test->path)), 0);
 }
@@ -34,7 +28,7 @@ static decoded take_png(const bench *test) {
     return picture;
 }
 
-static void take_text(const bench *test, char *text, size_t capacity) {
+void take_text(const bench *test, char *text, size_t capacity) {
     FILE *file = fopen(test->path, "r");
     ck_assert_ptr_nonnull(file);
     text[fread(text, 1, capacity - 1, file)] = '\0';
@@ -117,9 +111,10 @@ START_TEST(a_line_keeps_a_lone_peak_and_leaves_a_gap) {
         x[i] = (double)i;
         y[i] = i == 25321 ? 1 : i >= 60000 && i < 80000 ? NAN : 0;
     }
-    const line_chart chart = {.points = POINTS, .lines = 1, .x = x, .y = y};
+    const chart_panel panel = {.curves = &(curve){.points = POINTS, .x = x, .y = y}, .count = 1};
+    const chart content = {.panels = &panel, .count = 1};
     const picture_request request = {.path = test.path, .width = 100, .height = 50, .bare = true};
-    ck_assert(line_chart_write(&chart, &request, &test.limits));
+    ck_assert(chart_write(&content, &request, &test.limits));
     const decoded picture = take_png(&test);
     ck_assert_uint_eq(inked(picture, 25, 5, 1, 40), 40);
     ck_assert_uint_eq(inked(picture, 28, 0, 72, 45), 0);
@@ -137,7 +132,7 @@ START_TEST(a_terminal_cell_shows_two_pixels) {
     bench test;
     set_up(&test);
     const picture_request request = {.path = test.path,
-                                     .terminal = {80, 24, _i == 1},
+                                     .terminal = {80, 24, _i == 1, false},
                                      .width = 2,
                                      .height = 2,
                                      .bare = true,
@@ -155,14 +150,11 @@ START_TEST(a_chart_fits_its_terminal) {
     bench test;
     set_up(&test);
     const picture_request request = {
-        .path = test.path, .terminal = {60, 20, false}, .title = "Ramp"};
+        .path = test.path, .terminal = {60, 20, false, false}, .title = "Ramp"};
     const double ramp[] = {0, 1, 2};
-    const line_chart chart = {.x_axis = {.name = "Time", .unit = UNIT_SECONDS},
-                              .points = 3,
-                              .lines = 1,
-                              .x = ramp,
-                              .y = ramp};
-    ck_assert(line_chart_write(&chart, &request, &test.limits));
+    const chart_panel panel = {.curves = &(curve){.points = 3, .x = ramp, .y = ramp}, .count = 1};
+    const chart content = {{.name = "Time", .unit = UNIT_SECONDS}, &panel, 1};
+    ck_assert(chart_write(&content, &request, &test.limits));
     char text[8192];
     take_text(&test, text, sizeof text);
     size_t rows = 0;

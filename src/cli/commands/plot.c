@@ -5,14 +5,21 @@
 
 static bool draw(const invocation *call, source *input) {
     const settings *options = call->options;
-    const plot_request request = {
+    plot_request request = {
         .part = options->part,
+        .unit = options->unit,
+        .level_scale = options->level_scale,
+        .limits = picture_value_limits(call),
         .lines = options->lines,
-        .has_top = given(call, OPTION_MAX),
-        .top = options->max,
-        .range = options->range,
+        .has_frequency_scale = given(call, OPTION_FREQ_SCALE),
+        .frequency_scale = options->freq_scale,
+        .square = options->square,
+        .has_origin = given(call, OPTION_ORIGIN),
+        .has_colors = given(call, OPTION_COLORMAP),
+        .origin = options->origin,
         .picture = picture_options(call),
     };
+    request.limits.is_power = options->part == PART_POWER;
     return plot_run(input, &request, &call->limits);
 }
 
@@ -22,18 +29,21 @@ static bool run(invocation *call) {
 
 const command plot_command = {
     .name = "plot",
-    .summary = "draw a tensor as a line or a heat map",
-    .description =
-        "A line for rank 1, a heat map with row 0 on top for rank 2, and a panel for each\n"
-        "matrix beyond. Complex input needs --part. Here --max and --range default to\n"
-        "the extremes of the data, and a bare heat map to one pixel an element.",
+    .summary = "draw a tensor as lines, a heat map or an image",
+    .description = "A line for rank 1, a heat map for rank 2, and a panel for each matrix beyond.\n"
+                   "Images keep their colours, and they and square matrices their shape. A first\n"
+                   "column named frequency is the x axis. Complex input needs --part. A bare heat\n"
+                   "map has one pixel an element, unless a size is given.",
     .operands = {"INPUT"},
     .writes = WRITES_PICTURE,
     .options = OPTIONS(PAIRS_INPUT_OPTIONS, PICTURE_OPTIONS, OPTION_LINES, OPTION_MAX, OPTION_RANGE,
-                       OPTION_COLORMAP, OPTION_PART, OPTION_TO),
+                       OPTION_COLORMAP, OPTION_FREQ_SCALE, OPTION_LEVEL_SCALE, OPTION_UNIT,
+                       OPTION_LABELS, OPTION_SQUARE, OPTION_ORIGIN, OPTION_PART, OPTION_TO),
     .examples =
         EXAMPLES("fftk plot speech.wav -o waveform.png",
                  "fftk plot scope.csv --lines --duration 0.02 -o scope.svg",
+                 "fftk mel speech.wav --db | fftk plot --origin bottom --unit dB -o mel.png",
+                 "fftk spectrum music.wav --db | fftk plot --freq-scale log -o spectrum.pdf",
                  "fftk fft2 image.npy --shift | fftk plot --part db --range 60 -o rings.png"),
     .run = run,
 };

@@ -51,26 +51,31 @@ caption_text caption_quantity(const char *name, measure kind, const char *unit, 
     return caption;
 }
 
-static void write_index(const layout *tensor, size_t axes, size_t index, size_t count,
-                        shape_text *name) {
-    size_t used = 0;
+caption_text caption_index(const layout *tensor, size_t axes, size_t index) {
+    caption_text name = {""};
+    size_t count = 1;
     for (size_t i = 0; i < axes; i++) {
+        count *= tensor->shape[i];
+    }
+    for (size_t i = 0; i < axes; i++) {
+        const size_t used = strlen(name.text);
         count /= tensor->shape[i];
-        used += (size_t)snprintf(name->text + used, sizeof name->text - used, "%s%zu%s",
-                                 i == 0 ? "[" : ", ", index / count, i + 1 == axes ? "]" : "");
+        (void)snprintf(name.text + used, sizeof name.text - used, "%s%zu%s", i == 0 ? "[" : ", ",
+                       index / count, i + 1 == axes ? "]" : "");
         index %= count;
     }
+    return name;
 }
 
 const char **caption_numbers(const layout *tensor, size_t axes, size_t count) {
-    const char **names = calloc(count, sizeof *names + sizeof(shape_text));
+    const char **names = calloc(count, sizeof *names + sizeof(caption_text));
     for (size_t i = 0; names != NULL && i < count; i++) {
-        shape_text *name = (shape_text *)(names + count) + i;
+        caption_text *name = (caption_text *)(names + count) + i;
         names[i] = name->text;
         if (axes == 1) {
             (void)snprintf(name->text, sizeof name->text, "Channel %zu", i + 1);
         } else {
-            write_index(tensor, axes, i, count, name);
+            *name = caption_index(tensor, axes, i);
         }
     }
     return names;

@@ -32,6 +32,9 @@ typedef struct {
  * "Power density (dB/Hz)". */
 caption_text caption_quantity(const char *name, measure kind, const char *unit, bool in_decibels);
 
+/* Such as "[0, 1]", for an index that counts through the first `axes` axes in C order. */
+caption_text caption_index(const layout *tensor, size_t axes, size_t index);
+
 /* A name for each index of the first `axes` axes, in C order: "Channel 2" for one axis, as
  * --channel counts, and "[0, 1]" for more. One block, which the caller frees; NULL for no memory.
  */

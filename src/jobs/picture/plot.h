@@ -1,18 +1,24 @@
-/* A picture of any real tensor, which is read once and never held. */
+/* A picture of any real tensor. */
 #ifndef JOBS_PLOT_H
 #define JOBS_PLOT_H
 
 #include "io/source.h"
-#include "picture/axis.h"
 #include "picture/request.h"
+#include "picture/value_limits.h"
 #include "tensor/part.h"
 
 typedef struct {
     complex_part part;
+    const char *unit; /* of the elements; NULL for the input's own */
+    axis_scale level_scale;
+    value_limits limits;
+
     bool lines; /* even for a rank above 1 */
-    bool has_top;
-    double top;   /* of the values shown; by default the greatest */
-    double range; /* below the top; 0 for down to the least */
+    bool has_frequency_scale;
+    axis_scale frequency_scale; /* of a table that has frequencies */
+
+    bool square, has_origin, has_colors;
+    picture_origin origin;
     picture_request picture;
 } plot_request;
 

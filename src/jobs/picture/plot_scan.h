@@ -1,22 +1,23 @@
-/* Shows each element of a tensor to one of the two kinds of plot. */
+/* What the kinds of plot share. Each element is shown to them once, and the tensor is not held. */
 #ifndef JOBS_PLOT_SCAN_H
 #define JOBS_PLOT_SCAN_H
 
+#include "jobs/picture/captions.h"
 #include "jobs/picture/plot.h"
 
-/* The last two axes of a tensor, where the others count panels. */
-typedef struct {
-    size_t panels, rows, columns;
-} plot_shape;
-
-plot_shape plot_shape_of(const layout *tensor);
-
-/* The columns of a row come in order. Rows are counted through all the panels. */
+/* A row runs along the last axis, and rows are counted in C order. The columns of a row come in
+ * order. */
 typedef void plot_visitor(void *context, size_t row, size_t column, double value);
 
-/* The source knows its length. *values spans the finite ones, or what the request asks for. */
-bool plot_scan(source *input, const plot_request *request, const resources *limits,
-               plot_visitor *visit, void *context, axis *values);
+/* The source knows its length. */
+bool plot_scan(source *input, complex_part part, const resources *limits, plot_visitor *visit,
+               void *context);
+
+/* Names the values, for elements in `unit`, which may be NULL. */
+caption_text plot_caption(complex_part part, const char *unit);
+
+/* Whether the input is a table whose first column holds frequencies. */
+bool plot_has_frequencies(const source_info *info);
 
 bool plot_lines(source *input, const plot_request *request, const resources *limits);
 bool plot_heat_map(source *input, const plot_request *request, const resources *limits);
