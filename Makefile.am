@@ -1,6 +1,7 @@
 # One Makefile for the whole tree. Each part adds to the lists below in its own fragment.
 ACLOCAL_AMFLAGS = -I m4
 AM_MAKEFLAGS = --no-print-directory
+ARFLAGS = cr
 AM_CPPFLAGS = -include config.h -I$(top_srcdir)/src
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes $(WERROR_CFLAGS)

@@ -7,12 +7,19 @@ AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
+# Autoconf's own default adds -g, which makes the build much slower and the program much larger.
+: ${CFLAGS=-O2}
+
 AC_CANONICAL_HOST
 AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
 AC_SYS_LARGEFILE
 AM_PROG_AR
+LT_PREREQ([2.4.6])
 LT_INIT([pic-only disable-static])
+# The libtool script runs for each of the engine's objects, and dash starts it in half the time.
+AC_PATH_PROG([DASH], [dash])
+AS_IF([test -n "$DASH"], [LIBTOOL='$(DASH) $(top_builddir)/libtool'])
 PKG_PROG_PKG_CONFIG
 
 AC_SEARCH_LIBS([cos], [m])
@@ -39,6 +46,17 @@ AC_ARG_ENABLE([werror],
     [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])],
     [AS_IF([test "$enableval" = yes], [WERROR_CFLAGS=-Werror])])
 AC_SUBST([WERROR_CFLAGS])
+
+# These passes of GCC take a seventh of the time to compile the engine's kernels, and find nothing
+# to improve there. Clang does not know the options.
+IDLE_PASSES_OFF="-fno-ipa-icf -fno-ipa-modref -fno-tree-bit-ccp -fno-tree-pta -fno-tree-vrp"
+AC_MSG_CHECKING([whether $CC can skip idle passes])
+users_CFLAGS=$CFLAGS
+CFLAGS="$CFLAGS -Werror $IDLE_PASSES_OFF"
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[extern int anything;]])],
+    [AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no]); IDLE_PASSES_OFF=])
+CFLAGS=$users_CFLAGS
+AC_SUBST([IDLE_PASSES_OFF])
 
 AC_ARG_ENABLE([emulated-avx512],
     [AS_HELP_STRING([--enable-emulated-avx512],
