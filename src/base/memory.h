@@ -4,12 +4,14 @@
 
 #include <stddef.h>
 
+#include "base/private.h"
+
 enum { CACHE_LINE = 64 };
 
 /* Uninitialised, aligned to a cache line, and released with free(). NULL if there is none. */
-void *memory_allocate(size_t bytes);
+void *memory_allocate(size_t bytes) PRIVATE(memory_allocate);
 
 /* What such a block really takes, in whole lines or huge pages. */
-size_t memory_footprint(size_t bytes);
+size_t memory_footprint(size_t bytes) PRIVATE(memory_footprint);
 
 #endif

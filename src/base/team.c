@@ -19,6 +19,17 @@ typedef struct {
     unsigned first, end;
 } crew;
 
+static bool start_thread(pthread_t *thread, void *(*run)(void *), void *argument) {
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0) {
+        return false;
+    }
+    const bool started = pthread_attr_setstacksize(&attributes, TEAM_STACK_BYTES) == 0 &&
+                         pthread_create(thread, &attributes, run, argument) == 0;
+    (void)pthread_attr_destroy(&attributes); /* fails only for attributes that are not valid */
+    return started;
+}
+
 /* Hands half of the crew to a new thread, so that threads start in logarithmic time and their
  * handles need no allocation. */
 static void *work(void *argument) {
@@ -29,7 +40,7 @@ static void *work(void *argument) {
         crew kept = {queue, all->first, middle};
         crew given = {queue, middle, all->end};
         pthread_t thread;
-        const bool started = pthread_create(&thread, NULL, work, &given) == 0;
+        const bool started = start_thread(&thread, work, &given);
         work(&kept);
         if (started) {
             (void)pthread_join(thread, NULL); /* fails only for a thread that is not joinable */

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <limits.h>
-#include <pthread.h>
 #include <sched.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -15,6 +14,7 @@
 #endif
 
 #include "base/checked.h"
+#include "base/team.h"
 
 enum { PATH_BYTES = 4096, ULIMIT_PARTS = 8 };
 
@@ -156,15 +156,11 @@ size_t host_memory(const char *root) {
 
 unsigned host_fit_threads(unsigned wanted) {
     const size_t limit = least_ulimit();
-    pthread_attr_t usual;
-    if (limit == SIZE_MAX || pthread_attr_init(&usual) != 0) {
+    if (limit == SIZE_MAX) {
         return wanted;
     }
 #ifdef __GLIBC__
     (void)mallopt(M_ARENA_MAX, 1); /* or each thread would reserve 64 MiB for a heap of its own */
 #endif
-    size_t stack = 0;
-    (void)pthread_attr_getstacksize(&usual, &stack);
-    (void)pthread_attr_destroy(&usual);
-    return (unsigned)size_min(wanted, 1 + limit / ULIMIT_PARTS / size_max(stack, 1));
+    return (unsigned)size_min(wanted, 1 + limit / ULIMIT_PARTS / TEAM_STACK_BYTES);
 }

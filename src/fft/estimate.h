@@ -2,9 +2,10 @@
 #ifndef FFT_ESTIMATE_H
 #define FFT_ESTIMATE_H
 
+#include "base/private.h"
 #include "fft/fftk.h"
 
 /* The bytes of tables and of work, without allocating either. SIZE_MAX if there can be no plan. */
-size_t plan_memory_estimate(const fftk_spec *spec);
+size_t plan_memory_estimate(const fftk_spec *spec) PRIVATE(plan_memory_estimate);
 
 #endif

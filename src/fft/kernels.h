@@ -28,9 +28,10 @@ typedef void pass_kernel(void *data, const void *twiddles, size_t span, size_t c
                          size_t blocks);
 
 /* The same for any odd radix. `twiddles` may be NULL. For each ODD_OUTPUTS outputs from 0 and each
- * term from 1, `roots` has their cosines and then their sines. */
+ * term from 1, `roots` has their cosines and then their sines. `scratch` holds radix − 1 elements.
+ */
 typedef void odd_kernel(void *data, const void *twiddles, size_t span, size_t count, size_t blocks,
-                        size_t radix, const void *roots);
+                        size_t radix, const void *roots, void *scratch);
 
 /* The middle of a convolution: butterfly, product with the spectrum, and butterfly of the product
  * with its parts swapped. The spectrum has an element for each, or a scalar for all lanes. */
@@ -104,7 +105,7 @@ typedef struct {
     tile_kernel *forward, *inverse;
 } tile_kernels;
 
-/* `count` of the same in two or three calls, each by its radix. `turned` has a vector for each
+/* `count` of the same in two or three calls, each by its radix. `transposed` has a vector for each
  * vector of rows and each column. The columns are `groups` runs of the last radix; if there are
  * several, the middle pass goes across them in place, with groups − 1 scalar twiddles for each
  * place in a run.
@@ -116,10 +117,10 @@ typedef struct {
 } tile_tables;
 
 typedef struct {
-    void (*first)(const tile_tables *tile, const void *in, void *turned, size_t count,
+    void (*first)(const tile_tables *tile, const void *in, void *transposed, size_t count,
                   upcoming next);
-    void (*middle)(const tile_tables *tile, void *turned, size_t count, size_t span);
-    void (*last)(const tile_tables *tile, const void *turned, void *out, size_t count);
+    void (*middle)(const tile_tables *tile, void *transposed, size_t count, size_t span);
+    void (*last)(const tile_tables *tile, const void *transposed, void *out, size_t count);
 } tile_pass_kernels;
 
 /* Bluestein's edges: the head of in·chirp padded with zeros, and the way back to out. The
@@ -182,8 +183,8 @@ typedef struct {
 
     /* Element k of an array that came from a whole vector of columns, times coarse[k / 2^shift]·(1
      * + fine[k mod 2^shift]), becomes value k of as many rows. */
-    void (*turn)(const void *data, void *out, size_t length, const void *coarse, const void *fine,
-                 unsigned shift);
+    void (*twiddle_and_transpose)(const void *data, void *out, size_t length, const void *coarse,
+                                  const void *fine, unsigned shift);
 
     /* For k from `first` to before `end`. The second form works on elements, from k = 1 to half /
      * 2, and puts out[k] at places[k] if there are places. */
@@ -205,8 +206,14 @@ typedef struct {
     void (*fold_lanes)(void *data, size_t length);
     void (*unfold_lanes)(const void *in, void *out, size_t length, const uint32_t *places);
 
-    /* One short transform as a product with the matrix from matrix.c. */
-    void (*matrix)(const void *in, void *out, const void *table, size_t length);
+    /* One short transform as a product with the matrix from matrix.c. `scratch` holds
+     * 8·matrix_room(length) reals. */
+    void (*matrix)(const void *in, void *out, const void *table, size_t length, void *scratch);
 } kernel_table;
+
+/* Half of the outputs, with room for whole vectors and for output 0 to come again at the end. */
+static inline size_t matrix_room(size_t length) {
+    return (length / 2 / MAX_LANES + 2) * MAX_LANES;
+}
 
 #endif

@@ -11,14 +11,14 @@
 static const size_t MOST_POINTS = SIZE_MAX / 1024;
 
 /* An estimate keeps its nodes on the stack: callers choose their method by it, so it must not
- * change when an allocation fails. */
-enum { DRY_NODE_BYTES = 48 << 10 };
+ * change when an allocation fails. Only one axis has all its nodes at a time. */
+enum { DRY_NODE_BYTES = 12 << 10 };
 
 struct fftk_plan {
     const step *root; /* NULL for an empty batch */
     size_t items;
     size_t work_bytes;
-    bool is_complex;
+    bool allows_in_place;
     planner memory;
 };
 
@@ -45,7 +45,7 @@ static bool order_axes(const fftk_spec *spec, axis_order *order) {
         listed[last] = true;
     }
     *order = (axis_order){.spec = spec};
-    if (spec->kind != FFTK_C2C) {
+    if (kind_is_halved(spec->kind)) {
         order->axes[order->count++] = last;
         listed[last] = false;
     }
@@ -58,16 +58,6 @@ static bool order_axes(const fftk_spec *spec, axis_order *order) {
         order->axes[order->count++] = last;
     }
     return count > 0;
-}
-
-/* A convolution is faster than a direct butterfly from about 100 up, but has up to twice the
- * error. These limits are about where pocketfft, our measure of accuracy, changes over. */
-static size_t largest_direct(const axis_order *order) {
-    const size_t length = order->spec->shape[order->axes[0]];
-    if (order->spec->kind == FFTK_C2C) {
-        return length < 1300 ? 151 : 199;
-    }
-    return length < 1300 ? 271 : length < 4096 ? 283 : MAX_ODD_RADIX;
 }
 
 /* A dry run, if there is room for its nodes. On success the caller releases plan->memory. */
@@ -84,8 +74,8 @@ static fftk_status build(const fftk_spec *spec, char *dry_nodes, fftk_plan *plan
     if (points > MOST_POINTS) {
         return FFTK_TOO_LARGE;
     }
-    *plan = (fftk_plan){.is_complex = spec->kind == FFTK_C2C,
-                        .memory = planner_start(spec->precision, largest_direct(&order), dry)};
+    *plan = (fftk_plan){.allows_in_place = !kind_is_halved(spec->kind),
+                        .memory = planner_start(spec->precision, dry)};
     plan->memory.threads = spec->threads;
     plan->memory.spare = dry_nodes;
     plan->memory.spare_bytes = dry ? DRY_NODE_BYTES : 0;
@@ -142,7 +132,7 @@ fftk_status fftk_execute(const fftk_plan *plan, const void *in, void *out, void 
     if (plan != NULL && plan->root == NULL) {
         return FFTK_OK;
     }
-    if (plan == NULL || in == NULL || out == NULL || (in == out && !plan->is_complex)) {
+    if (plan == NULL || in == NULL || out == NULL || (in == out && !plan->allows_in_place)) {
         return FFTK_INVALID_ARGUMENT;
     }
     if (work == NULL) {

@@ -16,12 +16,13 @@ struct memory_chunk {
     void *block;
 };
 
-planner planner_start(fftk_precision precision, size_t largest_direct, bool dry) {
-    planner plan = {.largest_direct = largest_direct, .dry = dry};
+planner planner_start(fftk_precision precision, bool dry) {
+    planner plan = {.dry = dry};
     isa widest = ISA_SCALAR;
     (void)isa_select(&widest); /* a library has nobody to tell of a wrong FFTK_ISA */
     for (size_t set = (size_t)widest + 1; set-- > 0;) {
-        if (isa_available((isa)set)) {
+        /* Scalar code gains nothing over the narrowest vectors, and may not be tuned. */
+        if (isa_available((isa)set) && (set != ISA_SCALAR || widest == ISA_SCALAR)) {
             plan.kernels[plan.kernel_count++] = kernels[set][precision];
         }
     }

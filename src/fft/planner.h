@@ -5,6 +5,7 @@
 #ifndef FFT_PLANNER_H
 #define FFT_PLANNER_H
 
+#include "base/private.h"
 #include "fft/fftk.h"
 #include "fft/isa.h"
 #include "fft/kernels.h"
@@ -16,7 +17,7 @@ typedef struct {
     /* From the widest down: a narrow vector can suit a short or awkward length better. */
     const kernel_table *kernels[ISA_COUNT];
     size_t kernel_count;
-    size_t largest_direct; /* larger prime factors go through a convolution */
+    size_t largest_direct; /* for the axis in hand: larger prime factors need a convolution */
     unsigned threads;      /* that may fill a large table */
     bool dry;
     fftk_status status;
@@ -26,22 +27,22 @@ typedef struct {
     size_t spare_bytes;
 } planner;
 
-planner planner_start(fftk_precision precision, size_t largest_direct, bool dry);
+planner planner_start(fftk_precision precision, bool dry) PRIVATE(planner_start);
 
 /* Frees every node and table. */
-void planner_release(planner *plan);
+void planner_release(planner *plan) PRIVATE(planner_release);
 
 /* Zeroed, or NULL after a failure. */
-void *planner_node(planner *plan, size_t bytes);
+void *planner_node(planner *plan, size_t bytes) PRIVATE(planner_node);
 
 /* Aligned for vectors and uninitialised; NULL after a failure and in a dry run. */
-void *planner_table(planner *plan, size_t count, size_t bytes_each);
+void *planner_table(planner *plan, size_t count, size_t bytes_each) PRIVATE(planner_table);
 
 /* For planning only, and released with free(); NULL after a failure and in a dry run. */
-void *planner_scratch(planner *plan, size_t count, size_t bytes_each);
+void *planner_scratch(planner *plan, size_t count, size_t bytes_each) PRIVATE(planner_scratch);
 
 /* False after a failure and in a dry run; otherwise the caller destroys the table. */
-bool planner_roots(planner *plan, size_t order, root_table *table);
+bool planner_roots(planner *plan, size_t order, root_table *table) PRIVATE(planner_roots);
 
 static inline size_t complex_bytes(const kernel_table *kernels) {
     return 2 * kernels->real_bytes;
@@ -54,6 +55,21 @@ static inline size_t element_bytes(const kernel_table *kernels) {
 /* The complex numbers in one vector of reals: the least that a strip or a head can take. */
 static inline size_t half_lanes(const kernel_table *kernels) {
     return (kernels->lanes + 1) / 2;
+}
+
+static inline bool has_wide_vectors(const kernel_table *kernels) {
+    return kernels->lanes * kernels->real_bytes >= 64;
+}
+
+/* The elements that a head makes of each column. */
+static inline size_t head_groups(const kernel_table *kernels, size_t radix) {
+    return (radix + kernels->lanes - 1) / kernels->lanes;
+}
+
+/* A larger table of twiddles would push the data out of the cache, and take long to plan. */
+static inline bool head_has_two_levels(const kernel_table *kernels, size_t radix, size_t columns) {
+    const size_t full_table_bytes = 16 << 10;
+    return columns * head_groups(kernels, radix) > full_table_bytes / element_bytes(kernels);
 }
 
 /* Reading and writing tables in the kernels' precision. */

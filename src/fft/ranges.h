@@ -4,10 +4,12 @@
 
 #include <stddef.h>
 
+#include "base/private.h"
+
 typedef void range_task(const void *context, size_t first, size_t end, unsigned worker);
 
 void ranges_share(unsigned threads, size_t count, size_t grain, range_task *run,
-                  const void *context);
+                  const void *context) PRIVATE(ranges_share);
 
 /* Covers 0 to `count` with ranges that start at multiples of `grain`, and are at least that long if
  * `count` is. */
@@ -21,6 +23,6 @@ static inline void ranges_run(unsigned threads, size_t count, size_t grain, rang
 }
 
 /* How many of the threads are worth starting for a sweep over so many bytes. */
-unsigned threads_worth(unsigned threads, size_t bytes);
+unsigned threads_worth(unsigned threads, size_t bytes) PRIVATE(threads_worth);
 
 #endif

@@ -8,6 +8,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/private.h"
+
 typedef struct {
     double re, im;
 } root;
@@ -20,8 +22,8 @@ typedef struct {
 } root_table;
 
 /* The order is at most SIZE_MAX / 8. False if there is no memory. */
-bool roots_create(root_table *table, size_t order);
-void roots_destroy(root_table *table);
+bool roots_create(root_table *table, size_t order) PRIVATE(roots_create);
+void roots_destroy(root_table *table) PRIVATE(roots_destroy);
 
 /* exp(−2πik/order) − offset, for k below the order. An offset of 1 loses no digits near k = 0. */
 static inline root roots_offset(const root_table *table, size_t k, double offset) {

@@ -7,7 +7,8 @@
 #include <stddef.h>
 #include <string.h>
 
-#define VECTOR_PASTE(stem, set, precision) stem##_##set##_##precision
+/* The name of a global in this build, with the prefix of base/private.h. */
+#define VECTOR_PASTE(stem, set, precision) fftk__##stem##_##set##_##precision
 #define VECTOR_EXPAND(stem, set, precision) VECTOR_PASTE(stem, set, precision)
 
 #if VECTOR_DOUBLE
@@ -22,8 +23,9 @@ typedef float real;
 
 /* UNROLLED goes before a loop of constant length: arrays indexed by it then live in registers.
  * With a sanitizer's checks, such code takes minutes a file to compile; COMPACT_KERNELS is for
- * that. */
-#ifdef COMPACT_KERNELS
+ * that. The scalar build is compact too where every processor has vectors, since there it runs only
+ * if FFTK_ISA asks for it. */
+#if defined(COMPACT_KERNELS) || (VECTOR_BYTES == 0 && (defined(__x86_64__) || defined(__aarch64__)))
 #define KERNEL static inline __attribute__((unused))
 #define UNROLLED
 #elif defined(__clang__)

@@ -15,6 +15,13 @@
 
 #define FILLS_VECTOR(a, b) (2 * (a) * (b) >= LANES)
 
+/* Kernels that no plan would use are left out, since each takes long to compile. Radix 16 is only
+ * ever the leaf. Radices 24 and 32 lose to 8 and 16 as a head or a whole row, except in 16 lanes.
+ */
+#define FOLLOWS_LEAF(a, b) ((a) * (b) > 1 && (a) * (b) < 16)
+#define WORTH_SPREADING(a, b)                                                                      \
+    (FILLS_VECTOR(a, b) && ((a) * (b) < 24 || (a) % 8 != 0 || LANES == 16))
+
 extern const inner_kernels VECTOR_NAME(inner)[MAX_FIXED_RADIX + 1];
 extern const outer_kernels VECTOR_NAME(outer)[MAX_FIXED_RADIX + 1];
 extern const convolution_kernels VECTOR_NAME(convolution)[MAX_FIXED_RADIX + 1];
@@ -35,8 +42,8 @@ void VECTOR_NAME(multiply)(void *to, size_t to_step, const void *from, size_t fr
                            const void *factors, size_t count, bool swap);
 void VECTOR_NAME(multiply_signal)(void *data, const void *factors, size_t count);
 void VECTOR_NAME(scale)(void *data, size_t count, double factor);
-void VECTOR_NAME(turn)(const void *data, void *out, size_t length, const void *coarse,
-                       const void *fine, unsigned shift);
+void VECTOR_NAME(twiddle_and_transpose)(const void *data, void *out, size_t length,
+                                        const void *coarse, const void *fine, unsigned shift);
 void VECTOR_NAME(recombine)(const void *in, void *out, const recombination *with, size_t first,
                             size_t end, upcoming next);
 void VECTOR_NAME(recombine_lanes)(const void *in, void *out, const recombination *with,
@@ -49,6 +56,7 @@ void VECTOR_NAME(fold)(const void *in, void *out, size_t length);
 void VECTOR_NAME(unfold)(const void *in, void *out, size_t length);
 void VECTOR_NAME(fold_lanes)(void *data, size_t length);
 void VECTOR_NAME(unfold_lanes)(const void *in, void *out, size_t length, const uint32_t *places);
-void VECTOR_NAME(matrix)(const void *in, void *out, const void *table, size_t length);
+void VECTOR_NAME(matrix)(const void *in, void *out, const void *table, size_t length,
+                         void *scratch);
 
 #endif

@@ -4,16 +4,9 @@
 #define FFT_KERNELS_BYPASS_H
 
 #include "fft/kernels/split.h"
+#include "fft/kernels/x86.h"
 
-#if VECTOR_BYTES == 64 && defined(__AVX512F__)
-#define BYPASS_STORE(to, value) _mm512_stream_ps((float *)(to), (__m512)(value))
-#elif VECTOR_BYTES == 32 && defined(__AVX__)
-#define BYPASS_STORE(to, value) _mm256_stream_ps((float *)(to), (__m256)(value))
-#endif
-
-#ifdef BYPASS_STORE
-#include <immintrin.h>
-
+#ifdef X86_STREAM
 enum { CAN_BYPASS = 1 };
 
 /* Clang would merge these stores with the ordinary ones of another branch, into ordinary ones. */
@@ -25,14 +18,14 @@ KERNEL void keep_branch(void) {
 
 KERNEL void bypass_put(cvec *to, cvec value) {
     keep_branch();
-    BYPASS_STORE(&to->re, value.re);
-    BYPASS_STORE(&to->im, value.im);
+    X86_STREAM(&to->re, value.re);
+    X86_STREAM(&to->im, value.im);
     keep_branch();
 }
 
 /* Before another thread may read them. */
 KERNEL void bypass_finish(void) {
-    _mm_sfence();
+    X86_FENCE();
 }
 #else
 enum { CAN_BYPASS = 0 };

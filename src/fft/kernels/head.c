@@ -74,14 +74,14 @@ KERNEL void run(const head_tables head, const bool two_level, const real *in, cv
 #define DEFINE(a, b)                                                                               \
     static void head_##a##x##b(const head_tables *head, const void *in, void *data, size_t first,  \
                                size_t end, upcoming next) {                                        \
-        if (FILLS_VECTOR(a, b) && head->coarse == NULL) {                                          \
+        if (WORTH_SPREADING(a, b) && head->coarse == NULL) {                                       \
             run(*head, false, in, data, first, end, next, a, b);                                   \
-        } else if (FILLS_VECTOR(a, b)) {                                                           \
+        } else if (WORTH_SPREADING(a, b)) {                                                        \
             run(*head, true, in, data, first, end, next, a, b);                                    \
         }                                                                                          \
     }
 HEAD_RADICES(DEFINE)
 
-#define ROW(a, b) [(a) * (b)] = FILLS_VECTOR(a, b) ? head_##a##x##b : NULL,
+#define ROW(a, b) [(a) * (b)] = WORTH_SPREADING(a, b) ? head_##a##x##b : NULL,
 head_kernel *const VECTOR_NAME(head)[MAX_FIXED_RADIX + 1] = {HEAD_RADICES(ROW)};
 #endif

@@ -88,7 +88,9 @@ KERNEL void gather(const real *in, cvec *data, const strip *shape, const uint32_
     }                                                                                              \
     static void in_time_##a##x##b(void *data, const void *twiddles, size_t span, size_t count,     \
                                   size_t blocks) {                                                 \
-        in_time(data, twiddles, span, count, blocks, a, b);                                        \
+        if (FOLLOWS_LEAF(a, b)) {                                                                  \
+            in_time(data, twiddles, span, count, blocks, a, b);                                    \
+        }                                                                                          \
     }                                                                                              \
     static void gather_##a##x##b(const void *in, void *data, const strip *shape,                   \
                                  const uint32_t *places, size_t count, bool inverse) {             \
@@ -96,5 +98,6 @@ KERNEL void gather(const real *in, cvec *data, const strip *shape, const uint32_
     }
 PASS_RADICES(DEFINE)
 
-#define ROW(a, b) [(a) * (b)] = {leaf_##a##x##b, in_time_##a##x##b, gather_##a##x##b},
+#define ROW(a, b)                                                                                  \
+    [(a) * (b)] = {leaf_##a##x##b, FOLLOWS_LEAF(a, b) ? in_time_##a##x##b : NULL, gather_##a##x##b},
 const inner_kernels VECTOR_NAME(inner)[MAX_FIXED_RADIX + 1] = {PASS_RADICES(ROW)};

@@ -2,8 +2,6 @@
 #include "fft/kernels/build.h"
 #include "fft/kernels/split.h"
 
-enum { MAX_HALF = MAX_ODD_RADIX / 2 + MAX_LANES };
-
 #define LANE_REVERSED(i) (LANES - 1 - (i))
 
 /* Two vectors of outputs at once hide the latency of the sums. */
@@ -40,32 +38,41 @@ KERNEL void sum_outputs(const real *folded, size_t terms, const cvec *roots, rea
     }
 }
 
-void VECTOR_NAME(matrix)(const void *in, void *out, const void *table, size_t length) {
-    const real *x = in;
-    const size_t terms = length / 2 + 1;
-    real folded[MAX_HALF][4];
-    for (size_t j = 0; j < terms; j++) {
-        static const real nothing[2] = {0};
-        const real *mirror = j == 0 || 2 * j == length ? nothing : x + 2 * (length - j);
-        for (size_t part = 0; part < 2; part++) {
-            folded[j][part] = x[2 * j + part] + mirror[part];
-            folded[j][2 + part] = x[2 * j + part] - mirror[part];
-        }
+/* One complex number as a vector of its own. */
+typedef real pair __attribute__((vector_size(2 * REAL_BYTES), aligned(REAL_BYTES), may_alias));
+
+/* The sum and the difference of each value and its mirror image, if it has one. */
+KERNEL void fold_signal(const pair *x, pair *folded, size_t length) {
+    folded[0] = folded[1] = x[0];
+    size_t j = 1;
+    for (; 2 * j < length; j++) {
+        const pair value = x[j];
+        const pair mirror = x[length - j];
+        folded[2 * j] = value + mirror;
+        folded[2 * j + 1] = value - mirror;
     }
-    /* With room for whole vectors, and for output 0 to come again as output `length`. */
-    real rising[2 * MAX_HALF];
-    real falling[2 * MAX_HALF];
+    if (2 * j == length) {
+        folded[2 * j] = folded[2 * j + 1] = x[j];
+    }
+}
+
+void VECTOR_NAME(matrix)(const void *in, void *out, const void *table, size_t length,
+                         void *scratch) {
+    const size_t terms = length / 2 + 1;
+    const size_t room = matrix_room(length);
+    real *folded = scratch;
+    fold_signal(in, scratch, length);
+    real *rising = folded + 4 * room;
+    real *falling = rising + 2 * room;
     const cvec *roots = table;
     size_t k = 0;
     for (; k + LANES < terms; k += (size_t)2 * LANES, roots += 2 * terms) {
-        sum_outputs(folded[0], terms, roots, rising + 2 * k, falling + 2 * (MAX_HALF - LANES - k),
-                    2);
+        sum_outputs(folded, terms, roots, rising + 2 * k, falling + 2 * (room - LANES - k), 2);
     }
     if (k < terms) {
-        sum_outputs(folded[0], terms, roots, rising + 2 * k, falling + 2 * (MAX_HALF - LANES - k),
-                    1);
+        sum_outputs(folded, terms, roots, rising + 2 * k, falling + 2 * (room - LANES - k), 1);
     }
     const size_t rest = length - terms;
     memcpy(out, rising, 2 * terms * sizeof(real));
-    memcpy((real *)out + 2 * terms, falling + 2 * (MAX_HALF - 1 - rest), 2 * rest * sizeof(real));
+    memcpy((real *)out + 2 * terms, falling + 2 * (room - 1 - rest), 2 * rest * sizeof(real));
 }

@@ -30,8 +30,7 @@ KERNEL const real *accumulate(folded totals[ODD_OUTPUTS], const folded *terms, c
 }
 
 KERNEL void odd_butterfly(cvec *data, const real *twiddles, size_t span, size_t radix,
-                          const real *roots) {
-    folded terms[MAX_ODD_RADIX / 2];
+                          const real *roots, folded *terms) {
     const size_t half = radix / 2;
     const cvec first = cvec_get(data);
     for (size_t j = 1; j <= half; j++) {
@@ -73,11 +72,11 @@ KERNEL void odd_butterfly(cvec *data, const real *twiddles, size_t span, size_t 
 }
 
 void VECTOR_NAME(odd)(void *data, const void *twiddles, size_t span, size_t count, size_t blocks,
-                      size_t radix, const void *roots) {
+                      size_t radix, const void *roots, void *scratch) {
     for (cvec *block = data; blocks > 0; blocks--, block += radix * span) {
         for (size_t k = 0; k < count; k++) {
             const real *own = twiddles ? (const real *)twiddles + 2 * (radix - 1) * k : NULL;
-            odd_butterfly(block + k, own, span, radix, roots);
+            odd_butterfly(block + k, own, span, radix, roots, scratch);
         }
     }
 }

@@ -41,7 +41,7 @@ KERNEL void scatter(const cvec *data, real *out, const strip *shape, const real 
     const size_t twiddle_step = twiddled ? 2 * (size_t)(a * b - 1) : 0;
     ends at = {twiddled, data, (ptrdiff_t)span, twiddles, out, (ptrdiff_t)(row_step * span),
                LANES,    0};
-    if (columns == LANES && row_step == (size_t)2 * LANES) {
+    if (LANES > 1 && columns == LANES && row_step == (size_t)2 * LANES) {
         /* The strip is a plain array, as for most single transforms: one loop and one stride. */
         at.out_step = at.span * 2 * LANES;
         for (; count > 0; count--, at.data++, at.out += (size_t)2 * LANES) {
@@ -62,13 +62,20 @@ KERNEL void scatter(const cvec *data, real *out, const strip *shape, const real 
     }
 }
 
+/* Without twiddles it is a plain copy, or the only pass after a head, which needs several lanes. */
+#define SUITS(twiddled, a, b)                                                                      \
+    ((a) * (b) == 1 ? !(twiddled) : FOLLOWS_LEAF(a, b) && ((twiddled) || LANES > 1))
 #define DEFINE_ONE(name, twiddled, a, b)                                                           \
     static void name##_##a##x##b(const void *data, void *out, const strip *shape,                  \
                                  const void *twiddles, size_t span, size_t count) {                \
-        scatter(data, out, shape, twiddles, span, count, twiddled, a, b);                          \
+        if (SUITS(twiddled, a, b)) {                                                               \
+            scatter(data, out, shape, twiddles, span, count, twiddled, a, b);                      \
+        }                                                                                          \
     }
 #define DEFINE(a, b) DEFINE_ONE(leaf, false, a, b) DEFINE_ONE(in_time, true, a, b)
 PASS_RADICES(DEFINE)
 
-#define ROW(a, b) [(a) * (b)] = {leaf_##a##x##b, in_time_##a##x##b},
+#define ROW(a, b)                                                                                  \
+    [(a) * (b)] = {SUITS(false, a, b) ? leaf_##a##x##b : NULL,                                     \
+                   SUITS(true, a, b) ? in_time_##a##x##b : NULL},
 const outer_kernels VECTOR_NAME(outer)[MAX_FIXED_RADIX + 1] = {PASS_RADICES(ROW)};

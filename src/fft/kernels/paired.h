@@ -4,10 +4,7 @@
 #define FFT_KERNELS_PAIRED_H
 
 #include "fft/kernels/shuffle.h"
-
-#if VECTOR_BYTES >= 32 && defined(__AVX__)
-#include <immintrin.h>
-#endif
+#include "fft/kernels/x86.h"
 
 #if LANES > 1
 #define PAIR_OTHER(i) ((i) ^ 1)
@@ -44,26 +41,17 @@ KERNEL vec paired_add_turned(vec a, vec b, real factor) {
 }
 
 KERNEL vec paired_reversed(vec a) {
-#if VECTOR_BYTES == 32 && defined(__AVX__) && VECTOR_DOUBLE
-    return _mm256_permute2f128_pd(a, a, 1); /* on AMD, much faster than the general permutation */
+#ifdef X86_SWAP_HALVES
+    return X86_SWAP_HALVES(a);
 #else
     return SHUFFLE(a, a, PAIR_REVERSED);
 #endif
 }
 
-/* Compilers find neither x86's alternating multiply-add nor its duplicating loads. */
-#if VECTOR_BYTES == 64 && defined(__AVX512F__)
-#define X86(operation) _mm512_##operation
-#elif VECTOR_BYTES == 32 && defined(__FMA__)
-#define X86(operation) _mm256_##operation
-#endif
-
 /* a·(re + i·im), where both places of a number hold the same part. */
 KERNEL vec paired_mul_parts(vec a, vec re, vec im) {
-#if defined(X86) && VECTOR_DOUBLE
-    return X86(fmaddsub_pd)(a, re, SHUFFLE(a, a, PAIR_OTHER) * im);
-#elif defined(X86)
-    return X86(fmaddsub_ps)(a, re, SHUFFLE(a, a, PAIR_OTHER) * im);
+#ifdef X86_MULTIPLY_ALTERNATING
+    return X86_MULTIPLY_ALTERNATING(a, re, SHUFFLE(a, a, PAIR_OTHER) * im);
 #else
     return a * re - paired_turned(a) * im;
 #endif
@@ -71,10 +59,10 @@ KERNEL vec paired_mul_parts(vec a, vec re, vec im) {
 
 KERNEL vec paired_mul(vec a, const real *factors) {
     const vec b = vec_load(factors);
-#if defined(X86) && VECTOR_DOUBLE
-    return paired_mul_parts(a, X86(movedup_pd)(b), SHUFFLE(b, b, PAIR_SECOND));
-#elif defined(X86)
-    return paired_mul_parts(a, X86(moveldup_ps)(b), X86(movehdup_ps)(b));
+#if defined(X86_SECOND_OF_PAIRS)
+    return paired_mul_parts(a, X86_FIRST_OF_PAIRS(b), X86_SECOND_OF_PAIRS(b));
+#elif defined(X86_FIRST_OF_PAIRS)
+    return paired_mul_parts(a, X86_FIRST_OF_PAIRS(b), SHUFFLE(b, b, PAIR_SECOND));
 #else
     return paired_mul_parts(a, SHUFFLE(b, b, PAIR_FIRST), SHUFFLE(b, b, PAIR_SECOND));
 #endif
@@ -117,8 +105,8 @@ KERNEL void paired_transpose(__attribute__((unused)) vec rows[HALF]) {
 
 /* The middle of a tile: a vector of columns, times twiddles as in tile_kernel, goes to as many
  * adjacent vectors in each piece of the rows. */
-KERNEL void paired_turn(const vec *bins, const cvec *twiddles, vec *to, size_t columns,
-                        const size_t rows) {
+KERNEL void paired_twiddle_and_transpose(const vec *bins, const cvec *twiddles, vec *to,
+                                         size_t columns, const size_t rows) {
     UNROLLED
     for (size_t row = 0; row < rows; row += HALF, to += columns) {
         vec block[HALF];

@@ -25,12 +25,12 @@ KERNEL void run(const real *in, real *out, size_t count, bool inverse, real scal
     static void rows_##a##x##b(const void *in, void *out, size_t count, bool inverse,              \
                                double scale, const void *factors) {                                \
         (void)factors;                                                                             \
-        if (FILLS_VECTOR(a, b)) {                                                                  \
+        if (WORTH_SPREADING(a, b)) {                                                               \
             run(in, out, count, inverse, (real)scale, a, b);                                       \
         }                                                                                          \
     }
 HEAD_RADICES(DEFINE)
 
-#define ROW(a, b) [(a) * (b)] = FILLS_VECTOR(a, b) ? rows_##a##x##b : NULL,
+#define ROW(a, b) [(a) * (b)] = WORTH_SPREADING(a, b) ? rows_##a##x##b : NULL,
 rows_kernel *const VECTOR_NAME(short_rows)[MAX_FIXED_RADIX + 1] = {HEAD_RADICES(ROW)};
 #endif

@@ -42,17 +42,17 @@ KERNEL void down_columns(const bool inverse, const size_t radix, const real *fro
 
 KERNEL void run(const real *in, real *out, const cvec *twiddles, const bool inverse,
                 const size_t rows, const size_t columns) {
-    vec turned[LONGEST_SIDE * LONGEST_SIDE / HALF];
+    vec transposed[LONGEST_SIDE * LONGEST_SIDE / HALF];
     UNROLLED
     for (size_t next = 0; next < columns; next += HALF, twiddles += rows) {
         const size_t column = paired_piece(next, columns);
         vec bins[LONGEST_SIDE];
         down_columns(inverse, rows, in + 2 * column, 2 * columns, (real *)bins, LANES);
-        paired_turn(bins, twiddles, turned + column, columns, rows);
+        paired_twiddle_and_transpose(bins, twiddles, transposed + column, columns, rows);
     }
     UNROLLED
     for (size_t next = 0; next < rows; next += HALF) {
-        down_columns(inverse, columns, (const real *)(turned + next / HALF * columns), LANES,
+        down_columns(inverse, columns, (const real *)(transposed + next / HALF * columns), LANES,
                      out + 2 * paired_piece(next, rows), 2 * rows);
     }
 }

@@ -34,7 +34,7 @@ KERNEL void deliver(const ends *at, const ptrdiff_t k, vec value) {
 
 #include "fft/kernels/butterfly.h"
 
-KERNEL void first_pass(const tile_tables tile, const real *in, vec *turned, size_t count,
+KERNEL void first_pass(const tile_tables tile, const real *in, vec *transposed, size_t count,
                        upcoming next, const int a, const int b) {
     const size_t rows = (size_t)a * (size_t)b;
     const size_t columns = tile.columns;
@@ -58,19 +58,19 @@ KERNEL void first_pass(const tile_tables tile, const real *in, vec *turned, size
                        (real *)bins,
                        .out_step = LANES};
             butterfly(&at, a, b);
-            paired_turn(bins, twiddles, turned + column, columns, rows);
+            paired_twiddle_and_transpose(bins, twiddles, transposed + column, columns, rows);
         }
-        turned += (rows + HALF - 1) / HALF * columns;
+        transposed += (rows + HALF - 1) / HALF * columns;
     }
 }
 
-KERNEL void middle_pass(const tile_tables tile, real *turned, size_t count, size_t span,
+KERNEL void middle_pass(const tile_tables tile, real *transposed, size_t count, size_t span,
                         const int a, const int b) {
     const ptrdiff_t step = (ptrdiff_t)span * LANES;
     const ptrdiff_t wrap = tile.inverse ? step * a * b : 0;
-    for (count *= (tile.rows + HALF - 1) / HALF; count > 0; count--, turned += step * a * b) {
+    for (count *= (tile.rows + HALF - 1) / HALF; count > 0; count--, transposed += step * a * b) {
         const real *twiddles = tile.middle_twiddles;
-        for (real *first = turned; first < turned + step; first += LANES) {
+        for (real *first = transposed; first < transposed + step; first += LANES) {
             ends at = {first, first + wrap, tile.inverse ? -step : step, first, first, step,
                        true,  twiddles};
             butterfly(&at, a, b);
@@ -79,15 +79,16 @@ KERNEL void middle_pass(const tile_tables tile, real *turned, size_t count, size
     }
 }
 
-KERNEL void last_pass(const tile_tables tile, const real *turned, real *out, size_t count,
+KERNEL void last_pass(const tile_tables tile, const real *transposed, real *out, size_t count,
                       const int a, const int b) {
     const ptrdiff_t step = (ptrdiff_t)(2 * tile.rows * tile.groups);
     const ptrdiff_t wrap = tile.inverse ? step * a * b : 0;
-    /* One loop, since each of three would have few turns. */
+    /* One loop, since each of three would have few rounds. */
     count *= (tile.rows + HALF - 1) / HALF * tile.groups;
-    for (size_t row = 0, group = 0; count > 0; count--, turned += (ptrdiff_t)a * b * LANES) {
+    for (size_t row = 0, group = 0; count > 0; count--, transposed += (ptrdiff_t)a * b * LANES) {
         real *to = out + 2 * (group * tile.rows + paired_piece(row, tile.rows));
-        ends at = {turned, turned, LANES, to, to + wrap, .out_step = tile.inverse ? -step : step};
+        ends at = {transposed, transposed, LANES,
+                   to,         to + wrap,  .out_step = tile.inverse ? -step : step};
         butterfly(&at, a, b);
         if (++group == tile.groups) {
             group = 0;
@@ -102,21 +103,21 @@ KERNEL void last_pass(const tile_tables tile, const real *turned, real *out, siz
 
 #define SUITS_MIDDLE(a, b) ((a) * (b) <= 16)
 #define DEFINE(a, b)                                                                               \
-    static void first_##a##x##b(const tile_tables *tile, const void *in, void *turned,             \
+    static void first_##a##x##b(const tile_tables *tile, const void *in, void *transposed,         \
                                 size_t count, upcoming next) {                                     \
         if (FILLS_VECTOR(a, b)) {                                                                  \
-            first_pass(*tile, in, turned, count, next, a, b);                                      \
+            first_pass(*tile, in, transposed, count, next, a, b);                                  \
         }                                                                                          \
     }                                                                                              \
-    static void middle_##a##x##b(const tile_tables *tile, void *turned, size_t count,              \
+    static void middle_##a##x##b(const tile_tables *tile, void *transposed, size_t count,          \
                                  size_t span) {                                                    \
         if (SUITS_MIDDLE(a, b)) {                                                                  \
-            middle_pass(*tile, turned, count, span, a, b);                                         \
+            middle_pass(*tile, transposed, count, span, a, b);                                     \
         }                                                                                          \
     }                                                                                              \
-    static void last_##a##x##b(const tile_tables *tile, const void *turned, void *out,             \
+    static void last_##a##x##b(const tile_tables *tile, const void *transposed, void *out,         \
                                size_t count) {                                                     \
-        last_pass(*tile, turned, out, count, a, b);                                                \
+        last_pass(*tile, transposed, out, count, a, b);                                            \
     }
 HEAD_RADICES(DEFINE)
 

@@ -9,16 +9,17 @@
 
 /* The first `count` values of the chirp of that length, as complex numbers. */
 const void *chirp_build(planner *plan, const kernel_table *kernels, size_t length, size_t count,
-                        bool inverse);
+                        bool inverse) PRIVATE(chirp_build);
 
 /* conj(c[n]) at n and at −n of `padded` complex numbers, which the caller frees. */
 void *chirp_filter(planner *plan, const kernel_table *kernels, const void *chirp, size_t length,
-                   size_t padded);
+                   size_t padded) PRIVATE(chirp_filter);
 
 const lane_chirp *lane_chirp_build(planner *plan, const kernel_table *kernels, size_t length,
-                                   size_t *scratch_bytes);
+                                   size_t *scratch_bytes) PRIVATE(lane_chirp_build);
 
 /* Like a leaf kernel. */
-void lane_chirp_run(const lane_chirp *leaf, void *data, size_t span, size_t blocks, void *scratch);
+void lane_chirp_run(const lane_chirp *leaf, void *data, size_t span, size_t blocks, void *scratch)
+    PRIVATE(lane_chirp_run);
 
 #endif

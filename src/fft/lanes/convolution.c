@@ -78,10 +78,10 @@ void convolution_run(const convolution *filter, void *data, unsigned threads) {
     const passes *core = filter->core;
     const shared_blocks job = {filter, data, passes_shared_level(core, core->count, threads)};
     for (size_t level = core->count - 1; level > job.level; level--) {
-        pass_share(core, level, in_frequency(core, level), data, threads);
+        pass_share(core, level, in_frequency(core, level), data, NULL, threads);
     }
     ranges_run(threads, core->list[job.level].blocks, 1, convolve_blocks, &job);
     for (size_t level = job.level + 1; level < core->count; level++) {
-        pass_share(core, level, core->list[level].fixed, data, threads);
+        pass_share(core, level, core->list[level].fixed, data, NULL, threads);
     }
 }

@@ -11,9 +11,10 @@ typedef struct {
 } convolution;
 
 /* Turns a sequence into its spectrum, in the order that convolution_run needs. */
-void convolution_spectrum(const passes *core, void *data);
+void convolution_spectrum(const passes *core, void *data) PRIVATE(convolution_spectrum);
 
 /* The result is `length` times too large, and has its real and imaginary parts swapped. */
-void convolution_run(const convolution *filter, void *data, unsigned threads);
+void convolution_run(const convolution *filter, void *data, unsigned threads)
+    PRIVATE(convolution_run);
 
 #endif

@@ -13,7 +13,7 @@ static void run_pass(const passes *core, const pass *one, void *data, size_t blo
         one->fixed(data, one->twiddles, one->span, one->span, blocks);
     } else if (one->chirp == NULL) {
         core->kernels->odd(data, one->twiddles, one->span, one->span, blocks, one->radix,
-                           one->odd_roots);
+                           one->odd_roots, scratch);
     } else {
         lane_chirp_run(one->chirp, data, one->span, blocks, scratch);
     }
@@ -73,7 +73,6 @@ static void run_blocks(const void *context, size_t first, size_t end, unsigned w
 }
 
 static void run_butterflies(const void *context, size_t first, size_t end, unsigned worker) {
-    (void)worker;
     const shared_pass *job = context;
     const pass *one = &job->core->list[job->level];
     char *data = job->data + first * element_bytes(job->core->kernels);
@@ -83,13 +82,13 @@ static void run_butterflies(const void *context, size_t first, size_t end, unsig
         job->kernel(data, twiddles, one->span, end - first, blocks);
     } else {
         job->core->kernels->odd(data, twiddles, one->span, end - first, blocks, one->radix,
-                                one->odd_roots);
+                                one->odd_roots, job->scratch + worker * job->core->scratch_bytes);
     }
 }
 
-void pass_share(const passes *core, size_t level, pass_kernel *kernel, void *data,
+void pass_share(const passes *core, size_t level, pass_kernel *kernel, void *data, void *scratch,
                 unsigned threads) {
-    const shared_pass job = {core, level, kernel, data, NULL};
+    const shared_pass job = {core, level, kernel, data, scratch};
     ranges_run(threads, core->list[level].span, 1, run_butterflies, &job);
 }
 
@@ -110,6 +109,6 @@ void passes_share(const passes *core, void *data, size_t end, void *scratch, uns
     const shared_pass job = {core, level, NULL, data, scratch};
     ranges_run(threads, core->list[level].blocks, 1, run_blocks, &job);
     for (size_t above = level + 1; above < end; above++) {
-        pass_share(core, above, core->list[above].fixed, data, threads);
+        pass_share(core, above, core->list[above].fixed, data, scratch, threads);
     }
 }

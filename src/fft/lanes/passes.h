@@ -43,20 +43,24 @@ static inline bool passes_can_hold(size_t elements) {
 }
 
 const passes *passes_build(planner *plan, const kernel_table *kernels, size_t length, size_t width,
-                           passes_use use);
+                           passes_use use) PRIVATE(passes_build);
 
 /* Runs the passes from `first` to before `end` over the whole array. */
-void passes_run(const passes *core, void *data, size_t first, size_t end, void *scratch);
+void passes_run(const passes *core, void *data, size_t first, size_t end, void *scratch)
+    PRIVATE(passes_run);
 
 /* The same from the leaf, with scratch for each thread. */
-void passes_share(const passes *core, void *data, size_t end, void *scratch, unsigned threads);
+void passes_share(const passes *core, void *data, size_t end, void *scratch, unsigned threads)
+    PRIVATE(passes_share);
 
 /* The highest pass before `end` whose blocks are enough to give each thread its own. */
-size_t passes_shared_level(const passes *core, size_t end, unsigned threads);
+size_t passes_shared_level(const passes *core, size_t end, unsigned threads)
+    PRIVATE(passes_shared_level);
 
-/* One pass above the leaf, with its butterflies shared among threads. */
-void pass_share(const passes *core, size_t level, pass_kernel *kernel, void *data,
-                unsigned threads);
+/* One pass above the leaf, with its butterflies shared among threads. Without a kernel it is an
+ * odd pass, which needs scratch for each thread. */
+void pass_share(const passes *core, size_t level, pass_kernel *kernel, void *data, void *scratch,
+                unsigned threads) PRIVATE(pass_share);
 
 static inline size_t pass_block_bytes(const passes *core, size_t level) {
     return core->list[level].radix * core->list[level].span * element_bytes(core->kernels);

@@ -5,62 +5,7 @@
 
 #include "base/checked.h"
 
-enum { LARGEST_PASS = 16, LARGEST_CONVOLUTION_PASS = 9, WIDE_VECTOR = 64 };
-
-/* For each element, with twiddles: with 16 vector registers, and with 32. */
-static const double pass_costs[2][LARGEST_PASS + 1] = {
-    {0, 0, 2.2, 2.5, 2.7, 3.6, 3.7, 4.8, 4.2, 5.0, 5.4, 7.5, 5.6, 9.0, 0, 0, 5.6},
-    {0, 0, 2.4, 2.6, 2.7, 3.3, 3.3, 4.2, 3.6, 4.4, 4.3, 6.0, 4.4, 7.0, 0, 0, 5.2}};
-
-static bool is_wide(const kernel_table *kernels) {
-    return kernels->lanes * kernels->real_bytes >= WIDE_VECTOR;
-}
-
-double vector_cost(const kernel_table *kernels, double cycles) {
-    /* Many processors do a 512-bit operation in two halves, or have fewer units for it. */
-    return is_wide(kernels) ? 1.45 * cycles : cycles;
-}
-
-double paired_butterfly_cost(size_t radix) {
-    /* A prime radix takes more sums than a composite one. */
-    const bool is_costly = radix >= 7 && is_prime(radix);
-    /* A long one overflows the registers. */
-    const double spills = radix > 20 ? 1.3 : 1;
-    return spills * (double)radix * (is_costly ? 0.25 * (double)radix : 0.45 * log2((double)radix));
-}
-
-double sweep_cost(const kernel_table *kernels, size_t bytes) {
-    const double per_line = bytes <= NEAR_CACHE     ? 0
-                            : bytes <= MIDDLE_CACHE ? 1
-                            : bytes <= FAR_CACHE    ? 3
-                                                    : 10;
-    return per_line * (double)element_bytes(kernels) / 64;
-}
-
-static size_t remove_factor(size_t *length, size_t factor) {
-    size_t power = 0;
-    for (; *length % factor == 0; *length /= factor) {
-        power++;
-    }
-    return power;
-}
-
-bool is_prime(size_t number) {
-    for (size_t factor = 2; factor <= number / factor; factor++) {
-        if (number % factor == 0) {
-            return false;
-        }
-    }
-    return number > 1;
-}
-
-size_t without_factors(size_t length, size_t largest) {
-    remove_factor(&length, 2);
-    for (size_t factor = 3; factor <= largest && length > 1; factor += 2) {
-        remove_factor(&length, factor);
-    }
-    return length;
-}
+enum { LARGEST_CONVOLUTION_PASS = 9 };
 
 /* How many passes of each fixed radix there are. */
 typedef struct {
@@ -141,12 +86,12 @@ static void add_large_passes(radices *list, const planner *plan, const kernel_ta
     if (rough > 1) {
         double cost = 0;
         const size_t padded = convolution_length(plan, kernels, 2 * rough - 1, &cost);
-        add_pass(list, rough, cost * (double)padded / (double)rough + vector_cost(kernels, 6));
+        add_pass(list, rough, chirp_pass_cost(kernels, rough, padded, cost));
     }
     length /= rough;
     for (size_t prime = LARGEST_PASS + 1; length > 1; prime += 2) {
         for (size_t power = remove_factor(&length, prime); power > 0; power--) {
-            add_pass(list, prime, vector_cost(kernels, 5 + 0.55 * (double)prime));
+            add_pass(list, prime, odd_pass_cost(kernels, prime));
         }
     }
 }
@@ -162,7 +107,7 @@ static void split_eights(radices *list) {
 
 radices radices_choose(const planner *plan, const kernel_table *kernels, size_t length,
                        bool for_convolution) {
-    const double *costs = pass_costs[is_wide(kernels)];
+    const double *costs = fixed_pass_costs(kernels);
     const size_t twos = remove_factor(&length, 2);
     const size_t threes = remove_factor(&length, 3);
     const size_t fives = remove_factor(&length, 5);
@@ -188,7 +133,7 @@ radices radices_choose(const planner *plan, const kernel_table *kernels, size_t 
         block_bytes = size_mul(block_bytes, list.radix[i]);
         list.cost += sweep_cost(kernels, block_bytes);
     }
-    if (!is_wide(kernels) && !for_convolution) {
+    if (!has_wide_vectors(kernels) && !for_convolution) {
         split_eights(&list);
     }
     return list;

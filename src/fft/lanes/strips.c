@@ -16,12 +16,15 @@ size_t strip_gather(const passes *core, const void *in, void *data, const strip 
 
 strip_exit strip_find_exit(const passes *core, size_t first) {
     const outer_kernels *outer = core->kernels->outer;
-    if (first >= core->count || core->list[core->count - 1].fixed == NULL) {
-        return (strip_exit){outer[1].leaf, NULL, core->length * core->width, core->count};
+    if (first < core->count && core->list[core->count - 1].fixed != NULL) {
+        const pass *top = &core->list[core->count - 1];
+        scatter_kernel *fused =
+            core->count == 1 ? outer[top->radix].leaf : outer[top->radix].in_time;
+        if (fused != NULL) {
+            return (strip_exit){fused, top->twiddles, top->span, core->count - 1};
+        }
     }
-    const pass *top = &core->list[core->count - 1];
-    return (strip_exit){core->count == 1 ? outer[top->radix].leaf : outer[top->radix].in_time,
-                        top->twiddles, top->span, core->count - 1};
+    return (strip_exit){outer[1].leaf, NULL, core->length * core->width, core->count};
 }
 
 size_t strip_pitch(const passes *core) {

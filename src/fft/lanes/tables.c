@@ -1,5 +1,8 @@
 /* Building the passes: their kernels, twiddles and digit reversal. */
+#include <stdlib.h>
+
 #include "base/checked.h"
+#include "base/memory.h"
 #include "fft/lanes/chirp.h"
 #include "fft/lanes/passes.h"
 #include "fft/ranges.h"
@@ -16,6 +19,7 @@ typedef struct {
     const pass *one;
     const root_table *roots;
     void *table;
+    root *fine; /* for multiply_twiddles: the first TWIDDLE_RUN of each slot */
 } twiddle_job;
 
 /* The twiddle that butterfly k has in a slot after the first. */
@@ -49,30 +53,35 @@ static void multiply_twiddles(const void *context, size_t first, size_t end, uns
     (void)worker;
     const twiddle_job *job = context;
     const size_t radix = job->one->radix;
-    root fine[MAX_FIXED_RADIX][TWIDDLE_RUN];
-    for (size_t slot = 1; slot < radix; slot++) {
-        for (size_t k = 0; k < TWIDDLE_RUN; k++) {
-            fine[slot - 1][k] = twiddle_of(job, k, slot);
-        }
-    }
     for (size_t start = first; start < end; start += TWIDDLE_RUN) {
         for (size_t slot = 1; slot < radix; slot++) {
             const root coarse = twiddle_of(job, start, slot);
+            const root *fine = job->fine + (slot - 1) * TWIDDLE_RUN;
             for (size_t k = 0; k < size_min(TWIDDLE_RUN, end - start); k++) {
-                put_twiddle(job, start + k, slot, root_product(coarse, fine[slot - 1][k]));
+                put_twiddle(job, start + k, slot, root_product(coarse, fine[k]));
             }
         }
     }
 }
 
-static void fill_twiddles(const twiddle_job *job, unsigned threads) {
+static void fill_twiddles(planner *plan, twiddle_job *job) {
     const kernel_table *kernels = job->core->kernels;
     const pass *one = job->one;
     const size_t butterflies = one->span / job->core->width;
     const bool multiplies = kernels->real_bytes == sizeof(float) && one->radix <= MAX_FIXED_RADIX &&
                             butterflies >= LEAST_MULTIPLIED;
-    ranges_run(threads_worth(threads, one->span * (one->radix - 1) * complex_bytes(kernels)),
+    if (multiplies) {
+        job->fine = planner_scratch(plan, (one->radix - 1) * TWIDDLE_RUN, sizeof *job->fine);
+        if (job->fine == NULL) {
+            return;
+        }
+        for (size_t i = 0; i < (one->radix - 1) * TWIDDLE_RUN; i++) {
+            job->fine[i] = twiddle_of(job, i % TWIDDLE_RUN, i / TWIDDLE_RUN + 1);
+        }
+    }
+    ranges_run(threads_worth(plan->threads, one->span * (one->radix - 1) * complex_bytes(kernels)),
                butterflies, TWIDDLE_RUN, multiplies ? multiply_twiddles : look_up_twiddles, job);
+    free(job->fine);
 }
 
 static void fill_odd_roots(const passes *core, size_t radix, const root_table *roots, void *table) {
@@ -96,7 +105,7 @@ static void build_pass(planner *plan, passes *core, size_t level, const root_tab
     if (level > 0) {
         void *twiddles = planner_table(plan, one->span * (one->radix - 1), complex_bytes(kernels));
         if (twiddles != NULL && roots != NULL) {
-            fill_twiddles(&(twiddle_job){core, one, roots, twiddles}, plan->threads);
+            fill_twiddles(plan, &(twiddle_job){core, one, roots, twiddles, NULL});
         }
         one->twiddles = twiddles;
     }
@@ -110,6 +119,9 @@ static void build_pass(planner *plan, passes *core, size_t level, const root_tab
             fill_odd_roots(core, one->radix, roots, table);
         }
         one->odd_roots = table;
+        const size_t terms_bytes =
+            size_round_up((one->radix - 1) * element_bytes(kernels), CACHE_LINE);
+        core->scratch_bytes = size_max(core->scratch_bytes, terms_bytes);
     } else {
         one->chirp = lane_chirp_build(plan, kernels, one->radix, &core->scratch_bytes);
     }

@@ -3,7 +3,6 @@
 
 #include "base/checked.h"
 #include "base/memory.h"
-#include "fft/lanes/radices.h"
 #include "fft/steps/step.h"
 
 recipe axis_choose(const planner *plan, const problem *task) {
@@ -29,12 +28,26 @@ const step *axis_build(planner *plan, const problem *task) {
     return chosen.build(plan, task, &chosen);
 }
 
+const step *axis_measure(planner *plan, const problem *task) {
+    step *sizes = planner_node(plan, sizeof *sizes);
+    char *spare = plan->spare;
+    const size_t spare_bytes = plan->spare_bytes;
+    const step *built = axis_build(plan, task);
+    if (sizes == NULL || built == NULL) {
+        return NULL;
+    }
+    *sizes = *built;
+    plan->spare = spare;
+    plan->spare_bytes = spare_bytes;
+    return sizes;
+}
+
 step step_for(const problem *task, const kernel_table *kernels, step_function *run,
               size_t work_bytes) {
     const size_t row_bytes = task->inner * kernels->real_bytes;
     const size_t real_bytes = task->length * row_bytes;
     const size_t bins_bytes = 2 * (task->length / 2 + 1) * row_bytes;
-    if (task->kind == FFTK_C2C) {
+    if (!kind_is_halved(task->kind)) {
         return (step){run, 2 * real_bytes, 2 * real_bytes, work_bytes};
     }
     return task->kind == FFTK_R2C ? (step){run, real_bytes, bins_bytes, work_bytes}

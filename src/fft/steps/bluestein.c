@@ -5,7 +5,6 @@
 #include "base/checked.h"
 #include "fft/lanes/convolution.h"
 #include "fft/ranges.h"
-#include "fft/steps/head.h"
 
 typedef struct {
     step base;
@@ -69,7 +68,7 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
 void bluestein_offer(const planner *plan, const problem *task, const kernel_table *kernels,
                      recipe *best) {
     /* Smooth lengths do without, even where it would be faster: its error is up to twice theirs. */
-    if (task->kind != FFTK_C2C || task->inner != 1 || kernels->chirp_head == NULL ||
+    if (!is_complex_row(task) || kernels->chirp_head == NULL ||
         rough_part(plan, task->length) == 1) {
         return;
     }
@@ -77,9 +76,8 @@ void bluestein_offer(const planner *plan, const problem *task, const kernel_tabl
     double each = 0;
     const size_t columns =
         convolution_length(plan, kernels, size_ceil_div(2 * task->length, radix), &each);
-    const size_t elements = columns * head_groups(kernels, radix);
-    if (passes_can_hold(elements)) {
-        const double cost = 2.2 * head_cost(kernels, radix, columns) + each * (double)elements;
+    if (passes_can_hold(columns * head_groups(kernels, radix))) {
+        const double cost = bluestein_cost(kernels, radix, columns, each);
         recipe_offer(best, (recipe){cost, build, kernels, columns});
     }
 }

@@ -15,9 +15,10 @@ typedef struct {
 
 /* `core` is NULL after a failure. */
 chirp_tables chirp_tables_build(planner *plan, const problem *task, const kernel_table *kernels,
-                                size_t radix, size_t columns);
+                                size_t radix, size_t columns) PRIVATE(chirp_tables_build);
 
 /* The spectrum of the filter, with the problem's scale, in the order that the convolution needs. */
-const void *chirp_spectrum_build(planner *plan, const problem *task, const chirp_tables *tables);
+const void *chirp_spectrum_build(planner *plan, const problem *task, const chirp_tables *tables)
+    PRIVATE(chirp_spectrum_build);
 
 #endif

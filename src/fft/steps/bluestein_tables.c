@@ -90,7 +90,8 @@ static void even_out(const spectrum_rows from, const spectrum_rows to, size_t ra
  */
 static void fill_from_double(planner *plan, const problem *task, const chirp_tables *tables,
                              void *spectrum, double scale) {
-    planner wide = planner_start(FFTK_DOUBLE, plan->largest_direct, false);
+    planner wide = planner_start(FFTK_DOUBLE, false);
+    wide.largest_direct = plan->largest_direct;
     wide.threads = plan->threads;
     size_t set = 0;
     while (plan->kernels[set] != tables->core->kernels) {

@@ -1,7 +1,5 @@
 /* Transforms of any kind and stride, a separate signal in each lane. It is the fastest way for many
  * short rows, and the one that always applies. */
-#include <math.h>
-
 #include "base/checked.h"
 #include "fft/lanes/passes.h"
 #include "fft/ranges.h"
@@ -92,10 +90,6 @@ static void run(const step *base, const void *in, void *out, void *work, size_t 
                &job);
 }
 
-static bool is_paired(const problem *task) {
-    return task->kind != FFTK_C2C && task->length % 2 == 0;
-}
-
 typedef enum { VALUES_REAL, VALUES_PAIRED, VALUES_COMPLEX } value_kind;
 
 /* One side of the transform: `values` of that kind in each signal. */
@@ -145,23 +139,9 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
 
 void bundles_offer(const planner *plan, const problem *task, const kernel_table *kernels,
                    recipe *best) {
-    const size_t lanes = kernels->lanes;
     const size_t length = is_paired(task) ? task->length / 2 : task->length;
-    if (!passes_can_hold(length)) {
-        return;
+    if (passes_can_hold(length)) {
+        const double each = radices_choose(plan, kernels, length, false).cost;
+        recipe_offer(best, (recipe){bundles_cost(kernels, task, length, each), build, kernels, 0});
     }
-    const size_t signals = task->inner == 1 ? task->items : task->inner;
-    const size_t bundles = size_ceil_div(signals, lanes);
-    const size_t reals = task->kind == FFTK_C2C ? 2 * task->length : task->length;
-    /* Rows are transposed, whole vectors of columns are copied, and the rest go value by value. */
-    const double one_by_one = 3 * (double)lanes;
-    const double moving =
-        task->inner == 1
-            ? (reals >= lanes ? vector_cost(kernels, 3 + 1.25 * log2((double)lanes)) : one_by_one)
-            : vector_cost(kernels, 5) + (signals % lanes != 0 ? one_by_one / (double)bundles : 0);
-    const double each = radices_choose(plan, kernels, length, false).cost + moving +
-                        2 * sweep_cost(kernels, size_mul(length, element_bytes(kernels))) +
-                        (is_paired(task) ? vector_cost(kernels, 3) : 0);
-    const double cost = (each * (double)length + 80) * (double)bundles / (double)signals;
-    recipe_offer(best, (recipe){cost, build, kernels, 0});
 }

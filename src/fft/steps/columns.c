@@ -91,19 +91,19 @@ const step *columns_build(planner *plan, const problem *task, const recipe *chos
     return &self->base;
 }
 
-double columns_cost(const planner *plan, const kernel_table *kernels, size_t length, size_t inner) {
+double columns_sweep_cost(const planner *plan, const kernel_table *kernels, size_t length,
+                          size_t inner) {
     if (inner < half_lanes(kernels) || !passes_can_hold(length)) {
         return INFINITY;
     }
-    const double each = radices_choose(plan, kernels, length, false).cost + vector_cost(kernels, 3);
-    return (each * (double)length + 30) * (double)size_ceil_div(inner, kernels->lanes);
+    return columns_cost(kernels, length, inner, radices_choose(plan, kernels, length, false).cost);
 }
 
 void columns_offer(const planner *plan, const problem *task, const kernel_table *kernels,
                    recipe *best) {
     if (task->kind == FFTK_C2C) {
         const double cost =
-            columns_cost(plan, kernels, task->length, task->inner) / (double)task->inner;
+            columns_sweep_cost(plan, kernels, task->length, task->inner) / (double)task->inner;
         recipe_offer(best, (recipe){cost, columns_build, kernels, 0});
     }
 }

@@ -2,7 +2,7 @@
  * r-th value goes to a row, each row has its own best algorithm, and butterflies down the columns
  * finish. */
 #include "base/checked.h"
-#include "fft/lanes/radices.h"
+#include "fft/factors.h"
 #include "fft/steps/spaced.h"
 #include "fft/steps/step.h"
 
@@ -82,20 +82,17 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
 
 void decimated_offer(const planner *plan, const problem *task, const kernel_table *kernels,
                      recipe *best) {
-    if (task->kind != FFTK_C2C || task->inner != 1 || kernels != plan->kernels[0]) {
+    if (!is_complex_row(task) || kernels != plan->kernels[0]) {
         return;
     }
     for (size_t radix = 2; radix <= MAX_LANES && radix * MAX_LANES < task->length; radix++) {
         if (task->length % radix == 0 && is_prime(task->length / radix)) {
             const problem along = row_problem(task, radix);
             const problem down = columns_problem(task, radix);
-            const double sweeps = (double)(4 + radix) *
-                                  sweep_cost(kernels, 3 * task->length * complex_bytes(kernels));
-            const double moving = 1.2 + (vector_cost(kernels, 4) + sweeps) / (double)kernels->lanes;
-            const double cost = (double)radix * axis_choose(plan, &along).cost +
-                                (double)along.length * axis_choose(plan, &down).cost +
-                                moving * (double)task->length;
-            recipe_offer(best, (recipe){cost + 60, build, kernels, radix});
+            const double cost =
+                decimated_cost(kernels, radix, task->length, axis_choose(plan, &along).cost,
+                               axis_choose(plan, &down).cost);
+            recipe_offer(best, (recipe){cost, build, kernels, radix});
         }
     }
 }

@@ -16,7 +16,8 @@ typedef struct {
     const passes *core;
     const step *second;
     size_t columns, width, strips;
-    /* For each vector of columns, coarse twiddles and then fine ones: see `turn` in kernels.h. */
+    /* For each vector of columns, coarse twiddles and then fine ones: see `twiddle_and_transpose`
+     * in kernels.h. */
     const char *twiddles;
     size_t coarse_count, twiddle_count;
     unsigned shift;
@@ -51,8 +52,9 @@ static void run_strips(const void *context, size_t first, size_t end, unsigned w
             const size_t column = size_min(start + vector * lanes, self->columns - lanes);
             const char *coarse =
                 self->twiddles + (start / lanes + vector) * self->twiddle_count * element;
-            kernels->turn(array, job->out + column * core->length * complex_bytes(kernels),
-                          core->length, coarse, coarse + self->coarse_count * element, self->shift);
+            kernels->twiddle_and_transpose(
+                array, job->out + column * core->length * complex_bytes(kernels), core->length,
+                coarse, coarse + self->coarse_count * element, self->shift);
         }
     }
 }
@@ -130,18 +132,16 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
 static void offer_split(const planner *plan, const kernel_table *kernels, size_t rows,
                         size_t columns, recipe *best) {
     if (columns >= kernels->lanes) {
-        const size_t turned = rows * size_ceil_div(columns, kernels->lanes);
-        const double sweeps = 6 * sweep_cost(kernels, 2 * rows * columns * complex_bytes(kernels));
-        const double cost = columns_cost(plan, kernels, rows, columns) +
-                            (vector_cost(kernels, 6) + sweeps) * (double)turned +
-                            columns_cost(plan, kernels, columns, rows);
-        recipe_offer(best, (recipe){cost + 60, build, kernels, rows});
+        const double cost =
+            four_step_cost(kernels, rows, columns, columns_sweep_cost(plan, kernels, rows, columns),
+                           columns_sweep_cost(plan, kernels, columns, rows));
+        recipe_offer(best, (recipe){cost, build, kernels, rows});
     }
 }
 
 void four_step_offer(const planner *plan, const problem *task, const kernel_table *kernels,
                      recipe *best) {
-    if (task->kind != FFTK_C2C || task->inner != 1) {
+    if (!is_complex_row(task)) {
         return;
     }
     size_t factor = size_min((size_t)sqrt((double)task->length), LONGEST_SEARCH);

@@ -1,12 +1,7 @@
 #include "fft/steps/head.h"
 
-#include <math.h>
-
 #include "base/checked.h"
-#include "fft/lanes/radices.h"
-
-/* A larger table would push the data out of the cache, and take long to plan. */
-enum { FULL_TABLE_BYTES = 16 << 10, PAGE_BYTES = 4096 };
+#include "fft/costs.h"
 
 size_t strip_column(const kernel_table *kernels, size_t width, size_t group, size_t lane) {
     const size_t lanes = kernels->lanes;
@@ -42,10 +37,6 @@ static const void *build_level(planner *plan, const kernel_table *kernels, size_
     return table;
 }
 
-static bool has_two_levels(const kernel_table *kernels, size_t radix, size_t columns) {
-    return columns * head_groups(kernels, radix) > FULL_TABLE_BYTES / element_bytes(kernels);
-}
-
 head_tables head_build(planner *plan, const kernel_table *kernels, size_t radix, size_t columns,
                        bool inverse, double scale) {
     head_tables head = {.columns = columns,
@@ -53,7 +44,7 @@ head_tables head_build(planner *plan, const kernel_table *kernels, size_t radix,
                         .is_far = radix * columns > MIDDLE_CACHE / complex_bytes(kernels)};
     root_table storage;
     root_table *roots = planner_roots(plan, radix * columns, &storage) ? &storage : NULL;
-    if (has_two_levels(kernels, radix, columns)) {
+    if (head_has_two_levels(kernels, radix, columns)) {
         while (columns >> head.shift >> head.shift > 3) {
             head.shift++;
         }
@@ -71,20 +62,4 @@ head_tables head_build(planner *plan, const kernel_table *kernels, size_t radix,
         roots_destroy(roots);
     }
     return head;
-}
-
-double head_cost(const kernel_table *kernels, size_t radix, size_t columns) {
-    const size_t half = half_lanes(kernels);
-    const size_t groups = head_groups(kernels, radix);
-    const double store =
-        2 + 0.5 * log2((double)kernels->lanes) + (has_two_levels(kernels, radix, columns) ? 2 : 0);
-    const double vector = paired_butterfly_cost(radix) + store * (double)(half * groups);
-    /* Each row is a stream, and the more there are the worse they are prefetched. Whole pages
-     * apart, more than eight evict each other. */
-    const bool collide = radix > 8 && columns * complex_bytes(kernels) % PAGE_BYTES == 0;
-    const double streams = collide ? 2.5 : radix > 16 ? 1.5 : 1;
-    const double memory =
-        sweep_cost(kernels, size_mul(columns * groups, 2 * element_bytes(kernels)));
-    return vector_cost(kernels, vector) * (double)size_ceil_div(columns, half) +
-           streams * (double)(groups + 1) * memory * (double)(columns * groups);
 }

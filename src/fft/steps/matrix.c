@@ -1,7 +1,6 @@
 /* One short complex transform as a product with its matrix, for lengths such as primes that would
  * leave most lanes idle. */
 #include "base/checked.h"
-#include "fft/lanes/radices.h"
 #include "fft/steps/step.h"
 
 typedef struct {
@@ -12,11 +11,11 @@ typedef struct {
 } matrix_step;
 
 static void run(const step *base, const void *in, void *out, void *work, size_t count) {
-    (void)work;
     const matrix_step *self = (const matrix_step *)base;
     for (size_t item = 0; item < count; item++) {
         self->kernels->matrix((const char *)in + item * base->in_bytes,
-                              (char *)out + item * base->out_bytes, self->table, self->length);
+                              (char *)out + item * base->out_bytes, self->table, self->length,
+                              work);
     }
 }
 
@@ -45,17 +44,16 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
     if (self == NULL) {
         return NULL;
     }
-    *self = (matrix_step){step_for(task, kernels, run, 0), kernels, table, length};
+    const size_t work_bytes = work_part(8 * matrix_room(length), kernels->real_bytes);
+    *self = (matrix_step){step_for(task, kernels, run, work_bytes), kernels, table, length};
     return &self->base;
 }
 
 void matrix_offer(const planner *plan, const problem *task, const kernel_table *kernels,
                   recipe *best) {
-    if (task->kind == FFTK_C2C && task->inner == 1 && task->length <= plan->largest_direct) {
-        const size_t elements = table_elements(kernels, task->length);
+    if (is_complex_row(task) && task->length <= plan->largest_direct) {
         const double cost =
-            (vector_cost(kernels, 2.5) + sweep_cost(kernels, elements * element_bytes(kernels))) *
-            (double)elements;
-        recipe_offer(best, (recipe){cost + 1.5 * (double)task->length + 60, build, kernels, 0});
+            matrix_cost(kernels, task->length, table_elements(kernels, task->length));
+        recipe_offer(best, (recipe){cost, build, kernels, 0});
     }
 }

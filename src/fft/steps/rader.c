@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "base/checked.h"
-#include "fft/lanes/radices.h"
+#include "fft/factors.h"
 #include "fft/ranges.h"
 #include "fft/steps/step.h"
 
@@ -187,17 +187,12 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
 
 void rader_offer(const planner *plan, const problem *task, const kernel_table *kernels,
                  recipe *best) {
-    if (task->kind != FFTK_C2C || task->inner != 1 || kernels != plan->kernels[0] ||
+    if (!is_complex_row(task) || kernels != plan->kernels[0] ||
         task->length <= plan->largest_direct || task->length > UINT32_MAX ||
         without_factors(task->length - 1, LARGEST_CYCLE_FACTOR) != 1 || !is_prime(task->length)) {
         return;
     }
     const problem shorter = cycle_problem(task);
-    const double count = (double)shorter.length;
-    /* A move is a random access, which only the nearer caches serve quickly. */
-    const size_t bytes = shorter.length * complex_bytes(kernels);
-    const double move = bytes <= NEAR_CACHE ? 1 : bytes <= (size_t)4 * MIDDLE_CACHE ? 3 : 25;
-    const double product = vector_cost(kernels, 4) / (double)kernels->lanes;
-    const double cost = 2 * axis_choose(plan, &shorter).cost + (2 * move + product) * count;
-    recipe_offer(best, (recipe){cost + 60, build, kernels, 0});
+    const double cost = rader_cost(kernels, shorter.length, axis_choose(plan, &shorter).cost);
+    recipe_offer(best, (recipe){cost, build, kernels, 0});
 }

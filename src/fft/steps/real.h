@@ -6,6 +6,7 @@
 #include "fft/steps/step.h"
 
 /* On the way to a real output it loses a factor of 2. */
-recombination recombination_build(planner *plan, const kernel_table *kernels, const problem *task);
+recombination recombination_build(planner *plan, const kernel_table *kernels, const problem *task)
+    PRIVATE(recombination_build);
 
 #endif

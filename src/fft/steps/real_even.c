@@ -1,6 +1,5 @@
 /* One real transform of even length: see real.h. */
 #include "base/checked.h"
-#include "fft/lanes/radices.h"
 #include "fft/ranges.h"
 #include "fft/steps/real.h"
 
@@ -113,11 +112,9 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
 
 void real_even_offer(const planner *plan, const problem *task, const kernel_table *kernels,
                      recipe *best) {
-    if (task->kind != FFTK_C2C && task->inner == 1 && task->length % 2 == 0 &&
-        kernels == plan->kernels[0]) {
+    if (is_paired(task) && task->inner == 1 && kernels == plan->kernels[0]) {
         const problem half = paired_problem(task);
-        const double vectors = (double)half.length / (double)kernels->lanes;
-        const double cost = axis_choose(plan, &half).cost + vector_cost(kernels, 5) * vectors;
-        recipe_offer(best, (recipe){cost + 50, build, kernels, 0});
+        const double cost = real_even_cost(kernels, half.length, axis_choose(plan, &half).cost);
+        recipe_offer(best, (recipe){cost, build, kernels, 0});
     }
 }

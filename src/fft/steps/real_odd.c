@@ -1,7 +1,6 @@
 /* One real transform of odd length, as a complex one of the same length. Using both of each
  * pair of conjugate bins cancels half of the rounding error. */
 #include "base/checked.h"
-#include "fft/lanes/radices.h"
 #include "fft/steps/step.h"
 
 typedef struct {
@@ -53,11 +52,10 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
 
 void real_odd_offer(const planner *plan, const problem *task, const kernel_table *kernels,
                     recipe *best) {
-    if (task->kind != FFTK_C2C && task->inner == 1 && task->length % 2 == 1 &&
+    if (kind_is_halved(task->kind) && task->inner == 1 && task->length % 2 == 1 &&
         kernels == plan->kernels[0]) {
         const problem whole = whole_problem(task);
-        const double vectors = (double)task->length / (double)kernels->lanes;
-        const double cost = axis_choose(plan, &whole).cost + vector_cost(kernels, 4) * vectors;
-        recipe_offer(best, (recipe){cost + 50, build, kernels, 0});
+        const double cost = real_odd_cost(kernels, task->length, axis_choose(plan, &whole).cost);
+        recipe_offer(best, (recipe){cost, build, kernels, 0});
     }
 }

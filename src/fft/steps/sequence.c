@@ -1,6 +1,5 @@
 /* Two steps in turn, so that a plane is finished along both of its axes while it is in cache. */
 #include "base/checked.h"
-#include "fft/lanes/radices.h"
 #include "fft/steps/step.h"
 
 typedef struct {

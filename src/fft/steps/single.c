@@ -117,7 +117,7 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
 
 void single_offer(const planner *plan, const problem *task, const kernel_table *kernels,
                   recipe *best) {
-    if (task->kind != FFTK_C2C || task->inner != 1) {
+    if (!is_complex_row(task)) {
         return;
     }
     for (size_t radix = 2; radix <= MAX_FIXED_RADIX; radix++) {
@@ -127,12 +127,8 @@ void single_offer(const planner *plan, const problem *task, const kernel_table *
             columns < half_lanes(kernels) || !passes_can_hold(elements)) {
             continue;
         }
-        /* Overlapping stores straddle cache lines, and the elements need room of their own. */
-        const double exit =
-            radix % kernels->lanes == 0 ? 0.9 + 0.1 * (double)head_groups(kernels, radix) : 2.5;
-        const double core =
-            radices_choose(plan, kernels, columns, false).cost + vector_cost(kernels, exit);
-        const double cost = head_cost(kernels, radix, columns) + core * (double)elements;
-        recipe_offer(best, (recipe){cost + 30, build, kernels, radix});
+        const double each = radices_choose(plan, kernels, columns, false).cost;
+        recipe_offer(best,
+                     (recipe){single_cost(kernels, radix, columns, each), build, kernels, radix});
     }
 }

@@ -1,7 +1,6 @@
 /* Transforms along a strided axis with too few columns to fill the lanes, such as the two channels
  * of a recording: the signals are copied to rows, transformed there, and copied back. */
 #include "base/checked.h"
-#include "fft/lanes/radices.h"
 #include "fft/steps/spaced.h"
 #include "fft/steps/step.h"
 
@@ -65,7 +64,7 @@ void staged_offer(const planner *plan, const problem *task, const kernel_table *
                   recipe *best) {
     if (task->inner > 1 && task->inner < MAX_LANES && kernels == plan->kernels[0]) {
         const problem group = rows_problem(task, kernels);
-        const double cost = axis_choose(plan, &group).cost + 2.5 * (double)task->length;
-        recipe_offer(best, (recipe){cost + 40, build, kernels, 0});
+        const double cost = staged_cost(task->length, axis_choose(plan, &group).cost);
+        recipe_offer(best, (recipe){cost, build, kernels, 0});
     }
 }

@@ -3,7 +3,7 @@
 #ifndef FFT_STEPS_STEP_H
 #define FFT_STEPS_STEP_H
 
-#include "fft/planner.h"
+#include "fft/costs.h"
 
 typedef struct step step;
 
@@ -16,17 +16,6 @@ struct step {
     size_t in_bytes, out_bytes; /* of one item */
     size_t work_bytes;
 };
-
-/* The transform along one axis. An item is `length` rows of `inner` signals side by side. */
-typedef struct {
-    fftk_kind kind;
-    bool inverse;
-    size_t length; /* of the real side */
-    size_t inner;
-    size_t items; /* in the whole tensor */
-    double scale;
-    unsigned threads; /* must not bear on the choice of algorithm, or the bits would vary */
-} problem;
 
 typedef struct recipe recipe;
 typedef const step *step_builder(planner *plan, const problem *task, const recipe *chosen);
@@ -41,9 +30,11 @@ struct recipe {
 typedef void step_offer(const planner *plan, const problem *task, const kernel_table *kernels,
                         recipe *best);
 
-step_offer bluestein_offer, bundles_offer, columns_offer, decimated_offer, four_step_offer,
-    matrix_offer, rader_offer, real_even_offer, real_odd_offer, short_rows_offer, single_offer,
-    staged_offer, tile_offer;
+#define OFFER(name) name##_offer PRIVATE(name##_offer)
+step_offer OFFER(bluestein), OFFER(bundles), OFFER(columns), OFFER(decimated), OFFER(four_step),
+    OFFER(matrix), OFFER(rader), OFFER(real_even), OFFER(real_odd), OFFER(short_rows),
+    OFFER(single), OFFER(staged), OFFER(tile);
+#undef OFFER
 
 static inline void recipe_offer(recipe *best, recipe offered) {
     if (offered.cost < best->cost) {
@@ -52,17 +43,20 @@ static inline void recipe_offer(recipe *best, recipe offered) {
 }
 
 /* The cheapest algorithm; `build` is NULL if the problem is too large for all. */
-recipe axis_choose(const planner *plan, const problem *task);
+recipe axis_choose(const planner *plan, const problem *task) PRIVATE(axis_choose);
 
 /* A builder may return NULL only after a failure, which plan->status tells of. */
-const step *axis_build(planner *plan, const problem *task);
+const step *axis_build(planner *plan, const problem *task) PRIVATE(axis_build);
+
+/* For a dry run: a step with the same sizes, which is all that the plan keeps of its nodes. */
+const step *axis_measure(planner *plan, const problem *task) PRIVATE(axis_measure);
 
 /* A step with the item sizes of the problem. */
 step step_for(const problem *task, const kernel_table *kernels, step_function *run,
-              size_t work_bytes);
+              size_t work_bytes) PRIVATE(step_for);
 
 /* Whether the items are short enough for a cache, but all together too many. */
-bool is_stream(const problem *task, const step *each, size_t cache_bytes);
+bool is_stream(const problem *task, const step *each, size_t cache_bytes) PRIVATE(is_stream);
 
 static inline upcoming upcoming_item(const step *self, const void *in, const void *out,
                                      bool wanted) {
@@ -72,13 +66,17 @@ static inline upcoming upcoming_item(const step *self, const void *in, const voi
 }
 
 /* A part of the work: whole cache lines, and SIZE_MAX if too large. */
-size_t work_part(size_t count, size_t bytes_each);
+size_t work_part(size_t count, size_t bytes_each) PRIVATE(work_part);
 
-const step *columns_build(planner *plan, const problem *task, const recipe *chosen);
-double columns_cost(const planner *plan, const kernel_table *kernels, size_t length, size_t inner);
+const step *columns_build(planner *plan, const problem *task, const recipe *chosen)
+    PRIVATE(columns_build);
+
+/* Of all `inner` columns; infinite if they cannot be done this way. */
+double columns_sweep_cost(const planner *plan, const kernel_table *kernels, size_t length,
+                          size_t inner) PRIVATE(columns_sweep_cost);
 
 /* Shares the items among threads, each of which runs `child`. */
-const step *shared_build(planner *plan, const step *child, unsigned threads);
+const step *shared_build(planner *plan, const step *child, unsigned threads) PRIVATE(shared_build);
 
 /* Where the result of the first of two steps waits for the second. */
 typedef enum { THROUGH_OUT, THROUGH_IN, THROUGH_WORK } waypoint;
@@ -86,6 +84,7 @@ typedef enum { THROUGH_OUT, THROUGH_IN, THROUGH_WORK } waypoint;
 /* One step and then another, on as many items at a time as stay in cache. An item holds
  * `first_items` of the first step's and `second_items` of the second's. */
 const step *sequence_build(planner *plan, const step *first, size_t first_items, const step *second,
-                           size_t second_items, waypoint through, size_t most_items);
+                           size_t second_items, waypoint through, size_t most_items)
+    PRIVATE(sequence_build);
 
 #endif

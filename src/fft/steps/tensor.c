@@ -13,7 +13,7 @@ static size_t extent(const axis_order *order, size_t first, size_t end) {
     size_t product = 1;
     for (size_t axis = first; axis < end; axis++) {
         const size_t length = order->spec->shape[axis];
-        const bool halved = order->spec->kind != FFTK_C2C && axis == order->axes[0];
+        const bool halved = kind_is_halved(order->spec->kind) && axis == order->axes[0];
         product *= halved ? length / 2 + 1 : length;
     }
     return product;
@@ -62,6 +62,15 @@ static const step *build_sequence(planner *plan, const axis_order *order, size_t
                           end == order->count ? THROUGH_WORK : THROUGH_IN, items);
 }
 
+/* A convolution is faster than a direct butterfly from about 100 up, but has up to twice the
+ * error. These limits are about where pocketfft, our measure of accuracy, changes over. */
+static size_t largest_direct(const problem *task) {
+    if (!kind_is_halved(task->kind)) {
+        return task->length < 1300 ? 151 : 199;
+    }
+    return task->length < 1300 ? 271 : task->length < 4096 ? 283 : MAX_ODD_RADIX;
+}
+
 static const step *build_items(planner *plan, const axis_order *order, stages part,
                                unsigned threads) {
     if (part.end - part.first > 1) {
@@ -76,7 +85,8 @@ static const step *build_items(planner *plan, const axis_order *order, stages pa
                           .items = extent(order, 0, axis),
                           .scale = part.first == 0 ? scale_of(order) : 1,
                           .threads = threads};
-    return axis_build(plan, &task);
+    plan->largest_direct = largest_direct(&task);
+    return plan->dry ? axis_measure(plan, &task) : axis_build(plan, &task);
 }
 
 /* The caller hands over everything from `from_axis` inwards at once. */

@@ -13,6 +13,7 @@ typedef struct {
 } axis_order;
 
 /* The tensor, which is not empty, is `*items` of the step's items. */
-const step *tensor_build(planner *plan, const axis_order *order, size_t *items);
+const step *tensor_build(planner *plan, const axis_order *order, size_t *items)
+    PRIVATE(tensor_build);
 
 #endif

@@ -2,10 +2,7 @@
  * the columns, and one or two along the rows. It fills the vectors with half as many rows as the
  * core needs. The commonest lengths have kernels of their own: there, calls and loops would take as
  * long as the arithmetic. */
-#include <math.h>
-
 #include "base/checked.h"
-#include "fft/lanes/radices.h"
 #include "fft/steps/step.h"
 
 typedef struct {
@@ -18,7 +15,7 @@ typedef struct {
 } tile_step;
 
 /* Items go through each pass together up to this size, which spreads the cost of the calls. */
-enum { TURNED_BYTES = 4096 };
+enum { TRANSPOSED_BYTES = 4096 };
 
 /* A recipe's factor holds the rows and the groups as two digits. */
 enum { DIGIT = MAX_FIXED_RADIX + 1 };
@@ -113,12 +110,12 @@ static const step *build_passes(planner *plan, const problem *task, const recipe
     if (self == NULL) {
         return NULL;
     }
-    const size_t turned = size_round_up(rows, half_lanes(kernels)) * columns;
+    const size_t transposed = size_round_up(rows, half_lanes(kernels)) * columns;
     const tile_pass_kernels *by_radix = kernels->tile_passes;
     self->at_once =
-        size_max(size_min(task->items, TURNED_BYTES / complex_bytes(kernels) / turned), 1);
+        size_max(size_min(task->items, TRANSPOSED_BYTES / complex_bytes(kernels) / transposed), 1);
     self->base = step_for(task, kernels, run_passes,
-                          work_part(self->at_once * turned, complex_bytes(kernels)));
+                          work_part(self->at_once * transposed, complex_bytes(kernels)));
     self->is_stream = is_stream(task, &self->base, MIDDLE_CACHE);
     self->last_radix = columns / groups;
     self->passes = (tile_pass_kernels){by_radix[rows].first, by_radix[groups].middle,
@@ -134,29 +131,13 @@ static const step *build_passes(planner *plan, const problem *task, const recipe
     return &self->base;
 }
 
-static double passes_cost(const kernel_table *kernels, size_t rows, size_t groups, size_t last) {
-    const size_t half = half_lanes(kernels);
-    const size_t columns = groups * last;
-    const double turning = (1 + 0.3 * log2((double)half)) * (double)size_round_up(rows, half);
-    const double middle = groups > 1 ? paired_butterfly_cost(groups) + 1.4 * (double)groups : 0;
-    const double along = middle * (double)last + paired_butterfly_cost(last) * (double)groups;
-    const double cycles =
-        (paired_butterfly_cost(rows) + turning) * (double)size_ceil_div(columns, half) +
-        along * (double)size_ceil_div(rows, half);
-    /* The twiddles take twice the room of the signal, which is there three times. */
-    const double sweeps =
-        (groups > 1 ? 8 : 4) * sweep_cost(kernels, 5 * rows * columns * complex_bytes(kernels));
-    return vector_cost(kernels, cycles) +
-           sweeps * (double)size_ceil_div(rows * columns, kernels->lanes) + 40;
-}
-
 static void offer_rows(const kernel_table *kernels, size_t rows, size_t columns, recipe *best) {
     const tile_pass_kernels *by_radix = kernels->tile_passes;
     for (size_t last = 2; last <= MAX_FIXED_RADIX; last++) {
         const size_t groups = columns / last;
         if (groups * last == columns && groups <= MAX_FIXED_RADIX && by_radix[last].last != NULL &&
             (groups == 1 || by_radix[groups].middle != NULL)) {
-            recipe_offer(best, (recipe){passes_cost(kernels, rows, groups, last), build_passes,
+            recipe_offer(best, (recipe){tile_cost(kernels, rows, groups, last), build_passes,
                                         kernels, groups * DIGIT + rows});
         }
     }
@@ -165,13 +146,13 @@ static void offer_rows(const kernel_table *kernels, size_t rows, size_t columns,
 void tile_offer(const planner *plan, const problem *task, const kernel_table *kernels,
                 recipe *best) {
     (void)plan;
-    if (task->kind != FFTK_C2C || task->inner != 1) {
+    if (!is_complex_row(task)) {
         return;
     }
     for (size_t shape = 0; shape < TILE_SHAPES; shape++) {
         const tile_kernels *tile = &kernels->tiles[shape];
         if (tile->rows * tile->columns == task->length) {
-            const double cost = passes_cost(kernels, tile->rows, 1, tile->columns) - 35;
+            const double cost = whole_tile_cost(kernels, tile->rows, tile->columns);
             recipe_offer(best, (recipe){cost, build_whole, kernels, shape});
         }
     }

@@ -3,8 +3,8 @@
 #include "fft/kernels/shuffle.h"
 #include "fft/kernels/split.h"
 
-void VECTOR_NAME(turn)(const void *data, void *out, size_t length, const void *coarse,
-                       const void *fine, unsigned shift) {
+void VECTOR_NAME(twiddle_and_transpose)(const void *data, void *out, size_t length,
+                                        const void *coarse, const void *fine, unsigned shift) {
     const size_t mask = ((size_t)1 << shift) - 1;
     for (size_t next = 0; next < length; next += HALF) {
         const size_t first = next + HALF <= length ? next : length - HALF;

@@ -1,0 +1,62 @@
+/* The cost model, by which the planner chooses among algorithms, radices and instruction sets.
+ *
+ * Costs are in cycles, roughly. Only their ratios matter, and no plan is ever timed. An algorithm's
+ * cost is that of one signal. Where it has parts, the caller gives their costs: `passes` is that of
+ * all the core's passes on one element. */
+#ifndef FFT_COSTS_H
+#define FFT_COSTS_H
+
+#include "fft/planner.h"
+#include "fft/problem.h"
+
+/* Sizes that suit most current processors. They steer speed only. */
+enum { NEAR_CACHE = 32 << 10, MIDDLE_CACHE = 512 << 10, FAR_CACHE = 16 << 20 };
+
+enum { LARGEST_PASS = 16 };
+
+/* The passes, each for one element. */
+
+/* By radix, up to LARGEST_PASS, before vector_cost is applied. */
+const double *fixed_pass_costs(const kernel_table *kernels) PRIVATE(fixed_pass_costs);
+double odd_pass_cost(const kernel_table *kernels, size_t radix) PRIVATE(odd_pass_cost);
+double chirp_pass_cost(const kernel_table *kernels, size_t radix, size_t padded, double passes)
+    PRIVATE(chirp_pass_cost);
+
+/* What `cycles` of work on a vector of up to 256 bits comes to with these kernels. */
+double vector_cost(const kernel_table *kernels, double cycles) PRIVATE(vector_cost);
+
+/* Of moving one element of an array of `bytes` in and out of the nearest cache once. */
+double sweep_cost(const kernel_table *kernels, size_t bytes) PRIVATE(sweep_cost);
+
+/* The algorithms, each named as its file in steps/. */
+
+double bluestein_cost(const kernel_table *kernels, size_t radix, size_t columns, double passes)
+    PRIVATE(bluestein_cost);
+double bundles_cost(const kernel_table *kernels, const problem *task, size_t length, double passes)
+    PRIVATE(bundles_cost);
+double decimated_cost(const kernel_table *kernels, size_t radix, size_t length, double row,
+                      double column) PRIVATE(decimated_cost);
+double four_step_cost(const kernel_table *kernels, size_t rows, size_t columns, double first_sweep,
+                      double second_sweep) PRIVATE(four_step_cost);
+double matrix_cost(const kernel_table *kernels, size_t length, size_t elements)
+    PRIVATE(matrix_cost);
+double rader_cost(const kernel_table *kernels, size_t cycle_length, double cycle)
+    PRIVATE(rader_cost);
+double real_even_cost(const kernel_table *kernels, size_t half, double paired)
+    PRIVATE(real_even_cost);
+double real_odd_cost(const kernel_table *kernels, size_t length, double whole)
+    PRIVATE(real_odd_cost);
+double short_rows_cost(const kernel_table *kernels, const problem *task) PRIVATE(short_rows_cost);
+double single_cost(const kernel_table *kernels, size_t radix, size_t columns, double passes)
+    PRIVATE(single_cost);
+double staged_cost(size_t length, double row) PRIVATE(staged_cost);
+double tile_cost(const kernel_table *kernels, size_t rows, size_t groups, size_t last)
+    PRIVATE(tile_cost);
+double whole_tile_cost(const kernel_table *kernels, size_t rows, size_t columns)
+    PRIVATE(whole_tile_cost);
+
+/* Of all `inner` columns. */
+double columns_cost(const kernel_table *kernels, size_t length, size_t inner, double passes)
+    PRIVATE(columns_cost);
+
+#endif
