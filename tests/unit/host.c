@@ -46,10 +46,25 @@ START_TEST(ulimit_bounds_the_memory) {
 }
 END_TEST
 
+/* Each new thread has a stack of 1 MiB, whatever ulimit -s says. */
+START_TEST(the_stacks_of_the_threads_fit_an_eighth_of_a_ulimit) {
+    struct rlimit before;
+    ck_assert_int_eq(getrlimit(RLIMIT_AS, &before), 0);
+    const struct rlimit capped = {.rlim_cur = 80 * mebibyte, .rlim_max = before.rlim_max};
+    ck_assert_int_eq(setrlimit(RLIMIT_AS, &capped), 0);
+    const unsigned of_many = host_fit_threads(64);
+    const unsigned of_few = host_fit_threads(3);
+    ck_assert_int_eq(setrlimit(RLIMIT_AS, &before), 0);
+    ck_assert_uint_eq(of_many, 11);
+    ck_assert_uint_eq(of_few, 3);
+}
+END_TEST
+
 void add_tests(TCase *cases) {
     tcase_add_checked_fixture(cases, enter_hosts, NULL);
     tcase_add_test(cases, version_2_limits_come_from_any_group_above);
     tcase_add_test(cases, version_1_limits_are_found_where_a_container_hides_the_path);
     tcase_add_test(cases, a_group_without_limits_changes_nothing);
     tcase_add_test(cases, ulimit_bounds_the_memory);
+    tcase_add_test(cases, the_stacks_of_the_threads_fit_an_eighth_of_a_ulimit);
 }

@@ -108,6 +108,21 @@ START_TEST(a_run_with_work_allocates_nothing) {
 }
 END_TEST
 
+/* Jobs choose their method by the estimate, so a lack of memory must not change it. */
+START_TEST(an_estimate_allocates_nothing) {
+    size_t shape[32];
+    for (size_t axis = 0; axis < 32; axis++) {
+        shape[axis] = axis == 31 ? 211 * 6 * 210 : 2;
+    }
+    const fftk_spec spec = {(fftk_kind)_i, .rank = 32, .shape = shape, .threads = 64};
+    watch(0);
+    const size_t bytes = plan_memory_estimate(&spec);
+    fault.watching = false;
+    ck_assert_uint_lt(bytes, SIZE_MAX);
+    ck_assert_int_eq(fault.allocations, 0);
+}
+END_TEST
+
 START_TEST(threads_that_cannot_start_are_done_without) {
     const size_t length = 1 << 18;
     fault.no_threads = true;
@@ -186,6 +201,7 @@ void add_tests(TCase *cases) {
     const int count = (int)(KINDS * sizeof shapes / sizeof *shapes);
     tcase_add_loop_test(cases, each_allocation_may_fail, 0, count);
     tcase_add_loop_test(cases, a_run_with_work_allocates_nothing, 0, count);
+    tcase_add_loop_test(cases, an_estimate_allocates_nothing, 0, KINDS);
     tcase_add_test(cases, threads_that_cannot_start_are_done_without);
     tcase_add_test(cases, wrong_specifications_are_refused);
     tcase_add_test(cases, wrong_buffers_are_refused);

@@ -1,4 +1,7 @@
 /* Batches, strided axes and several axes at once. */
+#include <stdlib.h>
+#include <string.h>
+
 #include "unit/engine/trial.h"
 #include "unit/unit.h"
 
@@ -64,7 +67,30 @@ START_TEST(beyond_the_near_caches) {
 }
 END_TEST
 
+/* Whether a prime factor gets a direct butterfly or a convolution depends on its own axis alone.
+ * The first axis of each shape has a factor on which the rules for the two axes disagree. */
+START_TEST(each_axis_is_done_as_it_would_be_alone) {
+    static const fftk_kind kinds[] = {FFTK_C2C, FFTK_C2C, FFTK_R2C};
+    static const size_t shapes[][2] = {{1393 /* 7·199 */, 8}, {163, 1300}, {263, 16}};
+    const size_t *shape = shapes[_i];
+    const size_t axes[] = {0, 1};
+    const size_t halfway[] = {shape[0], kinds[_i] == FFTK_R2C ? shape[1] / 2 + 1 : shape[1]};
+    const fftk_spec both = {kinds[_i], FFTK_DOUBLE, .rank = 2, .shape = shape};
+    const fftk_spec rows = {kinds[_i],      FFTK_DOUBLE,     .rank = 2,
+                            .shape = shape, .axis_count = 1, .axes = &axes[1]};
+    const fftk_spec columns = {FFTK_C2C,         FFTK_DOUBLE,     .rank = 2,
+                               .shape = halfway, .axis_count = 1, .axes = &axes[0]};
+    double *in = random_signal(input_reals(&both), 1);
+    double *together = guarded_run(&both, in, (placement){0});
+    double *between = guarded_run(&rows, in, (placement){0});
+    double *in_turn = guarded_run(&columns, between, (placement){0});
+    ck_assert(memcmp(together, in_turn, output_reals(&both) * sizeof(double)) == 0);
+    free(in), free(together), free(between), free(in_turn);
+}
+END_TEST
+
 void add_tests(TCase *cases) {
+    tcase_add_loop_test(cases, each_axis_is_done_as_it_would_be_alone, 0, 3);
     tcase_add_loop_test(cases, rows_and_columns, 0, 7 * KINDS);
     tcase_add_loop_test(cases, random_axes_of_random_shapes, 0, RANDOM_CASES);
     tcase_add_loop_test(cases, beyond_the_near_caches, 0, 4 * KINDS);

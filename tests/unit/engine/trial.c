@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fft/isa.h"
+#include "fft/kind.h"
 
 /* The filling is a NaN in both precisions, so a result that rests on a guard zone is wrong. */
 enum { GUARD_BYTES = 256, LINE = 64, FILLING = 0xff };
@@ -29,6 +29,15 @@ static bool release_intact(guarded zone) {
     }
     free(zone.block);
     return intact;
+}
+
+bool isa_is_tried(isa set) {
+    const char *only = getenv("TEST_ISA");
+    if (only == NULL || strcmp(only, isa_name(set)) != 0) {
+        return only == NULL && isa_available(set);
+    }
+    ck_assert_msg(isa_available(set), "this processor has no %s", only);
+    return true;
 }
 
 double *random_signal(size_t count, uint64_t seed) {
@@ -84,7 +93,7 @@ void check_within(fftk_spec spec, double limit) {
     /* The placements take turns, so that each length and each build meets them all. */
     size_t turn = spec.shape[0] / 2 + spec.shape[0] / 16;
     for (isa set = ISA_SCALAR; set < ISA_COUNT; set++) {
-        for (int wide = 0; isa_available(set) && wide <= 1; wide++, turn++) {
+        for (int wide = 0; isa_is_tried(set) && wide <= 1; wide++, turn++) {
             setenv("FFTK_ISA", isa_name(set), 1);
             spec.precision = wide ? FFTK_DOUBLE : FFTK_SINGLE;
             void *got = guarded_run(&spec, in, (placement){turn % 4 == 1, turn % 4 == 2});

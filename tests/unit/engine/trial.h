@@ -4,7 +4,12 @@
 
 #include <stdbool.h>
 
+#include "fft/isa.h"
 #include "unit/engine/reference.h"
+
+/* Each set that the processor has; or only the one that TEST_ISA names, which spares an emulator
+ * what other runs show. */
+bool isa_is_tried(isa set);
 
 /* `count` values that a float holds exactly, so that one reference serves both precisions. */
 double *random_signal(size_t count, uint64_t seed);
