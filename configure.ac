@@ -35,6 +35,8 @@ AS_IF([test "$enable_tool" = yes], [
     PKG_CHECK_MODULES([MPG123], [libmpg123])
     PKG_CHECK_MODULES([CJSON], [libcjson])
     PKG_CHECK_MODULES([CAIRO], [cairo >= 1.16 cairo-pdf])
+    PKG_CHECK_VAR([CAIRO_LIBDIR], [cairo], [libdir],
+        [AC_DEFINE_UNQUOTED([CAIRO_LIBDIR], ["$CAIRO_LIBDIR"], [Where cairo is loaded from.])])
     PKG_CHECK_MODULES([PNG], [libpng zlib])
 ])
 AM_CONDITIONAL([TOOL], [test "$enable_tool" = yes])
