@@ -29,7 +29,7 @@ typedef struct {
     pthread_mutex_t lending;
     pthread_cond_t returned;
     workspace *spaces;
-    size_t next_unit, made; /* of a stream: the first unit and element not yet computed */
+    size_t next_unit; /* of a stream: the first not yet computed */
 } stage;
 
 static size_t result_length(const stage *self, size_t samples) {
@@ -39,9 +39,29 @@ static size_t result_length(const stage *self, size_t samples) {
                                      : size_mul(framing_count(&spec->cut, samples), spec->steps);
 }
 
+static size_t first_step_of(const stage *self, size_t frame) {
+    const stage_spec *spec = &self->spec;
+    return spec->first_step != NULL ? spec->first_step(spec->context, frame)
+                                    : size_mul(frame, spec->steps);
+}
+
+/* No frame gives more than spec.steps, so no leap passes the one that is sought. */
+static size_t frame_of_step(const stage *self, size_t step) {
+    size_t frame = 0;
+    for (size_t leap = step / self->spec.steps; leap > 0;) {
+        frame += leap;
+        leap = (step - first_step_of(self, frame)) / self->spec.steps;
+    }
+    while (first_step_of(self, frame + 1) <= step) {
+        frame++;
+    }
+    return frame;
+}
+
 static size_t count_frames(const void *context, size_t samples) {
     const stage *self = context;
-    return size_ceil_div(result_length(self, samples), self->spec.steps);
+    const size_t length = size_min(result_length(self, samples), PTRDIFF_MAX / 2);
+    return length == 0 ? 0 : frame_of_step(self, length - 1) + 1;
 }
 
 static bool compute_block(void *context, job_block *work) {
@@ -51,10 +71,12 @@ static bool compute_block(void *context, job_block *work) {
     const layout *tensor = &source_describe(self->frames.input)->layout;
     const size_t size = dtype_size(spec->result_type);
     const size_t length = result_length(self, frames->length);
-    const size_t first_step = frames->first * spec->steps;
+    const size_t first_step = first_step_of(self, frames->first);
+    const size_t end_step = first_step_of(self, frames->first + frames->count);
     frame_run run = {.first = frames->first,
                      .count = frames->count,
-                     .steps = size_min(frames->count * spec->steps, length - first_step),
+                     .length = frames->length,
+                     .steps = size_min(end_step, length) - first_step,
                      .scratch = work->scratch};
     const size_t values = run.steps * self->step_values;
     const bool across = self->frames.walk == WALK_ACROSS;
@@ -109,13 +131,13 @@ static void give_back(stage *self, workspace *space) {
 
 static size_t unit_of(const stage *self, size_t element) {
     const frame_job *job = &self->frames;
-    const size_t frame_values = self->spec.steps * self->step_values;
     if (job->walk == WALK_ACROSS) {
-        return element / job->signals / frame_values;
+        return frame_of_step(self, element / job->signals / self->step_values);
     }
     const size_t samples = signals_length(&source_describe(job->input)->layout);
     const size_t signal_values = result_length(self, samples) * self->step_values;
-    return frames_unit(job, element / signal_values, element % signal_values / frame_values);
+    return frames_unit(job, element / signal_values,
+                       frame_of_step(self, element % signal_values / self->step_values));
 }
 
 /* Computes a block that starts with `first`, or for a stream the next one, and stops at `last`. */
@@ -134,7 +156,6 @@ static pump_result make_block(stage *self, job_block *work, size_t first, size_t
     }
     if (read == PUMP_BLOCK && run->ordered_read) {
         self->next_unit += work->count;
-        self->made = work->result_first + work->result_count;
     }
     return read;
 }
@@ -166,8 +187,8 @@ static size_t result_arrived(const void *context) {
         return SIZE_MAX;
     }
     const size_t frames = frames_ready((void *)&self->frames, self->next_unit);
-    const size_t frame_values = self->spec.steps * self->step_values * self->frames.signals;
-    return size_add(self->made, size_mul(frames, frame_values));
+    const size_t steps = first_step_of(self, size_add(self->next_unit, frames));
+    return size_mul(steps, self->step_values * self->frames.signals);
 }
 
 static void release_stage(void *context) {

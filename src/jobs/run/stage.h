@@ -15,6 +15,7 @@ typedef struct {
     size_t signal;       /* in C order */
     size_t first, count; /* frames */
     const void *samples; /* padded, from the start of the first frame */
+    size_t length;       /* of the signal, or LENGTH_UNKNOWN if it goes on past these frames */
     void *out;           /* has room for the steps of all those frames… */
     size_t steps;        /* …of which only this many are used, at the end of the signal */
     void *scratch;       /* aligned to a cache line */
@@ -28,6 +29,9 @@ typedef struct {
     size_t rows;  /* the length of a new axis before it, as of bins; or 0 for none */
     /* The result's length for signals of `samples`. NULL: the steps of the cut's frames. */
     size_t (*length)(const void *context, size_t samples);
+    /* Or NULL. For frames that give different numbers of steps, from 1 up to `steps`: where a
+     * frame's results start. It needs `length`. */
+    size_t (*first_step)(const void *context, size_t frame);
     footprint scratch; /* a unit is a frame */
     size_t held_bytes; /* of the context */
 
