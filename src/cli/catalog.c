@@ -12,6 +12,8 @@
     X(fft) X(fft2) X(fftn) X(ifft) X(ifft2) X(ifftn) X(rfft) X(rfft2) X(rfftn) X(irfft) \
     X(irfft2) X(irfftn) X(hfft) X(hfft2) X(hfftn) X(ihfft) X(ihfft2) X(ihfftn) X(fftshift) \
     X(ifftshift) X(fftfreq) X(rfftfreq) \
+    HEADING("Making and conditioning signals") \
+    X(resample) X(tune) \
     HEADING("Signal analysis") \
     X(stft) X(istft) X(mel) X(spectrum) X(peaks) X(convolve) X(correlate) \
     HEADING("Pictures") \
