@@ -22,6 +22,7 @@ size_t budget_bytes(const resources *limits) {
 
 bool budget_require(const resources *limits, size_t bytes, const char *format, ...) {
     if (bytes <= budget_bytes(limits)) {
+        report_reserve(limits->report, bytes);
         return true;
     }
     char subject[REPORT_LINE_BYTES];
@@ -43,5 +44,6 @@ team_size budget_team(const resources *limits, size_t held, size_t each, size_t 
     const size_t threads = size_max(limits->threads, 1);
     const size_t workers =
         size_max(1, size_min(size_min(threads, blocks), size_min(ample, affordable)));
+    report_reserve(limits->report, size_add(held, size_mul(workers, each)));
     return (team_size){(unsigned)workers, shares ? (unsigned)(threads / workers) : 1};
 }

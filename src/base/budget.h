@@ -1,4 +1,5 @@
-/* The one rule of what fits in memory. No answer that changes a result looks at the threads. */
+/* The one rule of what fits in memory. No answer that changes a result looks at the threads.
+ * What these functions grant they also reserve: see report_reserve. */
 #ifndef BASE_BUDGET_H
 #define BASE_BUDGET_H
 

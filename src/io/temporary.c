@@ -86,6 +86,7 @@ bool temporary_writer_open(const writer *model, writer **opened) {
     if (!is_known || bytes > model->limits->memory / SHARE_OF_BUDGET) {
         return spool_open(is_known ? bytes : 0, model->limits, &self->held->file);
     }
+    report_reserve(model->limits->report, bytes);
     self->held->memory = memory_allocate(bytes);
     return self->held->memory != NULL || report_no_memory(model->limits->report);
 }

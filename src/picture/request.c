@@ -45,8 +45,11 @@ panel_size picture_panel_size(const picture_request *request, size_t panels) {
 static bool check_memory(size_t width, size_t height, size_t pixel_bytes, const char *options,
                          const resources *limits) {
     const size_t bytes = size_mul(size_mul(width, height), pixel_bytes);
-    return bytes <= size_max(limits->memory, LEAST_BUDGET) ||
-           report_fail(limits->report,
+    if (bytes <= size_max(limits->memory, LEAST_BUDGET)) {
+        report_reserve(limits->report, bytes);
+        return true;
+    }
+    return report_fail(limits->report,
                        "a picture of %zu by %zu pixels needs %zu MiB; raise --memory, or lower %s",
                        width, height, size_ceil_div(bytes, (size_t)1 << 20), options);
 }

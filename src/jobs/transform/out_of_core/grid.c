@@ -62,6 +62,7 @@ bool grid_open(grid *matrix, const grid_shape *shape, const resources *limits) {
     if (!shape->in_memory) {
         return open_files(matrix, limits);
     }
+    report_reserve(limits->report, grid_memory_bytes(shape));
     matrix->memory = memory_allocate(grid_memory_bytes(shape));
     return matrix->memory != NULL || report_no_memory(limits->report);
 }
