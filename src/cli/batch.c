@@ -6,6 +6,9 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "base/checked.h"
 #include "base/team.h"
@@ -203,6 +206,19 @@ static unsigned most_files_at_once(unsigned threads, size_t pool_bytes) {
     return (unsigned)size_max(most, 1);
 }
 
+/* glibc lets each thread keep tens of MiB that it has freed, which the next file could not use. */
+static void limit_idle_memory(size_t bytes_each) {
+#ifdef __GLIBC__
+    enum { USUAL_BYTES = 64 << 20, KEPT_BYTES = 1 << 20 };
+    if (bytes_each < USUAL_BYTES) {
+        (void)mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
+        (void)mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
+    }
+#else
+    (void)bytes_each;
+#endif
+}
+
 bool batch_run(const invocation *model, const char *const *inputs, size_t count) {
     const size_t pool_bytes = size_max(model->limits.memory, LEAST_POOL_BYTES);
     batch job = {
@@ -218,6 +234,7 @@ bool batch_run(const invocation *model, const char *const *inputs, size_t count)
     const bool ready =
         list_files(&job, inputs) && make_directory(model->options->out_dir, model->limits.report);
     if (ready) {
+        limit_idle_memory(pool_bytes / job.workers);
         team_run(job.workers, count, run_file, &job);
     }
     for (size_t i = 0; i < count; i++) {
