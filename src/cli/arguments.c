@@ -33,6 +33,9 @@ bool command_accepts(const command *which, option_id option) {
     if (option == OPTION_OUT_DIR) {
         return command_operand_count(which) == 1 && !which->takes_word;
     }
+    if (option == OPTION_RESAMPLE && which->works_in_hertz) {
+        return !is_listed(which->options, OPTION_OUT_RATE);
+    }
     if (option == OPTION_PAIRS && is_listed(which->options, OPTION_IN_PAIRS) &&
         is_listed(which->options, OPTION_OUT_PAIRS)) {
         return true;

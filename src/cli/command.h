@@ -52,7 +52,7 @@ struct command {
     bool takes_one_too;  /* in place of its two inputs: one that holds both signals */
     bool takes_word;     /* its one operand is no file, and must be given */
     bool selects_both;   /* --channel, --start and --duration apply to the second input too */
-    bool works_in_hertz; /* so it needs even steps, and fills the gaps of a table by default */
+    bool works_in_hertz; /* so it takes --resample, and fills the gaps of a table by default */
     output_kind writes;
     const option_id *options;      /* besides -o, --out-dir, -j, --memory, -q, -h and --version */
     const char *const *examples;   /* whole command lines */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "io/sink_plan.h"
+#include "jobs/signal/resample.h"
 
 static double stated_rate(const invocation *call) {
     return given(call, OPTION_RATE) ? call->options->rate : call->like.rate;
@@ -48,7 +49,8 @@ source_request input_request(const invocation *call, size_t operand) {
         request.has_duration = given(call, OPTION_DURATION);
         request.duration = options->duration;
     }
-    const gap_rule usual_gaps = call->command->works_in_hertz ? GAPS_FILL : GAPS_KEEP;
+    const gap_rule usual_gaps =
+        call->command->works_in_hertz || given(call, OPTION_RESAMPLE) ? GAPS_FILL : GAPS_KEEP;
     request.gaps = given(call, OPTION_GAPS) ? options->gaps : usual_gaps;
     request.mono = options->mono;
     request.pairs = options->pairs || (options->in_pairs >> operand & 1) != 0;
@@ -56,14 +58,27 @@ source_request input_request(const invocation *call, size_t operand) {
     return request;
 }
 
+bool open_requested(const invocation *call, const char *path, const source_request *request,
+                    source **opened) {
+    source *input = NULL;
+    if (!source_open(path, request, &call->limits, &input) ||
+        (given(call, OPTION_RESAMPLE) &&
+         !resample_stage(&input, call->options->resample, working_precision(call, input, NULL)))) {
+        source_close(input);
+        return false;
+    }
+    *opened = input;
+    return true;
+}
+
 bool open_input(const invocation *call, size_t operand, source **opened) {
     const source_request request = input_request(call, operand);
-    return source_open(call->inputs[operand], &request, &call->limits, opened);
+    return open_requested(call, call->inputs[operand], &request, opened);
 }
 
 bool open_one_of_many(const invocation *call, size_t index, source **opened) {
     const source_request request = input_request(call, 0);
-    return source_open(call->all_inputs[index], &request, &call->limits, opened);
+    return open_requested(call, call->all_inputs[index], &request, opened);
 }
 
 bool open_real_input(const invocation *call, size_t operand, source **opened) {

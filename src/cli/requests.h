@@ -12,6 +12,9 @@ source_request input_request(const invocation *call, size_t operand);
 /* How to read a tensor that an option names, such as a window: as it is. */
 source_request side_request(const invocation *call);
 
+/* These all apply --resample. */
+bool open_requested(const invocation *call, const char *path, const source_request *request,
+                    source **opened);
 bool open_input(const invocation *call, size_t operand, source **opened);
 
 /* One of call->all_inputs. The options describe each of them as they do a first input. */

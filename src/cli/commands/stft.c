@@ -20,7 +20,7 @@ const command stft_command = {
                    "order, and with --to raw each frame is written once its samples have come.",
     .operands = {"INPUT"},
     .writes = WRITES_TENSOR,
-    .options = OPTIONS(FRAME_OPTIONS, TENSOR_OPTIONS),
+    .options = OPTIONS(FRAME_OPTIONS, OPTION_RESAMPLE, TENSOR_OPTIONS),
     .examples =
         EXAMPLES("fftk stft speech.wav -o frames.npy",
                  "fftk stft music.wav -n 512 --hop 128 --part db -o levels.npy",
