@@ -27,11 +27,14 @@ static const size_t lengths[] = {2048,
 
 enum { KINDS = 3 };
 
+enum { LENGTHS = sizeof lengths / sizeof *lengths };
+
+/* The first LENGTHS cases have each length once. */
 START_TEST(long_length) {
-    check_transform((fftk_spec){.kind = (fftk_kind)(_i % KINDS),
-                                .direction = (fftk_direction)(_i % 2),
+    check_transform((fftk_spec){.kind = (fftk_kind)((_i % LENGTHS + _i / LENGTHS) % KINDS),
+                                .direction = (fftk_direction)((_i + _i / LENGTHS) % 2),
                                 .rank = 1,
-                                .shape = &lengths[_i / KINDS]});
+                                .shape = &lengths[_i % LENGTHS]});
 }
 END_TEST
 
@@ -44,6 +47,6 @@ START_TEST(as_exact_as_promised) {
 END_TEST
 
 void add_tests(TCase *cases) {
-    tcase_add_loop_test(cases, long_length, 0, (int)(KINDS * sizeof lengths / sizeof *lengths));
-    tcase_add_loop_test(cases, as_exact_as_promised, 0, 3);
+    tcase_add_loop_test(cases, long_length, 0, is_brief() ? LENGTHS : KINDS * LENGTHS);
+    tcase_add_loop_test(cases, as_exact_as_promised, 0, is_brief() ? 1 : 3);
 }

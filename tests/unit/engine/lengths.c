@@ -9,7 +9,8 @@ enum { LONGEST = 1024, LENGTHS_PER_CASE = 128, KINDS = 3 };
 
 START_TEST(every_length) {
     const size_t first = (size_t)_i / KINDS * LENGTHS_PER_CASE + 1;
-    for (size_t length = first; length < first + LENGTHS_PER_CASE; length++) {
+    const size_t step = is_brief() && first > 1 ? 13 : 1;
+    for (size_t length = first; length < first + LENGTHS_PER_CASE; length += step) {
         fftk_spec spec = {.kind = (fftk_kind)(_i % KINDS), .rank = 1, .shape = &length};
         check_transform(spec);
         spec.direction = FFTK_INVERSE;

@@ -5,10 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/checked.h"
 #include "fft/kind.h"
 
 /* The filling is a NaN in both precisions, so a result that rests on a guard zone is wrong. */
 enum { GUARD_BYTES = 256, LINE = 64, FILLING = 0xff };
+
+enum { ENOUGH_REALS = 512, LARGEST_REPEATED = 13 };
 
 typedef struct {
     unsigned char *block, *start;
@@ -38,6 +41,10 @@ bool isa_is_tried(isa set) {
     }
     ck_assert_msg(isa_available(set), "this processor has no %s", only);
     return true;
+}
+
+bool is_brief(void) {
+    return getenv("TEST_BRIEFLY") != NULL;
 }
 
 double *random_signal(size_t count, uint64_t seed) {
@@ -86,12 +93,14 @@ void *guarded_run(const fftk_spec *spec, const double *in, placement where) {
     return result;
 }
 
-void check_within(fftk_spec spec, double limit) {
+/* The squared errors of one random signal are added to `squares`, by instruction set and precision.
+ */
+static void add_errors(fftk_spec spec, size_t round, double squares[ISA_COUNT][2]) {
     const size_t reals = input_reals(&spec);
-    double *in = random_signal(reals, reals);
+    double *in = random_signal(reals, reals + (round << 16));
     long double *expected = reference_transform(&spec, in);
     /* The placements take turns, so that each length and each build meets them all. */
-    size_t turn = spec.shape[0] / 2 + spec.shape[0] / 16;
+    size_t turn = spec.shape[0] / 2 + spec.shape[0] / 16 + round;
     for (isa set = ISA_SCALAR; set < ISA_COUNT; set++) {
         for (int wide = 0; isa_is_tried(set) && wide <= 1; wide++, turn++) {
             setenv("FFTK_ISA", isa_name(set), 1);
@@ -99,7 +108,25 @@ void check_within(fftk_spec spec, double limit) {
             void *got = guarded_run(&spec, in, (placement){turn % 4 == 1, turn % 4 == 2});
             const double error =
                 error_in_epsilons(got, spec.precision, expected, output_reals(&spec));
+            squares[set][wide] += error * error;
             free(got);
+        }
+    }
+    unsetenv("FFTK_ISA");
+    free(expected);
+    free(in);
+}
+
+void check_within(fftk_spec spec, double limit) {
+    /* The error of a few values is largely chance, so a short transform gets many signals. */
+    const size_t rounds = size_ceil_div(ENOUGH_REALS, output_reals(&spec));
+    double squares[ISA_COUNT][2] = {0};
+    for (size_t round = 0; round < rounds; round++) {
+        add_errors(spec, round, squares);
+    }
+    for (isa set = ISA_SCALAR; set < ISA_COUNT; set++) {
+        for (int wide = 0; wide <= 1; wide++) {
+            const double error = sqrt(squares[set][wide] / (double)rounds);
             if (!(error <= limit)) {
                 ck_abort_msg("%s, precision %d, kind %d, direction %d, rank %zu, shape %zu…%zu: "
                              "error %.2f epsilons, above %.2f",
@@ -108,35 +135,56 @@ void check_within(fftk_spec spec, double limit) {
             }
         }
     }
-    unsetenv("FFTK_ISA");
-    free(expected);
-    free(in);
 }
 
-/* As pocketfft does, a short complex transform turns to a convolution for smaller primes. */
-static bool needs_convolution(fftk_kind kind, size_t length) {
-    const size_t largest_direct = kind == FFTK_C2C && length < 1300 ? 151 : 199;
-    for (size_t factor = 2; factor <= largest_direct; factor++) {
-        while (length % factor == 0) {
-            length /= factor;
-        }
+/* The largest prime factor that pocketfft gives a direct butterfly. */
+static size_t largest_direct(bool is_halved, size_t length) {
+    if (!is_halved) {
+        return length < 1300 ? 151 : 199;
     }
-    return length > 1;
+    return length < 1300 ? 271 : length < 4096 ? 283 : 401;
+}
+
+/* What a prime factor adds to the squared error, in epsilons, after `earlier` of the same prime.
+ * Each repeats the errors of the same constants, which add up. The figures are the least that
+ * cover the errors measured for every instruction set. */
+static double factor_variance(size_t prime, unsigned earlier) {
+    switch (prime) {
+    case 2:
+        return 0.12;
+    case 3:
+        return 0.28;
+    case 5:
+        return 0.28 + 0.05 * earlier;
+    case 7:
+        return 0.34 + 0.08 * earlier;
+    case 11:
+    case 13:
+        return 0.49 + 0.08 * earlier;
+    default:
+        return 0.136 * log2((double)prime);
+    }
 }
 
 void check_transform(fftk_spec spec) {
-    /* Each factor of 2 adds an independent error of about 0.3 epsilons, and a convolution doubles
-     * that: pocketfft has 2.5 at 787. Each factor of 3 repeats the error of one constant, which
-     * adds up: pocketfft has 1.75 at 3^9. The rest allows for chance in a few values. */
-    double stages = 0;
-    double threes = 0;
-    for (size_t i = 0; i < (spec.axes != NULL ? spec.axis_count : spec.rank); i++) {
+    const bool is_scaled = spec.norm == FFTK_NORM_ORTHO ||
+                           (spec.norm == FFTK_NORM_FORWARD) == (spec.direction == FFTK_FORWARD);
+    const size_t axes = spec.axes != NULL ? spec.axis_count : spec.rank;
+    double variance = is_scaled ? 0.28 : 0;
+    unsigned seen[LARGEST_REPEATED + 1] = {0};
+    for (size_t i = 0; i < axes; i++) {
         const size_t length = spec.shape[spec.axes != NULL ? spec.axes[i] : i];
-        stages += (needs_convolution(spec.kind, length) ? 4 : 1) * log2(2 * (double)length);
-        for (size_t left = length; left > 0 && left % 3 == 0; left /= 3) {
-            threes++;
+        size_t prime = 2;
+        for (size_t left = length; left > 1; left /= prime) {
+            while (left % prime != 0) {
+                prime++;
+            }
+            variance += factor_variance(prime, prime <= LARGEST_REPEATED ? seen[prime]++ : 0);
+        }
+        if (prime > largest_direct(kind_is_halved(spec.kind) && i + 1 == axes, length)) {
+            variance += 0.39 * log2((double)length); /* a convolution */
         }
     }
-    check_within(spec,
-                 0.35 * sqrt(stages) + 0.02 * threes + 0.2 + 2 / sqrt((double)output_reals(&spec)));
+    /* The margin is for other compilers. */
+    check_within(spec, 1.07 * sqrt(variance));
 }

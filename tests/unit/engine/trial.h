@@ -11,6 +11,9 @@
  * what other runs show. */
 bool isa_is_tried(isa set);
 
+/* Whether TEST_BRIEFLY is set, which asks for fewer lengths: for emulators and sanitizers. */
+bool is_brief(void);
+
 /* `count` values that a float holds exactly, so that one reference serves both precisions. */
 double *random_signal(size_t count, uint64_t seed);
 
