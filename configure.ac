@@ -64,7 +64,7 @@ AC_ARG_ENABLE([emulated-avx512],
     [AS_HELP_STRING([--enable-emulated-avx512],
         [for testing: compile the 512-bit kernels to AVX2 instructions])])
 AS_IF([test "$enable_emulated_avx512" = yes], [
-    AVX512_CFLAGS="-mavx2 -mfma -mf16c -Wno-psabi"
+    AVX512_CFLAGS="-mavx2 -mfma -mf16c -Wno-psabi -DCOMPACT_KERNELS"
     AC_DEFINE([EMULATED_AVX512], [1], [The 512-bit kernels need only AVX2.])
 ], [
     AVX512_CFLAGS="-mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma -mf16c"
