@@ -17,8 +17,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Optional
 
-from jobs_rows import ROWS, Peer, Row
+from jobs_rows import FASTEST, Peer, Row
 
+ROWS = [row for path in sorted(Path(__file__).parent.glob("jobs_rows*.py"))
+        for row in importlib.import_module(path.stem).ROWS]
 SLOW_SECONDS = 2.0  # a contender that takes longer gets one round after its first run
 
 
@@ -57,11 +59,21 @@ def first_run(contender: Contender) -> None:
         contender.mib = int(Path("peak").read_text()) / 1024
 
 
+def check_result(row: Row, check: Peer) -> None:
+    words = peer_words(check)
+    if words is None:
+        print(f"{row.name}: {check.name} is not installed, so the result is not checked", file=sys.stderr)
+    elif subprocess.run(words, stdin=subprocess.DEVNULL).returncode != 0:
+        sys.exit(f"{row.name}: the result differs from that of {check.name}")
+
+
 def measure(row: Row, rounds: int, all_peers: bool) -> dict[str, Contender]:
     for name, make in row.inputs.items():
         make(Path(name))
     contenders = {"fftk": Contender(words_of(row.command))}
     first_run(contenders["fftk"])
+    if row.check:
+        check_result(row, row.check)
     judge = (row.slower_than or row.faster_than or ("", 0))[0]
     peers = list(row.peers)
     if judge == "cp":
@@ -71,7 +83,7 @@ def measure(row: Row, rounds: int, all_peers: bool) -> dict[str, Contender]:
         words = peer_words(peer)
         if words is None:
             print(f"{row.name}: {peer.name} is not installed, so it is left out", file=sys.stderr)
-        elif all_peers or peer.name == judge:
+        elif all_peers or judge in (peer.name, FASTEST):
             for name, make in peer.inputs.items():
                 make(Path(name))
             contenders[peer.name] = Contender(words)
@@ -91,6 +103,9 @@ def cost(contender: Contender) -> str:
 
 def verdicts(row: Row, contenders: dict[str, Contender]) -> list[str]:
     own, found = contenders["fftk"], []
+    peers = [peer for name, peer in contenders.items() if name != "fftk"]
+    if peers:
+        contenders = {**contenders, FASTEST: min(peers, key=lambda peer: peer.seconds)}
     if row.slower_than and row.slower_than[0] in contenders:
         name, most = row.slower_than
         ratio = own.seconds / contenders[name].seconds

@@ -5,6 +5,8 @@ from typing import Optional
 
 from jobs_inputs import Maker, bart_tensor, stereo, table, tensor
 
+FASTEST = "the fastest peer"
+
 
 @dataclass(frozen=True)
 class Peer:
@@ -18,7 +20,11 @@ class Peer:
 
 @dataclass(frozen=True)
 class Row:
-    """A job writes one file, out.*. `cp` is a peer of each job that has a target against it."""
+    """A job writes one file, out.*. `cp` is a peer of each job that has a target against it.
+
+    A target against FASTEST is against the fastest of the peers. `check` runs once after the job,
+    beside its inputs and its output, and must succeed.
+    """
 
     name: str
     title: str
@@ -28,6 +34,7 @@ class Row:
     slower_than: Optional[tuple[str, float]] = None  # at most so many times a peer's time
     faster_than: Optional[tuple[str, float]] = None  # at least so many times a peer's speed
     most_mib: Optional[int] = None
+    check: Optional[Peer] = None
 
 
 def transform_peers(function: str, shape: tuple[int, ...], bart_axes: int = 0) -> tuple[Peer, ...]:
