@@ -6,7 +6,8 @@
 #include "io/text/rules/rules.h"
 #include "io/views/column_names.h"
 
-enum { CHUNK_CELLS = CHUNK_BYTES / sizeof(double), FEWEST_EVEN_ROWS = 16 };
+/* A window of cells stands on the stack, which may be small. */
+enum { CHUNK_CELLS = 2048, FEWEST_EVEN_ROWS = 16 };
 
 typedef struct {
     size_t *columns; /* NULL if they are all, in order */
