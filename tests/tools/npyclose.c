@@ -56,7 +56,8 @@ static void parse_header(const char *path, const char *header, array *x) {
 }
 
 static array load(const char *path) {
-    char header[MOST_HEADER_BYTES] = {0};
+    static char header[MOST_HEADER_BYTES];
+    memset(header, 0, sizeof header);
     unsigned char start[10];
     FILE *file = fopen(path, "rb");
     if (file == NULL || fread(start, sizeof start, 1, file) != 1 ||

@@ -13,7 +13,7 @@ static void override_rate(source_file *from) {
         if (own > 0 && fabs(own - given) > 1e-9 * given) {
             report_warn(from->input.file.report,
                         "%s: the %.10g Hz of --rate or --like overrides its own rate of %.10g Hz, "
-                        "and nothing is resampled",
+                        "and nothing is resampled; for that, use --resample or 'fftk resample'",
                         from->info.name, given, own);
         }
         from->info.rate = given;
