@@ -60,6 +60,7 @@ static void read_name(text_span name, column_label *label) {
     size_t count = 0;
     double per_second = 0;
     bool starts_with_t = false;
+    bool ends_in_counter = false;
     for (; next_word(&rest, &word); count++) {
         if (count == 0 && word.start == name.start && word_is(WORD_BARE_TIME, word)) {
             label->is_bare_time = word.end == name.end || strchr(" \t_/,", *word.end) != NULL;
@@ -69,12 +70,14 @@ static void read_name(text_span name, column_label *label) {
         label->says_elapsed |= word_is(WORD_ELAPSED, word);
         label->says_date |= word_is(WORD_DATE, word);
         label->last_word_per_second = units_per_second(word);
+        ends_in_counter = span_length(word) > 2 && word_is(WORD_COUNTER, word);
         if (label->last_word_per_second != 0) {
             per_second = label->last_word_per_second;
         }
     }
     /* "t_ms" and "t in s" are times, but "T_air" is a temperature. */
     label->is_bare_time &= !starts_with_t || count == 1 || label->last_word_per_second != 0;
+    label->says_count |= ends_in_counter;
     label->per_second = word_value(WORD_TIME_UNIT, name);
     label->says_time |=
         label->is_bare_time || label->says_elapsed || label->says_date || label->per_second != 0;

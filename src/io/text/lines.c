@@ -77,6 +77,19 @@ static bool find_end(line_reader *lines, size_t *length) {
     }
 }
 
+/* A serial monitor puts "12:00:00.000 -> " before each line. The arrow becomes the line's own
+ * separator. */
+static void divide_at_arrow(char *line, size_t length) {
+    enum { ARROW_AT = 12, ARROW_BYTES = 4 };
+    if (length > ARROW_AT + ARROW_BYTES && line[2] == ':' &&
+        memcmp(line + ARROW_AT, " -> ", ARROW_BYTES) == 0) {
+        const char *separator = strpbrk(line, "\t;");
+        separator = separator != NULL ? separator : strchr(line, ',');
+        memset(line + ARROW_AT, ' ', ARROW_BYTES);
+        line[ARROW_AT] = *(separator != NULL ? separator : " ");
+    }
+}
+
 bool lines_next(line_reader *lines, text_span *line) {
     size_t length = 0;
     *line = (text_span){NULL, NULL};
@@ -92,6 +105,7 @@ bool lines_next(line_reader *lines, text_span *line) {
     start[length] = '\0';
     lines->next = size_min(lines->next + length + 1, lines->filled);
     lines->number++;
+    divide_at_arrow(start, length);
     /* Files joined with cat have the mark of UTF-8 on later lines too. */
     const bool is_marked = length >= MARK_BYTES && memcmp(start, "\xEF\xBB\xBF", MARK_BYTES) == 0;
     *line = (text_span){start + (is_marked ? MARK_BYTES : 0), start + length};

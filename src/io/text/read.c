@@ -134,7 +134,13 @@ static bool find_rate(table *in, spacing *steps) {
     if (!(rate > 0 && isfinite(rate))) {
         return table_fail(in, "its time column gives no finite rate; give --time-column none");
     }
-    in->from->info.rate = rate;
+    /* Stamps that stray by half a step cannot tell the rate better than a statement that they bear
+     * out. */
+    const double stated = in->stated.hertz;
+    const bool is_borne_out =
+        steps->kind == SPACING_EVEN && stated > 0 && steps->wander * rate > per_second / 2 &&
+        fabs(steps->steps * per_second / stated - steps->span) <= steps->wander;
+    in->from->info.rate = is_borne_out ? stated : rate;
     if (steps->kind != SPACING_EVEN) {
         warn_of_spacing(in, steps);
     }

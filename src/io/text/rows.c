@@ -260,8 +260,9 @@ static bool read_lines(row_reader *rows) {
 static comma_doubts first_doubts(const table *in) {
     const bool is_guessed = in->style.separator == '\0' && in->start.valued == in->width;
     return (comma_doubts){
-        .may_be_one_column =
-            is_guessed && in->start.separator == ',' && in->width == 2 && in->header.names == NULL,
+        .may_be_one_column = is_guessed && in->start.separator == ',' && in->width == 2 &&
+                             in->header.names == NULL &&
+                             !span_has(in->head.lines[in->head.count - 1].row, '.'),
         .telling_line = header_of_one_field(&in->head, &in->start),
         .may_be_grouped = is_guessed && in->start.separator == SEPARATOR_SPACES && in->width > 1,
         .comma = {in->style.decimal_comma ? 1 : 0, in->style.decimal_comma},

@@ -187,8 +187,20 @@ static void warn_of_even_rise(const table *in, const column_picks *picks) {
     }
     for (size_t i = 0; i < picks->count; i++) {
         const column *own = picked_column(in, picks, i);
-        if (own != NULL && own->role == ROLE_SIGNAL && trend_rises_evenly(&own->trend)) {
-            const size_t index = (size_t)(own - in->columns);
+        if (own == NULL || own->role != ROLE_SIGNAL) {
+            continue;
+        }
+        const size_t index = (size_t)(own - in->columns);
+        if (own->trend.count == in->cells.rows && trend_counts_rows(&own->trend) &&
+            (own->trend.falls > 0 || in->stated.hertz > 0)) {
+            table_warn(
+                in,
+                "%s counts the rows, but is read as a signal; pick the others with --column, "
+                "or give --time-column none",
+                table_title(in, index).text);
+            return;
+        }
+        if (trend_rises_evenly(&own->trend)) {
             table_warn(in,
                        "%s rises evenly, but is read as a signal; give --time-column %zu if it "
                        "is the time, or else --time-column none",

@@ -1,30 +1,20 @@
 #include "io/text/spacing.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/checked.h"
+#include "io/text/step_profile.h"
 
-enum { SAMPLED_STEPS = 4096, JITTER_BLOCK = 32, LONGEST_BURST = 256, FEWEST_BURSTS = 8 };
-
-/* What a sample of the steps shows. */
-typedef struct {
-    double typical;  /* the median of those that go forward */
-    double tick;     /* of a clock that moves only now and then; else 0 */
-    bool repeats;    /* between its ticks it stands quite still */
-    bool is_regular; /* none is much shorter than the typical one, and few are longer */
-} step_profile;
+enum { JITTER_BLOCK = 32 };
 
 /* The rows as a run of even samples, with room left wherever a step is too long for that. */
 typedef struct {
-    double usual; /* the longest step that is expected */
-    double step;  /* the mean of those that are expected */
-    double steps; /* from the first row to the last */
+    double limit;  /* a longer step is a gap */
+    double usual;  /* the step that a gap stands in for */
+    double step;   /* the mean of those that are no gaps */
+    double steps;  /* from the first row to the last */
+    double wander; /* of the stamps about their slots */
 } slotting;
-
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
 
 /* From 0 at the first row, rising. */
 static bool copy_times(table *in, cell_store *times) {
@@ -42,79 +32,43 @@ static bool copy_times(table *in, cell_store *times) {
     return !walk.failed && cells_flush(times);
 }
 
-static size_t count_up_to(const double *sorted, size_t count, double limit) {
-    size_t below = 0;
-    while (below < count && sorted[below] <= limit) {
-        below++;
-    }
-    return below;
-}
-
-static step_profile profile_of(const double *steps, size_t count, size_t rows, double mean) {
-    const size_t still = size_min(count_up_to(steps, count, 0), count - 1);
-    const size_t tiny = size_min(count_up_to(steps, count, mean / 5), count - 1);
-    step_profile profile = {.typical = steps[still + (count - still - 1) / 2]};
-    profile.typical = profile.typical > 0 ? profile.typical : mean;
-    profile.repeats = 4 * (still - count_up_to(steps, still, -mean / 1e6)) >= count;
-    const size_t bursts = (count - tiny) * rows / count;
-    if (profile.repeats) {
-        profile.tick = profile.typical;
-    } else if (2 * tiny >= count && bursts >= FEWEST_BURSTS && bursts * LONGEST_BURST >= rows) {
-        profile.tick = steps[tiny + (count - tiny) / 2];
-    }
-    const size_t longer = count - count_up_to(steps, count, 1.5 * profile.typical);
-    profile.is_regular = steps[0] > 0.75 * profile.typical && (8 * longer < count || longer < 4);
-    return profile;
-}
-
-/* One step from each stretch, at a place that varies so that no pattern hides. */
-static bool profile_steps(const cell_store *times, double mean, report *problems,
-                          step_profile *profile) {
-    const size_t stretch = size_ceil_div(times->rows - 1, SAMPLED_STEPS);
-    const size_t count = (times->rows - 1) / stretch;
-    double *steps = malloc(count * sizeof *steps);
-    bool is_read = steps != NULL || report_no_memory(problems);
-    for (size_t i = 0; is_read && i < count; i++) {
-        double pair[2] = {0};
-        is_read = cells_read(times, pair, i * stretch + (i * 2654435761U >> 8) % stretch, 2);
-        steps[i] = pair[1] - pair[0];
-    }
-    if (is_read) {
-        qsort(steps, count, sizeof *steps, by_value);
-        *profile = profile_of(steps, count, times->rows, mean);
-    }
-    free(steps);
-    return is_read;
-}
-
 static double slots_of(const slotting *plan, double step) {
-    return step <= 1.5 * plan->usual ? 1 : 1 + fmax(round((step - plan->usual) / plan->step), 1);
+    return step <= plan->limit ? 1 : 1 + fmax(round((step - plan->usual) / plan->step), 1);
 }
 
-/* Also finds the worst step, the rows that are late, and the span that a clock's ticks cover. */
-static bool survey(cell_store *times, const step_profile *profile, spacing *found, slotting *plan) {
+/* Finds the worst step, and the rows that are late. */
+static bool survey(cell_store *times, spacing *found) {
     const double mean = found->span / found->steps;
-    const double limit = 1.5 * (profile->tick > 0 ? profile->tick : profile->typical);
     double last = 0;
-    double usual_sum = 0;
-    size_t usual_count = 0;
     found->worst_step = mean;
     row_walk walk = walk_of(times, WALK_DOWN);
     (void)walk_next(&walk);
     for (const double *time; (time = walk_next(&walk)) != NULL; last = *time) {
-        const double step = *time - last;
-        usual_sum += step <= limit ? step : profile->tick;
-        usual_count += step <= limit || profile->tick > 0;
-        if (fabs(step - mean) > fabs(found->worst_step - mean)) {
-            found->worst_step = step;
+        if (fabs(*time - last - mean) > fabs(found->worst_step - mean)) {
+            found->worst_step = *time - last;
             found->worst_row = walk.taken - 1;
         }
-        if (*time <= found->grid_span && found->late_rows++ == 0) {
+        if (*time > found->grid_span) {
+            found->grid_span = *time;
+        } else if (found->late_rows++ == 0) {
             found->first_late_row = walk.taken - 1;
         }
-        found->grid_span = fmax(found->grid_span, *time);
     }
-    plan->step = usual_sum > 0 ? usual_sum / (double)usual_count : profile->typical;
+    return !walk.failed;
+}
+
+static bool find_usual_step(cell_store *times, const step_profile *profile, slotting *plan) {
+    double last = 0;
+    double sum = 0;
+    size_t count = 0;
+    row_walk walk = walk_of(times, WALK_DOWN);
+    (void)walk_next(&walk);
+    for (const double *time; (time = walk_next(&walk)) != NULL; last = *time) {
+        const bool is_gap = *time - last > plan->limit;
+        sum += is_gap ? profile->tick : *time - last;
+        count += !is_gap || profile->tick > 0;
+    }
+    plan->step = sum > 0 ? sum / (double)count : profile->typical;
     plan->usual = profile->tick > 0 ? profile->tick : plan->step;
     return !walk.failed;
 }
@@ -162,7 +116,7 @@ static bool is_only_jitter(cell_store *times, double mean, const resources *limi
     for (const double *time; well && (time = walk_next(&walk)) != NULL;) {
         block[held++] = *time - (double)(walk.taken - 1) * mean;
         if (held == size) {
-            qsort(block, size, sizeof block[0], by_value);
+            sort_doubles(block, size);
             ends[1] = *cells_next_row(&medians) = (block[size / 2] + block[(size - 1) / 2]) / 2;
             ends[0] = medians.rows == 0 ? ends[1] : ends[0];
             well = cells_keep_row(&medians);
@@ -201,31 +155,44 @@ static bool span_between_ticks(cell_store *times, spacing *found) {
     return !walk.failed;
 }
 
-static bool judge(table *in, const step_profile *profile, const slotting *plan, spacing *found) {
+/* A step of more than `limit` typical ones, or ticks, is a gap. */
+static bool plan_slots(spacing *found, const step_profile *profile, double limit, slotting *plan) {
+    cell_store *times = &found->places;
+    *plan = (slotting){.limit = limit * (profile->tick > 0 ? profile->tick : profile->typical)};
+    return find_usual_step(times, profile, plan) && count_slots(times, plan) &&
+           measure_wander(times, found->span, plan, &plan->wander);
+}
+
+/* Stamps may stray from their slots by two steps or ticks. A steady clock may drift as well. */
+static bool holds(const spacing *found, const step_profile *profile, const slotting *plan) {
+    const double mean = found->span / found->steps;
+    const bool is_steady = fabs(found->worst_step - mean) <= mean / 10 || profile->repeats;
+    return plan->wander <= 2 * plan->usual + (is_steady ? 4 * plan->step + found->span / 400 : 0);
+}
+
+static bool judge(const resources *limits, const step_profile *profile, slotting *plan,
+                  spacing *found) {
     cell_store *times = &found->places;
     const double mean = found->span / found->steps;
-    const bool is_close = fabs(found->worst_step - mean) <= 0.1 * mean;
-    /* Stamps may stray by two steps or ticks. A clock that is steady otherwise may drift as well.
-     */
-    const double drift = is_close || profile->repeats ? 4 * plan->step + found->span / 400 : 0;
-    const double allowed = 2 * plan->usual + drift;
-    double raw = 0;
-    double slotted = 0;
-    if (!measure_wander(times, found->span, NULL, &raw) ||
-        !measure_wander(times, found->span, plan, &slotted)) {
+    if (!measure_wander(times, found->span, NULL, &found->wander) ||
+        !plan_slots(found, profile, 1.5, plan)) {
         return false;
     }
-    bool is_even = plan->steps == found->steps && raw <= allowed;
-    if (profile->tick > 0) {
-        is_even = is_even || raw <= (profile->repeats ? 1.5 : 3) * profile->tick;
-    } else if (!is_even && !profile->is_regular && times->rows >= JITTER_BLOCK &&
-               raw < JITTER_BLOCK * mean &&
-               !is_only_jitter(times, mean, in->from->limits, &is_even)) {
-        return false;
+    bool is_even =
+        (plan->steps == found->steps && holds(found, profile, plan)) ||
+        (profile->tick > 0 && found->wander <= (profile->repeats ? 1.5 : 3) * profile->tick);
+    if (!is_even && profile->is_noisy && times->rows >= JITTER_BLOCK) {
+        slotting lenient;
+        if ((found->wander < JITTER_BLOCK * mean &&
+             !is_only_jitter(times, mean, limits, &is_even)) ||
+            !plan_slots(found, profile, 2.5, &lenient)) {
+            return false;
+        }
+        *plan = lenient.steps > found->steps && holds(found, profile, &lenient) ? lenient : *plan;
     }
-    found->kind = is_even                                            ? SPACING_EVEN
-                  : plan->steps > found->steps && slotted <= allowed ? SPACING_GAPPED
-                                                                     : SPACING_VARIED;
+    found->kind = is_even                                                     ? SPACING_EVEN
+                  : plan->steps > found->steps && holds(found, profile, plan) ? SPACING_GAPPED
+                                                                              : SPACING_VARIED;
     return !(is_even && profile->repeats) || span_between_ticks(times, found);
 }
 
@@ -258,7 +225,6 @@ bool spacing_measure(table *in, spacing *found) {
     slotting plan = {0};
     return copy_times(in, &found->places) &&
            profile_steps(&found->places, mean, in->from->limits->report, &profile) &&
-           survey(&found->places, &profile, found, &plan) && count_slots(&found->places, &plan) &&
-           judge(in, &profile, &plan, found) &&
+           survey(&found->places, found) && judge(in->from->limits, &profile, &plan, found) &&
            (found->kind == SPACING_EVEN || turn_into_places(&profile, &plan, found));
 }

@@ -15,6 +15,8 @@ typedef struct {
     spacing_kind kind;
     double steps, span; /* so many of the rows' steps take so long */
 
+    double wander; /* of the stamps about an even grid; 0 if it is slight */
+
     /* The rest is for rows that are not even. */
     double worst_step; /* the one that is furthest from the mean */
     size_t worst_row;  /* where it ends */

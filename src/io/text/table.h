@@ -29,7 +29,7 @@ typedef enum {
 /* How the values of a column go. */
 typedef struct {
     size_t slot;
-    bool is_thorough; /* else it stops at the first fall */
+    bool is_thorough; /* else it stops at a fall, unless it is a counter that wraps */
     size_t count;     /* of finite values */
     size_t first_missing_row;
     size_t rises, falls, steps_of_one;

@@ -24,8 +24,8 @@ static const struct {
     {WORD_AXIS, 1, "x|x axis"},
     {WORD_COUNTER, 1,
      "index|idx|i|n|#|no|no.|nr|nr.|num|number|id|row|line|record|rn|sequence|seq|count|counter|"
-     "sample|samples|point|points|scan|frame|unnamed: 0|rownames|sample index|sample number|"
-     "sample no|sample no.|sample #|sample count|sample counter|packet counter|record number"},
+     "sample|samples|point|points|scan|frame|unnamed: 0|rownames|"
+     "sample no|sample no.|sample #"},
 
     {WORD_TIME_UNIT, 1e12, "picosecond|picoseconds"},
     {WORD_TIME_UNIT, 1e9, "ns|nsec|nanos|nanosec|nanosecond|nanoseconds"},

@@ -48,7 +48,7 @@ static bool follow(table *in, trend **followed, size_t count) {
         for (size_t i = count; i-- > 0;) {
             trend *of = followed[i];
             see_value(of, row[of->slot], walk.taken - 1);
-            if (!of->is_thorough && of->falls > 0) {
+            if (!of->is_thorough && of->falls > 0 && 2 * of->steps_of_one < of->count) {
                 followed[i] = followed[--count];
             }
         }
