@@ -95,4 +95,8 @@ bool resembles_number(text_span field);
 bool next_plain_number(text_span *rest, char separator, bool decimal_comma, text_span *field,
                        text_number *number);
 
+/* A whole line of `count` such numbers with decimal points, straight from the text. Gives the start
+ * of the next line, or NULL if this one is anything else. */
+const char *scan_plain_row(const char *text, char separator, size_t count, double *values);
+
 #endif

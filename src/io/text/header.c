@@ -162,7 +162,9 @@ static bool looks_like_data(name_list list, bool is_below_names) {
     text_span field;
     for (bool is_first = true; next_field(&list.text, list.separator, &field); is_first = false) {
         text_number number;
-        if (is_first && resembles_number(field)) {
+        stamp_reader stamps;
+        if (is_first && (resembles_number(field) || (is_below_names && list.count > 1 &&
+                                                     stamps_recognise(field, NULL, &stamps)))) {
             return true;
         }
         if (!parse_number(field, true, &number)) {

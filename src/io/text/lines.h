@@ -24,4 +24,19 @@ typedef struct {
 bool lines_next(line_reader *lines, text_span *line);
 void lines_close(line_reader *lines);
 
+/* The text that is in the buffer and has not been given yet, up to a NUL. */
+static inline const char *lines_ahead(line_reader *lines) {
+    if (lines->after_return && lines->next < lines->filled) {
+        lines->next += lines->buffer[lines->next] == '\n';
+        lines->after_return = false;
+    }
+    return lines->buffer + lines->next;
+}
+
+/* Passes over one line of that text, which ends just before `next`. */
+static inline void lines_pass(line_reader *lines, const char *next) {
+    lines->next = (size_t)(next - lines->buffer);
+    lines->number++;
+}
+
 #endif

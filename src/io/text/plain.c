@@ -12,6 +12,11 @@ static const long double powers_of_ten[EXTENDED_POWERS] = {
     1e10L, 1e11L, 1e12L, 1e13L, 1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L,
     1e20L, 1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
 
+/* Converting one of those costs more than the arithmetic. */
+static const double exact_powers[EXACT_POWERS] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                  1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                  1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
 static const char *scan_digits(const char *at, uint64_t *digits) {
     uint64_t value = *digits;
     for (; is_digit(*at); at++) {
@@ -23,10 +28,10 @@ static const char *scan_digits(const char *at, uint64_t *digits) {
 
 /* digits · 10^scale. If both factors are exact, one operation rounds correctly. With x86's extended
  * type there is a second rounding, which can err only from halfway between two doubles. */
-static bool scale_exactly(uint64_t digits, ptrdiff_t scale, double *value) {
+static inline bool scale_exactly(uint64_t digits, ptrdiff_t scale, double *value) {
     const size_t power = (size_t)(scale < 0 ? -scale : scale);
     if (FLT_EVAL_METHOD == 0 && digits >> DBL_MANT_DIG == 0 && power < EXACT_POWERS) {
-        const double factor = (double)powers_of_ten[power];
+        const double factor = exact_powers[power];
         *value = scale < 0 ? (double)digits / factor : (double)digits * factor;
         return true;
     }
@@ -41,7 +46,8 @@ static bool scale_exactly(uint64_t digits, ptrdiff_t scale, double *value) {
 }
 
 /* Gives the end of the number, or NULL if it is not a plain one. */
-static const char *scan_number(const char *text, bool decimal_comma, text_number *number) {
+static inline __attribute__((always_inline)) const char *
+scan_number(const char *text, bool decimal_comma, text_number *number) {
     static const double signs[] = {1, -1}; /* a branch would guess wrong half of the time */
     const char *whole = text + is_sign(*text);
     uint64_t digits = 0;
@@ -60,7 +66,7 @@ static const char *scan_number(const char *text, bool decimal_comma, text_number
         if (end == first || end - first > MOST_EXPONENT_DIGITS) {
             return NULL;
         }
-        scale += first[-1] == '-' ? -(ptrdiff_t)exponent : (ptrdiff_t)exponent;
+        scale += (1 - 2 * (ptrdiff_t)(first[-1] == '-')) * (ptrdiff_t)exponent;
     }
     double size = 0;
     if (!scale_exactly(digits, scale, &size)) {
@@ -87,4 +93,22 @@ bool next_plain_number(text_span *rest, char separator, bool decimal_comma, text
     *field = (text_span){start, end};
     rest->start = end < rest->end ? end + 1 : NULL;
     return true;
+}
+
+const char *scan_plain_row(const char *text, char separator, size_t count, double *values) {
+    const char *at = text;
+    for (size_t i = 0; i < count; i++) {
+        text_number number;
+        while (*at == ' ') {
+            at++;
+        }
+        at = scan_number(at, false, &number);
+        if (at == NULL || (*at != separator && i + 1 < count)) {
+            return NULL;
+        }
+        values[i] = number.parts[0];
+        at += *at == separator && separator != SEPARATOR_NONE;
+    }
+    at += *at == '\r';
+    return *at == '\n' ? at + 1 : NULL;
 }

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     table *in;
     bool decimal_comma;
+    bool is_plain; /* every column holds numbers */
     size_t needed; /* the cells up to the last column of numbers or stamps */
     comma_doubts doubts;
     size_t last_line;
@@ -191,6 +192,9 @@ static bool refuse_line(const row_reader *rows, line_state state) {
             way_out);
     }
     const column *own = count < in->typed ? &in->columns[count] : NULL;
+    if (span_length(rows->field) == 0) {
+        return table_fail(in, "line %zu: column %zu is empty; %s", rows->line, count + 1, way_out);
+    }
     const bool is_stamp = own != NULL && own->kind == HOLDS_STAMPS;
     text_number number;
     const char *hint = is_stamp ? "--time-format gives the form of the stamps, and "
@@ -238,6 +242,27 @@ static bool read_line(row_reader *rows, text_span row, size_t number, bool is_op
     return in->from->request->skip_bad_lines || refuse_line(rows, state);
 }
 
+/* Most rows of most tables are plain numbers that settle no doubt, and need none of the above. */
+static bool read_plain_rows(row_reader *rows) {
+    table *in = rows->in;
+    const comma_doubts *doubts = &rows->doubts;
+    if (!rows->is_plain || doubts->may_be_grouped || doubts->may_be_one_column ||
+        (rows->decimal_comma && !doubts->point.is_decimal) || in->imaginary.store != NULL ||
+        rows->last_line != in->lines.number) {
+        return true;
+    }
+    const char *text = lines_ahead(&in->lines);
+    while ((text = scan_plain_row(text, in->start.separator, in->width,
+                                  cells_next_row(&in->cells))) != NULL) {
+        lines_pass(&in->lines, text);
+        if (!cells_keep_row(&in->cells)) {
+            return false;
+        }
+    }
+    rows->last_line = in->lines.number;
+    return true;
+}
+
 static bool read_lines(row_reader *rows) {
     table *in = rows->in;
     for (size_t i = in->start.first; i < in->head.count; i++) {
@@ -246,7 +271,7 @@ static bool read_lines(row_reader *rows) {
             return false;
         }
     }
-    for (text_span line; lines_next(&in->lines, &line);) {
+    for (text_span line; read_plain_rows(rows) && lines_next(&in->lines, &line);) {
         if (line.start == NULL) {
             return true;
         }
@@ -279,6 +304,10 @@ bool table_read_rows(table *in) {
     while (rows.needed > 0 && rows.needed <= in->typed &&
            in->columns[rows.needed - 1].kind == HOLDS_OTHER) {
         rows.needed--;
+    }
+    rows.is_plain = in->slots == in->width;
+    for (size_t i = 0; i < in->typed; i++) {
+        rows.is_plain = rows.is_plain && in->columns[i].kind == HOLDS_NUMBERS;
     }
     const bool is_read = (rows.notes != NULL || report_no_memory(limits->report)) &&
                          cells_open(&in->cells, in->slots, 0, limits) &&

@@ -157,7 +157,8 @@ static const char *read_clock(stamp_reader *from, const char *text, stamp_time *
         at = read_any_fraction(from, at, &time->fraction);
     }
     const char *word = skip_spaces(at);
-    const char *end = is_letter(*word) ? word_at_start(WORD_HALF_DAY, span_of(word)) : NULL;
+    const char *end =
+        is_letter(*word) && word[1] != '\0' ? word_at_start(WORD_HALF_DAY, span_of(word)) : NULL;
     if (end != NULL) {
         parts[0] = parts[0] % 12 + (int64_t)word_value(WORD_HALF_DAY, (text_span){word, end}) % 24;
     }

@@ -35,7 +35,8 @@ static void warn_of_lost_column(const table *in, size_t index) {
     const column *own = &in->columns[index];
     const source_request *request = in->from->request;
     text_number number;
-    if (own->label.says_time && strpbrk(own->word, "0123456789") != NULL) {
+    if (own->label.says_time && strpbrk(own->word, "0123456789") != NULL &&
+        !resembles_number(span_of(own->word))) {
         if (!in->has_no_time && request->rate == 0) {
             table_warn(in, "%s is left out, as '%s' is no known form of time; give --time-format",
                        table_title(in, index).text, own->word);

@@ -5,6 +5,8 @@
 
 /* Seconds since 1970, from about 1990 to 2100. */
 static const double recent_dates[] = {6e8, 4.2e9};
+/* Days since 1900, from 2000 to about 2035. */
+static const double recent_days[] = {36526, 49500};
 static const double fine_units[] = {1e3, 1e6, 1e9};
 static const double rate_agreement = 0.05;
 
@@ -99,11 +101,13 @@ bool settle_time_unit(table *in) {
         }
     }
     time->per_second = 1;
-    if (request->rate == 0 && (!time->trend.has_fraction || time->label.says_date)) {
-        table_warn(in,
-                   "%s states no unit, and its %snumbers are taken for seconds; --time-unit "
-                   "gives another",
-                   title.text, time->trend.has_fraction ? "" : "whole ");
+    const bool may_be_days =
+        time->trend.first >= recent_days[0] && time->trend.first <= recent_days[1];
+    if (request->rate == 0 && (!time->trend.has_fraction || time->label.says_date || may_be_days)) {
+        table_warn(in, "%s states no unit, and its %snumbers are taken for seconds; %s", title.text,
+                   time->trend.has_fraction ? "" : "whole ",
+                   may_be_days ? "if they are a spreadsheet's dates, give --time-unit day"
+                               : "--time-unit gives another");
     }
     return true;
 }
