@@ -1,5 +1,6 @@
 #include "signal/analyser.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,12 +10,28 @@
 #include "signal/kernels.h"
 #include "signal/weights.h"
 
+/* As exponents of two. A bin is at most the samples' peak times Σ|w|, which is its `bound`. */
+typedef struct {
+    int least_bound, most_bound;    /* between these, samples are left as they are */
+    int most_unsquared;             /* the same, if the bins will not be squared */
+    double least_total, most_total; /* a greatest sum of powers between these has lost nothing */
+} safe_range;
+
+static const safe_range safe_ranges[] = {
+    [FFTK_SINGLE] = {-16, 52, 96, 0x1p-60, 0x1p120},
+    [FFTK_DOUBLE] = {-180, 190, 960, 0x1p-400, 0x1p400},
+};
+
+enum { SCALED_BOUND = 48, LEAST_WINDOW_EXPONENT = -40 };
+
 struct analyser {
     analyser_info info;
     const signal_kernels *kernels;
     frame_fft fft;
+    const safe_range *safe;
     void *weights;
-    size_t parts, hop_bytes;
+    int window_exponent; /* of Σ|w| */
+    size_t parts, hop, hop_bytes;
     detrend_mode detrend;
 };
 
@@ -26,10 +43,13 @@ static bool make_weights(analyser *engine, const analyser_spec *spec, report *pr
     window_fill(spec->taper, spec->size, exact);
     long double sum = 0;
     long double energy = 0;
+    double reach = 0;
     for (size_t i = 0; i < spec->size; i++) {
         sum += exact[i];
         energy += exact[i] * exact[i];
+        reach += fabs(exact[i]);
     }
+    (void)frexp(fmax(reach, ldexp(1, LEAST_WINDOW_EXPONENT)), &engine->window_exponent);
     engine->info.window_sum = (double)sum;
     engine->info.window_energy = (double)energy;
     engine->weights = weights_for(spec->type, exact, spec->size);
@@ -55,7 +75,9 @@ bool analyser_create(const analyser_spec *spec, const resources *limits, analyse
     engine->info.room_bytes = engine->fft.room_bytes;
     engine->info.held_bytes = engine->fft.held_bytes;
     engine->kernels = signal_kernels_for(dtype_precision(spec->type));
+    engine->safe = &safe_ranges[dtype_precision(spec->type)];
     engine->parts = spec->type.is_complex ? 2 : 1;
+    engine->hop = spec->hop;
     engine->hop_bytes = size_mul(spec->hop, dtype_size(spec->type));
     engine->detrend = spec->detrend;
     *created = engine;
@@ -80,11 +102,15 @@ double analyser_sides(const analyser *engine, size_t bin) {
 
 /* Windows the batch that starts at frame `first` into the room, and returns its frames. */
 static size_t window_batch(const analyser *engine, const frame_room *room, const char *samples,
-                           size_t first, size_t frames) {
+                           size_t first, size_t frames, int exponent) {
     const size_t count = size_min(engine->fft.batch, frames - first);
     for (size_t i = 0; i < count; i++) {
         const char *from = samples + (first + i) * engine->hop_bytes;
         char *frame = room->frames + i * engine->fft.frame_bytes;
+        if (exponent != 0 && exponent != EXPONENT_OF_SILENCE) {
+            engine->kernels->scale(frame, from, engine->fft.size * engine->parts, -exponent);
+            from = frame;
+        }
         if (engine->detrend != DETREND_NONE) {
             engine->kernels->detrend(frame, from, engine->fft.size, engine->parts,
                                      engine->detrend == DETREND_LINEAR);
@@ -97,12 +123,38 @@ static size_t window_batch(const analyser *engine, const frame_room *room, const
     return count;
 }
 
-void analyser_transform(const analyser *engine, void *memory, const void *samples, size_t frames,
-                        void *spectra) {
+/* Samples between frames that lie far apart do not count. */
+static double peak_of_frames(const analyser *engine, const char *samples, size_t frames) {
+    const size_t reals = engine->fft.size * engine->parts;
+    if (frames > 0 && engine->hop_bytes <= engine->fft.frame_bytes) {
+        return engine->kernels->peak(samples, reals + (frames - 1) * engine->hop * engine->parts);
+    }
+    double top = 0;
+    for (size_t i = 0; i < frames && isfinite(top); i++) {
+        const double peak = engine->kernels->peak(samples + i * engine->hop_bytes, reals);
+        top = peak <= top ? top : peak;
+    }
+    return top;
+}
+
+static int exponent_within(const analyser *engine, double peak, int least, int most) {
+    const int gain = engine->window_exponent;
+    return scaling_exponent(peak, least - gain, most - gain, SCALED_BOUND - gain);
+}
+
+frame_scale analyser_measure(const analyser *engine, const void *samples, size_t frames) {
+    const double peak = peak_of_frames(engine, samples, frames);
+    const int exponent =
+        exponent_within(engine, peak, engine->safe->least_bound, engine->safe->most_bound);
+    return (frame_scale){peak == 0 ? EXPONENT_OF_SILENCE : exponent, isfinite(peak)};
+}
+
+void analyser_transform_scaled(const analyser *engine, void *memory, const void *samples,
+                               size_t frames, int exponent, void *spectra) {
     const frame_fft *fft = &engine->fft;
     const frame_room room = frame_fft_room(fft, memory);
     for (size_t first = 0; first < frames; first += fft->batch) {
-        const size_t count = window_batch(engine, &room, samples, first, frames);
+        const size_t count = window_batch(engine, &room, samples, first, frames, exponent);
         char *to = (char *)spectra + first * fft->spectrum_bytes;
         frame_fft_run(fft, &room, room.frames, count == fft->batch ? to : room.spectra);
         if (count < fft->batch) {
@@ -111,13 +163,34 @@ void analyser_transform(const analyser *engine, void *memory, const void *sample
     }
 }
 
+/* One bin that overflows on the way spoils others that would fit, so such frames are done again. */
+void analyser_transform(const analyser *engine, void *memory, const void *samples, size_t frames,
+                        void *spectra) {
+    const int most = engine->safe->most_unsquared;
+    analyser_transform_scaled(engine, memory, samples, frames, 0, spectra);
+    if (peak_of_frames(engine, samples, frames) < ldexp(1, most - engine->window_exponent)) {
+        return;
+    }
+    for (size_t i = 0; i < frames; i++) {
+        const char *frame = (const char *)samples + i * engine->hop_bytes;
+        char *bins = (char *)spectra + i * engine->fft.spectrum_bytes;
+        const int exponent =
+            exponent_within(engine, peak_of_frames(engine, frame, 1), EXPONENT_OF_SILENCE, most);
+        if (exponent != 0) {
+            analyser_transform_scaled(engine, memory, frame, 1, exponent, bins);
+            engine->kernels->scale(bins, bins, 2 * engine->fft.bins, exponent);
+        }
+    }
+}
+
 /* The power of frame k goes through `take` to to + k·step. */
 static void take_power(const analyser *engine, void *memory, const void *samples, size_t frames,
-                       void (*take)(void *, const void *, size_t), char *to, size_t step) {
+                       int exponent, void (*take)(void *, const void *, size_t), char *to,
+                       size_t step) {
     const frame_fft *fft = &engine->fft;
     const frame_room room = frame_fft_room(fft, memory);
     for (size_t first = 0; first < frames; first += fft->batch) {
-        const size_t count = window_batch(engine, &room, samples, first, frames);
+        const size_t count = window_batch(engine, &room, samples, first, frames, exponent);
         frame_fft_run(fft, &room, room.frames, room.spectra);
         for (size_t i = 0; i < count; i++) {
             take(to + (first + i) * step, room.spectra + i * fft->spectrum_bytes, fft->bins);
@@ -126,15 +199,34 @@ static void take_power(const analyser *engine, void *memory, const void *samples
 }
 
 void analyser_power(const analyser *engine, void *memory, const void *samples, size_t frames,
-                    void *power) {
-    take_power(engine, memory, samples, frames, engine->kernels->power, power,
+                    int exponent, void *power) {
+    take_power(engine, memory, samples, frames, exponent, engine->kernels->power, power,
                engine->fft.spectrum_bytes / 2);
 }
 
-void analyser_fold(const analyser *engine, void *memory, const void *samples, size_t frames,
-                   average_mode mode, void *totals) {
+static void fold_scaled(const analyser *engine, void *memory, const void *samples, size_t frames,
+                        int exponent, average_mode mode, void *totals) {
     memset(totals, 0, engine->fft.spectrum_bytes / 2);
-    take_power(engine, memory, samples, frames,
+    take_power(engine, memory, samples, frames, exponent,
                mode == AVERAGE_MAX ? engine->kernels->power_max : engine->kernels->power_add,
                totals, 0);
+}
+
+/* The totals show whether the samples need a look, so ordinary ones are read only once. */
+frame_scale analyser_fold(const analyser *engine, void *memory, const void *samples, size_t frames,
+                          average_mode mode, void *totals) {
+    fold_scaled(engine, memory, samples, frames, 0, mode, totals);
+    const double greatest = engine->kernels->peak(totals, engine->fft.bins);
+    const bool is_faint = greatest < engine->safe->least_total;
+    if (!is_faint && greatest <= engine->safe->most_total) {
+        return (frame_scale){0, true};
+    }
+    const frame_scale scale = analyser_measure(engine, samples, frames);
+    if (is_faint && scale.exponent > 0) { /* the window hides the large samples */
+        return (frame_scale){0, true};
+    }
+    if (scale.exponent != 0 && scale.exponent != EXPONENT_OF_SILENCE) {
+        fold_scaled(engine, memory, samples, frames, scale.exponent, mode, totals);
+    }
+    return scale;
 }

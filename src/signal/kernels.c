@@ -198,6 +198,56 @@ static void power_max(void *to, const void *bins, size_t count) {
     take_power(to, bins, count, POWER_MAX);
 }
 
+/* Several vectors at a time, so that their comparisons do not wait for one another. */
+enum { PEAK_VECTORS = 4, PEAK_RUN = PEAK_VECTORS * LANES };
+
+static double peak(const void *values, size_t count) {
+    const real *all = values;
+    vec tops[PEAK_VECTORS] = {0};
+    size_t i = 0;
+    for (; i + PEAK_RUN <= count; i += PEAK_RUN) {
+        UNROLLED
+        for (size_t v = 0; v < PEAK_VECTORS; v++) {
+            tops[v] = vec_greater_power(tops[v], vec_abs(vec_load(all + i + v * LANES)));
+        }
+    }
+    vec lanes = vec_splat(0);
+    UNROLLED
+    for (size_t v = 0; v < PEAK_VECTORS; v++) {
+        lanes = vec_greater_power(lanes, tops[v]);
+    }
+    for (; i + LANES <= count; i += LANES) {
+        lanes = vec_greater_power(lanes, vec_abs(vec_load(all + i)));
+    }
+    real top = 0;
+    for (int lane = 0; lane < LANES; lane++) {
+        top = greater(top, LANE(lanes, lane));
+    }
+    for (; i < count; i++) {
+        top = greater(top, REAL_FUNCTION(fabs)(all[i]));
+    }
+    return top;
+}
+
+static void scale(void *to, const void *from, size_t count, int exponent) {
+    enum { MOST = EXPONENT_BIAS - 1 };
+    real *scaled = to;
+    const real *values = from;
+    do {
+        const int step = exponent > MOST ? MOST : exponent < -MOST ? -MOST : exponent;
+        const real factor = REAL_FUNCTION(ldexp)(1, step);
+        size_t i = 0;
+        for (; i + LANES <= count; i += LANES) {
+            vec_store(scaled + i, vec_load(values + i) * factor);
+        }
+        for (; i < count; i++) {
+            scaled[i] = values[i] * factor;
+        }
+        values = scaled;
+        exponent -= step;
+    } while (exponent != 0);
+}
+
 static void add_compensated(void *sum, void *excess, const void *terms, size_t count) {
     real *sums = sum;
     real *errors = excess;
@@ -245,6 +295,8 @@ const signal_kernels VECTOR_NAME(signal_table) = {
     .add = add,
     .rescale = rescale,
     .greatest = greatest,
+    .peak = peak,
+    .scale = scale,
     .filter = filter,
     .multiply = multiply,
     .multiply_add = multiply_add,

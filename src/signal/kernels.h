@@ -23,6 +23,12 @@ typedef struct {
     /* The greatest of `count` powers, or `at_least`. A NaN is passed over. */
     double (*greatest)(const void *power, size_t count, double at_least);
 
+    /* The greatest magnitude among reals. It is not finite if any of them is not. */
+    double (*peak)(const void *values, size_t count);
+
+    /* to = from·2^exponent, for reals. The power itself need not fit the type. */
+    void (*scale)(void *to, const void *from, size_t count, int exponent);
+
     /* One weighted sum of `power` for each band. Counts of whole vectors are fastest. */
     void (*filter)(void *to, const void *power, const filter_band *bands, const void *weights,
                    size_t count);

@@ -77,7 +77,7 @@ START_TEST(power_and_its_folds_match_a_direct_transform) {
     fill_noise(type, samples, LENGTH);
     analyser *engine = make_analyser(type);
     const size_t bins = analyser_describe(engine)->bins;
-    analyser_power(engine, room, samples, FRAMES, power);
+    analyser_power(engine, room, samples, FRAMES, 0, power);
     analyser_fold(engine, room, samples, FRAMES, AVERAGE_MEAN, sums);
     analyser_fold(engine, room, samples, FRAMES, AVERAGE_MAX, tops);
     const double slack = 16 * SIZE * rounding(type);

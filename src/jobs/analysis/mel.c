@@ -6,6 +6,7 @@
 #include "base/checked.h"
 #include "jobs/run/rows.h"
 #include "jobs/run/stage.h"
+#include "tensor/convert.h"
 #include "tensor/part.h"
 
 /* PART_DB takes 20·log10, so these are twice the decibels of a power. */
@@ -37,6 +38,29 @@ mel_options mel_defaults(mel_preset preset) {
     }
 }
 
+/* For a frame whose power has overflowed: its mels may still fit, and their levels always do. */
+static void filter_scaled(const mel_job *job, void *scratch, void *power, const void *frame,
+                          void *mels) {
+    const dtype wide = dtype_working(FFTK_DOUBLE, false);
+    const int exponent = analyser_measure(job->engine, frame, 1).exponent;
+    if (exponent <= 0) {
+        return;
+    }
+    analyser_power(job->engine, scratch, frame, 1, exponent, power);
+    mel_bank_apply(&job->bank, mels, power);
+    if (job->levels == LEVELS_POWER) {
+        job->bank.kernels->scale(mels, mels, job->bank.mels, 2 * exponent);
+        return;
+    }
+    for (size_t i = 0; i < job->bank.mels; i++) {
+        char *mel = (char *)mels + i * dtype_size(job->type);
+        double value = 0;
+        convert(wide, &value, job->type, mel, 1, NULL);
+        value = fmax(20 * scaling_log10(value, 2 * exponent), LEAST_LEVEL);
+        convert(job->type, mel, wide, &value, 1, NULL);
+    }
+}
+
 /* The scratch is the analyser's room, and then the power of one batch. */
 static void filter_frames(const void *context, const frame_run *run) {
     const mel_job *job = context;
@@ -47,7 +71,7 @@ static void filter_frames(const void *context, const frame_run *run) {
     for (size_t first = 0; first < run->count; first += info->batch) {
         const size_t count = size_min(info->batch, run->count - first);
         analyser_power(job->engine, run->scratch,
-                       (const char *)run->samples + first * job->hop * size, count, power);
+                       (const char *)run->samples + first * job->hop * size, count, 0, power);
         for (size_t i = 0; i < count; i++) {
             mel_bank_apply(&job->bank, (char *)run->out + (first + i) * job->bank.mels * size,
                            power + i * info->bins * size);
@@ -56,8 +80,17 @@ static void filter_frames(const void *context, const frame_run *run) {
     if (job->levels != LEVELS_POWER) {
         part_take(PART_DB, job->type, run->out, run->out, values);
     }
+    const signal_kernels *kernels = job->bank.kernels;
+    const bool has_overflowed = !isfinite(kernels->peak(run->out, values));
+    for (size_t i = 0; has_overflowed && i < run->count; i++) {
+        char *mels = (char *)run->out + i * job->bank.mels * size;
+        if (!isfinite(kernels->peak(mels, job->bank.mels))) {
+            filter_scaled(job, run->scratch, power,
+                          (const char *)run->samples + i * job->hop * size, mels);
+        }
+    }
     if (job->levels == LEVELS_DB) {
-        job->bank.kernels->rescale(run->out, values, LEAST_LEVEL, 0.5, 0);
+        kernels->rescale(run->out, values, LEAST_LEVEL, 0.5, 0);
     }
 }
 

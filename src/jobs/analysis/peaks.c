@@ -12,17 +12,17 @@ static const char *const column_names[COLUMNS] = {"frequency", "amplitude", "db"
 
 typedef struct {
     size_t bins;
-    double *greatest; /* power at first, and then magnitude */
-    bool is_finite;
+    double window_sum;
+    double *greatest; /* magnitudes */
 } envelope;
 
 /* Of several signals, the greatest in each bin. A signal that is not finite has no say. */
-static bool take_greatest(void *context, size_t signal, const double *power) {
-    (void)signal;
+static bool take_greatest(void *context, const welch_result *result) {
     envelope *all = context;
     for (size_t bin = 0; bin < all->bins; bin++) {
-        all->is_finite = all->is_finite && isfinite(power[bin]);
-        all->greatest[bin] = fmax(all->greatest[bin], isfinite(power[bin]) ? power[bin] : 0);
+        const double magnitude = sqrt(result->power[bin]) / all->window_sum;
+        all->greatest[bin] =
+            fmax(all->greatest[bin], isfinite(magnitude) ? ldexp(magnitude, result->exponent) : 0);
     }
     return true;
 }
@@ -48,7 +48,7 @@ static bool write_peaks(const welch *average, const peak *peaks, size_t rows,
     for (size_t row = 0; row < rows; row++) {
         values[FREQUENCY * rows + row] = welch_frequency(average, peaks[row].bin);
         values[AMPLITUDE * rows + row] = peaks[row].amplitude;
-        values[LEVEL * rows + row] = decibels(peaks[row].amplitude, 20);
+        values[LEVEL * rows + row] = decibels(peaks[row].amplitude, 0, 20);
     }
     const bool well =
         table_write(&(table_spec){COLUMNS, rows, column_names}, values, target, limits);
@@ -58,17 +58,10 @@ static bool write_peaks(const welch *average, const peak *peaks, size_t rows,
 
 static bool search_spectrum(welch *average, const source *input, peak **peaks, size_t *count) {
     report *problems = source_limits(input)->report;
-    envelope all = {average->bins, calloc(average->bins, sizeof(double)), true};
+    envelope all = {average->bins, fabs(analyser_describe(average->engine)->window_sum),
+                    calloc(average->bins, sizeof(double))};
     bool well = (all.greatest != NULL || report_no_memory(problems)) &&
                 welch_run(average, take_greatest, &all);
-    if (well && !all.is_finite) {
-        report_warn(problems, "%s: a signal with a NaN or an infinity has no peaks",
-                    source_describe(input)->name);
-    }
-    const double window_sum = fabs(analyser_describe(average->engine)->window_sum);
-    for (size_t bin = 0; well && bin < all.bins; bin++) {
-        all.greatest[bin] = sqrt(all.greatest[bin]) / window_sum;
-    }
     const peak_search search = {all.greatest, average->size, average->range.two_sided,
                                 &average->taper};
     well = well && peaks_find(&search, problems, peaks, count);

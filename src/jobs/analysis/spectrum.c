@@ -36,27 +36,28 @@ static double rising_frequency(const spectrum_table *found, size_t place) {
     return welch_frequency(found->average, (double)place - (double)found->negative);
 }
 
-static double scaled(const spectrum_table *found, double power, size_t bin) {
+static double scaled(const spectrum_table *found, double power, int exponent, size_t bin) {
     const spectrum_options *options = found->options;
     const analyser_info *info = analyser_describe(found->average->engine);
     const double sides = analyser_sides(found->average->engine, bin);
     if (options->scale == SPECTRUM_AMPLITUDE) {
         const double amplitude = sides * sqrt(power) / fabs(info->window_sum);
-        return options->db ? decibels(amplitude, 20) : amplitude;
+        return options->db ? decibels(amplitude, exponent, 20) : ldexp(amplitude, exponent);
     }
     const double divisor = options->scale == SPECTRUM_POWER
                                ? info->window_sum * info->window_sum
                                : found->average->range.rate * info->window_energy;
-    return options->db ? decibels(sides * power / divisor, 10) : sides * power / divisor;
+    return options->db ? decibels(sides * power / divisor, 2 * exponent, 10)
+                       : ldexp(sides * power / divisor, 2 * exponent);
 }
 
-static bool add_column(void *context, size_t signal, const double *power) {
+static bool add_column(void *context, const welch_result *result) {
     const spectrum_table *found = context;
     const size_t bins = found->average->bins;
-    double *column = found->values + (found->file != NULL ? 0 : (1 + signal) * found->rows);
+    double *column = found->values + (found->file != NULL ? 0 : (1 + result->signal) * found->rows);
     for (size_t row = 0; row < found->rows; row++) {
         const size_t bin = (found->first + row + bins - found->negative) % bins;
-        column[row] = scaled(found, power[bin], bin);
+        column[row] = scaled(found, result->power[bin], result->exponent, bin);
     }
     return found->file == NULL || table_add(found->file, column, found->rows);
 }

@@ -2,47 +2,53 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/checked.h"
 #include "jobs/analysis/window_option.h"
-#include "signal/kernels.h"
 #include "tensor/convert.h"
 
 static const double LEAST_DECIBELS = -300;
 
 /* Blocks are summed in the working precision, and their sums in order, in compensated double: the
  * error then grows neither with the hours nor with the threads. A block's result is its
- * (signals, bins) totals in double. Its scratch is the analyser's room, and then the totals of one
- * signal as they are made. */
+ * (signals, bins) totals in double, and then an exponent for each signal. Its scratch is the
+ * analyser's room, and then the totals of one signal as they are made. */
+static int *exponents_of(const welch *average, const frame_block *frames) {
+    return (int *)((double *)frames->out + frames->signals * average->bins);
+}
+
 static bool fold_block(void *context, const frame_block *frames) {
     const welch *average = context;
     const dtype working = {average->frames.type.part, false};
     void *narrow = (char *)frames->scratch + analyser_describe(average->engine)->room_bytes;
     for (size_t i = 0; i < frames->signals; i++) {
-        analyser_fold(average->engine, frames->scratch,
-                      frame_samples(frames, frames->first_signal + i), frames->count, average->mode,
-                      narrow);
+        const size_t signal = frames->first_signal + i;
+        const frame_scale scale =
+            analyser_fold(average->engine, frames->scratch, frame_samples(frames, signal),
+                          frames->count, average->mode, narrow);
         convert(dtype_working(FFTK_DOUBLE, false), (double *)frames->out + i * average->bins,
                 working, narrow, average->bins, NULL);
+        exponents_of(average, frames)[i] = 2 * scale.exponent;
+        if (!scale.is_finite) {
+            frames_note_non_finite(frames, signal);
+        }
     }
     return true;
 }
 
 /* Hands on the signals whose frames have all come. */
 static bool pass_on(welch *average) {
-    const size_t count = average->held_signals * average->bins;
-    for (size_t i = 0; average->mode == AVERAGE_MEAN && i < count; i++) {
-        average->sums[i] /= (double)average->frame_count;
-    }
     for (size_t i = 0; i < average->held_signals; i++) {
-        if (!average->visit(average->context, average->first_signal + i,
-                            average->sums + i * average->bins)) {
+        scaled_sums *sums = &average->sums[i];
+        for (size_t bin = 0; average->mode == AVERAGE_MEAN && bin < average->bins; bin++) {
+            sums->values[bin] /= (double)average->frame_count;
+        }
+        const welch_result result = {average->first_signal + i, sums->values, sums->exponent / 2};
+        if (!average->visit(average->context, &result)) {
             return false;
         }
+        scaled_sums_clear(sums);
     }
-    memset(average->sums, 0, count * sizeof(double));
-    memset(average->excess, 0, count * sizeof(double));
     average->frame_count = 0;
     return true;
 }
@@ -55,15 +61,10 @@ static bool add_block(void *context, const frame_block *frames) {
     average->first_signal = frames->first_signal;
     average->held_signals = frames->signals;
     average->frame_count += frames->count;
-    double *sums = average->sums;
-    const double *totals = frames->out;
-    const size_t count = frames->signals * average->bins;
-    if (average->mode == AVERAGE_MEAN) {
-        signal_kernels_for(FFTK_DOUBLE)->add_compensated(sums, average->excess, totals, count);
-        return true;
-    }
-    for (size_t i = 0; i < count; i++) {
-        sums[i] = totals[i] > sums[i] || isnan(totals[i]) ? totals[i] : sums[i];
+    for (size_t i = 0; i < frames->signals; i++) {
+        (average->mode == AVERAGE_MEAN ? scaled_sums_add : scaled_sums_max)(
+            &average->sums[i], (double *)frames->out + i * average->bins,
+            exponents_of(average, frames)[i]);
     }
     return true;
 }
@@ -128,17 +129,25 @@ bool welch_plan(welch *average, source *input, const welch_options *options) {
     const size_t totals_bytes = info->bins * sizeof(double);
     average->bins = info->bins;
     average->mode = options->average;
-    job->out.fixed = totals_bytes;
+    job->out.fixed = totals_bytes + sizeof(int);
     job->scratch.fixed = info->room_bytes + totals_bytes;
-    job->signal_bytes = 2 * totals_bytes; /* the sums, and their excess */
+    job->signal_bytes = sizeof(scaled_sums) + 2 * totals_bytes; /* the sums, and their excess */
     job->held_bytes = info->held_bytes;
     if (!frames_plan(job)) {
         return false;
     }
     average->signals = job->signals;
-    average->sums = calloc(job->block_signals + 1, totals_bytes);
-    average->excess = calloc(job->block_signals + 1, totals_bytes);
-    return (average->sums != NULL && average->excess != NULL) || report_no_memory(problems);
+    average->sums = calloc(job->block_signals + 1, sizeof *average->sums);
+    average->totals = calloc(job->block_signals + 1, 2 * totals_bytes);
+    if (average->sums == NULL || average->totals == NULL) {
+        return report_no_memory(problems);
+    }
+    for (size_t i = 0; i < job->block_signals; i++) {
+        double *values = average->totals + 2 * i * info->bins;
+        average->sums[i] = (scaled_sums){info->bins, values, values + info->bins, 0};
+        scaled_sums_clear(&average->sums[i]);
+    }
+    return true;
 }
 
 bool welch_run(welch *average, welch_visitor *visit, void *context) {
@@ -149,7 +158,7 @@ bool welch_run(welch *average, welch_visitor *visit, void *context) {
 
 void welch_release(welch *average) {
     free(average->sums);
-    free(average->excess);
+    free(average->totals);
     frames_release(&average->frames);
     analyser_destroy(average->engine);
     window_release(&average->taper);
@@ -164,7 +173,7 @@ bool welch_keeps(const welch *average, const welch_options *options, double freq
     return frequency >= options->fmin - slack && frequency <= options->fmax + slack;
 }
 
-double decibels(double value, double per_decade) {
-    const double level = per_decade * log10(value);
+double decibels(double value, int exponent, double per_decade) {
+    const double level = per_decade * scaling_log10(value, exponent);
     return level < LEAST_DECIBELS ? LEAST_DECIBELS : level;
 }

@@ -16,8 +16,14 @@ typedef struct {
     double fmin, fmax; /* infinite where there is no limit */
 } welch_options;
 
-/* Takes the (bins) of |X|² of one signal, in FFT order. Signals come one at a time, in C order. */
-typedef bool welch_visitor(void *context, size_t signal, const double *power);
+typedef struct {
+    size_t signal;
+    double *power; /* (bins) of |X|² in FFT order, which the visitor may change */
+    int exponent;  /* they are those of the samples divided by 2^exponent: see signal/scaling.h */
+} welch_result;
+
+/* Signals come one at a time, in C order. */
+typedef bool welch_visitor(void *context, const welch_result *result);
 
 /* Starts zeroed, and is released whatever became of it. */
 typedef struct {
@@ -29,7 +35,8 @@ typedef struct {
     /* The rest is private. */
     frame_job frames;
     average_mode mode;
-    double *sums, *excess; /* (signals, bins), for the signals of the block in hand */
+    scaled_sums *sums; /* for the signals of the block in hand */
+    double *totals;    /* their arrays */
     size_t first_signal, held_signals, frame_count;
     welch_visitor *visit;
     void *context;
@@ -45,7 +52,8 @@ double welch_frequency(const welch *average, double bin);
 /* Whether a frequency is within --fmin and --fmax, give or take its rounding. */
 bool welch_keeps(const welch *average, const welch_options *options, double frequency);
 
-/* 20·log10 of an amplitude (`per_decade` 20) or 10·log10 of a power, and at least −300. */
-double decibels(double value, double per_decade);
+/* Of value·2^exponent: 20·log10 of an amplitude (`per_decade` 20) or 10·log10 of a power, and at
+ * least −300. */
+double decibels(double value, int exponent, double per_decade);
 
 #endif

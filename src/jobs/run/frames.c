@@ -4,12 +4,13 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "jobs/run/frames_non_finite.h"
 #include "jobs/run/frames_read.h"
+#include "signal/analyser.h"
 
 enum {
     FEW_SIGNALS = 16,       /* that lie one after another, and are still read side by side */
     LARGE_FRAME = 2 << 20,  /* bytes, of all the signals */
-    MOST_FRAMES = 256,      /* few enough to sum in single precision */
     LONGEST_WHOLE = 1 << 20 /* bytes of one signal */
 };
 
@@ -28,8 +29,9 @@ static size_t frames_in_block(const frame_job *job, size_t signals) {
     const size_t hop_bytes = size_mul(job->cut.hop, dtype_size(job->type));
     const size_t unit_bytes =
         size_add(size_mul(signals, size_add(hop_bytes, job->out.each)), job->scratch.each);
-    return size_max(
-        1, size_min(size_min(runner_block_units(unit_bytes, true), MOST_FRAMES), job->frames));
+    return size_max(1,
+                    size_min(size_min(runner_block_units(unit_bytes, true), ANALYSER_MOST_FRAMES),
+                             job->frames));
 }
 
 static size_t over_frames(const frame_job *job, footprint size) {
@@ -128,7 +130,11 @@ bool frames_plan(frame_job *job) {
 }
 
 bool frames_run(frame_job *job) {
-    return runner_run(&job->run, source_limits(job->input));
+    if (!runner_run(&job->run, source_limits(job->input))) {
+        return false;
+    }
+    frames_warn_of_non_finite(job);
+    return true;
 }
 
 void frames_release(frame_job *job) {

@@ -9,6 +9,8 @@
 #include "jobs/run/runner.h"
 #include "jobs/run/signals.h"
 
+typedef struct frame_job frame_job;
+
 /* Some frames of some signals. Signals are numbered in C order. */
 typedef struct {
     size_t first_signal, signals;
@@ -16,7 +18,8 @@ typedef struct {
     size_t length;       /* of the signals, or LENGTH_UNKNOWN if they go on past this block */
     void *out, *scratch;
 
-    const char *rows; /* the rest is for frame_samples */
+    frame_job *job; /* the rest is private */
+    const char *rows;
     size_t row_bytes;
     const layout *interleaved;
 } frame_block;
@@ -28,7 +31,7 @@ typedef enum {
     WALK_WHOLE,  /* all the frames of some signals */
 } walk_kind;
 
-typedef struct {
+struct frame_job {
     /* The caller sets these. */
     source *input; /* fresh, and measured: see signals.h */
     dtype type;    /* of the samples: a working type */
@@ -58,12 +61,13 @@ typedef struct {
     size_t row_bytes, staging_offset;
     char *kept;
     size_t kept_first, position;
-} frame_job;
+    atomic_size_t non_finite; /* 1 + sample·signals + signal of the first that is known, or 0 */
+};
 
 /* Refuses frames that are beyond the budget. The job must not move afterwards. */
 bool frames_plan(frame_job *job);
 
-/* Once, for a planned job. */
+/* Once, for a planned job. It ends with the warning of frames_note_non_finite. */
 bool frames_run(frame_job *job);
 
 /* Whatever became of the job, as long as it started zeroed. */
@@ -71,6 +75,10 @@ void frames_release(frame_job *job);
 
 /* The padded samples of one of the block's signals, from the start of its first frame. */
 const void *frame_samples(const frame_block *frames, size_t signal);
+
+/* For `compute`, when a result of one of the block's signals is not finite: looks for a NaN or an
+ * infinity in its frames. The job then warns once, with the index of the earliest of them all. */
+void frames_note_non_finite(const frame_block *frames, size_t signal);
 
 /* The frames that a block of job->run holds, once it is read. */
 static inline const frame_block *frames_of(const job_block *work) {

@@ -141,6 +141,7 @@ pump_result frames_read(void *context, job_block *work) {
                             .count = work->count,
                             .out = work->out,
                             .scratch = work->scratch,
+                            .job = job,
                             .rows = work->in + rows_offset() + margin_bytes(job),
                             .row_bytes = job->row_bytes,
                             .interleaved = is_interleaved(job) ? tensor_of(job) : NULL};
