@@ -17,7 +17,7 @@
 
 START_TEST(a_spool_keeps_its_bytes_as_it_outgrows_memory) {
     report problems = {0};
-    const resources limits = {1, 1 << 14, &problems};
+    const resources limits = {.threads = 1, .memory = 1 << 14, .report = &problems};
     spool *store = NULL;
     uint32_t values[1000];
     ck_assert(spool_open(0, &limits, &store));
@@ -36,7 +36,9 @@ END_TEST
 START_TEST(a_spool_that_the_disk_cannot_hold_is_refused) {
     report problems = {0};
     spool *store = NULL;
-    ck_assert(!spool_open((size_t)1 << 60, &(resources){1, 1 << 20, &problems}, &store));
+    ck_assert(!spool_open((size_t)1 << 60,
+                          &(resources){.threads = 1, .memory = 1 << 20, .report = &problems},
+                          &store));
     ck_assert_ptr_nonnull(strstr(problems.cause, "no space"));
 }
 END_TEST
