@@ -33,4 +33,8 @@ void *writer_create(const writer *model, size_t size, writer **opened);
 
 void writer_close(writer *self);
 
+/* A field of CSV or text that stays text: a spreadsheet takes none for a formula, and no reader for
+ * a comment. */
+bool text_write_name(output_file *output, const char *name);
+
 #endif

@@ -85,8 +85,7 @@ static void print_piece(void *context, size_t piece, unsigned worker) {
     self->lengths[piece] = (size_t)(text - self->pieces[piece]);
 }
 
-/* A name stays text: a spreadsheet takes none for a formula, and no reader for a comment. */
-static bool write_name(output_file *output, const char *name) {
+bool text_write_name(output_file *output, const char *name) {
     const bool is_formula = name[0] != '\0' && strchr("=+-@", name[0]) != NULL;
     const bool is_quoted = strpbrk(name, ",;\t\"#\r\n") != NULL;
     bool written = output_write(output, "\"", is_quoted) && output_write(output, "'", is_formula);
@@ -105,7 +104,7 @@ static bool begin(text_writer *self) {
     const bool has_header = !self->has_begun && request->column_names != NULL;
     self->has_begun = true;
     for (size_t i = 0; has_header && i < self->columns; i++) {
-        if (!write_name(self->base.output, request->column_names[i]) ||
+        if (!text_write_name(self->base.output, request->column_names[i]) ||
             !output_write(self->base.output, i + 1 < self->columns ? &self->separator : "\n", 1)) {
             return false;
         }
