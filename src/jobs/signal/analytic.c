@@ -1,0 +1,185 @@
+/* The analytic signal is x + i·y, where y is x with each frequency a quarter turn behind. That
+ * takes two real transforms, which are the jobs that rfft and irfft run, and so go out of core
+ * where they must. */
+#include "jobs/signal/analytic.h"
+
+#include <stdlib.h>
+
+#include "base/checked.h"
+#include "base/memory.h"
+#include "io/stage.h"
+#include "jobs/run/stage.h"
+#include "jobs/transform/transform.h"
+#include "tensor/copy.h"
+#include "tensor/multiply.h"
+#include "tensor/part.h"
+
+enum {
+    TURNED_AT_ONCE = 256,
+    JOINED_AT_ONCE = 8192,
+    MAGNITUDE_FRAME = 64,
+};
+
+typedef struct {
+    source *spectrum;
+    dtype type;
+    union {
+        float singles[2 * TURNED_AT_ONCE];
+        double doubles[2 * TURNED_AT_ONCE];
+    } minus_i;
+} turner;
+
+typedef struct {
+    source *signal, *quadrature;
+    dtype type; /* of both */
+    bool is_envelope;
+} joiner;
+
+/* The bins at 0 and at the Nyquist frequency become imaginary, and so irfft drops them. */
+static bool fetch_turned(void *context, void *elements, size_t first, size_t count, size_t *got) {
+    const turner *self = context;
+    *got = count;
+    if (!source_read_at(self->spectrum, self->type, elements, first, count)) {
+        return false;
+    }
+    for (size_t done = 0; done < count; done += TURNED_AT_ONCE) {
+        char *bins = (char *)elements + done * dtype_size(self->type);
+        multiply(self->type, bins, bins, &self->minus_i, size_min(count - done, TURNED_AT_ONCE));
+    }
+    return true;
+}
+
+static bool turn_spectrum(source **spectrum) {
+    static const stage_methods methods = {.fetch = fetch_turned, .release = free};
+    const source_info *info = source_describe(*spectrum);
+    turner *self = calloc(1, sizeof *self);
+    if (self == NULL) {
+        return report_no_memory(source_limits(*spectrum)->report);
+    }
+    self->spectrum = *spectrum;
+    self->type = info->layout.type;
+    for (size_t i = 0; i < TURNED_AT_ONCE; i++) {
+        if (dtype_precision(self->type) == FFTK_DOUBLE) {
+            self->minus_i.doubles[2 * i + 1] = -1;
+        } else {
+            self->minus_i.singles[2 * i + 1] = -1;
+        }
+    }
+    return source_wrap(spectrum, info, true, &methods, self, source_limits(*spectrum));
+}
+
+/* Between a signal of that description and its half spectrum. */
+static bool transform_into(source **result, source *input, fftk_direction direction,
+                           const source *signal, const analytic_options *options) {
+    const source_info *info = source_describe(signal);
+    const size_t length = signals_length(&info->layout);
+    const transform_request request = {.name = "hilbert",
+                                       .kind = direction == FFTK_FORWARD ? FFTK_R2C : FFTK_C2R,
+                                       .direction = direction,
+                                       .precision = options->precision,
+                                       .axes_taken = 1,
+                                       .size_count = 1,
+                                       .sizes = &length};
+    const destination held = {
+        .request = {.into = result, .signal = info, .order = info->layout.order}};
+    return transform_run(&request, input, &held);
+}
+
+static bool take_quadrature(source *signal, const analytic_options *options, source **quadrature) {
+    source *spectrum = NULL;
+    const bool well = transform_into(&spectrum, signal, FFTK_FORWARD, signal, options) &&
+                      turn_spectrum(&spectrum) &&
+                      transform_into(quadrature, spectrum, FFTK_INVERSE, signal, options);
+    source_close(spectrum);
+    return well && source_reorder(*quadrature, source_describe(signal)->layout.order);
+}
+
+/* `room` holds the two parts apart, and then joined. */
+static bool join(const joiner *self, char *room, void *result, size_t first, size_t count) {
+    const size_t size = dtype_size(self->type);
+    void *joined = self->is_envelope ? room + 2 * count * size : result;
+    if (!source_read_at(self->signal, self->type, room, first, count) ||
+        !source_read_at(self->quadrature, self->type, room + count * size, first, count)) {
+        return false;
+    }
+    copy_transposed(joined, 2, room, count, 2, count, size);
+    if (self->is_envelope) {
+        part_take(PART_ABS, (dtype){self->type.part, true}, result, joined, count);
+    }
+    return true;
+}
+
+static bool fetch_joined(void *context, void *elements, size_t first, size_t count, size_t *got) {
+    const joiner *self = context;
+    const size_t size = dtype_size((dtype){self->type.part, !self->is_envelope});
+    char *room = memory_allocate(4 * dtype_size(self->type) * JOINED_AT_ONCE);
+    bool well = room != NULL || report_no_memory(source_limits(self->signal)->report);
+    for (size_t done = 0; well && done < count; done += JOINED_AT_ONCE) {
+        well = join(self, room, (char *)elements + done * size, first + done,
+                    size_min(count - done, JOINED_AT_ONCE));
+    }
+    free(room);
+    *got = count;
+    return well;
+}
+
+static void release_joiner(void *context) {
+    joiner *self = context;
+    source_close(self->quadrature);
+    free(self);
+}
+
+static bool join_quadrature(source **input, const analytic_options *options) {
+    static const stage_methods methods = {.fetch = fetch_joined, .release = release_joiner};
+    joiner *self = malloc(sizeof *self);
+    if (self == NULL) {
+        return report_no_memory(source_limits(*input)->report);
+    }
+    *self = (joiner){*input, NULL, dtype_working(options->precision, false), options->is_envelope};
+    if (!take_quadrature(*input, options, &self->quadrature)) {
+        release_joiner(self);
+        return false;
+    }
+    source_info info = *source_describe(*input);
+    info.layout.type = dtype_working(options->precision, !options->is_envelope);
+    return source_wrap(input, &info, true, &methods, self, source_limits(*input));
+}
+
+static void take_magnitude(const void *type, const frame_run *run) {
+    part_take(PART_ABS, *(const dtype *)type, run->out, run->samples, run->steps);
+}
+
+static size_t same_length(const void *context, size_t samples) {
+    (void)context;
+    return samples;
+}
+
+/* The magnitude lies about 0 Hz, whatever the signal's centre was. */
+static bool magnitude_stage(source **input, fftk_precision precision) {
+    static const dtype types[] = {
+        [FFTK_SINGLE] = {SCALAR_FLOAT32, true}, [FFTK_DOUBLE] = {SCALAR_FLOAT64, true}};
+    const stage_spec spec = {.type = types[precision],
+                             .cut = {.size = MAGNITUDE_FRAME, .hop = MAGNITUDE_FRAME},
+                             .result_type = dtype_working(precision, false),
+                             .steps = MAGNITUDE_FRAME,
+                             .length = same_length,
+                             .has_center = true,
+                             .compute = take_magnitude,
+                             .context = (void *)&types[precision]};
+    return stage_add(input, &spec);
+}
+
+bool analytic_stage(source **input, const analytic_options *options) {
+    const source_info *info = source_describe(*input);
+    if (!info->layout.type.is_complex) {
+        size_t length = 0;
+        return source_settle(*input) && signals_measure(*input, 1, &length) &&
+               join_quadrature(input, options);
+    }
+    return options->is_envelope
+               ? magnitude_stage(input, options->precision)
+               : report_fail(source_limits(*input)->report,
+                             "%s: hilbert takes real input, but this is complex (%s); use envelope "
+                             "for its magnitude, or first cast --part real",
+                             info->name, dtype_name(info->layout.type));
+}
