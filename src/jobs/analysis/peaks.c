@@ -51,7 +51,7 @@ static bool write_peaks(const welch *average, const peak *peaks, size_t rows,
         values[LEVEL * rows + row] = decibels(peaks[row].amplitude, 0, 20);
     }
     const bool well =
-        table_write(&(table_spec){COLUMNS, rows, column_names}, values, target, limits);
+        table_write(&(table_spec){COLUMNS, rows, column_names, NULL}, values, target, limits);
     free(values);
     return well;
 }

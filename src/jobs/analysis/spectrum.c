@@ -104,7 +104,7 @@ static bool write_table(spectrum_table *found, welch *average, const source_info
             const char *made_up = signals == 1 ? quantity : numbered[column];
             names[column] = info->signal_names != NULL ? info->signal_names[column - 1] : made_up;
         }
-        well = table_open(&(table_spec){1 + signals, found->rows, names}, target, limits,
+        well = table_open(&(table_spec){1 + signals, found->rows, names, NULL}, target, limits,
                           &found->file) &&
                table_add(found->file, found->values, found->rows) &&
                welch_run(average, add_column, found);

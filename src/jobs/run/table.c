@@ -7,7 +7,8 @@
 
 #include "base/budget.h"
 #include "base/checked.h"
-#include "io/files/output.h"
+#include "io/digits/notation.h"
+#include "io/writer.h"
 
 enum { CELL_BYTES = 32, GUTTER = 2, SHOWN_DIGITS = 6, MOST_SHOWN_DIGITS = 12 };
 
@@ -29,7 +30,8 @@ bool table_open(const table_spec *spec, const destination *target, const resourc
     *results = (table){.spec = *spec, .target = target, .limits = limits};
     const layout tensor = {
         dtype_working(FFTK_DOUBLE, false), ORDER_C, 2, {spec->columns, spec->rows}};
-    if (!target->as_json && !target->for_terminal) {
+    const bool has_words = spec->words != NULL && format_is_text(target->request.format);
+    if (!target->as_json && !target->for_terminal && !has_words) {
         sink_request request = target->request;
         request.column_names = spec->names;
         return sink_open(target->path, &request, &tensor, limits, &results->file);
@@ -50,6 +52,43 @@ bool table_add(table *results, const double *values, size_t count) {
     return true;
 }
 
+static double value_at(const table *results, size_t column, size_t row) {
+    return results->values[column * results->spec.rows + row];
+}
+
+/* NULL where the cell is a number. */
+static const char *word_at(const table *results, size_t column, size_t row) {
+    const char *const *words = results->spec.words;
+    return column == 0 && words != NULL ? words[(size_t)value_at(results, 0, row) - 1] : NULL;
+}
+
+static bool write_separated(const table *results, output_file *file) {
+    const table_spec *spec = &results->spec;
+    const char *separator = results->target->request.format == FORMAT_CSV ? "," : "\t";
+    power_table *powers = malloc(sizeof *powers);
+    if (powers == NULL) {
+        return report_no_memory(results->limits->report);
+    }
+    power_table_fill(powers);
+    bool well = true;
+    for (size_t i = 0; well && i < (spec->rows + 1) * spec->columns; i++) {
+        const size_t column = i % spec->columns;
+        const size_t line = i / spec->columns;
+        const char *word = line == 0 ? spec->names[column] : word_at(results, column, line - 1);
+        if (word != NULL) {
+            well = text_write_name(file, word);
+        } else {
+            char number[NUMBER_BYTES];
+            const char *end =
+                print_real(number, powers, value_at(results, column, line - 1), false);
+            well = output_write(file, number, (size_t)(end - number));
+        }
+        well = well && output_write(file, column + 1 < spec->columns ? separator : "\n", 1);
+    }
+    free(powers);
+    return well;
+}
+
 static bool write_json(const table *results, output_file *file) {
     const table_spec *spec = &results->spec;
     cJSON *list = cJSON_CreateArray();
@@ -58,8 +97,11 @@ static bool write_json(const table *results, output_file *file) {
         cJSON *entry = cJSON_CreateObject();
         well = cJSON_AddItemToArray(list, entry);
         for (size_t column = 0; well && column < spec->columns; column++) {
-            well = cJSON_AddNumberToObject(entry, spec->names[column],
-                                           results->values[column * spec->rows + row]) != NULL;
+            const char *key = spec->names[column];
+            const char *word = word_at(results, column, row);
+            well = (word != NULL ? cJSON_AddStringToObject(entry, key, word)
+                                 : cJSON_AddNumberToObject(entry, key,
+                                                           value_at(results, column, row))) != NULL;
         }
     }
     char *text = well ? cJSON_Print(list) : NULL;
@@ -81,10 +123,11 @@ static size_t text_width(const char *text) {
 
 /* Row 0 is the header. A large number keeps all its whole digits, and one more. */
 static const char *cell_text(const table *results, size_t column, size_t row, char *cell) {
-    if (row == 0) {
-        return results->spec.names[column];
+    const char *word = row == 0 ? results->spec.names[column] : word_at(results, column, row - 1);
+    if (word != NULL) {
+        return word;
     }
-    const double value = results->values[column * results->spec.rows + row - 1];
+    const double value = value_at(results, column, row - 1);
     const int whole = snprintf(NULL, 0, "%.0f", value);
     const bool is_large = whole >= SHOWN_DIGITS && whole < MOST_SHOWN_DIGITS;
     (void)snprintf(cell, CELL_BYTES, "%.*g", is_large ? whole + 1 : SHOWN_DIGITS, value);
@@ -130,8 +173,11 @@ static bool write_aligned(const table *results, output_file *file) {
 
 static bool write_held(const table *results) {
     output_file *file = NULL;
-    if (!output_open(results->target->path, results->limits->report, &file) ||
-        !(results->target->as_json ? write_json : write_aligned)(results, file)) {
+    const destination *target = results->target;
+    if (!output_open(target->path, results->limits->report, &file) ||
+        !(target->as_json        ? write_json
+          : target->for_terminal ? write_aligned
+                                 : write_separated)(results, file)) {
         output_abandon(file);
         return false;
     }

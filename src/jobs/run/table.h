@@ -8,6 +8,10 @@
 typedef struct {
     size_t columns, rows;
     const char *const *names; /* of the columns; they must outlive the table */
+
+    /* Or NULL. The first column counts from 1, as --channel does, and number k is shown as the text
+     * words[k − 1]. A tensor keeps the numbers. For signals, give the source's signal_names. */
+    const char *const *words;
 } table_spec;
 
 typedef struct table table;
