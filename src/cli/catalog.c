@@ -13,7 +13,7 @@
     X(irfft2) X(irfftn) X(hfft) X(hfft2) X(hfftn) X(ihfft) X(ihfft2) X(ihfftn) X(fftshift) \
     X(ifftshift) X(fftfreq) X(rfftfreq) \
     HEADING("Making and conditioning signals") \
-    X(resample) X(tune) \
+    X(generate) X(resample) X(filter) X(tune) X(hilbert) X(envelope) \
     HEADING("Signal analysis") \
     X(stft) X(istft) X(mel) X(spectrum) X(peaks) X(convolve) X(correlate) \
     HEADING("Pictures") \
