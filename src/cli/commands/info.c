@@ -1,15 +1,45 @@
 #include "jobs/tensor/info.h"
 
+#include <stdlib.h>
+
+#include "cli/console.h"
 #include "cli/requests.h"
 
-static bool run(invocation *call) {
+static bool describe(const invocation *call, size_t index, findings *list) {
     source *input = NULL;
-    if (!open_input(call, 0, &input)) {
-        return false;
-    }
-    const bool done = info_job(input, call->options->json, call->output, &call->limits);
+    const bool done =
+        open_one_of_many(call, index, &input) &&
+        info_job(input, call->options->json, call->input_count > 1, list, &call->limits);
     source_close(input);
     return done;
+}
+
+/* Its failure is told at once, so that the other inputs can go on. */
+static bool describe_one_of_many(const invocation *call, size_t index, findings *list) {
+    report problems = {.warn = console_warn, .temporaries = call->limits.report->temporaries};
+    invocation own = *call;
+    own.limits.report = &problems;
+    const bool done = describe(&own, index, list);
+    if (!done) {
+        console_error(NULL, problems.cause);
+    }
+    return done;
+}
+
+static bool run(invocation *call) {
+    const size_t count = call->input_count;
+    findings *lists = calloc(count, sizeof *lists);
+    if (lists == NULL) {
+        return report_no_memory(call->limits.report);
+    }
+    size_t good = 0;
+    for (size_t i = 0; i < count; i++) {
+        good += (count > 1 ? describe_one_of_many : describe)(call, i, &lists[good]);
+    }
+    const bool written = good > 0 && findings_write_all(lists, good, call->options->json,
+                                                        call->output, &call->limits);
+    free(lists);
+    return written && good == count;
 }
 
 const command info_command = {
@@ -18,10 +48,13 @@ const command info_command = {
     .description =
         "The least, greatest and RMS value leave out NaN and infinity, which are counted.\n"
         "Of a complex tensor they are those of the magnitudes. The rate is in hertz and\n"
-        "the duration in seconds.",
+        "the duration in seconds. Each signal is also described apart. Of several inputs,\n"
+        "--json writes one object a line.",
     .operands = {"INPUT"},
+    .takes_many = true,
     .writes = WRITES_REPORT,
     .options = OPTIONS(PAIRS_INPUT_OPTIONS, OPTION_JSON),
-    .examples = EXAMPLES("fftk info music.wav", "fftk rfft x.npy | fftk info --json"),
+    .examples =
+        EXAMPLES("fftk info music.wav", "fftk info *.csv", "fftk rfft x.npy | fftk info --json"),
     .run = run,
 };

@@ -76,6 +76,15 @@ void findings_add_tuple(findings *list, const char *key, const size_t *counts, s
     add(list, key, array);
 }
 
+void findings_add_lists(findings *list, const char *key, findings *lists, size_t count) {
+    cJSON *array = cJSON_CreateArray();
+    for (size_t i = 0; i < count; i++) {
+        append(list, array, lists[i].object);
+        list->failed |= lists[i].failed;
+    }
+    add(list, key, array);
+}
+
 /* Faults of the stream are found when it is closed. */
 static void show_value(FILE *text, const cJSON *value) {
     if (cJSON_IsArray(value)) {
@@ -120,15 +129,20 @@ static bool show_json(FILE *text, const cJSON *object) {
     return shown;
 }
 
-static bool render(const cJSON *object, bool as_json, char **bytes, size_t *count) {
-    FILE *text = open_memstream(bytes, count);
+static bool render(const findings *lists, size_t count, bool as_json, char **bytes, size_t *size) {
+    FILE *text = open_memstream(bytes, size);
     if (text == NULL) {
         return false;
     }
-    if (!as_json) {
-        show_lines(text, object);
+    bool shown = true;
+    for (size_t i = 0; shown && i < count; i++) {
+        shown = !lists[i].failed && (!as_json || show_json(text, lists[i].object));
+        if (shown && !as_json) {
+            (void)fputs(i > 0 ? "\n" : "", text);
+            show_lines(text, lists[i].object);
+        }
     }
-    const bool shown = (!as_json || show_json(text, object)) && !ferror(text);
+    shown = shown && !ferror(text);
     return fclose(text) == 0 && shown && *bytes != NULL;
 }
 
@@ -144,13 +158,16 @@ static bool write_whole(const char *path, const char *bytes, size_t count, repor
     return output_commit(file);
 }
 
-bool findings_write(findings *list, bool as_json, const char *path, const resources *limits) {
+bool findings_write_all(findings *lists, size_t count, bool as_json, const char *path,
+                        const resources *limits) {
     char *bytes = NULL;
-    size_t count = 0;
-    const bool written = !list->failed && render(list->object, as_json, &bytes, &count)
-                             ? write_whole(path, bytes, count, limits->report)
+    size_t size = 0;
+    const bool written = render(lists, count, as_json, &bytes, &size)
+                             ? write_whole(path, bytes, size, limits->report)
                              : report_no_memory(limits->report);
     free(bytes);
-    cJSON_Delete(list->object);
+    for (size_t i = 0; i < count; i++) {
+        cJSON_Delete(lists[i].object);
+    }
     return written;
 }

@@ -20,7 +20,16 @@ void findings_add_integer(findings *list, const char *key, exact_integer integer
 void findings_add_count(findings *list, const char *key, size_t count);
 void findings_add_tuple(findings *list, const char *key, const size_t *counts, size_t count);
 
-/* Frees the list. */
-bool findings_write(findings *list, bool as_json, const char *path, const resources *limits);
+/* For JSON alone. Frees the lists. */
+void findings_add_lists(findings *list, const char *key, findings *lists, size_t count);
+
+/* One list after another: a line each in JSON, or else with blank lines between. Frees them. */
+bool findings_write_all(findings *lists, size_t count, bool as_json, const char *path,
+                        const resources *limits);
+
+static inline bool findings_write(findings *list, bool as_json, const char *path,
+                                  const resources *limits) {
+    return findings_write_all(list, 1, as_json, path, limits);
+}
 
 #endif
