@@ -206,6 +206,9 @@ bool table_type_columns(table *in) {
     for (size_t i = 0; is_ready && header->names != NULL && i < in->typed; i++) {
         in->columns[i].label = label_of(span_of(header->names[i]),
                                         span_of(header->units != NULL ? header->units[i] : ""));
+        if (header->is_setting && !(i == 0 && in->columns[0].label.is_bare_time)) {
+            in->columns[i].label = (column_label){0};
+        }
     }
     if (is_ready && header->names != NULL && header->width > 1 && *header->names[0] == '\0') {
         in->columns[0].label.says_count = true; /* the index of a data frame has no name */

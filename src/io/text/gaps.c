@@ -44,10 +44,16 @@ static bool load_block(gap_filler *self, size_t block) {
     for (size_t i = 0; self->places == NULL && i < rows; i++) {
         self->block_places[i] = (double)(first + i);
     }
-    return reader_read_all(inner, inner->layout.type, self->block, first * signals,
-                           rows * signals) &&
-           (self->places == NULL || spool_read_at(self->places, self->block_places,
-                                                  first * sizeof(double), rows * sizeof(double)));
+    if (!reader_read_all(inner, inner->layout.type, self->block, first * signals, rows * signals)) {
+        return false;
+    }
+    for (size_t i = 0; inner->layout.type.is_complex && i < rows * self->parts; i += 2) {
+        if (isnan(self->block[i]) || isnan(self->block[i + 1])) { /* it is missing as a whole */
+            self->block[i] = self->block[i + 1] = NAN;
+        }
+    }
+    return self->places == NULL || spool_read_at(self->places, self->block_places,
+                                                 first * sizeof(double), rows * sizeof(double));
 }
 
 static double between(knot before, knot after, double place) {
@@ -204,6 +210,7 @@ bool gaps_fill(reader **chain, spool *places, size_t length, bool may_have_nans,
     if (!allocate(self) || (may_have_nans && !find_aheads(self, filled))) {
         return false;
     }
+    *filled /= tensor->type.is_complex ? 2 : 1;
     if (places == NULL && *filled == 0) {
         *chain = self->base.inner;
         self->base.inner = NULL;

@@ -58,8 +58,11 @@ static char separator_of_names(text_span line, char separator) {
 static name_list list_of(const head_line *line, const table_start *start) {
     name_list list = {.text = head_text(line)};
     list.separator = separator_of_names(list.text, start->separator);
-    if (line->is_comment && !has_separator(list.text, list.separator) && start->width > 1) {
-        list.separator = separator_of_names(list.text, SEPARATOR_SPACES); /* as savetxt is told */
+    /* As savetxt is told to write them, or as a program aligns them above tabs. */
+    const bool may_have_spaces =
+        line->is_comment || (list.separator == '\t' && strstr(list.text.start, "  ") != NULL);
+    if (may_have_spaces && !has_separator(list.text, list.separator) && start->width > 1) {
+        list.separator = separator_of_names(list.text, SEPARATOR_SPACES);
     }
     list.count = count_names(list);
     if (start->splits_stamps && list.count + 1 == start->width) {
@@ -106,7 +109,7 @@ static bool is_name_of_time(text_span name) {
 static bool names_the_time(name_list list) {
     text_span name;
     for (size_t i = 0; i < JUDGED_FIELDS && next_name(&list, &name); i++) {
-        if (is_name_of_time(name) || (i == 0 && word_is(WORD_BARE_TIME, name))) {
+        if (is_name_of_time(name) || (i == 0 && label_of(name, span_of("")).is_bare_time)) {
             return true;
         }
     }
@@ -135,15 +138,24 @@ static bool gives_units(name_list units, name_list names, const table_start *sta
     return suits_time || 2 * known > filled;
 }
 
+/* Whether a line and the one above it have the shape of units below names. */
+static bool are_paired(const head_line *below, const table_start *start) {
+    const name_list units = list_of(below, start);
+    const name_list names = list_of(below - 1, start);
+    const bool is_one_comment = below->is_comment != below[-1].is_comment;
+    return (names_each_column(&names, start) || names_more_columns(&names, start)) &&
+           names.separator == units.separator && !is_setting(names, start) &&
+           (start->width > 1 || !names_the_time(names)) &&
+           (!is_one_comment ||
+            (below->is_comment ? names_each_column(&units, start) : names_the_time(names)));
+}
+
 /* The line of names that has a line of units below it. Else start->first. */
 static size_t names_above_units(const table_head *head, const table_start *start) {
     for (size_t back = 1; back <= LINES_BELOW_NAMES && back < start->first; back++) {
         const head_line *below = &head->lines[start->first - back];
         const name_list units = list_of(below, start);
-        const name_list names = list_of(below - 1, start);
-        if ((names_each_column(&names, start) || names_more_columns(&names, start)) &&
-            (below->is_comment || !below[-1].is_comment || names_the_time(names)) &&
-            !is_setting(names, start) && gives_units(units, names, start)) {
+        if (are_paired(below, start) && gives_units(units, list_of(below - 1, start), start)) {
             return start->first - back - 1;
         }
         if (names_the_time(units)) {
@@ -183,7 +195,8 @@ static bool is_damaged_row(const table_head *head, size_t index, const table_sta
     bool is_below_names = false;
     if (is_row && index > 0 && !head->lines[index - 1].is_comment) {
         const name_list above = list_of(&head->lines[index - 1], start);
-        is_below_names = names_each_column(&above, start) && !is_setting(above, start);
+        is_below_names = above.separator == list.separator && names_each_column(&above, start) &&
+                         !is_setting(above, start);
     }
     name_list rest = list;
     text_span first = span_of("");
@@ -194,8 +207,9 @@ static bool is_damaged_row(const table_head *head, size_t index, const table_sta
     const bool is_known_setting =
         word_at_start(WORD_RATE_KEY, first) != NULL || word_at_start(WORD_STEP_KEY, first) != NULL;
     const bool is_numbered = span_length(first) == 0 && span_is(second, "0"); /* ",0,1" */
-    return !(has_key && (!is_row || start->width == 1 || is_known_setting)) && !is_numbered &&
-           looks_like_data(list, is_below_names);
+    const bool is_ruler = strncmp(list.text.start, "---", 3) == 0;
+    return !is_ruler && !(has_key && (!is_row || start->width == 1 || is_known_setting)) &&
+           !is_numbered && looks_like_data(list, is_below_names);
 }
 
 /* The last line with a name for each column. One with more names, or a comment, serves if there is
@@ -213,7 +227,7 @@ static size_t last_names(const table_head *head, const table_start *start) {
                  (names_the_time(list_of(&head->lines[other], start)) && !names_the_time(list)))) {
                 return other;
             }
-            if (!is_damaged_row(head, i, start)) {
+            if (!is_damaged_row(head, i, start) || names_the_time(list)) {
                 return damaged < start->first && is_setting(list, start) ? damaged : i;
             }
             damaged = damaged < start->first ? damaged : i;
@@ -299,12 +313,13 @@ bool header_find(const table_head *head, const table_start *start, const input_f
     }
     const name_list list = list_of(&head->lines[names], start);
     found->width = size_max(list.count, start->width);
+    found->is_setting = is_setting(list, start);
     found->is_comment = head->lines[names].is_comment;
     found->names = copy_names(list, found->width, false);
     if (found->names != NULL && units < start->first) {
         found->units = copy_names(list_of(&head->lines[units], start), found->width, true);
-        if (found->units != NULL && !has_units_row) {
-            found->units[0][0] = '\0'; /* the key */
+        if (found->units != NULL && word_is(WORD_UNITS_KEY, span_of(found->units[0]))) {
+            found->units[0][0] = '\0';
         }
     }
     return (found->names != NULL && (found->units != NULL || units == start->first)) ||

@@ -11,6 +11,7 @@ typedef struct {
     char **units; /* from a line of their own */
     size_t line;  /* of the names, in the head */
     bool is_comment;
+    bool is_setting; /* as "Date,2024-01-05" is, which says little of the columns */
 } table_header;
 
 /* Warns of a line that may be a damaged row of numbers. */

@@ -61,6 +61,7 @@ static void read_name(text_span name, column_label *label) {
     double per_second = 0;
     bool starts_with_t = false;
     bool ends_in_counter = false;
+    bool follows_lead = false; /* "in s" */
     for (; next_word(&rest, &word); count++) {
         if (count == 0 && word.start == name.start && word_is(WORD_BARE_TIME, word)) {
             label->is_bare_time = word.end == name.end || strchr(" \t_/,", *word.end) != NULL;
@@ -70,7 +71,10 @@ static void read_name(text_span name, column_label *label) {
         label->says_elapsed |= word_is(WORD_ELAPSED, word);
         label->says_date |= word_is(WORD_DATE, word);
         label->last_word_per_second = units_per_second(word);
-        ends_in_counter = span_length(word) > 2 && word_is(WORD_COUNTER, word);
+        label->says_time |=
+            follows_lead && word.end == name.end && label->last_word_per_second != 0;
+        follows_lead = word_is(WORD_UNIT_LEAD, word);
+        ends_in_counter = span_length(word) > 1 && word_is(WORD_COUNTER, word);
         if (label->last_word_per_second != 0) {
             per_second = label->last_word_per_second;
         }
@@ -118,7 +122,8 @@ column_label label_of(text_span name, text_span unit) {
     }
     name = copied(name, texts[0]);
     unit = copied(unit, texts[1]);
-    column_label label = {.is_axis = word_is(WORD_AXIS, name),
+    const bool is_coordinate = span_length(name) == 1 && !is_capital(*name.start); /* x, y, z */
+    column_label label = {.is_axis = word_is(WORD_AXIS, name) && !is_coordinate,
                           .says_count = word_is(WORD_COUNTER, name)};
     read_name(name, &label);
     label.part = (int)word_value(WORD_CALENDAR, name);

@@ -178,6 +178,21 @@ static bool refuse_gaps(const table *in, const column_picks *picks) {
                             first->gap_line, first->gap, number);
 }
 
+/* A time in seconds is likelier to have fractions than a count of steps is. */
+static const column *likeliest_time(const table *in, const column_picks *picks) {
+    const column *best = NULL;
+    for (size_t i = 0; i < picks->count; i++) {
+        const column *own = picked_column(in, picks, i);
+        if (own != NULL && own->role == ROLE_SIGNAL &&
+            (trend_rises_evenly(&own->trend) ||
+             (own->trend.count == in->cells.rows && trend_counts_rows(&own->trend))) &&
+            (best == NULL || (own->trend.has_fraction && !best->trend.has_fraction))) {
+            best = own;
+        }
+    }
+    return best;
+}
+
 /* Beside another signal, and with nothing said of the time. */
 static void warn_of_even_rise(const table *in, const column_picks *picks) {
     const source_request *request = in->from->request;
@@ -185,28 +200,22 @@ static void warn_of_even_rise(const table *in, const column_picks *picks) {
         picks->count < 2 || in->cells.rows < FEWEST_EVEN_ROWS) {
         return;
     }
-    for (size_t i = 0; i < picks->count; i++) {
-        const column *own = picked_column(in, picks, i);
-        if (own == NULL || own->role != ROLE_SIGNAL) {
-            continue;
-        }
-        const size_t index = (size_t)(own - in->columns);
-        if (own->trend.count == in->cells.rows && trend_counts_rows(&own->trend) &&
-            (own->trend.falls > 0 || in->stated.hertz > 0)) {
-            table_warn(
-                in,
-                "%s counts the rows, but is read as a signal; pick the others with --column, "
-                "or give --time-column none",
-                table_title(in, index).text);
-            return;
-        }
-        if (trend_rises_evenly(&own->trend)) {
-            table_warn(in,
-                       "%s rises evenly, but is read as a signal; give --time-column %zu if it "
-                       "is the time, or else --time-column none",
-                       table_title(in, index).text, index + 1);
-            return;
-        }
+    const column *own = likeliest_time(in, picks);
+    if (own == NULL) {
+        return;
+    }
+    const size_t index = (size_t)(own - in->columns);
+    if (trend_counts_rows(&own->trend) &&
+        (!trend_rises_evenly(&own->trend) || in->stated.hertz > 0)) {
+        table_warn(in,
+                   "%s counts the rows, but is read as a signal; pick the others with --column, "
+                   "or give --time-column none",
+                   table_title(in, index).text);
+    } else {
+        table_warn(in,
+                   "%s rises evenly, but is read as a signal; give --time-column %zu if it "
+                   "is the time, or else --time-column none",
+                   table_title(in, index).text, index + 1);
     }
 }
 

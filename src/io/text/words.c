@@ -18,7 +18,7 @@ static const struct {
     {WORD_TIME, 1,
      "time|times|timestamp|timestamps|stamp|tstamp|ts|epoch|unixtime|"
      "systime|utc|clock|zeit|temps|tiempo|tempo|tijd|tid"},
-    {WORD_DATE, 1, "date|datetime|datum|fecha"},
+    {WORD_DATE, 1, "date|datetime|datum|fecha|yyyymmdd"},
     {WORD_ELAPSED, 1, "elapsed|uptime|runtime"},
     {WORD_BARE_TIME, 1, "time|t"},
     {WORD_AXIS, 1, "x|x axis"},
@@ -69,14 +69,15 @@ static const struct {
 
     {WORD_RATE_KEY, 1,
      "sample rate|sampling rate|sample frequency|sampling frequency|sample freq|sampling freq|"
-     "samples per second|acquisition rate|rate|fs|srate"},
+     "samples per second|acquisition rate|scan rate|update rate|frame rate|"
+     "abtastrate|rate|fs|srate"},
     {WORD_STEP_KEY, 1,
      "sample interval|sampling interval|sample period|sampling period|logging interval|"
      "time interval|time step|time increment|x increment|increment|interval|delta x|delta t|dt|"
      "t inc|x inc|x incr|h resolution"},
     {WORD_UNIT_LEAD, 1, "in"},
-    {WORD_RATE_UNIT, 1,
-     "hz|hertz|s/s|sa/s|sps|samples/s|samples/sec|samples/second|samples per second|1/s|/s"},
+    {WORD_RATE_UNIT, 1, "hz|hertz|s/s|fps|1/s|/s"},
+    {WORD_SAMPLING_UNIT, 1, "sa/s|sps|samples/s|samples/sec|samples/second|samples per second"},
 };
 
 static int lower(char c) {

@@ -27,6 +27,7 @@ typedef enum {
     WORD_STEP_KEY,
     WORD_UNIT_LEAD, /* between a key and its unit */
     WORD_RATE_UNIT,
+    WORD_SAMPLING_UNIT, /* of a rate that needs no key */
 } word_kind;
 
 typedef enum {

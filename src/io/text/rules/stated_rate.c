@@ -24,13 +24,17 @@ static text_span skip_any(text_span text, const char *characters) {
     return text;
 }
 
+static bool starts_with_rate_unit(text_span text) {
+    return word_at_start(WORD_RATE_UNIT, text) != NULL ||
+           word_at_start(WORD_SAMPLING_UNIT, text) != NULL;
+}
+
 /* Of a unit of rate at the start of the text; 0 if there is none. */
 static double hertz_of(text_span text) {
-    if (word_at_start(WORD_RATE_UNIT, text) != NULL) {
+    if (starts_with_rate_unit(text)) {
         return 1;
     }
-    if (span_length(text) < 2 ||
-        word_at_start(WORD_RATE_UNIT, (text_span){text.start + 1, text.end}) == NULL) {
+    if (span_length(text) < 2 || !starts_with_rate_unit((text_span){text.start + 1, text.end})) {
         return 0;
     }
     switch (*text.start) {
@@ -144,6 +148,13 @@ static const char *key_at(text_span text, statement *found) {
     return step != NULL ? step : word_at_start(WORD_RATE_KEY, text);
 }
 
+/* "40 sps" needs no key, as "40 Hz" does. */
+static bool read_keyless(text_span text, statement *found) {
+    *found = (statement){0};
+    return take_number(&text, false, &found->rate, found) &&
+           word_at_start(WORD_SAMPLING_UNIT, skip_any(text, " ")) != NULL;
+}
+
 /* "Rate" must start a field, since there is a heart rate too. "Sample rate" may stand anywhere. */
 static bool find_in_line(text_span text, statement *found) {
     const char *end = span_length(text) < LONGEST_SETTING ? text.end : text.start + LONGEST_SETTING;
@@ -156,6 +167,10 @@ static bool find_in_line(text_span text, statement *found) {
                 read_after_key((text_span){key_end, text.end}, found)) {
                 return true;
             }
+        }
+        if (is_digit(*at) && (at == text.start || at[-1] == ' ') &&
+            read_keyless((text_span){at, text.end}, found)) {
+            return true;
         }
         starts_field = strchr(",;\t\"'", *at) != NULL || (starts_field && *at == ' ');
     }
