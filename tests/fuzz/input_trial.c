@@ -1,11 +1,13 @@
 #include "input_trial.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/checked.h"
 #include "io/audio/wav.h"
 
 /* All of an input must fit a pipe's buffer, as nobody reads it yet. */
@@ -15,6 +17,7 @@ typedef struct {
     bool is_sound;
     bool was_read;
     layout layout;
+    double rate;
     uint64_t digest;
 } outcome;
 
@@ -47,9 +50,11 @@ static outcome read_path(const char *path, const source_request *request) {
     }
     if (result.was_read) {
         result.layout = source_describe(input)->layout;
+        result.rate = source_describe(input)->rate;
     }
     result.is_sound = result.was_read
-                          ? layout_elements(&result.layout) == total && problems.cause[0] == '\0'
+                          ? layout_elements(&result.layout) == total && result.rate >= 0 &&
+                                isfinite(result.rate) && problems.cause[0] == '\0'
                           : problems.cause[0] != '\0' && !is_internal(problems.cause, path);
     source_close(input);
     return result;
@@ -99,18 +104,23 @@ static outcome read_file(const char *name, const uint8_t *data, size_t size,
     return result;
 }
 
+static outcome read_piped(const uint8_t *data, size_t size, const source_request *request) {
+    const filled_pipe filled = fill_pipe(data, size_min(size, MOST_BYTES));
+    const outcome result = read_path(filled.path, request);
+    (void)close(filled.number);
+    return result;
+}
+
 static bool file_and_pipe_agree(const uint8_t *data, size_t size, const source_request *request) {
     if (size > MOST_BYTES) {
         return true;
     }
-    const filled_pipe filled = fill_pipe(data, size);
-    const outcome piped = read_path(filled.path, request);
+    const outcome piped = read_piped(data, size, request);
     const outcome filed = read_file("input", data, size, request);
-    (void)close(filled.number);
     return piped.is_sound && filed.is_sound && piped.was_read == filed.was_read &&
-           (!filed.was_read ||
-            (piped.digest == filed.digest && strcmp(layout_shape_text(&piped.layout).text,
-                                                    layout_shape_text(&filed.layout).text) == 0));
+           (!filed.was_read || (piped.digest == filed.digest && piped.rate == filed.rate &&
+                                strcmp(layout_shape_text(&piped.layout).text,
+                                       layout_shape_text(&filed.layout).text) == 0));
 }
 
 bool trial_npy(const uint8_t *data, size_t size) {
@@ -136,18 +146,24 @@ bool trial_riff(const uint8_t *data, size_t size) {
             file_and_pipe_agree(data, size, &(source_request){.format = "wav", .channels = "2,1"}));
 }
 
+/* An input is read once, so that the fuzzer is quick. Its length picks the options, and blank lines
+ * change no table, so the fuzzer reaches them all. */
 bool trial_text(const uint8_t *data, size_t size) {
     static const source_request requests[] = {
-        {.format = "text"},
-        {.format = "text", .decimal_comma = true, .rows = true},
-        {.format = "text", .separator = "|", .pairs = true},
-        {.format = "text", .time_column = "2", .channels = "a"},
+        {0},
+        {.gaps = GAPS_FILL},
+        {.gaps = GAPS_FILL, .skip_bad_lines = true},
+        {.gaps = GAPS_FILL, .time_format = "%d/%m/%Y %H:%M:%S.%f", .mono = true},
+        {.gaps = GAPS_FILL, .time_column = "2", .channels = "a,3", .time_unit = TIME_MS},
+        {.gaps = GAPS_FILL, .decimal_comma = true, .rows = true},
+        {.gaps = GAPS_FILL, .rate = 10, .start = 0.3, .channels = "2"},
+        {.separator = "|", .pairs = true, .time_column = "none"},
     };
-    bool agree = true;
-    for (size_t i = 0; i < sizeof requests / sizeof requests[0]; i++) {
-        agree = agree && file_and_pipe_agree(data, size, &requests[i]);
-    }
-    return agree;
+    enum { COUNT = sizeof requests / sizeof requests[0], LENGTHS_PER_COMPARISON = 31 };
+    source_request request = requests[size % COUNT];
+    request.format = "text";
+    return size % LENGTHS_PER_COMPARISON == 0 ? file_and_pipe_agree(data, size, &request)
+                                              : read_piped(data, size, &request).is_sound;
 }
 
 bool trial_sigmf(const uint8_t *data, size_t size) {
