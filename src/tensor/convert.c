@@ -56,7 +56,9 @@ typedef struct {
 } route;
 
 static route find_route(dtype to, dtype from) {
-    const bool single = scalars[to.part].is_narrow && scalars[from.part].is_narrow;
+    /* A float does not hold an IQ byte exactly, but one division rounds it to the nearest. */
+    const bool single = (scalars[to.part].is_narrow && scalars[from.part].is_narrow) ||
+                        (to.part == SCALAR_FLOAT32 && from.part == SCALAR_IQU8);
     const fftk_precision precision = single ? FFTK_SINGLE : FFTK_DOUBLE;
     return (route){to, from, dtype_working(precision, false).part,
                    converters[isa_in_use()][precision]};

@@ -245,7 +245,7 @@ KERNEL size_t step_all(step what, scalar_type type, byte *to, size_t to_size, co
 #define HELD_SCALARS(X) NARROW_SCALARS(X) WIDE_SCALARS(X)
 #define SCALAR_REAL SCALAR_FLOAT64
 #else
-#define HELD_SCALARS(X) NARROW_SCALARS(X)
+#define HELD_SCALARS(X) NARROW_SCALARS(X) X(SCALAR_IQU8, 1, /* see find_route */)
 #define SCALAR_REAL SCALAR_FLOAT32
 #endif
 

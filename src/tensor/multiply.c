@@ -1,12 +1,15 @@
 #include "tensor/multiply.h"
 
 #include "tensor/dispatch.h"
-#include "tensor/multiply_kernels.h"
 
 ISA_TABLES(multiply_kernels, multipliers);
 
+const multiply_kernels *multiply_kernels_for(fftk_precision precision) {
+    return multipliers[isa_in_use()][precision];
+}
+
 void multiply(dtype type, void *to, const void *a, const void *b, size_t count) {
-    const multiply_kernels *kernels = multipliers[isa_in_use()][dtype_precision(type)];
+    const multiply_kernels *kernels = multiply_kernels_for(dtype_precision(type));
     if (type.is_complex) {
         kernels->multiply_complex(to, a, b, 2 * count);
     } else {
@@ -15,6 +18,6 @@ void multiply(dtype type, void *to, const void *a, const void *b, size_t count) 
 }
 
 void subtract(dtype type, void *to, const void *a, const void *b, size_t count) {
-    multipliers[isa_in_use()][dtype_precision(type)]->subtract(to, a, b,
-                                                               type.is_complex ? 2 * count : count);
+    multiply_kernels_for(dtype_precision(type))
+        ->subtract(to, a, b, type.is_complex ? 2 * count : count);
 }

@@ -3,8 +3,12 @@
 #define TENSOR_MULTIPLY_H
 
 #include "tensor/dtype.h"
+#include "tensor/multiply_kernels.h"
 
 void multiply(dtype type, void *to, const void *a, const void *b, size_t count);
 void subtract(dtype type, void *to, const void *a, const void *b, size_t count);
+
+/* For a caller with many short runs: choosing the kernels costs as much as one of them. */
+const multiply_kernels *multiply_kernels_for(fftk_precision precision);
 
 #endif

@@ -7,7 +7,9 @@
 typedef void elementwise_kernel(void *to, const void *a, const void *b, size_t count);
 
 typedef struct {
-    elementwise_kernel *multiply_real, *multiply_complex, *subtract;
+    elementwise_kernel *multiply_real, *multiply_complex;
+    elementwise_kernel *scale_complex; /* b is one number */
+    elementwise_kernel *subtract;
 } multiply_kernels;
 
 #endif

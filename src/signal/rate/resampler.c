@@ -17,6 +17,7 @@ struct resampler {
     dtype type, bin_type;
     frame_fft forward, inverse;
     interpolator between;
+    const multiply_kernels *products;
 
     /* For the bins from 0 up, and then for as many below 0 if the samples are complex. */
     size_t side_bins;
@@ -100,6 +101,7 @@ bool resampler_create(const rate_leg *leg, dtype type, oscillator shift, const r
         .leg = *leg,
         .type = type,
         .bin_type = {type.part, true},
+        .products = multiply_kernels_for(dtype_precision(type)),
         .shift = shift};
     if ((leg->method != LEG_COPY && !prepare_filter(self, limits)) ||
         (shift.turn != 0 && !prepare_shift(self, limits->report))) {
@@ -127,6 +129,11 @@ size_t resampler_first_result(const resampler *engine, size_t frame) {
     return ratio_results(engine->leg.ratio, size_mul(frame, engine->leg.cut.hop));
 }
 
+static void multiply_pairs(const resampler *self, void *to, const void *a, const void *b,
+                           size_t count) {
+    self->products->multiply_complex(to, a, b, 2 * count);
+}
+
 /* One frame, on its way through a thread's room. */
 typedef struct {
     const resampler *self;
@@ -137,36 +144,29 @@ typedef struct {
 /* Every frame is shifted from phase 0. The phase that its start really has is the same for all its
  * samples, so it can wait until they are fewer. */
 static void turn_to_phase(const resampler *self, size_t frame, char *values, size_t count) {
-    enum { RUN = 64 };
-    const size_t size = dtype_size(self->type);
-    _Alignas(CACHE_LINE) char phases[RUN * sizeof(root)];
-    put_complex(self, phases, 0,
-                oscillator_value(self->shift, framing_start(&self->leg.cut, frame)));
-    for (size_t filled = size; filled < RUN * size; filled *= 2) {
-        memcpy(phases + filled, phases, filled);
-    }
-    for (size_t at = 0; at < count; at += RUN) {
-        multiply(self->type, values + at * size, values + at * size, phases,
-                 size_min(RUN, count - at));
-    }
+    const root phase = oscillator_value(self->shift, framing_start(&self->leg.cut, frame));
+    const float single[] = {(float)phase.re, (float)phase.im};
+    const bool is_single = dtype_precision(self->type) == FFTK_SINGLE;
+    self->products->scale_complex(values, values, is_single ? (const void *)single : &phase,
+                                  2 * count);
 }
 
 /* The bins that the inverse has beyond these stay zero. */
 static void filter_frame(const frame_work *work, const char *samples) {
     const resampler *self = work->self;
     if (self->tone != NULL) {
-        multiply(self->type, work->from.frames, samples, self->tone, self->leg.cut.size);
+        multiply_pairs(self, work->from.frames, samples, self->tone, self->leg.cut.size);
         framing_pad(&self->leg.cut, self->type, work->from.frames, work->frame, 1, work->length);
         samples = work->from.frames;
     }
     frame_fft_run(&self->forward, &work->from, samples, work->from.spectra);
-    multiply(self->bin_type, work->to.spectra, work->from.spectra, self->gains, self->side_bins);
+    multiply_pairs(self, work->to.spectra, work->from.spectra, self->gains, self->side_bins);
     if (self->type.is_complex) {
         const size_t size = dtype_size(self->bin_type);
         const size_t below = self->side_bins - 1;
-        multiply(self->bin_type, work->to.spectra + (self->inverse.bins - below) * size,
-                 work->from.spectra + (self->forward.bins - below) * size,
-                 self->gains + self->side_bins * size, below);
+        multiply_pairs(self, work->to.spectra + (self->inverse.bins - below) * size,
+                       work->from.spectra + (self->forward.bins - below) * size,
+                       self->gains + self->side_bins * size, below);
     }
 }
 
@@ -207,7 +207,7 @@ void resampler_run(const resampler *engine, void *room, const void *samples, siz
             filter_frame(&work, frame);
             give_results(&work, results, due, count * engine->info.most_results - done);
         } else if (engine->tone != NULL) {
-            multiply(engine->type, results, frame, engine->tone, due);
+            multiply_pairs(engine, results, frame, engine->tone, due);
         } else {
             memcpy(results, frame, due * size);
         }
