@@ -1,7 +1,6 @@
 #include "signal/rate/cascade.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/checked.h"
 #include "signal/frame_fft.h"
@@ -43,12 +42,13 @@ static double transform_cost(size_t size) {
     return length * (log2(length) + uncached) * unfilled + 500;
 }
 
-/* Tries frames of whole periods of the ratio, or of any samples if the leg interpolates. */
+/* Tries frames of whole periods of the ratio, or of any samples if the leg interpolates. A result
+ * waits for all of its frame, less the first reach. */
 static bool choose_frames(rate_leg *leg, leg_method method, double patience) {
     const double reach = slope_reach(&leg->filter);
     const size_t period = method == LEG_EXACT ? leg->ratio.in : 1;
-    const size_t overlap = size_round_up((size_t)ceil(2 * reach), period);
-    const size_t longest_hop = (size_t)fmin(reach + patience, LONGEST_FRAME) / period * period;
+    const size_t overlap = size_round_up(2 * (size_t)ceil(reach), period);
+    const size_t longest = (size_t)fmin(3 * reach + patience, LONGEST_FRAME);
     double least_cost = INFINITY;
     for (size_t periods = 2;; periods = frame_fft_good_size(periods + 1)) {
         const size_t size = size_mul(periods, period);
@@ -56,13 +56,13 @@ static bool choose_frames(rate_leg *leg, leg_method method, double patience) {
             method == LEG_EXACT
                 ? size_mul(periods, leg->ratio.out)
                 : frame_fft_good_size((size_t)ceil(4 * leg->filter.end * (double)size));
-        if (size_max(size, inverse_size) > LONGEST_FRAME) {
+        if (size > longest || inverse_size > LONGEST_FRAME) {
             return least_cost < INFINITY;
         }
-        const size_t hop = size_min(size - size_min(size, overlap), longest_hop);
-        if (hop == 0 || size < 2 * (size_t)ceil(reach)) {
+        if (size <= overlap) {
             continue;
         }
+        const size_t hop = size - overlap;
         const double cost = (transform_cost(size) + transform_cost(inverse_size)) / (double)hop;
         if (cost < least_cost) {
             least_cost = cost;
