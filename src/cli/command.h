@@ -53,6 +53,7 @@ struct command {
     bool takes_word;     /* its one operand is no file, and must be given */
     bool selects_both;   /* --channel, --start and --duration apply to the second input too */
     bool works_in_hertz; /* so it takes --resample, and fills the gaps of a table by default */
+    bool keeps_rate;     /* its result always has one, so --out-dir writes WAV by default */
     output_kind writes;
     const option_id *options;      /* besides -o, --out-dir, -j, --memory, -q, -h and --version */
     const char *const *examples;   /* whole command lines */

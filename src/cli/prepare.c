@@ -18,6 +18,9 @@ static const unsigned families_written[] = {
 static file_format default_format(const invocation *call) {
     switch (call->command->writes) {
     case WRITES_TENSOR:
+        if (call->command->keeps_rate && call->options->out_dir != NULL) {
+            return FORMAT_WAV;
+        }
         return call->to_terminal ? FORMAT_TEXT : FORMAT_NPY;
     case WRITES_TABLE:
     case WRITES_SPECTRUM:

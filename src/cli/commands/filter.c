@@ -47,6 +47,7 @@ const command filter_command = {
         "frequencies as spectrum shows them.",
     .operands = {"INPUT"},
     .works_in_hertz = true,
+    .keeps_rate = true,
     .writes = WRITES_TENSOR,
     .options = OPTIONS(OPTION_LOWPASS, OPTION_HIGHPASS, OPTION_BAND, OPTION_STOP, OPTION_NOTCH,
                        OPTION_HARMONICS, OPTION_TRANSITION, OPTION_CENTER_FREQ, TENSOR_OPTIONS),

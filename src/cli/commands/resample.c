@@ -25,6 +25,7 @@ const command resample_command = {
         "double precision. The output is floating-point WAV if it fits one.",
     .operands = {"INPUT"},
     .works_in_hertz = true,
+    .keeps_rate = true,
     .writes = WRITES_TENSOR,
     .options = OPTIONS(OPTION_OUT_RATE, TENSOR_OPTIONS),
     .examples = EXAMPLES("fftk resample music.wav --out-rate 48k -o music-48k.wav",

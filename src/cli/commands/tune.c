@@ -36,6 +36,7 @@ const command tune_command = {
         "is that of --center-freq, or else what the file says, or else 0.",
     .operands = {"INPUT"},
     .works_in_hertz = true,
+    .keeps_rate = true,
     .writes = WRITES_TENSOR,
     .options = OPTIONS(OPTION_FREQ, OPTION_OUT_RATE, OPTION_CENTER_FREQ, TENSOR_OPTIONS),
     .examples = EXAMPLES("fftk tune capture.cu8 -r 2.4M --freq 300k --out-rate 48k -o channel.wav"),
