@@ -7,7 +7,7 @@ static bool run(invocation *call) {
     source_request request = input_request(call, 0);
     request.mono = request.mono || options.mono;
     source *input = NULL;
-    if (!source_open(call->inputs[0], &request, &call->limits, &input)) {
+    if (!open_requested(call, call->inputs[0], &request, &input)) {
         return false;
     }
     options.frames = given_frame_options(call, input, options.frames);

@@ -36,9 +36,10 @@ const command plot_command = {
                    "map has one pixel an element, unless a size is given.",
     .operands = {"INPUT"},
     .writes = WRITES_PICTURE,
-    .options = OPTIONS(PAIRS_INPUT_OPTIONS, PICTURE_OPTIONS, OPTION_LINES, OPTION_MAX, OPTION_RANGE,
-                       OPTION_COLORMAP, OPTION_FREQ_SCALE, OPTION_LEVEL_SCALE, OPTION_UNIT,
-                       OPTION_LABELS, OPTION_SQUARE, OPTION_ORIGIN, OPTION_PART, OPTION_TO),
+    .options =
+        OPTIONS(PAIRS_INPUT_OPTIONS, PICTURE_OPTIONS, OPTION_LINES, OPTION_MAX, OPTION_RANGE,
+                OPTION_COLORMAP, OPTION_FREQ_SCALE, OPTION_LEVEL_SCALE, OPTION_UNIT, OPTION_LABELS,
+                OPTION_SQUARE, OPTION_ORIGIN, OPTION_PART, OPTION_TO, OPTION_RESAMPLE),
     .examples =
         EXAMPLES("fftk plot speech.wav -o waveform.png",
                  "fftk plot scope.csv --lines --duration 0.02 -o scope.svg",
