@@ -229,6 +229,39 @@ static double peak(const void *values, size_t count) {
     return top;
 }
 
+/* Many sums side by side, which the compiler puts in vectors. */
+KERNEL double add_up(const real *values, size_t count, bool squares) {
+    enum { RUN = 16 };
+    double total = 0;
+    size_t i = 0;
+    if (count >= RUN) {
+        double sums[RUN] = {0};
+        for (; i + RUN <= count; i += RUN) {
+            UNROLLED
+            for (size_t k = 0; k < RUN; k++) {
+                const double value = values[i + k];
+                sums[k] += squares ? value * value : value;
+            }
+        }
+        for (size_t k = 0; k < RUN; k++) {
+            total += sums[k];
+        }
+    }
+    for (; i < count; i++) {
+        const double value = values[i];
+        total += squares ? value * value : value;
+    }
+    return total;
+}
+
+static double sum_of(const void *values, size_t count) {
+    return add_up(values, count, false);
+}
+
+static double energy_of(const void *values, size_t count) {
+    return add_up(values, count, true);
+}
+
 static void scale(void *to, const void *from, size_t count, int exponent) {
     enum { MOST = EXPONENT_BIAS - 1 };
     real *scaled = to;
@@ -296,6 +329,8 @@ const signal_kernels VECTOR_NAME(signal_table) = {
     .rescale = rescale,
     .greatest = greatest,
     .peak = peak,
+    .sum = sum_of,
+    .energy = energy_of,
     .scale = scale,
     .filter = filter,
     .multiply = multiply,

@@ -26,6 +26,10 @@ typedef struct {
     /* The greatest magnitude among reals. It is not finite if any of them is not. */
     double (*peak)(const void *values, size_t count);
 
+    /* Σx and Σx² of reals, added in double */
+    double (*sum)(const void *values, size_t count);
+    double (*energy)(const void *values, size_t count);
+
     /* to = from·2^exponent, for reals. The power itself need not fit the type. */
     void (*scale)(void *to, const void *from, size_t count, int exponent);
 

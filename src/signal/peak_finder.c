@@ -6,16 +6,9 @@
 #include "base/checked.h"
 
 enum {
-    STEPS = 64,         /* from a bin's centre to its edge */
-    BIN = 2 * STEPS,    /* the same steps, from one bin to the next */
-    MODEL_LENGTH = 2048 /* a longer window of one formula has the same lobe, measured in bins */
+    BIN = 2 * LOBE_STEPS, /* the steps, from one bin to the next */
+    MODEL_LENGTH = 2048   /* a longer window of one formula has the same lobe, measured in bins */
 };
-
-/* What a tone that lies step / BIN above a bin's centre does to that bin and its neighbours. */
-typedef struct {
-    double lean[STEPS + 1];
-    double gain[STEPS + 1];
-} main_lobe;
 
 /* 0 for a symmetric peak, and 1 when the greater neighbour is as high as the top. */
 static double lean_of(double lesser, double top, double greater) {
@@ -36,22 +29,22 @@ static double response(const double *weights, size_t length, double bins) {
     return hypot(re, im);
 }
 
-static bool measure_lobe(const peak_search *search, main_lobe *lobe) {
-    window model = *search->taper;
+bool main_lobe_measure(main_lobe *lobe, const window *taper, size_t size) {
+    window model = *taper;
     if (model.kind != WINDOW_GIVEN) {
-        model.length = size_min(search->size, MODEL_LENGTH);
+        model.length = size_min(size, MODEL_LENGTH);
     }
     double *weights = calloc(model.length, sizeof *weights);
     if (weights == NULL) {
         return false;
     }
     window_fill(&model, model.length, weights);
-    double levels[BIN + STEPS + 1];
-    for (size_t step = 0; step <= BIN + STEPS; step++) {
+    double levels[BIN + LOBE_STEPS + 1];
+    for (size_t step = 0; step <= BIN + LOBE_STEPS; step++) {
         levels[step] = response(weights, model.length, (double)step / BIN);
     }
     free(weights);
-    for (size_t step = 0; step <= STEPS; step++) {
+    for (size_t step = 0; step <= LOBE_STEPS; step++) {
         lobe->lean[step] = lean_of(levels[BIN + step], levels[step], levels[BIN - step]);
         lobe->gain[step] = levels[step] / levels[0];
     }
@@ -62,7 +55,7 @@ static bool measure_lobe(const peak_search *search, main_lobe *lobe) {
 static peak interpolate(const main_lobe *lobe, double below, double top, double above) {
     const double lean = lean_of(fmin(below, above), top, fmax(below, above));
     size_t step = 0;
-    while (step + 1 < STEPS && lobe->lean[step + 1] < lean) {
+    while (step + 1 < LOBE_STEPS && lobe->lean[step + 1] < lean) {
         step++;
     }
     const double along = (lean - lobe->lean[step]) / (lobe->lean[step + 1] - lobe->lean[step]);
@@ -88,32 +81,28 @@ static int stronger_first(const void *left, const void *right) {
     return (a->bin > b->bin) - (a->bin < b->bin);
 }
 
-bool peaks_find(const peak_search *search, report *problems, peak **found, size_t *count) {
+void peaks_sort(peak *peaks, size_t count) {
+    qsort(peaks, count, sizeof *peaks, stronger_first);
+}
+
+size_t peaks_find(const peak_search *search, peak *peaks) {
     const size_t size = search->size;
     const size_t bins = search->is_complex ? size : size / 2 + 1;
-    main_lobe lobe;
-    peak *peaks = calloc(bins / 2 + 1, sizeof *peaks); /* no two are neighbours */
-    if (peaks == NULL || !measure_lobe(search, &lobe)) {
-        free(peaks);
-        return report_no_memory(problems);
-    }
-    *count = 0;
+    size_t count = 0;
     for (size_t bin = search->is_complex ? 0 : 1; bin < bins; bin++) {
         const double below = magnitude_at(search, bin + size - 1);
         const double top = search->magnitudes[bin];
         const double above = magnitude_at(search, bin + 1);
         if (top > below && top >= above) {
-            peak tone = interpolate(&lobe, below, top, above);
+            peak tone = interpolate(search->lobe, below, top, above);
             tone.bin += (double)bin;
             if (search->is_complex && 2 * tone.bin >= (double)size) {
                 tone.bin -= (double)size;
             } else if (!search->is_complex && 2 * tone.bin < (double)size) {
                 tone.amplitude *= 2;
             }
-            peaks[(*count)++] = tone;
+            peaks[count++] = tone;
         }
     }
-    qsort(peaks, *count, sizeof *peaks, stronger_first);
-    *found = peaks;
-    return true;
+    return count;
 }

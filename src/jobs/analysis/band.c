@@ -16,3 +16,12 @@ bool band_find(const source_info *info, const double *center, report *problems, 
     *found = (band){two_sided, rate, middle, two_sided ? middle - rate / 2 : 0, middle + rate / 2};
     return true;
 }
+
+void band_warn_of_no_rate(const source_info *info, report *problems) {
+    if (info->rate == 0) {
+        report_warn(problems,
+                    "%s: there is no sample rate, so frequencies are in cycles per sample; give "
+                    "--rate",
+                    info->name);
+    }
+}

@@ -14,4 +14,7 @@ typedef struct {
 /* `center` is that of --center-freq, which overrides the input's own, or NULL. */
 bool band_find(const source_info *info, const double *center, report *problems, band *found);
 
+/* For a job that has reported frequencies. It says nothing if the input has a rate. */
+void band_warn_of_no_rate(const source_info *info, report *problems);
+
 #endif

@@ -8,6 +8,8 @@
 typedef struct {
     welch_options average;
     size_t count;
+    bool each;        /* a list for each signal, in place of one for all */
+    time_unit period; /* of a last column; TIME_UNSTATED for none */
 } peaks_options;
 
 bool peaks_run(source *input, const peaks_options *options, const destination *target);

@@ -5,66 +5,71 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
-#include "jobs/picture/captions.h"
 #include "jobs/run/table.h"
-#include "picture/line_chart.h"
+#include "signal/smoothing.h"
 
-enum { NAME_BYTES = 48, PLOT_DEPTH_DB = 160 };
+enum { NAME_BYTES = 48 };
 
 /* Indexed by the scale and by whether it is in decibels. */
-static const struct {
-    const char *column, *label, *label_without_rate;
-} quantities[][2] = {
-    [SPECTRUM_AMPLITUDE] = {{"amplitude", "Amplitude", NULL},
-                            {"amplitude_db", "Amplitude (dB)", NULL}},
-    [SPECTRUM_POWER] = {{"power", "Power", NULL}, {"power_db", "Power (dB)", NULL}},
-    [SPECTRUM_DENSITY] = {{"density", "Power density (1/Hz)", "Power density"},
-                          {"density_db", "Power density (dB/Hz)", "Power density (dB)"}},
+static const char *const quantities[][2] = {
+    [SPECTRUM_AMPLITUDE] = {"amplitude", "amplitude_db"},
+    [SPECTRUM_POWER] = {"power", "power_db"},
+    [SPECTRUM_DENSITY] = {"density", "density_db"},
+    [SPECTRUM_GAIN] = {"gain", "gain_db"},
 };
 
 /* The bins in rising order, of which `rows` from `first` on are kept. */
 typedef struct {
     size_t negative; /* how many lie below 0 */
     size_t first, rows;
-    const welch *average;
+    welch average;
     const spectrum_options *options;
-    table *file;    /* takes each column as it is made; without one, all are kept */
-    double *values; /* (1 + signals, rows), or one column of them */
+    table *file;      /* takes each column as it is made; without one, all are kept */
+    double *values;   /* (1 + signals, rows), or one column of them */
+    double *smoothed; /* (bins), and as many for scratch; or NULL */
 } spectrum_table;
 
 static double rising_frequency(const spectrum_table *found, size_t place) {
-    return welch_frequency(found->average, (double)place - (double)found->negative);
+    return welch_frequency(&found->average, (double)place - (double)found->negative);
 }
 
 static double scaled(const spectrum_table *found, double power, int exponent, size_t bin) {
     const spectrum_options *options = found->options;
-    const analyser_info *info = analyser_describe(found->average->engine);
-    const double sides = analyser_sides(found->average->engine, bin);
-    if (options->scale == SPECTRUM_AMPLITUDE) {
-        const double amplitude = sides * sqrt(power) / fabs(info->window_sum);
-        return options->db ? decibels(amplitude, exponent, 20) : ldexp(amplitude, exponent);
-    }
-    const double divisor = options->scale == SPECTRUM_POWER
-                               ? info->window_sum * info->window_sum
-                               : found->average->range.rate * info->window_energy;
-    return options->db ? decibels(sides * power / divisor, 2 * exponent, 10)
-                       : ldexp(sides * power / divisor, 2 * exponent);
+    const analyser_info *info = analyser_describe(found->average.engine);
+    const double sides = analyser_sides(found->average.engine, bin);
+    const bool is_power = options->scale == SPECTRUM_POWER || options->scale == SPECTRUM_DENSITY;
+    const double value = options->scale == SPECTRUM_GAIN ? sqrt(power)
+                         : options->scale == SPECTRUM_AMPLITUDE
+                             ? sides * sqrt(power) / fabs(info->window_sum)
+                         : options->scale == SPECTRUM_POWER
+                             ? sides * power / (info->window_sum * info->window_sum)
+                             : sides * power / (found->average.range.rate * info->window_energy);
+    exponent *= is_power ? 2 : 1;
+    return options->db     ? decibels(value, exponent, is_power ? 10 : 20)
+           : exponent == 0 ? value
+                           : ldexp(value, exponent);
 }
 
 static bool add_column(void *context, const welch_result *result) {
     const spectrum_table *found = context;
-    const size_t bins = found->average->bins;
+    const size_t bins = found->average.bins;
+    const double *power = result->power;
+    if (found->smoothed != NULL) {
+        smooth_by_octaves(found->smoothed, power, bins, found->options->smooth,
+                          found->smoothed + bins);
+        power = found->smoothed;
+    }
     double *column = found->values + (found->file != NULL ? 0 : (1 + result->signal) * found->rows);
     for (size_t row = 0; row < found->rows; row++) {
-        const size_t bin = (found->first + row + bins - found->negative) % bins;
-        column[row] = scaled(found, result->power[bin], result->exponent, bin);
+        const size_t place = found->first + row;
+        const size_t bin = place + (place < found->negative ? bins : 0) - found->negative;
+        column[row] = scaled(found, power[bin], result->exponent, bin);
     }
     return found->file == NULL || table_add(found->file, column, found->rows);
 }
 
-/* Makes room for `columns`, and fills the first with the frequencies. */
-static bool choose_rows(spectrum_table *found, size_t columns, const resources *limits) {
-    const welch *average = found->average;
+static bool choose_rows(spectrum_table *found, report *problems) {
+    const welch *average = &found->average;
     found->negative = average->range.two_sided ? average->size / 2 : 0;
     for (size_t place = average->bins; place-- > 0;) {
         if (welch_keeps(average, &found->options->average, rising_frequency(found, place))) {
@@ -72,26 +77,52 @@ static bool choose_rows(spectrum_table *found, size_t columns, const resources *
             found->rows++;
         }
     }
-    if (found->rows == 0) {
-        return report_fail(limits->report,
-                           "no bin lies between --fmin and --fmax: they are %g apart; raise --size",
-                           average->range.rate / (double)average->size);
+    return found->rows > 0 ||
+           report_fail(problems, "no bin lies between --fmin and --fmax: they are %g apart%s",
+                       average->range.rate / (double)average->size,
+                       found->options->scale == SPECTRUM_GAIN ? "" : "; raise --size");
+}
+
+static bool plan(spectrum_table *found, source *input) {
+    const source_info *info = source_describe(input);
+    report *problems = source_limits(input)->report;
+    welch_options options = found->options->average;
+    options.warns_of_impulses = found->options->scale != SPECTRUM_GAIN;
+    if (found->options->scale == SPECTRUM_GAIN) {
+        options.frames.size = SIZE_MAX;
+        options.frames.window = "rect";
     }
+    if (found->options->smooth != 0 && info->layout.type.is_complex) {
+        return report_fail(problems, "%s: --smooth needs a real signal, not %s", info->name,
+                           dtype_name(info->layout.type));
+    }
+    return welch_plan(&found->average, input, &options) && choose_rows(found, problems);
+}
+
+/* For `columns`, the first of which it fills with the frequencies. */
+static bool make_room(spectrum_table *found, size_t columns, size_t other_bytes,
+                      const resources *limits) {
     const size_t bytes = size_mul(columns, found->rows * sizeof(double));
-    if (!budget_require(limits, bytes, "a plot of %zu spectra", average->signals)) {
+    const size_t smoothing = found->options->smooth != 0 ? 2 * found->average.bins : 0;
+    if (!budget_require(limits, size_add(size_add(bytes, other_bytes), smoothing * sizeof(double)),
+                        "a %s of %zu spectra", columns > 1 ? "plot" : "table",
+                        found->average.signals)) {
         return false;
     }
     found->values = malloc(bytes);
+    found->smoothed = smoothing > 0 ? malloc(smoothing * sizeof(double)) : NULL;
     for (size_t row = 0; found->values != NULL && row < found->rows; row++) {
         found->values[row] = rising_frequency(found, found->first + row);
     }
-    return found->values != NULL || report_no_memory(limits->report);
+    return (found->values != NULL && (smoothing == 0 || found->smoothed != NULL)) ||
+           report_no_memory(limits->report);
 }
 
 /* Signals keep their own names. Others are named for the quantity, and numbered if several. */
-static bool write_table(spectrum_table *found, welch *average, const source_info *info,
-                        const destination *target, const resources *limits) {
-    const char *quantity = quantities[found->options->scale][found->options->db].column;
+static bool write_table(spectrum_table *found, const source_info *info, const destination *target,
+                        const resources *limits) {
+    const char *quantity = quantities[found->options->scale][found->options->db];
+    welch *average = &found->average;
     const size_t signals = average->signals;
     const size_t named = format_is_text(target->request.format) ? signals : 0;
     const char **names = calloc(1 + named, sizeof *names);
@@ -115,55 +146,30 @@ static bool write_table(spectrum_table *found, welch *average, const source_info
     return well;
 }
 
-static bool draw_table(const spectrum_table *found, size_t signals, const source_info *info,
-                       const spectrum_options *options, const resources *limits) {
-    const bool has_rate = info->rate != 0;
-    const char *label = quantities[options->scale][options->db].label;
-    const char *plain_label = quantities[options->scale][options->db].label_without_rate;
-    if (options->frequency_scale != AXIS_LINEAR && found->values[0] < 0) {
-        return report_fail(limits->report,
-                           "%s: this --freq-scale cannot show negative frequencies; give --fmin 0",
-                           info->name);
-    }
-    if (options->frequency_scale == AXIS_MEL && !has_rate) {
-        return report_fail(limits->report,
-                           "%s: --freq-scale mel needs the sample rate; give --rate", info->name);
-    }
-    if (signals == 0) {
-        return report_fail(limits->report, "%s: the input is empty", info->name);
-    }
-    const char **numbers =
-        signals > 1 ? caption_numbers(&info->layout, info->layout.rank - 1, signals) : NULL;
-    if (signals > 1 && numbers == NULL) {
-        return report_no_memory(limits->report);
-    }
-    const line_chart chart = {
-        .x_axis = caption_frequency(info, options->frequency_scale, 0, 0),
-        .y_axis = {.name = has_rate || plain_label == NULL ? label : plain_label},
-        .y_depth = options->db ? PLOT_DEPTH_DB : 0,
-        .points = found->rows,
-        .lines = signals,
-        .x = found->values,
-        .y = found->values + found->rows,
-        .names = info->signal_names != NULL ? info->signal_names : numbers,
-    };
-    const bool well = line_chart_write(&chart, options->plot, limits);
-    free((void *)numbers);
-    return well;
-}
-
 bool spectrum_run(source *input, const spectrum_options *options, const destination *target) {
     const source_info *info = source_describe(input);
     const resources *limits = source_limits(input);
-    const bool plots = options->plot != NULL;
-    welch average = {0};
-    spectrum_table found = {.average = &average, .options = options};
-    const bool well = welch_plan(&average, input, &options->average) &&
-                      choose_rows(&found, 1 + (plots ? average.signals : 0), limits) &&
-                      (plots ? welch_run(&average, add_column, &found) &&
-                                   draw_table(&found, average.signals, info, options, limits)
-                             : write_table(&found, &average, info, target, limits));
+    spectrum_table found = {.options = options};
+    const bool well = plan(&found, input) && make_room(&found, 1, 0, limits) &&
+                      write_table(&found, info, target, limits);
+    if (well) {
+        band_warn_of_no_rate(info, limits->report);
+    }
     free(found.values);
-    welch_release(&average);
+    free(found.smoothed);
+    welch_release(&found.average);
+    return well;
+}
+
+bool spectrum_hold(source *input, const spectrum_options *options, size_t other_bytes,
+                   held_spectra *held) {
+    spectrum_table found = {.options = options};
+    const bool well =
+        plan(&found, input) &&
+        make_room(&found, 1 + found.average.signals, other_bytes, source_limits(input)) &&
+        welch_run(&found.average, add_column, &found);
+    *held = (held_spectra){found.average.signals, found.rows, found.values};
+    free(found.smoothed);
+    welch_release(&found.average);
     return well;
 }

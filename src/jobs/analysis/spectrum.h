@@ -1,22 +1,34 @@
-/* The average spectrum of each signal, as a table or a plot. */
+/* The average spectrum of each signal. For a picture of it, see spectrum_plot.h. */
 #ifndef JOBS_SPECTRUM_H
 #define JOBS_SPECTRUM_H
 
 #include "io/sink.h"
 #include "jobs/analysis/welch.h"
-#include "picture/axis.h"
-#include "picture/request.h"
 
-typedef enum { SPECTRUM_AMPLITUDE, SPECTRUM_POWER, SPECTRUM_DENSITY } spectrum_scale;
+typedef enum {
+    SPECTRUM_AMPLITUDE,
+    SPECTRUM_POWER,
+    SPECTRUM_DENSITY,
+    SPECTRUM_GAIN /* |X| of the whole signal, whatever the frames are set to */
+} spectrum_scale;
 
 typedef struct {
     welch_options average;
     spectrum_scale scale;
     bool db;
-    const picture_request *plot; /* NULL for a table */
-    axis_scale frequency_scale;  /* of the plot */
+    size_t smooth; /* over 1/N octave; 0 for none */
 } spectrum_options;
 
+/* Writes a table. */
 bool spectrum_run(source *input, const spectrum_options *options, const destination *target);
+
+typedef struct {
+    size_t signals, rows;
+    double *values; /* (1 + signals, rows), the frequencies first. The caller frees it */
+} held_spectra;
+
+/* Keeps the same numbers in memory, beside `other_bytes` that the caller holds. */
+bool spectrum_hold(source *input, const spectrum_options *options, size_t other_bytes,
+                   held_spectra *held);
 
 #endif

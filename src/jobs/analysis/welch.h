@@ -5,6 +5,7 @@
 #include "jobs/analysis/band.h"
 #include "jobs/analysis/frame_options.h"
 #include "jobs/run/frames.h"
+#include "signal/outline.h"
 
 typedef struct {
     frame_options frames; /* a size of SIZE_MAX is the whole signal; the pad is not used */
@@ -13,17 +14,27 @@ typedef struct {
     detrend_mode detrend;
     bool has_center; /* overrides the input's own */
     double center;
-    double fmin, fmax; /* infinite where there is no limit */
+    double fmin, fmax;   /* infinite where there is no limit */
+    bool keeps_outlines; /* of real signals, for frames that overlap */
+    bool warns_of_impulses;
 } welch_options;
 
 typedef struct {
     size_t signal;
-    double *power; /* (bins) of |X|² in FFT order, which the visitor may change */
-    int exponent;  /* they are those of the samples divided by 2^exponent: see signal/scaling.h */
+    double *power;  /* (bins) of |X|² in FFT order, which the visitor may change */
+    int exponent;   /* they are those of the samples divided by 2^exponent: see signal/scaling.h */
+    outline *shape; /* of the samples in its frames, or NULL. The visitor may use it up */
 } welch_result;
 
 /* Signals come one at a time, in C order. */
 typedef bool welch_visitor(void *context, const welch_result *result);
+
+/* What is known of a signal while its frames come. */
+typedef struct {
+    scaled_sums sums;
+    outline shape;
+    double first_energy; /* of its first frame, with no window */
+} welch_signal;
 
 /* Starts zeroed, and is released whatever became of it. */
 typedef struct {
@@ -35,16 +46,23 @@ typedef struct {
     /* The rest is private. */
     frame_job frames;
     average_mode mode;
-    scaled_sums *sums; /* for the signals of the block in hand */
-    double *totals;    /* their arrays */
+    welch_signal *held; /* for the signals of the block in hand */
+    double *totals;     /* their arrays */
+    outline empty_shape;
+    bool warns_of_impulses, hides_impulse;
     size_t first_signal, held_signals, frame_count;
     welch_visitor *visit;
     void *context;
 } welch;
 
 bool welch_plan(welch *average, source *input, const welch_options *options);
+
+/* Warns if much of the signals is in no frame. */
 bool welch_run(welch *average, welch_visitor *visit, void *context);
 void welch_release(welch *average);
+
+/* The mean of |x|² that a result's bins stand for, from bin `first` up. */
+double welch_mean_square(const welch *average, const double *power, size_t first);
 
 /* A complex signal also has negative bins. */
 double welch_frequency(const welch *average, double bin);
