@@ -29,15 +29,23 @@ static filter_band band_under(triangle shape, double bin_hertz, size_t bins, siz
     return (filter_band){.first = size_min(first, bins - count), .count = count};
 }
 
+static double place_of(const mel_spec *spec, double hertz) {
+    return spec->is_straight_in_mels ? mel_from_hertz(spec->scale, hertz) : hertz;
+}
+
 /* False if all weights are zero. */
-static bool fill_band(triangle shape, mel_norm norm, double bin_hertz, const filter_band *band,
+static bool fill_band(const mel_spec *spec, size_t mel, double bin_hertz, const filter_band *band,
                       double *weights) {
-    const double height = norm == MEL_EQUAL_AREA ? 2 / (shape.high - shape.low) : 1;
+    const triangle shape = filter_shape(spec, mel);
+    const double height = spec->norm == MEL_EQUAL_AREA ? 2 / (shape.high - shape.low) : 1;
+    const double low = place_of(spec, shape.low);
+    const double centre = place_of(spec, shape.centre);
+    const double high = place_of(spec, shape.high);
     bool any = false;
     for (size_t i = 0; i < band->count; i++) {
-        const double hertz = (double)(band->first + i) * bin_hertz;
-        const double weight = fmin((hertz - shape.low) / (shape.centre - shape.low),
-                                   (shape.high - hertz) / (shape.high - shape.centre));
+        const double place = place_of(spec, (double)(band->first + i) * bin_hertz);
+        const double weight =
+            fmin((place - low) / (centre - low), (high - place) / (high - centre));
         weights[i] = weight > 0 ? weight * height : 0;
         any = any || weight > 0;
     }
@@ -66,8 +74,7 @@ bool mel_bank_create(mel_bank *bank, const mel_spec *spec, size_t size, double r
     }
     for (size_t mel = 0; mel < spec->mels; mel++) {
         const filter_band *band = &bank->bands[mel];
-        if (!fill_band(filter_shape(spec, mel), spec->norm, bin_hertz, band,
-                       exact + band->weights)) {
+        if (!fill_band(spec, mel, bin_hertz, band, exact + band->weights)) {
             bank->empty++;
         }
     }

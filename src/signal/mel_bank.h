@@ -13,6 +13,7 @@ typedef struct {
     double fmin, fmax; /* the feet of the outer filters, in hertz */
     mel_scale scale;
     mel_norm norm;
+    bool is_straight_in_mels; /* the triangles' sides; otherwise they are straight in hertz */
 } mel_spec;
 
 typedef struct {

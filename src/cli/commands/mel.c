@@ -1,41 +1,90 @@
+/* mel, and mfcc, which takes the same options. */
 #include "jobs/analysis/mel.h"
+#include "base/checked.h"
 #include "cli/commands/analysis.h"
+#include "jobs/signal/resample.h"
 
-static bool run(invocation *call) {
-    const settings *asked = call->options;
-    mel_options options = mel_defaults(asked->preset);
+#define MEL_OPTIONS                                                                                \
+    FRAME_OPTIONS, OPTION_MELS, OPTION_FMIN, OPTION_FMAX, OPTION_HTK, OPTION_MEL_NORM, OPTION_DB,  \
+        OPTION_PRESET, OPTION_CHUNK, TENSOR_OPTIONS
+
+static bool open_speech(const invocation *call, source **input) {
+    const bool is_whisper = call->options->preset == PRESET_WHISPER;
     source_request request = input_request(call, 0);
-    request.mono = request.mono || options.mono;
-    source *input = NULL;
-    if (!open_requested(call, call->inputs[0], &request, &input)) {
-        return false;
-    }
+    request.mono = request.mono || is_whisper;
+    return open_requested(call, call->inputs[0], &request, input) &&
+           (!is_whisper || source_describe(*input)->rate == 0 ||
+            resample_stage(input, WHISPER_RATE, working_precision(call, *input, NULL)));
+}
+
+static bool make_features(const invocation *call, source *input, mel_options options) {
+    const settings *asked = call->options;
     options.frames = given_frame_options(call, input, options.frames);
     options.bank.mels = given(call, OPTION_MELS) ? asked->mels : options.bank.mels;
-    options.bank.fmin = asked->fmin;
+    options.bank.fmin = given(call, OPTION_FMIN) ? asked->fmin : options.bank.fmin;
     options.bank.fmax = asked->fmax;
     options.has_fmax = given(call, OPTION_FMAX);
     options.bank.scale = asked->htk ? MEL_HTK : options.bank.scale;
     options.bank.norm = given(call, OPTION_MEL_NORM) ? asked->mel_norm : options.bank.norm;
     options.levels = asked->db ? LEVELS_DB : options.levels;
-    const destination target = output_target(call, source_describe(input)->rate, ORDER_F);
-    const bool well = mel_run(input, &options, &target);
+    options.chunk = asked->chunk;
+    options.coeffs =
+        given(call, OPTION_COEFFS) ? asked->coeffs : size_min(options.coeffs, options.bank.mels);
+    /* A model takes one piece at a time, so each lies in one place. */
+    const destination target =
+        output_target(call, source_describe(input)->rate, options.chunk != 0 ? ORDER_C : ORDER_F);
+    return mel_run(input, &options, &target);
+}
+
+static bool run_with(const invocation *call, mel_options defaults) {
+    source *input = NULL;
+    invocation timed;
+    settings asked;
+    const bool well = open_speech(call, &input) &&
+                      timed_call(call, source_describe(input)->rate, &timed, &asked) &&
+                      make_features(&timed, input, defaults);
     source_close(input);
     return well;
+}
+
+static bool run_mel(invocation *call) {
+    return run_with(call, mel_defaults(call->options->preset));
+}
+
+static bool run_mfcc(invocation *call) {
+    return run_with(call, mfcc_defaults(call->options->preset));
 }
 
 const command mel_command = {
     .name = "mel",
     .summary = "mel spectrogram, as features for a model",
     .description = "Writes (..., mels, frames) of power in Fortran order, as librosa does. Frames\n"
-                   "are those of stft, and the filters span 0 to half the rate. --preset whisper\n"
-                   "takes 16 kHz only, and writes that model's log levels.",
+                   "are those of stft, so --size also changes the default hop. The filters span 0\n"
+                   "to half the rate. --preset torchaudio is MelSpectrogram, kaldi is fbank, and\n"
+                   "whisper is that model's log levels, of the input in mono at 16 kHz.",
     .operands = {"INPUT"},
     .works_in_hertz = true,
     .writes = WRITES_TENSOR,
-    .options = OPTIONS(FRAME_OPTIONS, OPTION_MELS, OPTION_FMIN, OPTION_FMAX, OPTION_HTK,
-                       OPTION_MEL_NORM, OPTION_DB, OPTION_PRESET, TENSOR_OPTIONS),
+    .options = OPTIONS(MEL_OPTIONS),
     .examples = EXAMPLES("fftk mel music.wav --mels 64 --fmax 8k --db -o mel.npy",
-                         "fftk mel speech.wav --preset whisper -o features.npy"),
-    .run = run,
+                         "fftk mel speech.wav --preset whisper --chunk 30 -o features.npy"),
+    .run = run_mel,
+};
+
+const command mfcc_command = {
+    .name = "mfcc",
+    .summary = "mel-frequency cepstral coefficients",
+    .description =
+        "Writes (..., coefficients, frames), as librosa does: the cosine transform of\n"
+        "the decibels of mel, floored at 80 below their greatest. --db drops the floor.\n"
+        "--preset torchaudio is MFCC, with 40 coefficients, kaldi is mfcc, with 13, and\n"
+        "whisper transforms that model's levels.",
+    .operands = {"INPUT"},
+    .works_in_hertz = true,
+    .writes = WRITES_TENSOR,
+    .options = OPTIONS(MEL_OPTIONS, OPTION_COEFFS),
+    .examples =
+        EXAMPLES("fftk mfcc speech.wav -o mfcc.npy",
+                 "fftk mfcc speech.wav --coeffs 13 --mels 40 -n 25ms --hop 10ms -o mfcc.npy"),
+    .run = run_mfcc,
 };

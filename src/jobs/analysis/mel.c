@@ -1,24 +1,30 @@
 #include "jobs/analysis/mel.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/checked.h"
-#include "jobs/run/rows.h"
+#include "base/memory.h"
+#include "jobs/analysis/kaldi_frames.h"
+#include "jobs/analysis/mel_finish.h"
+#include "jobs/analysis/pieces.h"
 #include "jobs/run/stage.h"
 #include "tensor/convert.h"
 #include "tensor/part.h"
 
-/* PART_DB takes 20·log10, so these are twice the decibels of a power. */
-static const double LEAST_LEVEL = -200; /* 1e-10 */
-static const double WHISPER_DEPTH = 160;
+/* PART_DB takes 20·log10, so this is twice the decibels of a power of 1e-10. */
+static const double LEAST_LEVEL = -200;
 
 typedef struct {
     dtype type;
-    size_t hop;
+    framing cut;
+    size_t size; /* of the transform */
+    bool has_kaldi_frames;
     mel_levels levels;
     analyser *engine;
     mel_bank bank;
+    size_t frames_offset; /* in the scratch, after the analyser's room and the power of one batch */
 } mel_job;
 
 mel_options mel_defaults(mel_preset preset) {
@@ -30,12 +36,27 @@ mel_options mel_defaults(mel_preset preset) {
         return (mel_options){.frames = {.size = 400, .hop = 160, .pad = PAD_REFLECT},
                              .bank = {.mels = 80},
                              .levels = LEVELS_WHISPER,
-                             .drop_last_frame = true,
-                             .mono = true,
-                             .rate = 16000};
+                             .drop_last_frame = true};
+    case PRESET_KALDI:
+        return (mel_options){.frames = {.pad = PAD_NONE},
+                             .has_kaldi_frames = true,
+                             .bank = {.mels = 23,
+                                      .fmin = 20,
+                                      .scale = MEL_HTK,
+                                      .norm = MEL_EQUAL_HEIGHT,
+                                      .is_straight_in_mels = true},
+                             .levels = LEVELS_KALDI};
     default:
         return (mel_options){.bank = {.mels = 128}};
     }
+}
+
+mel_options mfcc_defaults(mel_preset preset) {
+    mel_options options = mel_defaults(preset);
+    options.levels = options.levels == LEVELS_POWER ? LEVELS_NEAR_PEAK : options.levels;
+    options.coeffs = preset == PRESET_KALDI ? 13 : preset == PRESET_TORCHAUDIO ? 40 : 20;
+    options.lifter = preset == PRESET_KALDI ? 22 : 0;
+    return options;
 }
 
 /* For a frame whose power has overflowed: its mels may still fit, and their levels always do. */
@@ -61,7 +82,17 @@ static void filter_scaled(const mel_job *job, void *scratch, void *power, const 
     }
 }
 
-/* The scratch is the analyser's room, and then the power of one batch. */
+/* The frames as the analyser takes them. */
+static const void *frames_at(const mel_job *job, const frame_run *run, size_t first, size_t count) {
+    const char *samples = (const char *)run->samples + first * job->cut.hop * dtype_size(job->type);
+    if (!job->has_kaldi_frames) {
+        return samples;
+    }
+    char *frames = (char *)run->scratch + job->frames_offset;
+    kaldi_frames_make(job->type, &job->cut, job->size, samples, count, frames);
+    return frames;
+}
+
 static void filter_frames(const void *context, const frame_run *run) {
     const mel_job *job = context;
     const analyser_info *info = analyser_describe(job->engine);
@@ -70,8 +101,8 @@ static void filter_frames(const void *context, const frame_run *run) {
     char *power = (char *)run->scratch + info->room_bytes;
     for (size_t first = 0; first < run->count; first += info->batch) {
         const size_t count = size_min(info->batch, run->count - first);
-        analyser_power(job->engine, run->scratch,
-                       (const char *)run->samples + first * job->hop * size, count, 0, power);
+        analyser_power(job->engine, run->scratch, frames_at(job, run, first, count), count, 0,
+                       power);
         for (size_t i = 0; i < count; i++) {
             mel_bank_apply(&job->bank, (char *)run->out + (first + i) * job->bank.mels * size,
                            power + i * info->bins * size);
@@ -85,11 +116,12 @@ static void filter_frames(const void *context, const frame_run *run) {
     for (size_t i = 0; has_overflowed && i < run->count; i++) {
         char *mels = (char *)run->out + i * job->bank.mels * size;
         if (!isfinite(kernels->peak(mels, job->bank.mels))) {
-            filter_scaled(job, run->scratch, power,
-                          (const char *)run->samples + i * job->hop * size, mels);
+            filter_scaled(job, run->scratch, power, frames_at(job, run, i, 1), mels);
         }
     }
-    if (job->levels == LEVELS_DB) {
+    if (job->levels == LEVELS_KALDI) {
+        kernels->rescale(run->out, values, 20 * log10(FLT_EPSILON), M_LN10 / 20, 0);
+    } else if (job->levels != LEVELS_POWER) {
         kernels->rescale(run->out, values, LEAST_LEVEL, 0.5, 0);
     }
 }
@@ -109,12 +141,9 @@ static bool check_input(const source_info *info, const mel_options *options, rep
     if (info->rate == 0) {
         return report_fail(problems, "%s: mel needs the sample rate; give --rate", info->name);
     }
-    if (options->rate != 0 && fabs(info->rate - options->rate) >= 0.5) {
-        return report_fail(problems,
-                           "%s: this --preset is for %g Hz only, not %.10g Hz; resample it first",
-                           info->name, options->rate, info->rate);
-    }
-    return true;
+    return options->coeffs <= options->bank.mels ||
+           report_fail(problems, "--coeffs %zu is more than --mels %zu", options->coeffs,
+                       options->bank.mels);
 }
 
 static bool make_bank(mel_bank *bank, const mel_options *options, size_t size, double rate,
@@ -135,29 +164,41 @@ static bool make_bank(mel_bank *bank, const mel_options *options, size_t size, d
     return true;
 }
 
+static bool open_frames(mel_job *job, const frame_options *options, source *input) {
+    if (job->has_kaldi_frames) {
+        return kaldi_frames_open(options, input, &job->cut, &job->size, &job->engine);
+    }
+    const bool well = frame_options_open(options, input, &job->cut, &job->engine);
+    job->size = job->cut.size;
+    return well;
+}
+
 static bool mel_stage(source **input, const mel_options *options) {
     report *problems = source_limits(*input)->report;
-    mel_job *job = calloc(1, sizeof *job);
+    mel_job *job = malloc(sizeof *job);
     if (job == NULL) {
         return report_no_memory(problems);
     }
-    framing cut;
-    if (!frame_options_open(&options->frames, *input, &cut, &job->engine) ||
-        !make_bank(&job->bank, options, cut.size, source_describe(*input)->rate, problems)) {
+    *job = (mel_job){.type = frame_options_type(&options->frames, *input),
+                     .has_kaldi_frames = options->has_kaldi_frames,
+                     .levels = options->levels};
+    if (!open_frames(job, &options->frames, *input) ||
+        !make_bank(&job->bank, options, job->size, source_describe(*input)->rate, problems)) {
         release(job);
         return false;
     }
     const analyser_info *info = analyser_describe(job->engine);
-    job->type = frame_options_type(&options->frames, *input);
-    job->hop = cut.hop;
-    job->levels = options->levels;
+    const size_t size = dtype_size(job->type);
+    const size_t frames_bytes = job->has_kaldi_frames ? (info->batch + 2) * job->size * size : 0;
+    job->frames_offset =
+        size_round_up(info->room_bytes + info->batch * info->bins * size, CACHE_LINE);
     const stage_spec spec = {
         .type = job->type,
-        .cut = cut,
+        .cut = job->cut,
         .result_type = job->type,
         .steps = 1,
         .rows = job->bank.mels,
-        .scratch = {0, info->room_bytes + info->batch * info->bins * dtype_size(job->type)},
+        .scratch = {0, job->frames_offset + frames_bytes},
         .held_bytes = info->held_bytes,
         .compute = filter_frames,
         .release = release,
@@ -166,56 +207,19 @@ static bool mel_stage(source **input, const mel_options *options) {
     return stage_add(input, &spec);
 }
 
-typedef struct {
-    const signal_kernels *kernels;
-    double greatest;
-} level_range;
-
-static bool find_greatest(void *context, const row_block *work) {
-    level_range *range = context;
-    range->greatest = range->kernels->greatest(work->inputs[0], work->count, range->greatest);
-    return true;
-}
-
-static bool scale_as_whisper(void *context, const row_block *work) {
-    const level_range *range = context;
-    const double least = fmax(range->greatest - WHISPER_DEPTH, LEAST_LEVEL);
-    range->kernels->rescale(work->out, work->count, least, 1.0 / (20 * 4), 1);
-    return true;
-}
-
-/* For levels that are all there: the last frame, and the greatest level, are known. */
-static bool write_held(source *levels, const mel_options *options, const destination *target) {
-    const layout *tensor = &source_describe(levels)->layout;
-    if (options->drop_last_frame && !source_cut(levels, 0, signals_length(tensor) - 1)) {
-        return false;
-    }
-    if (options->levels != LEVELS_WHISPER) {
-        return stage_drain(levels, target);
-    }
-    level_range range = {signal_kernels_for(options->frames.precision), -INFINITY};
-    const row_job scan = {.inputs = {{levels, tensor->type, 1}},
-                          .rows = layout_elements(tensor),
-                          .gather = find_greatest,
-                          .context = &range};
-    row_job scale = scan;
-    scale.gather = NULL;
-    scale.compute = scale_as_whisper;
-    return rows_run(&scan, source_limits(levels)) &&
-           rows_write(&scale, tensor, 1, target, source_limits(levels));
-}
-
 bool mel_run(source *input, const mel_options *options, const destination *target) {
     if (!check_input(source_describe(input), options, source_limits(input)->report) ||
+        (options->chunk != 0 &&
+         !pieces_stage(&input, options->chunk, frame_options_type(&options->frames, input))) ||
         !mel_stage(&input, options)) {
         return false;
     }
-    if (options->levels != LEVELS_WHISPER && !options->drop_last_frame) {
+    if (!mel_needs_finish(options)) {
         return stage_drain(input, target);
     }
     source *levels = NULL;
     const bool well = stage_drain(input, &(destination){.request.into = &levels}) &&
-                      write_held(levels, options, target);
+                      mel_finish(levels, options, target);
     source_close(levels);
     return well;
 }
