@@ -36,3 +36,25 @@ void fir_lowpass(kaiser_taper taper, double edge, double *taps) {
         taps[centre - offset] = taps[centre + offset];
     }
 }
+
+/* The extended signal repeats, but for a rise in each period. The two outermost taps that are kept
+ * lie a period apart, so their difference measures that rise. */
+const double *fir_fold(double *taps, size_t count, size_t parts, size_t kept) {
+    const size_t period = kept - 1;
+    const size_t dropped = (count - kept) / 2;
+    double *first = taps + dropped * parts;
+    double *last = first + period * parts;
+    for (size_t beyond = 1; beyond <= dropped; beyond++) {
+        const size_t periods = period == 0 ? 0 : (beyond - 1) / period + 1;
+        const size_t inward = period == 0 ? 0 : periods * period - beyond;
+        for (size_t part = 0; part < parts; part++) {
+            const double early = (first - beyond * parts)[part];
+            const double late = (last + beyond * parts)[part];
+            (first + inward * parts)[part] += early;
+            (last - inward * parts)[part] += late;
+            first[part] += (double)periods * (early - late);
+            last[part] += (double)periods * (late - early);
+        }
+    }
+    return first;
+}

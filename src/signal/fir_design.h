@@ -25,4 +25,9 @@ double fir_ideal_lowpass(double edge, double offset);
 /* The product of those two. */
 void fir_lowpass(kaiser_taper taper, double edge, double *taps);
 
+/* Shortens a filter of `count` taps, each of `parts` numbers, to its middle `kept`, and returns
+ * where those start. On a signal of (kept + 1) / 2 samples that odd reflection extends, the result
+ * is the same. */
+const double *fir_fold(double *taps, size_t count, size_t parts, size_t kept);
+
 #endif

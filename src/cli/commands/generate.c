@@ -176,9 +176,9 @@ const command generate_command = {
     .summary = "make a tone, a sweep, noise or an impulse",
     .description =
         "KIND is sine, sweep, noise, pink or impulse. A sine has --freq, and starts at\n"
-        "phase 0. A sweep is exponential, from --fmin 20 to --fmax 20k. Noise is Gaussian.\n"
-        "The type is float32, and a complex --dtype gives complex noise or a complex\n"
-        "tone. With --shape and no --rate, frequencies are in cycles per sample.",
+        "phase 0. A sweep is exponential, from --fmin 20 to --fmax 20k. Noise is\n"
+        "Gaussian. The type is float32, and a complex --dtype gives complex noise or a\n"
+        "complex tone. With --shape and no --rate, frequencies are in cycles per sample.",
     .operands = {"KIND"},
     .takes_word = true,
     .writes = WRITES_TENSOR,

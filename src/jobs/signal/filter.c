@@ -18,7 +18,7 @@ static const double NOTCH_TRANSITION = 0.04;
 
 /* A result waits for half the filter, and then for the rest of its frame. Together they stay
  * within the filter's length and this time. */
-static const double LIVE_SECONDS = 0.1;
+static const double LIVE_SECONDS = 0.09;
 static const double LIVE_PART_OF_FILTER = 0.4;
 
 /* A rate that was worked out from a time column carries the rounding of its stamps. */
@@ -223,8 +223,8 @@ static bool add_stage(source **input, const design *self) {
     const double hop = LIVE_PART_OF_FILTER * (double)taps + LIVE_SECONDS * self->rate;
     char subject[REPORT_LINE_BYTES];
     (void)snprintf(subject, sizeof subject,
-                   "%s: the filter's taps for a transition of %.6g Hz (from %s)", self->info->name,
-                   self->transition * self->rate, self->narrowed_by);
+                   "%s: the filter for %s, with its transition of %.6g Hz,", self->info->name,
+                   self->narrowed_by, self->transition * self->rate);
     return fir_stage(input, &(fir_request){.subject = subject,
                                            .taps = taps,
                                            .is_complex = !self->stops.is_mirrored,

@@ -5,32 +5,22 @@
 #include "base/checked.h"
 #include "base/memory.h"
 #include "jobs/run/stage.h"
+#include "signal/fir_design.h"
 #include "signal/overlap_save.h"
 #include "tensor/convert.h"
 
-/* A signal that is this many times shorter than the filter is worked on in double. Its odd
- * reflections pile up to many times its own size, and their rounding would swamp it. */
-enum { MANY_REFLECTIONS = 16 };
+/* For each part of a tap: itself, and what its design takes. */
+enum { DESIGN_BYTES = 3 * sizeof(double) };
 
 typedef struct {
     overlap_save plan;
-    dtype result_type;
     size_t lost; /* samples by which the result is shorter */
     void *response;
 } filtering;
 
-static bool converts(const filtering *self) {
-    return !dtype_equal(self->plan.type, self->result_type);
-}
-
 static void filter_frames(const void *context, const frame_run *run) {
     const filtering *self = context;
-    void *results =
-        converts(self) ? (char *)run->scratch + overlap_save_room_bytes(&self->plan) : run->out;
-    overlap_save_run(&self->plan, self->response, run->samples, run->steps, run->scratch, results);
-    if (converts(self)) {
-        convert(self->result_type, run->out, self->plan.type, results, run->steps, NULL);
-    }
+    overlap_save_run(&self->plan, self->response, run->samples, run->steps, run->scratch, run->out);
 }
 
 static size_t result_length(const void *context, size_t samples) {
@@ -53,19 +43,14 @@ static bool take_response(filtering *self, const fir_request *request, const res
                        report_no_memory(limits->report)) &&
                       request->design(request->context, request->taps, limits, taps);
     if (well) {
-        convert(self->plan.type, room, designed, taps, request->taps, NULL);
+        const double *kept =
+            fir_fold(taps, request->taps, request->is_complex ? 2 : 1, self->plan.taps);
+        convert(self->plan.type, room, designed, kept, self->plan.taps, NULL);
         overlap_save_respond(&self->plan, room, self->response);
     }
     free(room);
     free(taps);
     return well;
-}
-
-/* The signals of a stream that come side by side are filtered side by side. */
-static bool check_fits(const overlap_save *plan, const fir_request *request,
-                       const resources *limits) {
-    return budget_require(limits, size_add(overlap_save_least_memory(plan), plan->response_bytes),
-                          "%s", request->subject);
 }
 
 /* A pipe is read ahead only until its length can no longer change the frames, so that it gives the
@@ -74,22 +59,24 @@ static bool choose_frames(source *input, const fir_request *request, filtering *
     const resources *limits = source_limits(input);
     const dtype type =
         dtype_working(request->precision, source_describe(input)->layout.type.is_complex);
-    const size_t lost = request->is_centred ? 0 : request->taps - 1;
+    const size_t design_bytes = size_mul(request->taps, DESIGN_BYTES << request->is_complex);
+    if (!budget_require(limits, design_bytes, "%s", request->subject)) {
+        return false;
+    }
+    overlap_save *plan = &chosen->plan;
+    *plan = overlap_save_plan(type, request->taps, SIZE_MAX / 4, request->longest_hop);
+    chosen->lost = request->is_centred ? 0 : request->taps - 1;
+    const size_t enough = size_max(plan->hop + chosen->lost, request->taps / 2 + 1);
     size_t seen = 0;
-    if (!budget_require(limits, size_mul(request->taps, sizeof(double)), "%s", request->subject)) {
+    if (!signals_measure(input, enough, &seen)) {
         return false;
     }
-    overlap_save plan = overlap_save_plan(type, request->taps, SIZE_MAX / 4, request->longest_hop);
-    if (!signals_measure(input, plan.hop + lost, &seen)) {
-        return false;
+    if (seen < enough) {
+        *plan = overlap_save_plan(type, size_min(request->taps, 2 * seen - 1), seen - chosen->lost,
+                                  request->longest_hop);
     }
-    if (seen < plan.hop + lost) {
-        const bool piles_up = seen < request->taps / MANY_REFLECTIONS;
-        plan = overlap_save_plan(piles_up ? dtype_working(FFTK_DOUBLE, type.is_complex) : type,
-                                 request->taps, seen - lost, request->longest_hop);
-    }
-    *chosen = (filtering){plan, type, lost, NULL};
-    return check_fits(&plan, request, limits);
+    return budget_require(limits, size_add(overlap_save_least_memory(plan), plan->response_bytes),
+                          "%s", request->subject);
 }
 
 bool fir_stage(source **input, const fir_request *request) {
@@ -110,12 +97,12 @@ bool fir_stage(source **input, const fir_request *request) {
         .type = plan->type,
         .cut = {.size = plan->size,
                 .hop = plan->hop,
-                .before = request->is_centred ? request->taps / 2 : 0,
+                .before = request->is_centred ? plan->taps / 2 : 0,
                 .edges = request->is_centred ? EDGES_ODD : EDGES_ZERO},
-        .result_type = self->result_type,
+        .result_type = plan->type,
         .steps = plan->hop,
         .length = result_length,
-        .scratch = {converts(self) ? plan->hop * dtype_size(plan->type) : 0, room_bytes},
+        .scratch = {0, room_bytes},
         .held_bytes = held_bytes - size_min(held_bytes, room_bytes),
         .has_center = true,
         .center_frequency = request->center_frequency,

@@ -10,7 +10,8 @@ typedef struct {
     bool is_complex; /* the taps; then so is the input */
     fftk_precision precision;
     /* The taps are odd, and the result has no delay and the input's length: the ends are extended
-     * by odd reflection. Otherwise it is the part that needs no extension. */
+     * by odd reflection. Otherwise it is the part that needs no extension, of an input that is
+     * no shorter than the filter. */
     bool is_centred;
     size_t longest_hop; /* the results that may be held back, to be made together */
     double center_frequency;

@@ -54,7 +54,7 @@ static size_t pinking_taps(const generate_request *request) {
 bool generate_open(const generate_request *request, const resources *limits, source **made) {
     static const stage_methods methods = {.fetch = fetch_made, .release = free};
     const bool is_filtered = request->is_pink && layout_elements(&request->tensor) > 0;
-    const fir_request pinking = {.subject = "the taps of the filter for pink noise",
+    const fir_request pinking = {.subject = "the filter for pink noise",
                                  .taps = is_filtered ? pinking_taps(request) : 1,
                                  .precision = dtype_precision(request->tensor.type),
                                  .longest_hop = SIZE_MAX,
