@@ -97,6 +97,18 @@ def write_scope(rng: np.random.Generator) -> None:
     np.savetxt(HERE / "scope.csv", np.vstack([time, volts]).T, "%.4f", ",", header=header, comments="")
 
 
+def write_bearing() -> None:
+    """Each ball that meets the fault strikes a resonance, under the shaft's own shake and gravity."""
+    time = np.arange(3000) / 5000
+    since_strike = time % (1 / 107.3)
+    ringing = np.exp(-since_strike / 0.002) * np.sin(2 * np.pi * 1800 * since_strike)
+    shaft = 0.8 * np.exp(2j * np.pi * 29.5 * time)
+    shake = np.stack([shaft.real + 0.02 * ringing, 1 + shaft.imag + 0.2 * ringing])
+    shake += 0.02 * np.random.default_rng(3).standard_normal(shake.shape)
+    np.savetxt(HERE / "bearing.csv", np.vstack([time, shake]).T, ["%.4f", "%.3f", "%.3f"], ",",
+               header="time (s),ax (g),az (g)", comments="")
+
+
 def write_tensors(rng: np.random.Generator) -> None:
     shapes = {"x": (4, 64), "y": (4, 64), "w": (64, 64), "volume": (8, 8, 8)}
     for name, shape in shapes.items():
@@ -112,6 +124,7 @@ def main() -> None:
     write_room(rng)
     write_music()
     write_birdsong()
+    write_bearing()
     write_capture(rng)
     write_scope(rng)
     write_tensors(rng)

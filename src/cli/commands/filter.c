@@ -54,6 +54,6 @@ const command filter_command = {
     .examples =
         EXAMPLES("fftk filter speech.wav --band 300,3400 -o telephone.wav",
                  "fftk filter speech.wav --highpass 80 --notch 50 --harmonics 5 -o clean.wav",
-                 "fftk filter speech.wav --band 1k,3k | fftk envelope | fftk peaks -k 3"),
+                 "fftk filter bearing.csv --band 1300,2300 | fftk envelope | fftk peaks -k 3"),
     .run = run,
 };

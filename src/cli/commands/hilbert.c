@@ -40,8 +40,9 @@ const command envelope_command = {
     .works_in_hertz = true,
     .writes = WRITES_TENSOR,
     .options = OPTIONS(TENSOR_OPTIONS),
-    .examples = EXAMPLES("fftk envelope speech.wav -o envelope.wav",
-                         "fftk filter speech.wav --band 1k,3k | fftk envelope | fftk peaks -k 3"),
+    .examples =
+        EXAMPLES("fftk envelope speech.wav -o envelope.wav",
+                 "fftk filter bearing.csv --band 1300,2300 | fftk envelope | fftk peaks -k 3"),
     .variant = &(const bool){true},
     .run = run,
 };
