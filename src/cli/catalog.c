@@ -15,7 +15,7 @@
     HEADING("Making and conditioning signals") \
     X(generate) X(resample) X(filter) X(tune) X(hilbert) X(envelope) \
     HEADING("Signal analysis") \
-    X(stft) X(istft) X(mel) X(spectrum) X(peaks) X(convolve) X(correlate) \
+    X(stft) X(istft) X(mel) X(mfcc) X(spectrum) X(peaks) X(convolve) X(correlate) \
     HEADING("Pictures") \
     X(spectrogram) X(plot) \
     HEADING("Tensor tools") \

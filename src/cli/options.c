@@ -23,10 +23,10 @@ static const choice pads[] = {
     {"zero", PAD_ZERO}, {"reflect", PAD_REFLECT}, {"none", PAD_NONE}, {0}};
 static const choice mel_norms[] = {{"slaney", MEL_EQUAL_AREA}, {"none", MEL_EQUAL_HEIGHT}, {0}};
 static const choice presets[] = {
-    {"torchaudio", PRESET_TORCHAUDIO}, {"whisper", PRESET_WHISPER}, {0}};
+    {"torchaudio", PRESET_TORCHAUDIO}, {"whisper", PRESET_WHISPER}, {"kaldi", PRESET_KALDI}, {0}};
 static const choice scales[] = {
     {"amplitude", SPECTRUM_AMPLITUDE}, {"power", SPECTRUM_POWER}, {"density", SPECTRUM_DENSITY},
-    {0}};
+    {"gain", SPECTRUM_GAIN}, {0}};
 static const choice averages[] = {{"mean", AVERAGE_MEAN}, {"max", AVERAGE_MAX}, {0}};
 static const choice detrends[] = {
     {"none", DETREND_NONE}, {"mean", DETREND_MEAN}, {"linear", DETREND_LINEAR}, {0}};
