@@ -122,10 +122,14 @@ column_label label_of(text_span name, text_span unit) {
     }
     name = copied(name, texts[0]);
     unit = copied(unit, texts[1]);
-    const bool is_coordinate = span_length(name) == 1 && !is_capital(*name.start); /* x, y, z */
-    column_label label = {.is_axis = word_is(WORD_AXIS, name) && !is_coordinate,
+    column_label label = {.is_axis = word_is(WORD_AXIS, name),
                           .says_count = word_is(WORD_COUNTER, name)};
     read_name(name, &label);
+    if (span_length(name) == 1) { /* x is a coordinate, I a current, and d a distance */
+        label.is_axis &= is_capital(*name.start);
+        label.says_count &= !is_capital(*name.start);
+        label.last_word_per_second = label.last_word_per_second == 1;
+    }
     label.part = (int)word_value(WORD_CALENDAR, name);
     if (label.part == 0 && span_is(name, "mm")) { /* its unit or its case tells which */
         label.part = (int)word_value(WORD_CALENDAR, unit);

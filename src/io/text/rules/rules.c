@@ -8,7 +8,7 @@ static const struct {
 } rules[] = {
     {leave_out_settings, false}, {leave_out_words, false},    {read_stated_rate, false},
     {measure_trends, false},     {join_date_and_clock, true}, {join_parts_of_dates, true},
-    {pass_midnight, true},       {order_day_and_month, true}, {leave_out_counters, false},
+    {pass_midnight, true},       {order_day_and_month, true}, {leave_out_counters, true},
     {leave_out_times, true},     {take_axis_for_time, true},  {take_stated_steps_for_time, true},
     {choose_finest_time, true},  {keep_one_signal, false},    {check_time_format, true},
     {settle_time_unit, true},    {count_months_evenly, true},
