@@ -170,6 +170,14 @@ static bool holds(const spacing *found, const step_profile *profile, const slott
     return plan->wander <= 2 * plan->usual + (is_steady ? 4 * plan->step + found->span / 400 : 0);
 }
 
+/* Jittery stamps that keep much closer to slots with gaps than to even ones have lost rows. Stamps
+ * that are exactly in their slots may be rounded, which proves nothing. */
+static bool shows_lost_rows(const spacing *found, const slotting *plan) {
+    const double mean = found->span / found->steps;
+    return plan->wander > 0.02 * plan->step && plan->wander < 0.8 * plan->step &&
+           found->wander > fmax(plan->wander + 0.4 * mean, mean);
+}
+
 static bool judge(const resources *limits, const step_profile *profile, slotting *plan,
                   spacing *found) {
     cell_store *times = &found->places;
@@ -181,7 +189,8 @@ static bool judge(const resources *limits, const step_profile *profile, slotting
     bool is_even =
         (plan->steps == found->steps && holds(found, profile, plan)) ||
         (profile->tick > 0 && found->wander <= (profile->repeats ? 1.5 : 3) * profile->tick);
-    if (!is_even && profile->is_noisy && times->rows >= JITTER_BLOCK) {
+    if (!is_even && profile->is_noisy && times->rows >= JITTER_BLOCK &&
+        !shows_lost_rows(found, plan)) {
         slotting lenient;
         if ((found->wander < JITTER_BLOCK * mean &&
              !is_only_jitter(times, mean, limits, &is_even)) ||
