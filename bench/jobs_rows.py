@@ -97,7 +97,7 @@ ROWS = [
         {"in.csv": table(10_000_000)},
         (Peer("NumPy", "import numpy; numpy.save('out.npy', numpy.loadtxt('in.csv', delimiter=','))",
               "numpy"),),
-        faster_than=("NumPy", 1)),
+        faster_than=("NumPy", 2)),
     *hour_rows("stft", "--to raw -o /dev/null"),
     *hour_rows("mel", "-o out.npy"),
     *hour_rows("spectrum", "-o out.csv"),
