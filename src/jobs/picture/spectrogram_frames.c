@@ -15,6 +15,7 @@ enum {
     MOST_PADDING = 8,
     SPARE_POINTS = 1 << 25, /* of transforms in all: work that nobody waits for */
     FRAMES_A_COLUMN = 4,    /* so that a column's frames are centred on it to an eighth */
+    COARSEST_OVERLAP = 8,   /* the power of frames that are this close can be interpolated */
     FINEST_OVERLAP = 32     /* frames that are closer look alike */
 };
 
@@ -55,9 +56,16 @@ static bool find_covering_hop(const window *taper, size_t length, size_t *hop, r
     return true;
 }
 
-static size_t choose_hop(size_t covering, size_t window_length, size_t column_samples) {
+/* A window that spans many columns blurs them all, so where a frame for each would take long, fewer
+ * frames show the same. */
+static size_t choose_hop(size_t covering, size_t window_length, size_t length, size_t columns) {
+    const size_t column_samples = length / columns;
     const size_t fine = size_min(column_samples, window_length / FINEST_OVERLAP);
-    return size_max(1, size_min(covering, size_max(column_samples / FRAMES_A_COLUMN, fine)));
+    const size_t affordable = length / size_max(2UL * SPARE_POINTS / window_length, 2);
+    const size_t coarse =
+        size_min(affordable, size_min(window_length, 2 * covering) / COARSEST_OVERLAP);
+    const size_t usual = size_max(column_samples / FRAMES_A_COLUMN, fine);
+    return size_max(1, size_min(covering, coarse > column_samples ? coarse : usual));
 }
 
 /* Zeros after the window interpolate between its bins exactly, where that costs little. */
@@ -89,7 +97,7 @@ bool spectrogram_choose_frames(const spectrogram_request *request, const row_gri
                     request->hop, span);
     }
     const size_t hop =
-        request->hop != 0 ? request->hop : choose_hop(covering, span, length / columns);
+        request->hop != 0 ? request->hop : choose_hop(covering, span, length, columns);
     const size_t size =
         request->size != 0 ? request->size : choose_size(grid, span, length / hop + 1);
     *cut = framing_padded(size, hop, PAD_ZERO);
