@@ -11,10 +11,6 @@
 /* With --labels, for a command that accepts it. */
 picture_request picture_options(const invocation *call);
 
-/* The window that the output goes to, as it is now. A pipe or a file stands for one of 80 by 24
- * characters, which has room for any --width. */
-terminal_view picture_terminal(const invocation *call);
-
 /* --max and --range. */
 value_limits picture_value_limits(const invocation *call);
 

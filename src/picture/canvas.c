@@ -75,9 +75,10 @@ void canvas_text(canvas *on, const char *text, size_t bytes, lettering style) {
     free(clean);
 }
 
-static void flush(canvas *on) {
+bool canvas_flush(canvas *on) {
     on->failed = on->failed || !output_write(on->file, on->buffer, on->buffered);
     on->buffered = 0;
+    return !on->failed;
 }
 
 void canvas_write(canvas *on, const void *bytes, size_t count) {
@@ -87,7 +88,7 @@ void canvas_write(canvas *on, const void *bytes, size_t count) {
         on->buffered += piece;
         done += piece;
         if (on->buffered == sizeof on->buffer) {
-            flush(on);
+            (void)canvas_flush(on); /* the canvas keeps a failure */
         }
     }
 }
@@ -103,9 +104,8 @@ void canvas_print(canvas *on, const char *format, ...) {
 
 bool canvas_commit(canvas *on) {
     on->failed = on->failed || !on->kind->finish(on);
-    flush(on);
     bool done = false;
-    if (!on->failed) {
+    if (canvas_flush(on)) {
         done = output_commit(on->file);
         on->file = NULL;
     }

@@ -63,6 +63,9 @@ bool canvas_open(const picture_request *request, report *problems, canvas **open
 double canvas_text_width(canvas *on, const char *text, size_t bytes, int size);
 void canvas_text(canvas *on, const char *text, size_t bytes, lettering style);
 
+/* Writes out what has been finished so far. A terminal's canvas can then begin again, below. */
+bool canvas_flush(canvas *on);
+
 /* Both free the canvas. */
 bool canvas_commit(canvas *on);
 void canvas_abandon(canvas *on);

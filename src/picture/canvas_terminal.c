@@ -45,6 +45,7 @@ static bool begin(canvas *on, int width, int height) {
     terminal_canvas *self = own(on);
     self->columns = (int)fmin(width, (double)on->request->terminal.columns);
     self->rows = height;
+    free(self->cells);
     self->cells = calloc((size_t)self->columns * (size_t)height, sizeof *self->cells);
     return self->cells != NULL || report_no_memory(on->problems);
 }
@@ -171,6 +172,7 @@ static bool finish(canvas *on) {
         pen_set_colors(&pen, 0, 0);
         canvas_print(on, "\n");
     }
+    own(on)->rows = 0; /* none is printed twice */
     return true;
 }
 

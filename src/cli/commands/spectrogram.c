@@ -1,10 +1,25 @@
 #include "jobs/picture/spectrogram.h"
 
 #include "cli/commands/analysis.h"
+#include "cli/options.h"
 #include "cli/picture_options.h"
+#include "cli/prepare.h"
 #include "cli/requests.h"
+#include "cli/screen.h"
+#include "jobs/picture/spectrogram_live.h"
+#include "picture/waterfall.h"
 
 enum { DEFAULT_RANGE = 120 };
+
+static bool draw_live(const invocation *call, source *input, const spectrogram_request *request) {
+    if (!prints_to_terminal(call->options)) {
+        return spectrogram_live(input, request, NULL, &call->limits);
+    }
+    screen_guard(waterfall_farewell(&request->picture));
+    const bool well = spectrogram_live(input, request, screen_measure, &call->limits);
+    screen_guard(NULL);
+    return well;
+}
 
 static bool draw(const invocation *call, source *input) {
     const settings *options = call->options;
@@ -24,20 +39,48 @@ static bool draw(const invocation *call, source *input) {
         .center = options->center_freq,
         .top = options->max,
         .range = given(call, OPTION_RANGE_DB) ? options->range : DEFAULT_RANGE,
+        .unit = options->unit,
         .picture = picture_options(call),
         .pixels = output_request(call, 0, ORDER_C),
     };
-    return spectrogram_run(input, &request, &call->limits);
+    return options->live ? draw_live(call, input, &request)
+                         : spectrogram_run(input, &request, &call->limits);
+}
+
+static bool refuse_any(const invocation *call, const option_id *misplaced, const char *reason) {
+    for (; *misplaced != OPTION_END; misplaced++) {
+        if (given(call, *misplaced)) {
+            return report_fail(call->limits.report, "--%s does not apply to %s",
+                               option_table[*misplaced].name, reason);
+        }
+    }
+    return true;
+}
+
+/* One thread keeps up with a radio, and no other can draw while a signal restores the screen. */
+static bool prepare_live(invocation *call) {
+    const bool names_format = call->options->to != NULL || *path_extension(call->output) != '\0';
+    if (names_format && call->format != FORMAT_TERMINAL) {
+        return report_fail(call->limits.report,
+                           "--live draws in text; give --to terminal to keep that in a file");
+    }
+    call->format = FORMAT_TERMINAL;
+    call->limits.threads = 1;
+    call->limits.report->progress = NULL;
+    return refuse_any(call, OPTIONS(OPTION_HEIGHT, OPTION_DPI, OPTION_LABELS, OPTION_OUT_DIR),
+                      "--live");
 }
 
 static bool run(invocation *call) {
-    if (format_is_picture(call->format) &&
-        (given(call, OPTION_DTYPE) || given(call, OPTION_ORDER))) {
-        return report_fail(call->limits.report,
-                           "--%s does not apply to a picture; add --to npy for the pixels",
-                           given(call, OPTION_DTYPE) ? "dtype" : "order");
+    if (call->options->live && !prepare_live(call)) {
+        return false;
     }
-    return with_input(call, draw);
+    const bool fits = format_is_picture(call->format)
+                          ? refuse_any(call, OPTIONS(OPTION_DTYPE, OPTION_ORDER),
+                                       "a picture; add --to npy for the pixels")
+                          : refuse_any(call, OPTIONS(OPTION_DPI, OPTION_LABELS, OPTION_UNIT),
+                                       "the pixels; write PNG, SVG or PDF");
+    return fits && with_input(call, draw);
 }
 
 const command spectrogram_command = {
@@ -47,17 +90,20 @@ const command spectrogram_command = {
         "One panel a channel, in dB relative to a full-scale sine. The size and hop suit\n"
         "the picture unless they are given. A pixel takes the mean power of its frames\n"
         "and the greatest of its bins. Writes PNG, SVG or PDF, or the pixels in dB as\n"
-        ".npy, and draws in colour on a terminal.",
+        ".npy, and draws in colour on a terminal. --live draws ten lines of text for\n"
+        "each second of a pipe, as it arrives.",
     .operands = {"INPUT"},
     .works_in_hertz = true,
     .writes = WRITES_PIXELS,
-    .options = OPTIONS(PAIRS_INPUT_OPTIONS, PICTURE_OPTIONS, OPTION_SIZE, OPTION_HOP, OPTION_WINDOW,
-                       OPTION_WIN_LENGTH, OPTION_AVERAGE, OPTION_FMIN, OPTION_FMAX,
-                       OPTION_CENTER_FREQ, OPTION_FREQ_SCALE, OPTION_MAX_DB, OPTION_RANGE_DB,
-                       OPTION_COLORMAP, OPTION_TO, OPTION_DTYPE, OPTION_ORDER, OPTION_PRECISION),
+    .options =
+        OPTIONS(PAIRS_INPUT_OPTIONS, PICTURE_OPTIONS, OPTION_SIZE, OPTION_HOP, OPTION_WINDOW,
+                OPTION_WIN_LENGTH, OPTION_AVERAGE, OPTION_FMIN, OPTION_FMAX, OPTION_CENTER_FREQ,
+                OPTION_FREQ_SCALE, OPTION_MAX_DB, OPTION_RANGE_DB, OPTION_COLORMAP, OPTION_LABELS,
+                OPTION_UNIT, OPTION_LIVE, OPTION_TO, OPTION_DTYPE, OPTION_ORDER, OPTION_PRECISION),
     .examples = EXAMPLES("fftk spectrogram speech.wav -o speech.png",
                          "fftk spectrogram music.wav --freq-scale log --title Duet -o music.pdf",
                          "fftk spectrogram capture.cu8 -r 2.4M --center-freq 100M -o radio.svg",
-                         "fftk spectrogram speech.wav --width 224 --height 224 -o pixels.npy"),
+                         "fftk spectrogram speech.wav --width 224 --height 224 -o pixels.npy",
+                         "fftk spectrogram --live --freq-scale log <music.wav"),
     .run = run,
 };

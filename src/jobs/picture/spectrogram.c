@@ -1,12 +1,11 @@
 #include "jobs/picture/spectrogram.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/checked.h"
 #include "jobs/analysis/window_option.h"
-#include "jobs/picture/captions.h"
+#include "jobs/picture/spectrogram_axes.h"
 #include "jobs/picture/spectrogram_frames.h"
 #include "jobs/picture/spectrogram_levels.h"
 #include "jobs/run/signals.h"
@@ -24,54 +23,6 @@ typedef struct {
     panel_size panel;
     double *levels;
 } spectrogram;
-
-/* Three decades, or for sound as far as the ear goes. */
-static double lowest_on_log_axis(double highest) {
-    return highest >= 2e3 && highest <= 1e5 ? 20 : highest / 1000;
-}
-
-static bool check_scale(const spectrogram *job) {
-    const axis *along = &job->grid.frequency;
-    report *problems = job->limits->report;
-    if (along->scale == AXIS_MEL && job->info->rate == 0) {
-        return report_fail(problems, "%s: --freq-scale mel needs a sample rate; give --rate",
-                           job->info->name);
-    }
-    if (along->scale == AXIS_LOG && along->from <= 0) {
-        return report_fail(problems, "--freq-scale log cannot start at %g; give an --fmin above 0",
-                           along->from);
-    }
-    return along->scale != AXIS_MEL || along->from >= 0 ||
-           report_fail(problems, "--freq-scale mel cannot start at %g; give --fmin 0 or more",
-                       along->from);
-}
-
-static bool choose_frequencies(spectrogram *job) {
-    const spectrogram_request *request = job->request;
-    const source_info *info = job->info;
-    report *problems = job->limits->report;
-    if (!band_find(info, request->has_center ? &request->center : NULL, problems,
-                   &job->grid.whole)) {
-        return false;
-    }
-    const double low = job->grid.whole.low;
-    const double high = job->grid.whole.high;
-    const double to = request->has_fmax ? request->fmax : high;
-    const bool skips_zero = request->scale == AXIS_LOG && low == 0;
-    const double from = request->has_fmin ? request->fmin
-                        : skips_zero      ? lowest_on_log_axis(fmin(to, high))
-                                          : low;
-    if (from >= high || to <= low) {
-        return report_fail(problems, "%s: %s %.10g leaves nothing of its band, %.10g to %.10g %s",
-                           info->name, to <= low ? "--fmax" : "--fmin", to <= low ? to : from, low,
-                           high, info->rate != 0 ? "Hz" : "cycles per sample; give --rate");
-    }
-    if (from >= to) {
-        return report_fail(problems, "--fmin %.10g is not below --fmax %.10g", from, to);
-    }
-    job->grid.frequency = caption_frequency(info, request->scale, from, to);
-    return check_scale(job);
-}
 
 /* Unlike a picture's, these panels do not stand on one another, so there may be any number. */
 static bool allocate_pixels(spectrogram *job) {
@@ -150,11 +101,11 @@ static bool draw(const spectrogram *job) {
     const source_info *info = job->info;
     const size_t panels = job->signals;
     const char **numbers = caption_numbers(&info->layout, info->layout.rank - 1, panels);
-    heat_map map = {
+    const caption_text caption = spectrogram_level_caption(info, request);
+    const heat_map map = {
         .x_axis = caption_time(info, 0, (double)job->length, "Time (samples)"),
         .y_axis = job->grid.frequency,
-        .level_axis = {"Level (dBFS)", UNIT_NONE, AXIS_LINEAR, request->top - request->range,
-                       request->top},
+        .level_axis = spectrogram_level_axis(request, &caption),
         .panels = panels,
         .names = info->signal_names != NULL ? info->signal_names
                  : panels > 1               ? numbers
@@ -162,7 +113,6 @@ static bool draw(const spectrogram *job) {
         .levels = job->levels,
         .bottom_row_first = true,
     };
-    axis_ensure_span(&map.level_axis);
     char title[80];
     describe(job, title, sizeof title);
     picture_request picture = request->picture;
@@ -176,7 +126,8 @@ static bool draw(const spectrogram *job) {
 bool spectrogram_run(source *input, const spectrogram_request *request, const resources *limits) {
     spectrogram job = {
         .request = request, .limits = limits, .info = source_describe(input), .input = input};
-    const bool ok = choose_frequencies(&job) && window_load(request->window, limits, &job.taper) &&
+    const bool ok = spectrogram_frequencies(job.info, request, limits->report, &job.grid) &&
+                    window_load(request->window, limits, &job.taper) &&
                     signals_measure(input, SIZE_MAX, &job.length) && allocate_levels(&job) &&
                     measure_levels(&job) &&
                     (format_is_picture(request->picture.format) ? draw(&job) : write_pixels(&job));

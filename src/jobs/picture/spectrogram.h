@@ -18,6 +18,7 @@ typedef struct {
     bool has_fmin, has_fmax, has_center;
     double fmin, fmax, center;
     double top, range; /* of the colour scale, in dB */
+    const char *unit;  /* of the samples; NULL for the input's own */
 
     picture_request picture; /* with no title, one that tells how it was made */
     sink_request pixels;     /* is used instead where the format is no picture's */
