@@ -21,21 +21,26 @@ def capture(path: Path) -> None:
         repeat(file, block, 2 * 60 * RADIO_RATE)
 
 
-def agrees_with_soxr(samples: str, in_rate: int, out_rate: int) -> Peer:
-    """`samples` is Python for (frames, 2). Each resampler has a slope of its own, so the results are
-    compared below 0.85 of the lower Nyquist frequency, a second at a time, to 110 dB."""
-    return Peer("soxr", f"""
-import numpy, scipy.io.wavfile, soxr
+def same_spectrum(samples: str, in_rate: int, out_rate: int, shift: int = 0) -> Peer:
+    """Under one window, each second of the result has the pass band of that second of the input,
+    to 120 dB in size and phase. `samples` is Python that sets x and y to those two signals."""
+    edge = int(0.44 * min(in_rate, out_rate))
+    return Peer("SciPy", f"""
+import warnings, numpy, scipy.fft, scipy.io.wavfile
+warnings.simplefilter('ignore', scipy.io.wavfile.WavFileWarning)
+rate, y = scipy.io.wavfile.read('out.wav')
 {samples}
-want = soxr.resample(x, {in_rate}, {out_rate}, 'VHQ')
-rate, got = scipy.io.wavfile.read('out.wav')
-assert rate == {out_rate} and got.shape == want.shape
-window = numpy.kaiser(rate, 20)[:, None]
-for start in range(0, len(got), rate):
-    a, b = (numpy.fft.rfft(y[start:start + rate] * window, axis=0)[:{int(0.425 * min(in_rate, out_rate))}]
-            for y in (got, want))
-    assert numpy.linalg.norm(a - b) < 10 ** (-110 / 20) * numpy.linalg.norm(b)
-""", "soxr")
+assert rate == {out_rate} and len(y) * {in_rate} == len(x) * {out_rate}
+
+def pass_bands(signal, rate, shift):
+    window = numpy.kaiser(rate + 1, 20)[:-1] / rate
+    for start in range(0, len(signal), rate):
+        spectrum = scipy.fft.fft(signal[start:start + rate].T * window)
+        yield spectrum[..., numpy.arange(-{edge}, {edge}) + shift]
+
+for want, got in zip(pass_bands(x, {in_rate}, {shift}), pass_bands(y, rate, 0)):
+    assert numpy.linalg.norm(got - want) < 1e-6 * numpy.linalg.norm(want)
+""", "scipy")
 
 
 def resample_row(rate: int, times: float) -> Row:
@@ -50,14 +55,13 @@ def resample_row(rate: int, times: float) -> Row:
     )
     return Row(f"resample-{rate}", f"`resample`, ten minutes of stereo from 44100 to {rate} Hz",
                f"fftk resample in.wav --out-rate {rate} -o out.wav", TEN_MINUTES, peers,
-               faster_than=(FASTEST, times), most_mib=64, check=agrees_with_soxr(read, 44100, rate))
+               faster_than=(FASTEST, times), most_mib=64, check=same_spectrum(read, 44100, rate))
 
 
-SHIFTED = f"""
-x = (numpy.fromfile('in.cu8', numpy.uint8) - numpy.float32(127.5)) / numpy.float32(127.5)
-period = x.view(numpy.complex64).reshape(-1, {RADIO_RATE // math.gcd(RADIO_RATE, CHANNEL)})
-period *= numpy.exp(-2j * numpy.pi * {CHANNEL / RADIO_RATE} * numpy.arange(period.shape[1]))
-x = x.reshape(-1, 2)
+READ_IQ = """
+x = numpy.fromfile('in.cu8', numpy.uint8) - numpy.float32(127.5)
+x /= 127.5
+x, y = x.view(numpy.complex64), y.view(numpy.complex64)[:, 0]
 """
 
 ROWS = [
@@ -68,5 +72,5 @@ ROWS = [
         f"fftk tune in.cu8 -r {RADIO_RATE} --freq {CHANNEL} --out-rate {CHANNEL_RATE} -o out.wav",
         {"in.cu8": capture}, (Peer("cp of the input", "cp in.cu8 out.copy"),),
         slower_than=("cp of the input", 4), most_mib=64,
-        check=agrees_with_soxr(SHIFTED, RADIO_RATE, CHANNEL_RATE)),
+        check=same_spectrum(READ_IQ, RADIO_RATE, CHANNEL_RATE, CHANNEL)),
 ]
