@@ -168,7 +168,7 @@ END_TEST
 START_TEST(the_errors_of_many_legs_add_up_to_little) {
     const rate_pair rates = FAR_RATES[_i / 2];
     check_tone(rates, type_number(_i % 2), 450);
-    for (double hertz = 501; hertz < rates.in / 2; hertz *= 7) {
+    for (unsigned hertz = 501; hertz < rates.in / 2; hertz *= 7) {
         check_tone(rates, type_number(_i % 2), hertz);
     }
 }
