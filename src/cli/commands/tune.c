@@ -31,9 +31,9 @@ const command tune_command = {
     .name = "tune",
     .summary = "pick one channel out of a radio capture",
     .description =
-        "Moves --freq to 0 Hz and resamples, as resample does. The result is complex, with\n"
-        "--freq as its centre, and is flat over 0.9 of --out-rate. The input's own centre\n"
-        "is that of --center-freq, or else what the file says, or else 0.",
+        "Moves --freq to 0 Hz and resamples, as resample does. The result is complex,\n"
+        "with --freq as its centre, and is flat over 0.9 of --out-rate. The input's own\n"
+        "centre is that of --center-freq, or else what the file says, or else 0.",
     .operands = {"INPUT"},
     .works_in_hertz = true,
     .keeps_rate = true,
