@@ -318,7 +318,8 @@ bool header_find(const table_head *head, const table_start *start, const input_f
     found->names = copy_names(list, found->width, false);
     if (found->names != NULL && units < start->first) {
         found->units = copy_names(list_of(&head->lines[units], start), found->width, true);
-        if (found->units != NULL && word_is(WORD_UNITS_KEY, span_of(found->units[0]))) {
+        if (found->units != NULL && found->width > 0 &&
+            word_is(WORD_UNITS_KEY, span_of(found->units[0]))) {
             found->units[0][0] = '\0';
         }
     }

@@ -47,7 +47,7 @@ static step_profile profile_of(const double *steps, size_t count, size_t rows, d
     const double median = steps[still + (count - still - 1) / 2];
     step_profile profile = {.typical = median > 0 ? median : mean};
     profile.repeats = 4 * (still - count_up_to(steps, still, -mean / 1e6)) >= count;
-    const size_t bursts = (count - tiny) * rows / count;
+    const size_t bursts = (count - tiny) * rows / size_max(count, 1);
     if (profile.repeats) {
         profile.tick = profile.typical;
     } else if (2 * tiny >= count && bursts >= FEWEST_BURSTS && bursts * LONGEST_BURST >= rows) {

@@ -40,29 +40,28 @@ typedef struct {
 
 typedef struct {
     column_kind kind;
+    column_role role;
     column_label label;
     stamp_reader *stamps; /* NULL unless it holds stamps */
     size_t spare_slot;    /* in a row of cells, of the second and third reading of its dates */
-    bool needs_value;     /* a line without one is bad */
 
-    size_t gap_line; /* of the first cell that is empty or a mark; 0 if there is none */
-    char gap[QUOTED_BYTES];
+    size_t gap_line;       /* of the first cell that is empty or a mark; 0 if there is none */
     size_t numbers, words; /* these are for HOLDS_OTHER */
     size_t filled_rows;    /* up to its last number or word */
     size_t word_line;
-    char word[QUOTED_BYTES];
+    char gap[QUOTED_BYTES], word[QUOTED_BYTES]; /* the cells in those lines */
+    bool needs_value;                           /* a line without one is bad */
 
-    column_role role;
-    trend trend;
-    double per_second; /* of a time; 0 if nothing says */
-    double origin;     /* in seconds since 1970, of a time that has dates */
     bool has_dates;
+    bool may_be_hours;   /* it is read as minutes and seconds */
+    bool is_guess;       /* only its steps say that it is the time */
+    bool is_joined;      /* its trend is that of a sum of columns */
+    ptrdiff_t joined_to; /* the column that stands for a sum that this one is in */
+    trend trend;
+    double per_second;         /* of a time; 0 if nothing says */
+    double origin;             /* in seconds since 1970, of a time that has dates */
     size_t pattern;            /* the reading of its dates that fits */
     const char *rival_pattern; /* one that fits as well, with other steps; or NULL */
-    bool may_be_hours;         /* it is read as minutes and seconds */
-    bool is_guess;             /* only its steps say that it is the time */
-    bool is_joined;            /* its trend is that of a sum of columns */
-    ptrdiff_t joined_to;       /* the column that stands for a sum that this one is in */
 } column;
 
 typedef struct {

@@ -84,17 +84,18 @@ static int lower(char c) {
     return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c;
 }
 
-/* Where the word ends in the text, or NULL if the text does not start with it. */
-static const char *match(const char *word, text_span text) {
+/* Whether the text starts with the word, and where that ends. */
+static bool match(const char *word, text_span text, const char **end) {
     const char *at = text.start;
     for (; *word != '|' && *word != '\0'; word++) {
         if (*word == ' ') {
             at += at < text.end && (*at == ' ' || *at == '_' || *at == '-');
         } else if (at == text.end || lower(*at++) != *word) {
-            return NULL;
+            return false;
         }
     }
-    return at;
+    *end = at;
+    return true;
 }
 
 static const char *next_word(const char *word) {
@@ -108,7 +109,8 @@ double word_value(word_kind kind, text_span text) {
     for (size_t i = 0; i < sizeof list / sizeof list[0]; i++) {
         for (const char *word = list[i].words; list[i].kind == kind && word != NULL;
              word = next_word(word)) {
-            if (match(word, text) == text.end) {
+            const char *end = NULL;
+            if (match(word, text, &end) && end == text.end) {
                 return list[i].value;
             }
         }
@@ -121,8 +123,8 @@ const char *word_at_start(word_kind kind, text_span text) {
     for (size_t i = 0; i < sizeof list / sizeof list[0]; i++) {
         for (const char *word = list[i].words; list[i].kind == kind && word != NULL;
              word = next_word(word)) {
-            const char *end = match(word, text);
-            if (end != NULL && (end == text.end || !is_letter(*end)) &&
+            const char *end = NULL;
+            if (match(word, text, &end) && (end == text.end || !is_letter(*end)) &&
                 (longest == NULL || end > longest)) {
                 longest = end;
             }
