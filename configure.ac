@@ -27,6 +27,25 @@ AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_CHECK_FUNCS([fallocate madvise sched_getaffinity])
 
+# OPTIONAL_LIBRARY(PREFIX, name, MODULE, FORMATS): libname, which the tool loads when it meets such
+# a file. PREFIX_FLAGS then gives its path, under the name that a linked program would ask for.
+AC_DEFUN([OPTIONAL_LIBRARY], [
+    AC_ARG_WITH([$2], [AS_HELP_STRING([--without-$2], [leave out lib$2, and so $4])])
+    AS_IF([test "$enable_tool" != yes], [with_$2=no])
+    AS_IF([test "$with_$2" != no], [
+        PKG_CHECK_MODULES([$1], [$3], [with_$2=yes], [
+            AS_IF([test "$with_$2" = yes], [AC_MSG_ERROR([--with-$2 needs $3])])
+            AC_MSG_WARN([$3 was not found, so fftk will refuse $4])
+            with_$2=no])])
+    AS_IF([test "$with_$2" = yes], [
+        directory=`$PKG_CONFIG --variable=libdir "$3"`
+        AS_CASE([$host_os], [darwin*], [soname=lib$2.dylib],
+            [soname=`$OBJDUMP -p "$directory/lib$2.so" 2>/dev/null | sed -n 's/^ *SONAME *//p'`])
+        $1_FLAGS="$$1_CFLAGS -D$1_PATH='\"$directory/${soname:-lib$2.so}\"'"])
+    AC_SUBST([$1_FLAGS])
+    AM_CONDITIONAL([WITH_$1], [test "$with_$2" = yes])
+])
+
 AC_ARG_ENABLE([tool],
     [AS_HELP_STRING([--disable-tool], [build libfftk alone, which needs no other library])],
     [], [enable_tool=yes])
@@ -39,6 +58,9 @@ AS_IF([test "$enable_tool" = yes], [
         [AC_DEFINE_UNQUOTED([CAIRO_LIBDIR], ["$CAIRO_LIBDIR"], [Where cairo is loaded from.])])
     PKG_CHECK_MODULES([PNG], [libpng zlib])
 ])
+OPTIONAL_LIBRARY([TIFF], [tiff], [libtiff-4 >= 4.5], [TIFF files])
+OPTIONAL_LIBRARY([JPEG], [jpeg], [libjpeg], [JPEG files])
+OPTIONAL_LIBRARY([ZIP], [zip], [libzip >= 1.0], [.npz files])
 AM_CONDITIONAL([TOOL], [test "$enable_tool" = yes])
 
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -52,6 +53,42 @@ const char *path_extension(const char *path) {
     return dot == NULL || strchr(dot, '/') != NULL ? "" : dot + 1;
 }
 
+static char *extended(const char *path, size_t kept, const char *extension, bool in_capitals) {
+    const size_t size = kept + strlen(extension) + 2;
+    char *made = malloc(size);
+    if (made != NULL) {
+        (void)snprintf(made, size, "%.*s.%s", (int)kept, path, extension);
+        for (char *letter = made + kept; in_capitals && *letter != '\0'; letter++) {
+            *letter = (char)toupper((unsigned char)*letter);
+        }
+    }
+    return made;
+}
+
+char *path_sibling(const char *path, const char *extension) {
+    const char *own = path_extension(path);
+    const size_t stem = strlen(path) - strlen(own) - (own[0] != '\0');
+    return strcasecmp(own, extension) == 0
+               ? strdup(path)
+               : extended(path, stem, extension, isupper((unsigned char)own[0]));
+}
+
+static extension_text listed_extension(file_format format, size_t place) {
+    const char *list = format_table[format].extensions;
+    for (; place > 0; place--) {
+        list += strcspn(list, " ") + 1;
+    }
+    extension_text found;
+    (void)snprintf(found.text, sizeof found.text, "%.*s", (int)strcspn(list, " "), list);
+    return found;
+}
+
+char *pair_path(const char *path, file_format format, pair_part part) {
+    const extension_text wanted = listed_extension(format, part);
+    return format_from_extension(path) == format ? path_sibling(path, wanted.text)
+                                                 : extended(path, strlen(path), wanted.text, false);
+}
+
 bool path_is_standard(const char *path) {
     return path == NULL || strcmp(path, "-") == 0;
 }
@@ -61,12 +98,7 @@ file_format format_from_extension(const char *path) {
 }
 
 extension_text format_extension(file_format format) {
-    const char *list = format_table[format].extensions;
-    extension_text first = {"txt"}; /* for the terminal's pictures, which have none */
-    if (*list != '\0') {
-        (void)snprintf(first.text, sizeof first.text, "%.*s", (int)strcspn(list, " "), list);
-    }
-    return first;
+    return format == FORMAT_TERMINAL ? (extension_text){"txt"} : listed_extension(format, 0);
 }
 
 bool format_is_text(file_format format) {
@@ -78,12 +110,17 @@ bool format_is_audio(file_format format) {
 }
 
 bool format_is_picture(file_format format) {
-    return format_table[format].family == FAMILY_PICTURE;
+    return (format_table[format].family & (FAMILY_PICTURE | FAMILY_IMAGE)) != 0;
+}
+
+bool format_has_shape(file_format format) {
+    return format_table[format].has_shape;
 }
 
 bool format_is_written(file_format format, unsigned families) {
     const format_row *row = &format_table[format];
-    return (row->family & families) != 0 && (row->create != NULL || format_is_picture(format));
+    const unsigned shared = row->family & families;
+    return (shared != 0 && row->create != NULL) || (shared & FAMILY_PICTURE) != 0;
 }
 
 format_list formats_written(unsigned families) {
@@ -155,5 +192,14 @@ bool format_recognise(input_file *input, file_format *format) {
     if (!format_is_audio(*format) || could_be_text(head, got)) {
         *format = FORMAT_TEXT;
     }
+    return true;
+}
+
+bool format_recognise_refused(input_file *input, file_format *format) {
+    file_format found = *format;
+    if (!format_recognise(input, &found)) {
+        return false;
+    }
+    *format = format_table[found].refusal != NULL || found == FORMAT_NPZ ? found : *format;
     return true;
 }

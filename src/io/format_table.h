@@ -17,10 +17,13 @@ enum { LONGEST_SIGNATURE = 12 };
 
 typedef struct {
     const char *name;
-    const char *extensions; /* set apart by spaces; a file is written with the first */
-    format_family family;
-    bool trusts_extension; /* otherwise the first bytes decide */
-    bool opens_its_files;  /* otherwise the reader is given the input open, and not empty */
+    const char *extensions; /* set apart by spaces; a file is written with the first, and
+                             * the description of a pair with the second */
+    unsigned family;        /* a sum of format_family */
+    bool trusts_extension;  /* otherwise the first bytes decide */
+    bool opens_its_files;   /* otherwise the reader is given the input open, and not empty */
+    bool has_shape;
+    bool has_members;
     const signature *signatures;
 
     /* Leaves the file's tensor in from->chain. */
@@ -30,6 +33,8 @@ typedef struct {
     bool (*plan)(const char *name, const layout *delivered, report *problems, sink_plan *plan);
     /* Starts from a copy of `model`, and sets *opened before anything can fail. */
     bool (*create)(const writer *model, writer **opened);
+    /* Of a pair: writes the second file, once the first is complete. */
+    bool (*describe)(const writer *data, output_file *description);
     const char *refusal; /* of a format that is known only to say how to convert it */
 } format_row;
 
@@ -40,6 +45,9 @@ const signature *format_signature(const unsigned char *head, size_t got, file_fo
 
 /* Corrects the format that the extension suggests by the first bytes. What is not known is text. */
 bool format_recognise(input_file *input, file_format *format);
+
+/* Corrects what a text extension suggests, if the first bytes are those of a refused format. */
+bool format_recognise_refused(input_file *input, file_format *format);
 
 /* Refuses FORMAT_UNDECODED by name. */
 bool undecoded_open(source_file *from);

@@ -19,9 +19,10 @@ struct sink {
     layout delivered;
     resources limits;
     const char *name;
-    output_file *output; /* NULL for a result that goes `into` a source */
-    writer *writer;      /* NULL while the file's layout waits for the end of a stream */
-    spool *parked;       /* converted elements in the delivered order, until the commit */
+    output_file *output;      /* NULL for a result that goes `into` a source */
+    output_file *description; /* the second file of a pair, or NULL */
+    writer *writer;           /* NULL while the file's layout waits for the end of a stream */
+    spool *parked;            /* converted elements in the delivered order, until the commit */
     bool scatters;
     size_t appended;
     atomic_size_t received;
@@ -65,7 +66,10 @@ static bool changes_order(const sink *output) {
 static bool choose_route(sink *output) {
     const layout *delivered = &output->delivered;
     if (!layout_is_known(delivered)) {
-        const bool waits = (delivered->rank > 1 && delivered->order != output->plan.order) ||
+        const bool is_image =
+            (format_table[output->plan.request.format].family & FAMILY_IMAGE) != 0;
+        const bool waits = is_image ||
+                           (delivered->rank > 1 && delivered->order != output->plan.order) ||
                            header_size_waits(output);
         return waits ? spool_open(0, &output->limits, &output->parked) : open_writer(output);
     }
@@ -83,6 +87,27 @@ static bool choose_route(sink *output) {
     output->scatters = output->writer->is_seekable && delivered->rank == 2 &&
                        layout_slice_elements(delivered) <= FEW_SIGNALS;
     return output->scatters || spool_open(bytes, &output->limits, &output->parked);
+}
+
+static bool open_files(sink *output, const char *path) {
+    report *problems = output->limits.report;
+    const file_format format = output->plan.request.format;
+    if (format_table[format].family != FAMILY_PAIR) {
+        return output_open(path, problems, &output->output);
+    }
+    if (output_is_standard(path)) {
+        return report_fail(problems, "--to %s writes two files; name one with --output",
+                           format_table[format].name);
+    }
+    char *data = pair_path(path, format, PAIR_DATA);
+    char *description = pair_path(path, format, PAIR_DESCRIPTION);
+    const bool opened = data == NULL || description == NULL
+                            ? report_no_memory(problems)
+                            : output_open(data, problems, &output->output) &&
+                                  output_open(description, problems, &output->description);
+    free(data);
+    free(description);
+    return opened;
 }
 
 bool sink_open(const char *path, const sink_request *request, const layout *delivered,
@@ -103,7 +128,7 @@ bool sink_open(const char *path, const sink_request *request, const layout *deli
     }
     if ((request->into == NULL &&
          (!sink_plan_make(output->name, request, delivered, limits->report, &output->plan) ||
-          !output_open(path, limits->report, &output->output))) ||
+          !open_files(output, path))) ||
         !choose_route(output)) {
         sink_abandon(output);
         return false;
@@ -256,7 +281,9 @@ static bool complete(sink *output) {
         return false;
     }
     output->writer->layout = sink_plan_layout(&output->plan, &output->delivered);
-    return output->writer->finish(output->writer);
+    return output->writer->finish(output->writer) &&
+           (output->description == NULL || format_table[output->plan.request.format].describe(
+                                               output->writer, output->description));
 }
 
 static void warn_of_loss(const sink *output, size_t count, const char *noun, const char *fate) {
@@ -276,8 +303,10 @@ bool sink_commit(sink *output) {
                      "saturated, or NaN made 0, in");
         warn_of_loss(output, atomic_load(&output->overflowed), "value",
                      "overflowed to infinity in");
-        done = output->output == NULL || output_commit(output->output);
-        output->output = NULL;
+        done = output->description != NULL
+                   ? output_commit_both(output->output, output->description)
+                   : output->output == NULL || output_commit(output->output);
+        output->output = output->description = NULL;
     }
     sink_abandon(output);
     return done;
@@ -296,6 +325,7 @@ void sink_abandon(sink *output) {
         writer_close(output->writer);
         spool_close(output->parked);
         output_abandon(output->output);
+        output_abandon(output->description);
         free(output);
     }
 }

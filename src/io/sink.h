@@ -21,7 +21,8 @@ typedef struct {
     storage_order order;             /* of .npy and raw */
     bool rows;                       /* of text */
     const char *const *column_names; /* a header for text, or NULL */
-    double rate;                     /* of audio */
+    double rate;                     /* of audio and SigMF */
+    double center_frequency;         /* of SigMF, where there is no `signal` */
     const source_info *signal; /* or NULL: what WAV is to say of the signal in fftk's own chunk */
     bool has_encoding;         /* of audio: from --like, where `type` is not given */
     scalar_type encoding;

@@ -50,6 +50,14 @@ bool sink_plan_choose_type(const char *name, dtype delivered, bool (*holds)(dtyp
            sink_plan_refuse_real(name, "--dtype ", dtype_name(request->type), problems);
 }
 
+bool sink_plan_refuse_pairs(const char *name, dtype delivered, report *problems,
+                            const sink_plan *plan) {
+    const sink_request *request = &plan->request;
+    return !request->pairs || !sink_plan_result_type(request, delivered).is_complex ||
+           report_fail(problems, "%s: --out-pairs does not apply to %s", name,
+                       format_table[request->format].name);
+}
+
 bool sink_plan_check_columns(const char *name, const char *kind, const layout *delivered,
                              report *problems, sink_plan *plan) {
     if (plan->request.rows || plan->splits_pairs) {
@@ -81,7 +89,11 @@ storage_order sink_file_order(const sink_request *request) {
     if (format_is_text(request->format)) {
         return request->rows ? ORDER_C : ORDER_F;
     }
-    return format_is_audio(request->format) ? ORDER_F : request->pairs ? ORDER_C : request->order;
+    const unsigned family = format_table[request->format].family;
+    if ((family & (FAMILY_AUDIO | FAMILY_PAIR)) != 0) {
+        return ORDER_F;
+    }
+    return (family & FAMILY_IMAGE) != 0 || request->pairs ? ORDER_C : request->order;
 }
 
 bool sink_plan_make(const char *name, const sink_request *request, const layout *delivered,

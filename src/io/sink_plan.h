@@ -32,6 +32,10 @@ void sink_plan_convert(const sink_plan *plan, char *to, const char *from, size_t
 /* The rules of the table of formats. */
 bool npy_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
 bool raw_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
+bool sigmf_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
+bool cfl_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
+bool png_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
+bool tiff_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
 bool text_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
 bool wav_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
 bool flac_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
@@ -48,6 +52,10 @@ bool sink_plan_refuse_real(const char *name, const char *cause, const char *deta
  * types it has, and NULL means all. */
 bool sink_plan_choose_type(const char *name, dtype delivered, bool (*holds)(dtype type),
                            report *problems, sink_plan *plan);
+
+/* For a format that has no use for --out-pairs. */
+bool sink_plan_refuse_pairs(const char *name, dtype delivered, report *problems,
+                            const sink_plan *plan);
 
 /* For a format whose signals lie side by side, and which messages call `kind`. */
 bool sink_plan_check_columns(const char *name, const char *kind, const layout *delivered,

@@ -19,9 +19,10 @@ static bool named_format(const char *path, const source_request *request, report
         return true;
     }
     *format = format_from_name(request->format);
-    return format_table[*format].open != NULL || format_table[*format].refusal != NULL ||
+    return format_table[*format].open != NULL ||
            report_fail(problems,
-                       "--from %s: it takes npy, raw, text, csv, sigmf, an audio format "
+                       "--from %s: it takes npy, raw, text, csv, sigmf, npz, safetensors, cfl, "
+                       "png, tiff, jpeg, an audio format "
                        "such as wav or mp3, or an IQ type such as cu8",
                        request->format);
 }
@@ -61,14 +62,23 @@ static bool open_format(source_file *from) {
     }
     const format_row *row = &format_table[info->format];
     const bool is_told = request->format != NULL || row->trusts_extension;
+    const bool is_named_text = request->format == NULL && format_is_text(info->format);
     if (!row->opens_its_files &&
         (!input_open(&from->input, from->path, from->limits) || !refuse_empty(from) ||
-         (!is_told && !format_recognise(&from->input, &info->format)))) {
+         (!is_told && !format_recognise(&from->input, &info->format)) ||
+         (is_named_text && !format_recognise_refused(&from->input, &info->format)))) {
         return false;
     }
     row = &format_table[info->format];
     info->format_name = row->name;
-    return row->refusal == NULL ? row->open(from) : input_fail(&from->input, "%s", row->refusal);
+    if (row->refusal != NULL) {
+        return input_fail(&from->input, "%s", row->refusal);
+    }
+    if (request->member != NULL && request->must_be_archive && !row->has_members) {
+        return input_fail(&from->input, "--member applies to .npz and .safetensors, and this is %s",
+                          row->name);
+    }
+    return row->open(from);
 }
 
 source *source_create(const char *name, const resources *limits) {

@@ -17,6 +17,9 @@ typedef enum { GAPS_KEEP, GAPS_FILL } gap_rule;
 typedef struct {
     const char *format; /* --from, as typed: a format's or an IQ type's name */
 
+    const char *member;   /* which array of an archive */
+    bool must_be_archive; /* no other input could be meant by `member` */
+
     size_t rank;            /* raw input */
     size_t shape[MAX_RANK]; /* one length may be LENGTH_UNKNOWN */
     size_t offset;

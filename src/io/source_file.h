@@ -31,6 +31,12 @@ typedef struct {
 bool npy_open(source_file *from);
 bool raw_open(source_file *from);
 bool sigmf_open(source_file *from);
+bool safetensors_open(source_file *from);
+bool npz_open(source_file *from);
+bool cfl_open(source_file *from);
+bool png_open(source_file *from);
+bool tiff_open(source_file *from);
+bool jpeg_open(source_file *from);
 bool audio_open(source_file *from);
 bool text_open(source_file *from);
 

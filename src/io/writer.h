@@ -27,6 +27,10 @@ bool wav_writer_open(const writer *model, writer **opened);
 bool flac_writer_open(const writer *model, writer **opened);
 bool aiff_writer_open(const writer *model, writer **opened);
 bool text_writer_open(const writer *model, writer **opened);
+bool png_writer_open(const writer *model, writer **opened);
+bool tiff_writer_open(const writer *model, writer **opened);
+bool sigmf_describe(const writer *data, output_file *description);
+bool cfl_describe(const writer *data, output_file *description);
 
 /* For those: a zeroed writer of `size` bytes, or NULL. */
 void *writer_create(const writer *model, size_t size, writer **opened);

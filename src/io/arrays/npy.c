@@ -116,6 +116,12 @@ static bool parse_type(parser *in) {
             return true;
         }
     }
+    if (code[0] == 'O') {
+        return input_fail(in->input,
+                          "the type '%s' holds pickled objects, and reading those would run their "
+                          "code; save it as numbers",
+                          word);
+    }
     return input_fail(in->input,
                       "the type '%s' cannot be read; save it as integers, floats of up "
                       "to 64 bits, or complex128",

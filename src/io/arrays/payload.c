@@ -20,7 +20,8 @@ static bool check_what_follows(const payload_reader *self) {
     input_file *input = self->base.input;
     unsigned char next = 0;
     size_t got = 0;
-    if (!input_peek(input, &next, self->data.offset + self->limit + self->data.footer, 1, &got)) {
+    if (!self->data.is_member &&
+        !input_peek(input, &next, self->data.offset + self->limit + self->data.footer, 1, &got)) {
         return false;
     }
     if (got > 0) {

@@ -10,6 +10,7 @@ typedef struct {
     size_t offset;
     size_t footer;    /* bytes at the end of the file that are no data */
     bool is_unsigned; /* 2^(bits − 1) is taken from each part; `bytes` must not be BYTES_NATIVE */
+    bool is_member;   /* so other arrays may follow */
 } payload;
 
 bool payload_open(source_file *from, const payload *data);

@@ -1,40 +1,31 @@
-/* SigMF recordings: raw samples, described by a JSON file beside them. */
-#include <cJSON.h>
+#include "io/arrays/sigmf.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+#include "io/arrays/json.h"
 #include "io/arrays/payload.h"
 
-enum { MOST_METADATA_BYTES = 64 << 20 };
-
-static const struct {
-    const char *name;
-    scalar_type type;
-    bool is_unsigned; /* and read as the signed type */
-} sample_types[] = {{"f64", SCALAR_FLOAT64, false}, {"f32", SCALAR_FLOAT32, false},
-                    {"i32", SCALAR_PCM32, false},   {"u32", SCALAR_PCM32, true},
-                    {"i16", SCALAR_PCM16, false},   {"u16", SCALAR_PCM16, true},
-                    {"i8", SCALAR_PCM8, false},     {"u8", SCALAR_IQU8, false}};
-
-static const cJSON *member(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
+const sigmf_type sigmf_types[SIGMF_TYPES] = {
+    {"f64", SCALAR_FLOAT64, false}, {"f32", SCALAR_FLOAT32, false}, {"i32", SCALAR_PCM32, false},
+    {"u32", SCALAR_PCM32, true},    {"i16", SCALAR_PCM16, false},   {"u16", SCALAR_PCM16, true},
+    {"i8", SCALAR_PCM8, false},     {"u8", SCALAR_IQU8, false}};
 
 static bool read_type(const input_file *meta, const cJSON *global, dtype *type, payload *data) {
-    const char *name = cJSON_GetStringValue(member(global, "core:datatype"));
+    const char *name = cJSON_GetStringValue(json_member(global, "core:datatype"));
     if (name == NULL) {
         return input_fail(meta, "core:datatype is missing");
     }
-    for (size_t i = 0; i < sizeof sample_types / sizeof sample_types[0]; i++) {
-        const size_t length = strlen(sample_types[i].name);
+    for (size_t i = 0; i < SIGMF_TYPES; i++) {
+        const size_t length = strlen(sigmf_types[i].name);
         if ((name[0] == 'c' || name[0] == 'r') &&
-            strncmp(name + 1, sample_types[i].name, length) == 0) {
+            strncmp(name + 1, sigmf_types[i].name, length) == 0) {
             const char *suffix = name + 1 + length;
-            *type = (dtype){sample_types[i].type, name[0] == 'c'};
-            data->is_unsigned = sample_types[i].is_unsigned;
+            *type = (dtype){sigmf_types[i].type, name[0] == 'c'};
+            data->is_unsigned = sigmf_types[i].is_unsigned;
             data->bytes = strcmp(suffix, "_be") == 0 ? BYTES_BIG : BYTES_LITTLE;
             if (suffix[0] == '\0' || data->bytes == BYTES_BIG || strcmp(suffix, "_le") == 0) {
                 return true;
@@ -50,7 +41,7 @@ static bool read_type(const input_file *meta, const cJSON *global, dtype *type, 
 /* A field that is absent leaves *value as it is. */
 static bool read_number(const input_file *meta, const cJSON *object, const char *key,
                         double *value) {
-    const cJSON *field = member(object, key);
+    const cJSON *field = json_member(object, key);
     if (field == NULL || cJSON_IsNull(field)) {
         return true;
     }
@@ -73,14 +64,14 @@ static bool read_count(const input_file *meta, const cJSON *object, const char *
 }
 
 static bool refuse_unknown_layouts(const input_file *meta, const cJSON *global) {
-    if (cJSON_IsTrue(member(global, "core:metadata_only")) &&
-        member(global, "core:dataset") == NULL) {
+    if (cJSON_IsTrue(json_member(global, "core:metadata_only")) &&
+        json_member(global, "core:dataset") == NULL) {
         return input_fail(meta, "core:metadata_only says that there are no samples");
     }
     const cJSON *extension = NULL;
-    cJSON_ArrayForEach(extension, member(global, "core:extensions")) {
-        const char *name = cJSON_GetStringValue(member(extension, "name"));
-        if (cJSON_IsFalse(member(extension, "optional"))) {
+    cJSON_ArrayForEach(extension, json_member(global, "core:extensions")) {
+        const char *name = cJSON_GetStringValue(json_member(extension, "name"));
+        if (cJSON_IsFalse(json_member(extension, "optional"))) {
             return input_fail(meta,
                               "core:extensions requires '%s', which is not supported; "
                               "--in-dtype reads the data file as it is",
@@ -153,12 +144,12 @@ static void warn_of_changes(const input_file *meta, const changes *seen, double 
 /* The centre frequency is that of the capture in which --start falls. */
 static bool read_captures(source_file *from, const input_file *meta, const cJSON *root,
                           payload *data) {
-    const cJSON *list = member(root, "captures");
+    const cJSON *list = json_member(root, "captures");
     const cJSON *first = cJSON_IsArray(list) ? list->child : NULL;
     const double rate = from->request->rate > 0 ? from->request->rate : from->info.rate;
     changes seen = {0};
     capture next = {0};
-    if (!read_number(meta, member(root, "global"), "core:offset", &seen.origin) ||
+    if (!read_number(meta, json_member(root, "global"), "core:offset", &seen.origin) ||
         !read_capture(meta, first, &next)) {
         return false;
     }
@@ -196,20 +187,13 @@ static char *joined(const char *head, size_t kept, const char *tail) {
     return path;
 }
 
-/* The other file of the pair, with its extension in the same letter case. */
-static char *partner(const char *path, const char *lower, const char *upper) {
-    const char *extension = path_extension(path);
-    const size_t stem = strlen(path) - strlen(extension) - (extension[0] != '\0');
-    return joined(path, stem, extension[0] == 'S' ? upper : lower);
-}
-
 static bool find_data(source_file *from, const input_file *meta, const cJSON *global,
                       const char *path) {
-    const char *dataset = cJSON_GetStringValue(member(global, "core:dataset"));
+    const char *dataset = cJSON_GetStringValue(json_member(global, "core:dataset"));
     if (strcasecmp(path_extension(path), "sigmf-data") == 0) {
         from->data_path = strdup(path);
     } else if (dataset == NULL) {
-        from->data_path = partner(path, ".sigmf-data", ".SIGMF-DATA");
+        from->data_path = path_sibling(path, "sigmf-data");
     } else if (strchr(dataset, '/') != NULL || path_is_standard(dataset)) {
         return input_fail(meta, "core:dataset '%s' must name a file beside the metadata", dataset);
     } else {
@@ -221,7 +205,7 @@ static bool find_data(source_file *from, const input_file *meta, const cJSON *gl
 
 static bool open_described(source_file *from, const input_file *meta, const cJSON *root,
                            const char *path) {
-    const cJSON *global = member(root, "global");
+    const cJSON *global = json_member(root, "global");
     payload data = {0};
     dtype type;
     size_t channels = 1;
@@ -240,28 +224,6 @@ static bool open_described(source_file *from, const input_file *meta, const cJSO
     return input_open(&from->input, from->data_path, meta->limits) && payload_open(from, &data);
 }
 
-static bool parse_metadata(input_file *meta, cJSON **root) {
-    if (!input_settle(meta)) {
-        return false;
-    }
-    if (meta->size == 0 || meta->size > MOST_METADATA_BYTES) {
-        return input_fail(meta,
-                          meta->size == 0 ? "it is empty" : "it is above the limit of 64 MiB");
-    }
-    char *text = calloc(meta->size + 1, 1);
-    size_t got = 0;
-    bool parsed = (text != NULL || report_no_memory(meta->file.report)) &&
-                  input_read(meta, text, 0, meta->size, &got);
-    if (parsed) {
-        const char *end = text;
-        *root = cJSON_ParseWithOpts(text, &end, true);
-        parsed = *root != NULL ||
-                 input_fail(meta, "the JSON is damaged at byte %zu", (size_t)(end - text));
-    }
-    free(text);
-    return parsed;
-}
-
 bool sigmf_open(source_file *from) {
     const char *path = from->path;
     const resources *limits = from->limits;
@@ -274,14 +236,15 @@ bool sigmf_open(source_file *from) {
                                                   : "unpack the archive with tar, and name");
     }
     char *meta_path = strcasecmp(path_extension(path), "sigmf-data") == 0
-                          ? partner(path, ".sigmf-meta", ".SIGMF-META")
+                          ? path_sibling(path, "sigmf-meta")
                           : strdup(path);
     if (meta_path == NULL) {
         return report_no_memory(limits->report);
     }
     input_file meta;
     cJSON *root = NULL;
-    const bool opened = input_open(&meta, meta_path, limits) && parse_metadata(&meta, &root) &&
+    const bool opened = input_open(&meta, meta_path, limits) && input_settle(&meta) &&
+                        json_read(&meta, 0, meta.size, &root) &&
                         open_described(from, &meta, root, path);
     cJSON_Delete(root);
     input_close(&meta);

@@ -59,6 +59,9 @@ bool input_open(input_file *input, const char *path, const resources *limits) {
 }
 
 void input_close(input_file *input) {
+    if (input->packed != NULL) {
+        input->packed->close(input->packed);
+    }
     descriptor_discard(&input->file);
     spool_close(input->copy);
     free(input->ahead);
@@ -87,7 +90,9 @@ static bool read_seekable(const input_file *input, void *bytes, size_t offset, s
 /* A terminal would go on after its end, so the end is remembered. */
 static bool pull(input_file *input, void *bytes, size_t count, size_t *got) {
     *got = 0;
-    if (!input->ended && !descriptor_read(&input->file, bytes, count, count, got)) {
+    if (!input->ended &&
+        !(input->packed != NULL ? input->packed->read(input->packed, bytes, count, got)
+                                : descriptor_read(&input->file, bytes, count, count, got))) {
         return false;
     }
     input->ended = input->ended || *got < count;
@@ -182,9 +187,16 @@ bool input_settle(input_file *input) {
     return true;
 }
 
+void input_unpack(input_file *input, unpacker *packed, input_file *archive) {
+    *archive = *input;
+    *input = (input_file){.file = {-1, archive->file.name, archive->file.report},
+                          .limits = archive->limits,
+                          .packed = packed};
+}
+
 size_t input_arrived(const input_file *input) {
     int waiting = 0;
-    if (input->is_seekable || input->is_made_up || input->ended ||
+    if (input->is_seekable || input->is_made_up || input->packed != NULL || input->ended ||
         ioctl(input->file.number, FIONREAD, &waiting) != 0) {
         return SIZE_MAX;
     }

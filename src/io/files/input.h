@@ -5,6 +5,13 @@
 #include "io/files/descriptor.h"
 #include "io/files/spool.h"
 
+/* Bytes that are unpacked as they are read. It is the first member of each kind. */
+typedef struct unpacker unpacker;
+struct unpacker {
+    bool (*read)(unpacker *self, void *bytes, size_t count, size_t *got); /* less only at the end */
+    void (*close)(unpacker *self);
+};
+
 typedef struct {
     descriptor file;
     const resources *limits;
@@ -13,6 +20,8 @@ typedef struct {
     size_t size;     /* if seekable */
     size_t base;     /* where standard input stood, if it is a file */
     spool *copy;     /* of a pipe that was settled */
+
+    unpacker *packed; /* or NULL: it stands in for the descriptor, as a pipe */
 
     /* What a pipe has given and no read has taken yet. */
     unsigned char *ahead;
@@ -36,6 +45,9 @@ bool input_peek_all(input_file *input, void *bytes, size_t offset, size_t count,
 
 /* Before the first read: makes the input seekable, by spooling it if need be. */
 bool input_settle(input_file *input);
+
+/* Moves the input to *archive, and makes it a pipe of what `packed` gives, which it will close. */
+void input_unpack(input_file *input, unpacker *packed, input_file *archive);
 
 /* The offset up to which a read would not wait; SIZE_MAX if none would. */
 size_t input_arrived(const input_file *input);

@@ -126,6 +126,10 @@ bool output_allow_patching(output_file *file, const resources *limits) {
     return file->is_seekable || spool_open(0, limits, &file->held);
 }
 
+bool output_keep_private(output_file *file, const resources *limits) {
+    return file->is_new || spool_open(0, limits, &file->held);
+}
+
 bool output_is_private(const output_file *file) {
     return file->is_new || file->held != NULL;
 }
@@ -170,10 +174,31 @@ static bool close_in_place(output_file *output) {
     return close(number) == 0 || report_errno(output->file.report, output->name);
 }
 
+static bool publish(output_file *file) {
+    return file->is_new ? draft_publish(&file->file, output_size(file), &file->place)
+                        : release_held(file) && close_in_place(file);
+}
+
 bool output_commit(output_file *file) {
-    const bool done = file->is_new ? draft_publish(&file->file, output_size(file), &file->place)
-                                   : release_held(file) && close_in_place(file);
+    const bool done = publish(file);
     output_abandon(file);
+    return done;
+}
+
+static bool prepare(output_file *file) {
+    return !file->is_new || draft_prepare(&file->file, output_size(file), &file->place);
+}
+
+bool output_commit_both(output_file *first, output_file *second) {
+    bool done = prepare(first) && prepare(second);
+    sigset_t all;
+    sigset_t before;
+    (void)sigfillset(&all);
+    (void)pthread_sigmask(SIG_BLOCK, &all, &before);
+    done = done && publish(first) && publish(second);
+    (void)pthread_sigmask(SIG_SETMASK, &before, NULL);
+    output_abandon(first);
+    output_abandon(second);
     return done;
 }
 

@@ -34,6 +34,9 @@ bool output_write_at(output_file *file, const void *bytes, size_t offset, size_t
  * need be. */
 bool output_allow_patching(output_file *file, const resources *limits);
 
+/* The same, and it makes the output private. */
+bool output_keep_private(output_file *file, const resources *limits);
+
 /* Whether nobody sees the bytes before the commit. Only then does output_read_at work. */
 bool output_is_private(const output_file *file);
 bool output_read_at(const output_file *file, void *bytes, size_t offset, size_t count);
@@ -43,6 +46,10 @@ size_t output_size(const output_file *file);
 
 /* For messages: the path, or "standard output". */
 const char *output_name(const output_file *file);
+
+/* For files that belong together: neither is published until all that can fail is done for both.
+ * It frees them. */
+bool output_commit_both(output_file *first, output_file *second);
 
 /* Both free the file; output_abandon takes NULL. */
 bool output_commit(output_file *file);

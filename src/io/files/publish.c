@@ -172,6 +172,18 @@ static bool copy_to_named(const descriptor *file, size_t bytes, draft_place *pla
     return done;
 }
 
+static bool give_name(const descriptor *file, size_t bytes, draft_place *place) {
+    return place->draft.path[0] != '\0' ||
+           temporary_link(file->report->temporaries, place->directory, file->number,
+                          &place->draft) ||
+           copy_to_named(file, bytes, place);
+}
+
+bool draft_prepare(const descriptor *file, size_t bytes, draft_place *place) {
+    inherit_access(file->number, place->path);
+    return flush(file) && (place->is_mount || give_name(file, bytes, place));
+}
+
 bool draft_publish(const descriptor *file, size_t bytes, draft_place *place) {
     temporary_list *list = file->report->temporaries;
     if (!flush(file)) {
@@ -186,8 +198,7 @@ bool draft_publish(const descriptor *file, size_t bytes, draft_place *place) {
             return true;
         }
         /* A link cannot replace a file, so it goes by way of a temporary name. */
-        if (!temporary_link(list, place->directory, file->number, &place->draft) &&
-            !copy_to_named(file, bytes, place)) {
+        if (!give_name(file, bytes, place)) {
             return false;
         }
     }

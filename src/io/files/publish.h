@@ -16,6 +16,9 @@ typedef struct {
 /* Opens the draft as `file`. False, with errno set, on failure. */
 bool draft_open(descriptor *file, const char *path, draft_place *place);
 
+/* Optional: leaves draft_publish only a file to rename. */
+bool draft_prepare(const descriptor *file, size_t bytes, draft_place *place);
+
 /* Replaces any older file, whose permissions and owner it takes over. */
 bool draft_publish(const descriptor *file, size_t bytes, draft_place *place);
 

@@ -9,7 +9,7 @@
 #include "io/files/descriptor.h"
 #include "io/files/temporary.h"
 
-enum { MOST_IN_MEMORY = 4 << 20, SHARE_OF_BUDGET = 16, NAME_BYTES = 256 };
+enum { MOST_IN_MEMORY = 4 << 20, SHARE_OF_BUDGET = 16, BUFFER_SHARE = 8, NAME_BYTES = 256 };
 
 struct spool {
     descriptor file;
@@ -79,6 +79,25 @@ bool spool_open(size_t bytes, const resources *limits, spool **opened) {
     }
     store->size = bytes;
     *opened = store;
+    return true;
+}
+
+bool spool_open_buffer(size_t bytes, const resources *limits, spool **opened) {
+    if (bytes == 0 || bytes > limits->memory / BUFFER_SHARE) {
+        return spool_open(bytes, limits, opened);
+    }
+    report_reserve(limits->report, bytes);
+    if (!spool_open(0, limits, opened)) {
+        return false;
+    }
+    spool *store = *opened;
+    store->memory = calloc(bytes, 1);
+    store->size = store->capacity = store->allowance = bytes;
+    if (store->memory == NULL) {
+        spool_close(store);
+        *opened = NULL;
+        return report_no_memory(limits->report);
+    }
     return true;
 }
 

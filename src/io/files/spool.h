@@ -12,6 +12,9 @@ typedef struct spool spool;
 bool spool_open(size_t bytes, const resources *limits, spool **opened);
 bool spool_check_room(size_t bytes, const resources *limits);
 
+/* The same for one that is as good as a buffer: it may take an eighth of the budget. */
+bool spool_open_buffer(size_t bytes, const resources *limits, spool **opened);
+
 const char *spool_directory(void);
 
 /* Takes NULL. */

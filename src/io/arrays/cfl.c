@@ -1,0 +1,106 @@
+/* BART's arrays: complex64 in Fortran order in a .cfl file, and the lengths in an .hdr file. */
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/arrays/payload.h"
+#include "io/sink_plan.h"
+#include "io/writer.h"
+
+enum { MOST_HEADER_BYTES = 1 << 16, BART_RANK = 16, LENGTH_DIGITS = 20 };
+
+static const dtype element = {SCALAR_FLOAT32, true};
+static const char heading[] = "# Dimensions";
+
+static const char *next_line(const char *text) {
+    text += strcspn(text, "\n");
+    return text + (*text != '\0');
+}
+
+static bool parse_lengths(const input_file *header, const char *text, layout *tensor) {
+    while (*text != '\0' && strncmp(text, heading, strlen(heading)) != 0) {
+        text = next_line(text);
+    }
+    if (*text == '\0') {
+        return input_fail(header, "it has no line '%s', as a header of BART's does", heading);
+    }
+    text = next_line(text);
+    size_t count = 0;
+    for (char *end = NULL; isdigit((unsigned char)*(text += strspn(text, " \t\r"))); text = end) {
+        const unsigned long long length = strtoull(text, &end, 10);
+        if (length > PTRDIFF_MAX) {
+            return input_fail(header, "its shape is too large");
+        }
+        if (count < MAX_RANK) {
+            tensor->shape[count] = (size_t)length;
+        } else if (length != 1) {
+            return input_fail(header, "its rank is above the limit of %d", MAX_RANK);
+        }
+        count++;
+        tensor->rank = length != 1 || count == 1 ? count : tensor->rank;
+    }
+    return (count > 0 && (*text == '\n' || *text == '\0')) ||
+           input_fail(header, "the line after '%s' is no list of lengths", heading);
+}
+
+static bool read_header(const char *path, const resources *limits, layout *tensor) {
+    char *text = calloc(MOST_HEADER_BYTES + 1, 1);
+    if (text == NULL) {
+        return report_no_memory(limits->report);
+    }
+    input_file header;
+    size_t got = 0;
+    const bool well = input_open(&header, path, limits) &&
+                      input_read(&header, text, 0, MOST_HEADER_BYTES, &got) &&
+                      (got > 0 || input_fail(&header, "it is empty")) &&
+                      parse_lengths(&header, text, tensor);
+    input_close(&header);
+    free(text);
+    return well;
+}
+
+bool cfl_open(source_file *from) {
+    if (path_is_standard(from->path)) {
+        return input_fail(&from->input,
+                          "a BART array is read from its two files; name the .cfl file");
+    }
+    char *header_path = pair_path(from->path, FORMAT_CFL, PAIR_DESCRIPTION);
+    from->data_path = pair_path(from->path, FORMAT_CFL, PAIR_DATA);
+    payload data = {.layout = {element, ORDER_F}, .bytes = BYTES_LITTLE};
+    const bool opened = header_path == NULL || from->data_path == NULL
+                            ? report_no_memory(from->limits->report)
+                            : input_open(&from->input, from->data_path, from->limits) &&
+                                  read_header(header_path, from->limits, &data.layout) &&
+                                  payload_open(from, &data);
+    free(header_path);
+    return opened;
+}
+
+bool cfl_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
+    sink_request *request = &plan->request;
+    plan->written = element;
+    request->bytes = BYTES_LITTLE;
+    if (request->has_type && !dtype_equal(request->type, element)) {
+        return report_fail(problems, "%s: --dtype %s: BART's files hold only complex64", name,
+                           dtype_name(request->type));
+    }
+    if (delivered->rank > BART_RANK || layout_elements(delivered) == 0) {
+        return report_fail(
+            problems,
+            "%s: BART's arrays have rank %d at most and are not empty, but the shape is %s", name,
+            BART_RANK, layout_shape_text(delivered).text);
+    }
+    return sink_plan_refuse_pairs(name, delivered->type, problems, plan);
+}
+
+bool cfl_describe(const writer *data, output_file *description) {
+    char text[sizeof heading + (size_t)BART_RANK * (LENGTH_DIGITS + 1) + 1];
+    size_t used = (size_t)snprintf(text, sizeof text, "%s\n", heading);
+    for (size_t axis = 0; axis < BART_RANK; axis++) {
+        used += (size_t)snprintf(text + used, sizeof text - used, "%zu%c",
+                                 axis < data->layout.rank ? data->layout.shape[axis] : 1,
+                                 axis + 1 < BART_RANK ? ' ' : '\n');
+    }
+    return output_write(description, text, used);
+}

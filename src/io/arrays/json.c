@@ -1,0 +1,28 @@
+#include "io/arrays/json.h"
+
+#include <stdlib.h>
+
+enum { MOST_BYTES = 64 << 20 };
+
+bool json_read(input_file *input, size_t offset, size_t length, cJSON **root) {
+    static const char cut_short[] = "the JSON is cut short";
+    if (length == 0 || length > MOST_BYTES) {
+        return input_fail(input,
+                          length == 0 ? "it is empty" : "the JSON is above the limit of 64 MiB");
+    }
+    char last = 0;
+    if (!input_peek_all(input, &last, offset + length - 1, 1, cut_short)) {
+        return false;
+    }
+    char *text = calloc(length + 1, 1);
+    bool parsed = (text != NULL || report_no_memory(input->file.report)) &&
+                  input_peek_all(input, text, offset, length, cut_short);
+    if (parsed) {
+        const char *end = text;
+        *root = cJSON_ParseWithOpts(text, &end, true);
+        parsed = *root != NULL || input_fail(input, "the JSON is damaged at byte %zu",
+                                             offset + (size_t)(end - text));
+    }
+    free(text);
+    return parsed;
+}
