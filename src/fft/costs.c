@@ -68,22 +68,36 @@ double bluestein_cost(const kernel_table *kernels, size_t radix, size_t columns,
     return 2.2 * head_cost(kernels, radix, columns) + passes * (double)elements;
 }
 
-double bundles_cost(const kernel_table *kernels, const problem *task, size_t length,
-                    double passes) {
+/* Of moving one element of a bundle in and out, if both sides were like this one. Rows are
+ * transposed, whole vectors of columns are copied, and the rest go value by value. */
+static double bundle_moving_cost(const kernel_table *kernels, const problem *task, signals side,
+                                 size_t count) {
     const size_t lanes = kernels->lanes;
-    const size_t signals = task->inner == 1 ? task->items : task->inner;
-    const size_t bundles = size_ceil_div(signals, lanes);
-    const size_t reals = kind_is_halved(task->kind) ? task->length : 2 * task->length;
-    /* Rows are transposed, whole vectors of columns are copied, and the rest go value by value. */
+    const size_t reals = task->kind == FFTK_C2C ? 2 * task->length : task->length;
     const double one_by_one = 3 * (double)lanes;
-    const double moving =
-        task->inner == 1
-            ? (reals >= lanes ? vector_cost(kernels, 3 + 1.25 * log2((double)lanes)) : one_by_one)
-            : vector_cost(kernels, 5) + (signals % lanes != 0 ? one_by_one / (double)bundles : 0);
+    if (is_in_rows(side)) {
+        return reals >= lanes ? vector_cost(kernels, 3 + 1.25 * log2((double)lanes)) : one_by_one;
+    }
+    const double rest = count % lanes != 0 ? one_by_one / (double)size_ceil_div(count, lanes) : 0;
+    return vector_cost(kernels, 5) + (is_in_columns(side) ? rest : one_by_one);
+}
+
+double bundles_cost(const kernel_table *kernels, const problem *task, size_t length, bool in_pairs,
+                    double passes) {
+    const size_t count = task->inner == 1 ? task->items : task->inner;
+    const double moving = (bundle_moving_cost(kernels, task, problem_input(task), count) +
+                           bundle_moving_cost(kernels, task, problem_output(task), count)) /
+                          2;
     const double each = passes + moving +
                         2 * sweep_cost(kernels, size_mul(length, element_bytes(kernels))) +
-                        (is_paired(task) ? vector_cost(kernels, 3) : 0);
-    return (each * (double)length + 80) * (double)bundles / (double)signals;
+                        (in_pairs ? vector_cost(kernels, 3) : 0) +
+                        (kind_is_real_to_real(task->kind) ? vector_cost(kernels, 5) : 0);
+    return (each * (double)length + 80) * (double)size_ceil_div(count, kernels->lanes) /
+           (double)count;
+}
+
+double cosine_row_cost(const kernel_table *kernels, size_t length, double core) {
+    return core + vector_cost(kernels, 4) * ((double)length / (double)kernels->lanes) + 80;
 }
 
 double columns_cost(const kernel_table *kernels, size_t length, size_t inner, double passes) {
@@ -146,8 +160,8 @@ double single_cost(const kernel_table *kernels, size_t radix, size_t columns, do
     return head_cost(kernels, radix, columns) + each * (double)(columns * groups) + 30;
 }
 
-double staged_cost(size_t length, double row) {
-    return row + 2.5 * (double)length + 40;
+double staged_cost(size_t length, bool is_copied, bool is_row) {
+    return !is_copied ? 10 : (is_row ? 0.25 : 1.25) * (double)length + 20;
 }
 
 double tile_cost(const kernel_table *kernels, size_t rows, size_t groups, size_t last) {

@@ -32,8 +32,10 @@ double sweep_cost(const kernel_table *kernels, size_t bytes) PRIVATE(sweep_cost)
 
 double bluestein_cost(const kernel_table *kernels, size_t radix, size_t columns, double passes)
     PRIVATE(bluestein_cost);
-double bundles_cost(const kernel_table *kernels, const problem *task, size_t length, double passes)
-    PRIVATE(bundles_cost);
+double bundles_cost(const kernel_table *kernels, const problem *task, size_t length, bool in_pairs,
+                    double passes) PRIVATE(bundles_cost);
+double cosine_row_cost(const kernel_table *kernels, size_t length, double core)
+    PRIVATE(cosine_row_cost);
 double decimated_cost(const kernel_table *kernels, size_t radix, size_t length, double row,
                       double column) PRIVATE(decimated_cost);
 double four_step_cost(const kernel_table *kernels, size_t rows, size_t columns, double first_sweep,
@@ -49,11 +51,13 @@ double real_odd_cost(const kernel_table *kernels, size_t length, double whole)
 double short_rows_cost(const kernel_table *kernels, const problem *task) PRIVATE(short_rows_cost);
 double single_cost(const kernel_table *kernels, size_t radix, size_t columns, double passes)
     PRIVATE(single_cost);
-double staged_cost(size_t length, double row) PRIVATE(staged_cost);
 double tile_cost(const kernel_table *kernels, size_t rows, size_t groups, size_t last)
     PRIVATE(tile_cost);
 double whole_tile_cost(const kernel_table *kernels, size_t rows, size_t columns)
     PRIVATE(whole_tile_cost);
+
+/* Of one side of a signal. */
+double staged_cost(size_t length, bool is_copied, bool is_row) PRIVATE(staged_cost);
 
 /* Of all `inner` columns. */
 double columns_cost(const kernel_table *kernels, size_t length, size_t inner, double passes)

@@ -1,4 +1,4 @@
-/* libfftk: Fourier transforms of any length and rank. See libfftk(3).
+/* libfftk: Fourier, cosine and sine transforms of any length and rank. See libfftk(3).
  *
  * Complex data is interleaved, and buffers need only their element's alignment. The library never
  * prints or exits, and needs no set-up call. */
@@ -13,7 +13,20 @@ extern "C" {
 
 typedef enum { FFTK_OK, FFTK_INVALID_ARGUMENT, FFTK_TOO_LARGE, FFTK_NO_MEMORY } fftk_status;
 typedef struct fftk_plan fftk_plan;
-typedef enum { FFTK_C2C, FFTK_R2C, FFTK_C2R } fftk_kind;
+/* The cosine and sine kinds are SciPy's dctn and dstn, or with FFTK_INVERSE its idctn and idstn. */
+typedef enum {
+    FFTK_C2C,
+    FFTK_R2C,
+    FFTK_C2R,
+    FFTK_DCT1,
+    FFTK_DCT2,
+    FFTK_DCT3,
+    FFTK_DCT4,
+    FFTK_DST1,
+    FFTK_DST2,
+    FFTK_DST3,
+    FFTK_DST4
+} fftk_kind;
 typedef enum { FFTK_SINGLE, FFTK_DOUBLE } fftk_precision;
 typedef enum { FFTK_FORWARD, FFTK_INVERSE } fftk_direction;
 typedef enum { FFTK_NORM_BACKWARD, FFTK_NORM_ORTHO, FFTK_NORM_FORWARD } fftk_norm;
@@ -28,7 +41,9 @@ typedef struct {
     size_t axis_count;
     const size_t *axes; /* NULL: all, whatever axis_count is. The last one listed is halved */
     unsigned threads;   /* 0 or 1: the calling thread alone */
-    size_t reserved[8]; /* zero; room for later fields */
+    /* For each axis, in that side's elements, and of any sign. NULL: dense C order */
+    const ptrdiff_t *in_strides, *out_strides;
+    size_t reserved[6]; /* zero; room for later fields */
 } fftk_spec;
 
 /* The plan keeps no pointer into the spec. On failure *plan is NULL. */
@@ -37,9 +52,10 @@ fftk_status fftk_plan_create(const fftk_spec *spec, fftk_plan **plan);
 /* The bytes that fftk_execute needs in `work`. */
 size_t fftk_work_size(const fftk_plan *plan);
 
-/* `in` is never changed, except that C2C allows in == out. With `work` given, a one-thread plan
- * allocates nothing; NULL makes the call allocate. Many threads may run one plan at once, each
- * with its own `work`. */
+/* `in` and `out` point at element 0 of every axis. `in` is never changed unless in == out, which
+ * needs the same strides on both sides; or for R2C and C2R, real rows that are padded to the length
+ * of the complex ones. With `work` given, a one-thread plan allocates nothing; NULL makes the call
+ * allocate. Many threads may run one plan at once, each with its own `work`. */
 fftk_status fftk_execute(const fftk_plan *plan, const void *in, void *out, void *work);
 
 void fftk_plan_destroy(fftk_plan *plan);

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "fft/estimate.h"
 #include "fft/fftk.h"
-#include "fft/steps/tensor.h"
+#include "fft/layout.h"
 
 /* So that no size in a plan, such as a padded length in whole vectors, can overflow. */
 static const size_t MOST_POINTS = SIZE_MAX / 1024;
@@ -28,43 +28,30 @@ static bool fields_are_valid(const fftk_spec *spec) {
             return false;
         }
     }
-    return (unsigned)spec->kind <= FFTK_C2R && (unsigned)spec->precision <= FFTK_DOUBLE &&
+    return (unsigned)spec->kind <= FFTK_DST4 && (unsigned)spec->precision <= FFTK_DOUBLE &&
            (unsigned)spec->direction <= FFTK_INVERSE && (unsigned)spec->norm <= FFTK_NORM_FORWARD &&
            spec->rank >= 1 && spec->rank <= MAX_AXES && spec->shape != NULL;
 }
 
-static bool order_axes(const fftk_spec *spec, axis_order *order) {
-    const size_t count = spec->axes != NULL ? spec->axis_count : spec->rank;
-    bool listed[MAX_AXES] = {false};
-    size_t last = 0;
-    for (size_t i = 0; i < count; i++) {
-        last = spec->axes != NULL ? spec->axes[i] : i;
-        if (last >= spec->rank || listed[last] || spec->shape[last] == 0) {
-            return false;
-        }
-        listed[last] = true;
+/* Not inlined, so that a dense plan does not pay for the layout with its stack. */
+__attribute__((noinline)) static const step *build_strided(const axis_order *order,
+                                                           fftk_plan *plan) {
+    layout sorted;
+    plan->memory.status = layout_sort(order, &sorted);
+    if (plan->memory.status != FFTK_OK) {
+        return NULL;
     }
-    *order = (axis_order){.spec = spec};
-    if (kind_is_halved(spec->kind)) {
-        order->axes[order->count++] = last;
-        listed[last] = false;
-    }
-    for (size_t axis = spec->rank; axis-- > 0;) {
-        if (listed[axis] && spec->shape[axis] > 1) {
-            order->axes[order->count++] = axis;
-        }
-    }
-    if (order->count == 0) {
-        order->axes[order->count++] = last;
-    }
-    return count > 0;
+    plan->allows_in_place = sorted.allows_in_place;
+    plan->items = 1;
+    return layout_is_dense(&sorted, 0) ? tensor_build(&plan->memory, &sorted.order, &plan->items)
+                                       : strided_build(&plan->memory, &sorted);
 }
 
 /* A dry run, if there is room for its nodes. On success the caller releases plan->memory. */
 static fftk_status build(const fftk_spec *spec, char *dry_nodes, fftk_plan *plan) {
     const bool dry = dry_nodes != NULL;
     axis_order order;
-    if (spec == NULL || !fields_are_valid(spec) || !order_axes(spec, &order)) {
+    if (spec == NULL || !fields_are_valid(spec) || !tensor_order(spec, &order)) {
         return FFTK_INVALID_ARGUMENT;
     }
     size_t points = 1;
@@ -79,7 +66,11 @@ static fftk_status build(const fftk_spec *spec, char *dry_nodes, fftk_plan *plan
     plan->memory.threads = spec->threads;
     plan->memory.spare = dry_nodes;
     plan->memory.spare_bytes = dry ? DRY_NODE_BYTES : 0;
-    plan->root = points > 0 ? tensor_build(&plan->memory, &order, &plan->items) : NULL;
+    if (points > 0) {
+        plan->root = spec->in_strides != NULL || spec->out_strides != NULL
+                         ? build_strided(&order, plan)
+                         : tensor_build(&plan->memory, &order, &plan->items);
+    }
     if (plan->root != NULL && plan->root->work_bytes > 0) {
         plan->work_bytes = size_add(plan->root->work_bytes, CACHE_LINE); /* room to align it */
     }

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 
 ISA_TABLES(kernel_table, kernels);
+ISA_TABLES(cosine_table, cosines);
 
 /* Small nodes and tables share chunks of this size; a large table has its own. */
 enum { CHUNK_BYTES = 16 << 10 };
@@ -27,6 +28,15 @@ planner planner_start(fftk_precision precision, bool dry) {
         }
     }
     return plan;
+}
+
+const cosine_table *cosine_kernels(const kernel_table *build) {
+    const fftk_precision precision = build->real_bytes == sizeof(float) ? FFTK_SINGLE : FFTK_DOUBLE;
+    size_t set = ISA_COUNT - 1;
+    while (set > 0 && kernels[set][precision] != build) {
+        set--;
+    }
+    return cosines[set][precision];
 }
 
 void planner_release(planner *plan) {

@@ -6,6 +6,7 @@
 #define FFT_PLANNER_H
 
 #include "base/private.h"
+#include "fft/cosine_kernels.h"
 #include "fft/fftk.h"
 #include "fft/isa.h"
 #include "fft/kernels.h"
@@ -43,6 +44,9 @@ void *planner_scratch(planner *plan, size_t count, size_t bytes_each) PRIVATE(pl
 
 /* False after a failure and in a dry run; otherwise the caller destroys the table. */
 bool planner_roots(planner *plan, size_t order, root_table *table) PRIVATE(planner_roots);
+
+/* Of the same build. */
+const cosine_table *cosine_kernels(const kernel_table *build) PRIVATE(cosine_kernels);
 
 static inline size_t complex_bytes(const kernel_table *kernels) {
     return 2 * kernels->real_bytes;

@@ -2,6 +2,7 @@
 #ifndef FFT_RANGES_H
 #define FFT_RANGES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "base/private.h"
@@ -24,5 +25,10 @@ static inline void ranges_run(unsigned threads, size_t count, size_t grain, rang
 
 /* How many of the threads are worth starting for a sweep over so many bytes. */
 unsigned threads_worth(unsigned threads, size_t bytes) PRIVATE(threads_worth);
+
+/* Whether the threads should take separate items. With only a few, they share each item instead. */
+static inline bool has_items_for(unsigned threads, size_t items) {
+    return threads > 1 && items >= (size_t)4 * threads;
+}
 
 #endif

@@ -1,62 +1,37 @@
 /* Transforms of any kind and stride, a separate signal in each lane. It is the fastest way for many
- * short rows, and the one that always applies. */
+ * short rows. */
+#include "fft/steps/bundles.h"
+
+#include <math.h>
+
 #include "base/checked.h"
-#include "fft/lanes/passes.h"
 #include "fft/ranges.h"
 #include "fft/steps/real.h"
 
-typedef struct {
-    step base;
-    const passes *core;
-    fftk_kind kind;
-    recombination with; /* for a real transform of samples in pairs */
-    bundle from, to;
-    size_t inner;
-    size_t in_signal_bytes, out_signal_bytes; /* from one signal of a bundle to the next */
-    size_t array_bytes, arrays, worker_bytes;
-    double scale;
-    bool is_stream;
-    unsigned threads;
-} bundles_step;
-
-/* Puts the input of the complex transform in its places. */
-static void load(const bundles_step *self, const void *in, char *data, const bundle *from) {
+void bundles_transform(const bundles_step *self, char *data) {
     const passes *core = self->core;
     const kernel_table *kernels = core->kernels;
-    if (self->kind != FFTK_C2R) {
-        kernels->load_bundle(in, data, from, core->places);
-        return;
+    if (self->kind == FFTK_C2R && self->with.half > 0) {
+        kernels->join_ends(data + self->input, data, core->length, kernels->lanes);
+        kernels->recombine_lanes(data + self->input, data, &self->with, core->places);
+    } else if (self->kind == FFTK_C2R) {
+        kernels->unfold_lanes(data + self->input, data, core->length, core->places);
     }
-    char *bins = data + self->array_bytes;
-    kernels->load_bundle(in, bins, from, NULL);
-    if (self->with.half > 0) {
-        kernels->join_ends(bins, data, core->length, kernels->lanes);
-        kernels->recombine_lanes(bins, data, &self->with, core->places);
-    } else {
-        kernels->unfold_lanes(bins, data, core->length, core->places);
-    }
-}
-
-static void run_bundle(const bundles_step *self, const void *in, void *out, char *data,
-                       size_t signals_left) {
-    const passes *core = self->core;
-    const kernel_table *kernels = core->kernels;
-    bundle from = self->from;
-    bundle to = self->to;
-    from.signals = to.signals = size_min(signals_left, kernels->lanes);
-    if (self->is_stream && signals_left >= 2 * kernels->lanes) {
-        from.ahead = kernels->lanes * from.signal_step;
-        to.ahead = kernels->lanes * to.signal_step;
-    }
-    load(self, in, data, &from);
-    passes_run(core, data, 0, core->count, data + self->arrays * self->array_bytes);
+    passes_run(core, data, 0, core->count, data + self->scratch);
     if (self->kind == FFTK_R2C && self->with.half > 0) {
         kernels->recombine_lanes(data, data, &self->with, NULL);
         kernels->split_ends(data, core->length, kernels->lanes);
     } else if (self->kind == FFTK_R2C) {
         kernels->fold_lanes(data, core->length);
     }
-    kernels->store_bundle(data, out, &to, self->scale);
+}
+
+static void run_bundle(const bundles_step *self, const void *in, void *out, char *data,
+                       const bundle *from, const bundle *to) {
+    const kernel_table *kernels = self->core->kernels;
+    kernels->load_bundle(in, data + self->input, from, bundles_places(self));
+    bundles_transform(self, data);
+    kernels->store_bundle(data, out, to, self->scale);
 }
 
 /* The signals are `runs` of `run_length`, each equally spaced: all the rows, or an item's columns.
@@ -72,12 +47,23 @@ static void run_bundles(const void *context, size_t first, size_t end, unsigned 
     const shared_bundles *job = context;
     const bundles_step *self = job->self;
     const size_t lanes = self->core->kernels->lanes;
-    for (size_t index = first; index < end; index++) {
-        const size_t item = index / job->bundles_per_run;
-        const size_t signal = index % job->bundles_per_run * lanes;
-        run_bundle(self, job->in + item * self->base.in_bytes + signal * self->in_signal_bytes,
-                   job->out + item * self->base.out_bytes + signal * self->out_signal_bytes,
-                   job->work + worker * self->worker_bytes, job->run_length - signal);
+    const size_t real_bytes = self->core->kernels->real_bytes;
+    bundle from = self->from;
+    bundle to = self->to;
+    size_t item = first / job->bundles_per_run;
+    size_t signal = first % job->bundles_per_run * lanes;
+    for (; first < end; first++) {
+        const size_t left = job->run_length - signal;
+        const size_t ahead = self->is_stream && left >= 2 * lanes ? lanes : 0;
+        from.signals = to.signals = size_min(left, lanes);
+        from.ahead = ahead * from.signal_step;
+        to.ahead = ahead * to.signal_step;
+        self->run_bundle(
+            self, job->in + item * self->base.in_bytes + signal * from.signal_step * real_bytes,
+            job->out + item * self->base.out_bytes + signal * to.signal_step * real_bytes,
+            job->work + worker * self->worker_bytes, &from, &to);
+        item += left <= lanes;
+        signal = left <= lanes ? 0 : signal + lanes;
     }
 }
 
@@ -90,58 +76,70 @@ static void run(const step *base, const void *in, void *out, void *work, size_t 
                &job);
 }
 
-typedef enum { VALUES_REAL, VALUES_PAIRED, VALUES_COMPLEX } value_kind;
-
-/* One side of the transform: `values` of that kind in each signal. */
-static bundle side(const problem *task, size_t values, value_kind kind) {
-    const size_t reals = kind == VALUES_REAL ? 1 : 2;
-    const bool in_rows = task->inner == 1;
-    const size_t column_step = kind == VALUES_COMPLEX ? 2 : 1;
-    return (bundle){.signal_step = in_rows ? values * reals : column_step,
-                    .value_step = task->inner * reals,
-                    .part_step = kind == VALUES_COMPLEX ? 1 : task->inner,
-                    .values = values,
-                    .is_real = kind == VALUES_REAL};
+/* An even number of reals goes in pairs. */
+static bundle bundle_for(signals side) {
+    const bool in_pairs = side.parts == 1 && side.values % 2 == 0;
+    const size_t value_step = (size_t)side.apart.value;
+    return (bundle){.signal_step = (size_t)side.apart.signal,
+                    .value_step = in_pairs ? 2 * value_step : value_step,
+                    .part_step = side.parts == 2 ? 1 : value_step,
+                    .values = in_pairs ? side.values / 2 : side.values,
+                    .is_real = side.parts == 1 && !in_pairs};
 }
 
-static const step *build(planner *plan, const problem *task, const recipe *chosen) {
-    const kernel_table *kernels = chosen->kernels;
-    const size_t length = is_paired(task) ? task->length / 2 : task->length;
-    bundles_step *self = planner_node(plan, sizeof *self);
-    const passes *core = passes_build(plan, kernels, length, 1, use_for(task->inverse));
-    if (core == NULL) {
-        return NULL;
+static size_t core_length(const problem *fourier) {
+    return is_paired(fourier) ? fourier->length / 2 : fourier->length;
+}
+
+bool bundles_prepare(planner *plan, const problem *task, const problem *fourier,
+                     const kernel_table *kernels, size_t spare_bytes, bundles_step *self) {
+    const size_t length = core_length(fourier);
+    self->core = passes_build(plan, kernels, length, 1, use_for(fourier->inverse));
+    if (self->core == NULL) {
+        return false;
     }
-    const bundle whole = side(task, length, VALUES_COMPLEX);
-    const bundle bins = side(task, task->length / 2 + 1, VALUES_COMPLEX);
-    const bundle samples = side(task, length, is_paired(task) ? VALUES_PAIRED : VALUES_REAL);
-    self->core = core;
-    self->kind = task->kind;
-    self->with = is_paired(task) ? recombination_build(plan, kernels, task) : (recombination){0};
-    self->from = task->kind == FFTK_C2C ? whole : task->kind == FFTK_R2C ? samples : bins;
-    self->to = task->kind == FFTK_C2C ? whole : task->kind == FFTK_R2C ? bins : samples;
+    self->kind = fourier->kind;
+    self->with =
+        is_paired(fourier) ? recombination_build(plan, kernels, fourier) : (recombination){0};
+    self->from = bundle_for(problem_input(task));
+    self->to = bundle_for(problem_output(task));
     self->inner = task->inner;
-    self->in_signal_bytes = self->from.signal_step * kernels->real_bytes;
-    self->out_signal_bytes = self->to.signal_step * kernels->real_bytes;
-    self->array_bytes = work_part(length + 1, element_bytes(kernels));
-    self->arrays = task->kind == FFTK_C2R ? 2 : 1;
-    self->worker_bytes =
-        size_add(size_mul(self->arrays, self->array_bytes), work_part(1, core->scratch_bytes));
-    self->scale = task->kind == FFTK_C2R && is_paired(task) ? 2 * task->scale : task->scale;
+    const size_t array_bytes = work_part(length + 1, element_bytes(kernels));
+    self->input = self->kind == FFTK_C2R ? array_bytes : 0;
+    self->spare = size_add(self->input, array_bytes);
+    self->scratch = size_add(self->spare, spare_bytes);
+    self->worker_bytes = size_add(self->scratch, work_part(1, self->core->scratch_bytes));
+    self->scale =
+        self->kind == FFTK_C2R && is_paired(fourier) ? 2 * fourier->scale : fourier->scale;
     self->base = step_for(task, kernels, run, 0);
-    self->is_stream = is_stream(task, &self->base, MIDDLE_CACHE);
+    self->is_stream = !task->is_spaced && is_stream(task, &self->base, MIDDLE_CACHE);
     const size_t bundles = size_ceil_div(task->inner * task->items, kernels->lanes);
     self->threads = threads_worth((unsigned)size_min(task->threads, bundles),
                                   self->base.in_bytes * task->items);
     self->base.work_bytes = size_mul(self->threads, self->worker_bytes);
+    return true;
+}
+
+static const step *build(planner *plan, const problem *task, const recipe *chosen) {
+    bundles_step *self = planner_node(plan, sizeof *self);
+    if (self == NULL || !bundles_prepare(plan, task, task, chosen->kernels, 0, self)) {
+        return NULL;
+    }
+    self->run_bundle = run_bundle;
     return &self->base;
+}
+
+double bundles_cost_for(const planner *plan, const problem *task, const problem *fourier,
+                        const kernel_table *kernels) {
+    const size_t length = core_length(fourier);
+    if (!passes_can_hold(length) || runs_backwards(task)) {
+        return INFINITY;
+    }
+    const double each = radices_choose(plan, kernels, length, false).cost;
+    return bundles_cost(kernels, task, length, is_paired(fourier), each);
 }
 
 void bundles_offer(const planner *plan, const problem *task, const kernel_table *kernels,
                    recipe *best) {
-    const size_t length = is_paired(task) ? task->length / 2 : task->length;
-    if (passes_can_hold(length)) {
-        const double each = radices_choose(plan, kernels, length, false).cost;
-        recipe_offer(best, (recipe){bundles_cost(kernels, task, length, each), build, kernels, 0});
-    }
+    recipe_offer(best, (recipe){bundles_cost_for(plan, task, task, kernels), build, kernels, 0});
 }

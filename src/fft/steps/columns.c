@@ -11,6 +11,7 @@ typedef struct {
     step base;
     const passes *core;
     size_t inner, width, strips; /* the last strip also takes what is less than a vector */
+    size_t in_step, out_step;    /* from row to row, in complex numbers */
     size_t data_bytes, worker_bytes;
     double scale;
     unsigned threads;
@@ -37,6 +38,7 @@ static void run_strip(const columns_step *self, const void *in, void *out, char 
         array += shape.pitch * element_bytes(kernels);
     }
     shape.ahead = in != out ? shape.ahead : 0; /* or the first pass has fetched it */
+    shape.row_step = self->out_step;
     exit.kernel(data, out, &shape, exit.twiddles, exit.span, exit.span);
 }
 
@@ -50,7 +52,7 @@ static void run_strips(const void *context, size_t first, size_t end, unsigned w
     for (; first < end; first++) {
         const size_t column = index * self->width;
         const bool is_last = ++index == self->strips;
-        const strip shape = {is_last ? self->inner - column : self->width, self->inner,
+        const strip shape = {is_last ? self->inner - column : self->width, self->in_step,
                              strip_pitch(self->core), is_far && !is_last ? self->width : 0};
         const size_t offset =
             item * self->base.in_bytes + column * complex_bytes(self->core->kernels);
@@ -76,6 +78,8 @@ const step *columns_build(planner *plan, const problem *task, const recipe *chos
     }
     self->core = core;
     self->inner = task->inner;
+    self->in_step = (size_t)problem_input(task).apart.value / 2;
+    self->out_step = (size_t)problem_output(task).apart.value / 2;
     self->width = strip_width(kernels, task->length);
     self->strips = size_max((task->inner + self->width - kernels->lanes) / self->width, 1);
     const size_t last = task->inner - (self->strips - 1) * self->width;
@@ -101,7 +105,9 @@ double columns_sweep_cost(const planner *plan, const kernel_table *kernels, size
 
 void columns_offer(const planner *plan, const problem *task, const kernel_table *kernels,
                    recipe *best) {
-    if (task->kind == FFTK_C2C) {
+    const bool are_adjacent =
+        is_in_columns(problem_input(task)) && is_in_columns(problem_output(task));
+    if (task->kind == FFTK_C2C && (!task->is_spaced || (are_adjacent && !runs_backwards(task)))) {
         const double cost =
             columns_sweep_cost(plan, kernels, task->length, task->inner) / (double)task->inner;
         recipe_offer(best, (recipe){cost, columns_build, kernels, 0});

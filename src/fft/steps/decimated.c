@@ -23,8 +23,8 @@ static void run(const step *base, const void *in, void *out, void *work, size_t 
     char *rest = row + work_part(1, row_bytes);
     for (size_t offset = 0; offset < count * base->in_bytes; offset += base->in_bytes) {
         for (size_t j = 0; j < self->radix; j++) {
-            copy_signal(row, 1, (const char *)in + offset + j * value_bytes, self->radix, row_bytes,
-                        value_bytes);
+            copy_signal(row, 1, (const char *)in + offset + j * value_bytes, (ptrdiff_t)self->radix,
+                        row_bytes, value_bytes);
             self->row->run(self->row, row, (char *)work + j * row_bytes, rest, 1);
         }
         self->kernels->multiply_signal((char *)work + row_bytes, self->twiddles,
@@ -52,12 +52,13 @@ static const void *build_twiddles(planner *plan, const problem *task, const kern
 }
 
 static problem row_problem(const problem *task, size_t radix) {
-    return (problem){FFTK_C2C, task->inverse, task->length / radix, 1,
-                     1,        task->scale,   task->threads};
+    return (problem){FFTK_C2C, task->inverse, task->length / radix,    1,
+                     1,        task->scale,   .threads = task->threads};
 }
 
 static problem columns_problem(const problem *task, size_t radix) {
-    return (problem){FFTK_C2C, task->inverse, radix, task->length / radix, 1, 1, task->threads};
+    return (problem){FFTK_C2C, task->inverse,           radix, task->length / radix, 1,
+                     1,        .threads = task->threads};
 }
 
 static const step *build(planner *plan, const problem *task, const recipe *chosen) {

@@ -107,7 +107,7 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
     const size_t columns = task->length / rows;
     four_step *self = planner_node(plan, sizeof *self);
     const passes *core = passes_build(plan, kernels, rows, 1, use_for(task->inverse));
-    const problem rest = {FFTK_C2C, task->inverse, columns, rows, 1, 1, task->threads};
+    const problem rest = {FFTK_C2C, task->inverse, columns, rows, 1, 1, .threads = task->threads};
     const step *second = columns_build(plan, &rest, chosen);
     if (second == NULL) {
         return NULL;

@@ -160,7 +160,7 @@ static void fill_spectrum(planner *plan, const problem *task, const rader_step *
 }
 
 static problem cycle_problem(const problem *task) {
-    return (problem){FFTK_C2C, false, task->length - 1, 1, 1, 1, task->threads};
+    return (problem){FFTK_C2C, false, task->length - 1, 1, 1, 1, .threads = task->threads};
 }
 
 static const step *build(planner *plan, const problem *task, const recipe *chosen) {

@@ -85,7 +85,8 @@ recombination recombination_build(planner *plan, const kernel_table *kernels, co
 
 static problem paired_problem(const problem *task) {
     const double scale = task->kind == FFTK_C2R ? 2 * task->scale : task->scale;
-    return (problem){FFTK_C2C, task->inverse, task->length / 2, 1, 1, scale, task->threads};
+    return (problem){FFTK_C2C, task->inverse, task->length / 2,        1,
+                     1,        scale,         .threads = task->threads};
 }
 
 static const step *build(planner *plan, const problem *task, const recipe *chosen) {

@@ -32,7 +32,8 @@ static void run_to_real(const step *base, const void *in, void *out, void *work,
 }
 
 static problem whole_problem(const problem *task) {
-    return (problem){FFTK_C2C, task->inverse, task->length, 1, 1, task->scale, task->threads};
+    return (problem){FFTK_C2C,    task->inverse,           task->length, 1, 1,
+                     task->scale, .threads = task->threads};
 }
 
 static const step *build(planner *plan, const problem *task, const recipe *chosen) {

@@ -7,7 +7,8 @@
 
 typedef struct step step;
 
-/* Transforms `count` adjacent items. A complex step allows in == out. `work` is aligned to a cache
+/* Transforms `count` adjacent items. It allows in == out if both sides have the same
+ * size, or if there is one row. `work` is aligned to a cache
  * line. */
 typedef void step_function(const step *self, const void *in, void *out, void *work, size_t count);
 
@@ -31,9 +32,9 @@ typedef void step_offer(const planner *plan, const problem *task, const kernel_t
                         recipe *best);
 
 #define OFFER(name) name##_offer PRIVATE(name##_offer)
-step_offer OFFER(bluestein), OFFER(bundles), OFFER(columns), OFFER(decimated), OFFER(four_step),
-    OFFER(matrix), OFFER(rader), OFFER(real_even), OFFER(real_odd), OFFER(short_rows),
-    OFFER(single), OFFER(staged), OFFER(tile);
+step_offer OFFER(bluestein), OFFER(bundles), OFFER(columns), OFFER(cosine_bundles),
+    OFFER(cosine_row), OFFER(decimated), OFFER(four_step), OFFER(matrix), OFFER(rader),
+    OFFER(real_even), OFFER(real_odd), OFFER(short_rows), OFFER(single), OFFER(staged), OFFER(tile);
 #undef OFFER
 
 static inline void recipe_offer(recipe *best, recipe offered) {
@@ -48,8 +49,9 @@ recipe axis_choose(const planner *plan, const problem *task) PRIVATE(axis_choose
 /* A builder may return NULL only after a failure, which plan->status tells of. */
 const step *axis_build(planner *plan, const problem *task) PRIVATE(axis_build);
 
-/* For a dry run: a step with the same sizes, which is all that the plan keeps of its nodes. */
-const step *axis_measure(planner *plan, const problem *task) PRIVATE(axis_measure);
+/* The same for a whole axis, and not for a part of another algorithm. A dry run keeps only the
+ * step's sizes. */
+const step *axis_plan(planner *plan, const problem *task) PRIVATE(axis_plan);
 
 /* A step with the item sizes of the problem. */
 step step_for(const problem *task, const kernel_table *kernels, step_function *run,

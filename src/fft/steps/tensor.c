@@ -5,8 +5,33 @@
 #include "base/checked.h"
 #include "fft/ranges.h"
 
-/* With fewer items than this for each thread, the threads share each item instead. */
-enum { ITEMS_PER_THREAD = 4 };
+bool tensor_order(const fftk_spec *spec, axis_order *order) {
+    const size_t count = spec->axes != NULL ? spec->axis_count : spec->rank;
+    bool listed[MAX_AXES] = {false};
+    const size_t shortest = spec->kind == FFTK_DCT1 ? 2 : 1;
+    size_t last = 0;
+    for (size_t i = 0; i < count; i++) {
+        last = spec->axes != NULL ? spec->axes[i] : i;
+        if (last >= spec->rank || listed[last] || spec->shape[last] < shortest) {
+            return false;
+        }
+        listed[last] = true;
+    }
+    *order = (axis_order){.spec = spec};
+    if (kind_is_halved(spec->kind)) {
+        order->axes[order->count++] = last;
+        listed[last] = false;
+    }
+    for (size_t axis = spec->rank; axis-- > 0;) {
+        if (listed[axis] && (spec->shape[axis] > 1 || kind_is_real_to_real(spec->kind))) {
+            order->axes[order->count++] = axis;
+        }
+    }
+    if (order->count == 0) {
+        order->axes[order->count++] = last;
+    }
+    return count > 0;
+}
 
 /* The product of the lengths of the axes from `first` to before `end`, on the complex side. */
 static size_t extent(const axis_order *order, size_t first, size_t end) {
@@ -22,13 +47,37 @@ static size_t extent(const axis_order *order, size_t first, size_t end) {
 static double scale_of(const axis_order *order) {
     double points = 1;
     for (size_t i = 0; i < order->count; i++) {
-        points *= (double)order->spec->shape[order->axes[i]];
+        points *= (double)kind_period(order->spec->kind, order->spec->shape[order->axes[i]]);
     }
     if (order->spec->norm == FFTK_NORM_ORTHO) {
         return (double)(1 / sqrtl(points));
     }
     const bool scaled_forward = order->spec->norm == FFTK_NORM_FORWARD;
     return scaled_forward == (order->spec->direction == FFTK_FORWARD) ? 1 / points : 1;
+}
+
+/* Types 2 and 3 undo each other, and types 1 and 4 themselves. */
+static fftk_kind inverse_kind(fftk_kind kind) {
+    const unsigned type = kind_type(kind);
+    return (fftk_kind)(type == 2 ? kind + 1 : type == 3 ? kind - 1 : kind);
+}
+
+problem tensor_stage(const axis_order *order, size_t stage, unsigned threads) {
+    const fftk_spec *spec = order->spec;
+    const size_t axis = order->axes[stage];
+    problem task = {.kind = stage > 0 && kind_is_halved(spec->kind) ? FFTK_C2C : spec->kind,
+                    .inverse = spec->direction == FFTK_INVERSE,
+                    .length = spec->shape[axis],
+                    .inner = extent(order, axis + 1, spec->rank),
+                    .items = extent(order, 0, axis),
+                    .scale = stage == 0 ? scale_of(order) : 1,
+                    .threads = threads,
+                    .is_orthonormal = spec->norm == FFTK_NORM_ORTHO};
+    if (task.inverse && kind_is_real_to_real(task.kind)) {
+        task.kind = inverse_kind(task.kind);
+        task.inverse = false;
+    }
+    return task;
 }
 
 /* The stages of the transform from `first` to before `end`: one, or all from 0. */
@@ -62,31 +111,13 @@ static const step *build_sequence(planner *plan, const axis_order *order, size_t
                           end == order->count ? THROUGH_WORK : THROUGH_IN, items);
 }
 
-/* A convolution is faster than a direct butterfly from about 100 up, but has up to twice the
- * error. These limits are about where pocketfft, our measure of accuracy, changes over. */
-static size_t largest_direct(const problem *task) {
-    if (!kind_is_halved(task->kind)) {
-        return task->length < 1300 ? 151 : 199;
-    }
-    return task->length < 1300 ? 271 : task->length < 4096 ? 283 : MAX_ODD_RADIX;
-}
-
 static const step *build_items(planner *plan, const axis_order *order, stages part,
                                unsigned threads) {
     if (part.end - part.first > 1) {
         return build_sequence(plan, order, part.end, threads);
     }
-    const fftk_spec *spec = order->spec;
-    const size_t axis = order->axes[part.first];
-    const problem task = {.kind = part.first == 0 ? spec->kind : FFTK_C2C,
-                          .inverse = spec->direction == FFTK_INVERSE,
-                          .length = spec->shape[axis],
-                          .inner = extent(order, axis + 1, spec->rank),
-                          .items = extent(order, 0, axis),
-                          .scale = part.first == 0 ? scale_of(order) : 1,
-                          .threads = threads};
-    plan->largest_direct = largest_direct(&task);
-    return plan->dry ? axis_measure(plan, &task) : axis_build(plan, &task);
+    const problem task = tensor_stage(order, part.first, threads);
+    return axis_plan(plan, &task);
 }
 
 /* The caller hands over everything from `from_axis` inwards at once. */
@@ -96,7 +127,7 @@ static const step *build_part(planner *plan, const axis_order *order, stages par
     const size_t bytes =
         extent(order, from_axis, order->spec->rank) * complex_bytes(plan->kernels[0]);
     threads = threads_worth(threads, bytes);
-    if (threads > 1 && items >= (size_t)ITEMS_PER_THREAD * threads) {
+    if (has_items_for(threads, items)) {
         return shared_build(plan, build_items(plan, order, part, 1), threads);
     }
     return build_items(plan, order, part, threads);

@@ -60,16 +60,24 @@ static void watch(long failing) {
     fault.watching = true;
 }
 
-enum { KINDS = 3 };
+enum { KINDS = FFTK_DCT2 + 1 };
 
 /* Between them they need every algorithm. */
 static const size_t shapes[][2] = {{1, 19},      {1, 4096}, {1, 7429}, {1, 10007}, {1, 16144},
                                    {1, 2018},    {211, 64}, {40, 6},   {5000, 2},  {300, 1009},
                                    {1, 3 << 16}, {1, 400},  {1, 1009}};
 
+/* Type 1 allows no length of 1, so a strided transform takes its turn. */
+static fftk_spec spec_for(int index) {
+    static const ptrdiff_t repeating[] = {0, 1};
+    const bool is_strided = index % KINDS == FFTK_DCT1;
+    return (fftk_spec){is_strided ? FFTK_C2R : (fftk_kind)(index % KINDS), .rank = 2,
+                       .shape = shapes[index / KINDS], .in_strides = is_strided ? repeating : NULL};
+}
+
 START_TEST(each_allocation_may_fail) {
-    const fftk_spec spec = {(fftk_kind)(_i % KINDS), .rank = 2, .shape = shapes[_i / KINDS],
-                            .threads = 2};
+    fftk_spec spec = spec_for(_i);
+    spec.threads = 2;
     float *in = must_allocate(input_reals(&spec), sizeof *in);
     float *out = must_allocate(output_reals(&spec), sizeof *out);
     fftk_status status = FFTK_NO_MEMORY;
@@ -91,7 +99,7 @@ START_TEST(each_allocation_may_fail) {
 END_TEST
 
 START_TEST(a_run_with_work_allocates_nothing) {
-    const fftk_spec spec = {(fftk_kind)(_i % KINDS), .rank = 2, .shape = shapes[_i / KINDS]};
+    const fftk_spec spec = spec_for(_i);
     fftk_plan *plan = NULL;
     ck_assert_int_eq(fftk_plan_create(&spec, &plan), FFTK_OK);
     ck_assert_uint_gt(plan_memory_estimate(&spec), fftk_work_size(plan));
@@ -141,6 +149,7 @@ static fftk_status status_of(fftk_spec spec) {
 START_TEST(wrong_specifications_are_refused) {
     static const size_t shape[33] = {4, 4, 0};
     static const size_t axes[] = {1, 1, 2};
+    static const ptrdiff_t no_stride = 0;
     static const fftk_spec wrong[] = {
         {.rank = 0, .shape = shape},
         {.rank = 33, .shape = shape},
@@ -149,11 +158,13 @@ START_TEST(wrong_specifications_are_refused) {
         {.rank = 2, .shape = shape, .axes = axes, .axis_count = 0},
         {.rank = 2, .shape = shape, .axes = axes, .axis_count = 2},
         {.rank = 2, .shape = shape, .axes = axes + 2, .axis_count = 1},
-        {.rank = 1, .shape = shape, .kind = (fftk_kind)3},
+        {.rank = 1, .shape = shape, .kind = (fftk_kind)11},
+        {.rank = 1, .shape = axes, .kind = FFTK_DCT1},
+        {.rank = 1, .shape = shape, .out_strides = &no_stride},
         {.rank = 1, .shape = shape, .precision = (fftk_precision)2},
         {.rank = 1, .shape = shape, .direction = (fftk_direction)2},
         {.rank = 1, .shape = shape, .norm = (fftk_norm)3},
-        {.rank = 1, .shape = shape, .reserved = {[7] = 1}}};
+        {.rank = 1, .shape = shape, .reserved = {[5] = 1}}};
     for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
         ck_assert_msg(status_of(wrong[i]) == FFTK_INVALID_ARGUMENT, "specification %zu", i);
     }
@@ -193,6 +204,9 @@ START_TEST(sizes_that_overflow_are_too_large) {
     ck_assert_int_eq(status_of((fftk_spec){.rank = 1, .shape = shape}), FFTK_TOO_LARGE);
     ck_assert_int_eq(status_of((fftk_spec){.rank = 2, .shape = shape}), FFTK_TOO_LARGE);
     ck_assert_uint_gt(plan_memory_estimate(&(fftk_spec){.rank = 1, .shape = shape + 2}), shape[2]);
+    const fftk_spec sparse = {
+        .rank = 1, .shape = (const size_t[]){3}, .in_strides = (const ptrdiff_t[]){PTRDIFF_MIN}};
+    ck_assert_int_eq(status_of(sparse), FFTK_TOO_LARGE);
     ck_assert_str_ne(fftk_strerror(FFTK_TOO_LARGE), fftk_strerror(FFTK_NO_MEMORY));
 }
 END_TEST

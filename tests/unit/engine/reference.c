@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fft/kind.h"
+
 static const long double PI = 3.14159265358979323846264338327950288L;
 
 enum { LARGEST_DIRECT = 61 };
@@ -193,7 +195,86 @@ static size_t whole_index(view last, size_t index, bool halved) {
     return index / kept * last.length * last.inner + index % kept;
 }
 
+/* Term n of result k is 2·weight(n)·x[n] times the cosine or sine of 2π·(2n + a)·(2k + b) /
+ * (4·period). A value on an axis of symmetry, where 2n + a is 0 or the period, has half the weight.
+ */
+typedef struct {
+    size_t a, b, period;
+    bool is_sine, is_orthonormal;
+} cosine_sum;
+
+static cosine_sum cosine_sum_for(const fftk_spec *spec, size_t length) {
+    static const size_t offsets[][2] = {{0, 0}, {1, 0}, {0, 1}, {1, 1},
+                                        {2, 2}, {1, 2}, {2, 1}, {1, 1}};
+    const size_t *own = offsets[spec->kind - FFTK_DCT1];
+    const bool inverse = spec->direction == FFTK_INVERSE;
+    return (cosine_sum){own[inverse], own[!inverse],
+                        2 * (length - 1) + (own[0] == 1 || own[1] == 1 ? 2 : 2 * own[0]),
+                        spec->kind >= FFTK_DST1, spec->norm == FFTK_NORM_ORTHO};
+}
+
+static bool is_on_axis(const cosine_sum *sum, size_t twice) {
+    return twice == 0 || twice == sum->period;
+}
+
+/* Short signals by the definition, and long ones as part of a Fourier transform of that sum. */
+static void sum_cosines(const cosine_sum *sum, long double *x, size_t length, size_t step,
+                        const precise *circle) {
+    const size_t order = 4 * sum->period;
+    const long double end_weight = sum->is_orthonormal ? sqrtl(2) : 1;
+    precise *terms = must_allocate(sum->period, sizeof *terms);
+    for (size_t n = 0; n < length; n++) {
+        const long double weight = is_on_axis(sum, 2 * n + sum->a) ? end_weight : 2;
+        terms[n] = product((precise){weight * x[n * step], 0}, circle[2 * n * sum->b % order]);
+    }
+    precise *sums = must_allocate(sum->period, sizeof *sums);
+    if (length <= LARGEST_DIRECT) {
+        sum_directly(terms, sums, 1, sum->period, circle, 4);
+    } else {
+        reference_dft(memcpy(sums, terms, sum->period * sizeof *sums), sum->period, 1);
+    }
+    for (size_t k = 0; k < length; k++) {
+        const precise value = product(sums[k], circle[sum->a * (2 * k + sum->b) % order]);
+        x[k * step] = (sum->is_sine ? value.im : value.re) /
+                      (is_on_axis(sum, 2 * k + sum->b) ? end_weight : 1);
+    }
+    free(terms);
+    free(sums);
+}
+
+static long double divisor_for(const fftk_spec *spec, long double points) {
+    const fftk_norm scaled =
+        spec->direction == FFTK_FORWARD ? FFTK_NORM_FORWARD : FFTK_NORM_BACKWARD;
+    return spec->norm == FFTK_NORM_ORTHO ? sqrtl(points) : spec->norm == scaled ? points : 1;
+}
+
+static long double *reference_cosines(const fftk_spec *spec, const double *in) {
+    const size_t reals = input_reals(spec);
+    long double *out = must_allocate(reals, sizeof *out);
+    long double points = 1;
+    for (size_t i = 0; i < axis_count(spec); i++) {
+        points *= (long double)cosine_sum_for(spec, spec->shape[listed_axis(spec, i)]).period;
+    }
+    for (size_t i = 0; i < reals; i++) {
+        out[i] = in[i] / divisor_for(spec, points);
+    }
+    for (size_t i = 0; i < axis_count(spec); i++) {
+        const view seen = about(spec, listed_axis(spec, i));
+        const cosine_sum sum = cosine_sum_for(spec, seen.length);
+        precise *circle = unit_circle(4 * sum.period, 1);
+        for (size_t s = 0; s < seen.outer * seen.inner; s++) {
+            sum_cosines(&sum, out + s / seen.inner * seen.length * seen.inner + s % seen.inner,
+                        seen.length, seen.inner, circle);
+        }
+        free(circle);
+    }
+    return out;
+}
+
 long double *reference_transform(const fftk_spec *spec, const double *in) {
+    if (kind_is_real_to_real(spec->kind)) {
+        return reference_cosines(spec, in);
+    }
     const size_t count = axis_count(spec);
     const view last = about(spec, listed_axis(spec, count - 1));
     precise *data = must_allocate(last.outer * last.length * last.inner, sizeof *data);
@@ -209,10 +290,7 @@ long double *reference_transform(const fftk_spec *spec, const double *in) {
         transform_axis(data, seen, forward ? -1 : 1, spec->kind == FFTK_C2R && i + 1 == count);
         points *= (long double)seen.length;
     }
-    const fftk_norm scaled = forward ? FFTK_NORM_FORWARD : FFTK_NORM_BACKWARD;
-    const long double divisor = spec->norm == FFTK_NORM_ORTHO ? sqrtl(points)
-                                : spec->norm == scaled        ? points
-                                                              : 1;
+    const long double divisor = divisor_for(spec, points);
     const size_t out_parts = spec->kind == FFTK_C2R ? 1 : 2;
     const size_t reals = output_reals(spec);
     long double *out = must_allocate(reals, sizeof *out);

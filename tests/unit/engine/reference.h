@@ -26,7 +26,8 @@ void reference_dft(precise *data, size_t length, int sign);
 size_t input_reals(const fftk_spec *spec);
 size_t output_reals(const fftk_spec *spec);
 
-/* What torch.fft gives, as output_reals(spec) values that the caller frees. */
+/* What torch.fft or scipy.fft gives for a dense tensor, as output_reals(spec) values that the
+ * caller frees. */
 long double *reference_transform(const fftk_spec *spec, const double *in);
 
 /* The relative L2 error of floats or doubles, in units of their epsilon. */

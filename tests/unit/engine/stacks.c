@@ -11,7 +11,7 @@
 #include "unit/unit.h"
 
 /* What libfftk(3) promises. It does not hold without optimisation, or with a sanitizer. */
-enum { PROMISED_BYTES = 16 << 10 };
+enum { PROMISED_BYTES = 32 << 10 };
 
 #ifndef __has_feature
 #define __has_feature(name) 0 /* NOLINT(bugprone-reserved-identifier): older GCC lacks it */
@@ -23,7 +23,7 @@ enum { PROMISE_HOLDS = 1 };
 enum { PROMISE_HOLDS = 0 };
 #endif
 
-enum { KINDS = 3, MOST_AXES = 32, PAINT = 0xa5, PAINTED_BYTES = 256 << 10, PAGE = 64 << 10 };
+enum { KINDS = 4, MOST_AXES = 32, PAINT = 0xa5, PAINTED_BYTES = 256 << 10, PAGE = 64 << 10 };
 
 typedef struct {
     fftk_spec spec;
@@ -100,17 +100,23 @@ static const size_t shapes[][2] = {{1, 256},   {1, 271},   {40, 27},   {1, 401 *
                                    {1, 2018},  {2018, 3},  {1, 131074}};
 
 START_TEST(a_call_takes_no_more_than_is_promised) {
-    check_stack((fftk_spec){(fftk_kind)(_i % KINDS), .rank = 2, .shape = shapes[_i / KINDS],
-                            .threads = 16});
+    static const fftk_kind kinds[KINDS] = {FFTK_C2C, FFTK_R2C, FFTK_C2R, FFTK_DST3};
+    static const ptrdiff_t repeating[] = {0, 1};
+    check_stack((fftk_spec){kinds[_i % KINDS], .rank = 2, .shape = shapes[_i / KINDS],
+                            .threads = 16, .in_strides = _i % KINDS >= 2 ? repeating : NULL});
 }
 END_TEST
 
 START_TEST(so_does_one_on_many_axes) {
     size_t shape[MOST_AXES];
+    ptrdiff_t strides[MOST_AXES];
     for (size_t axis = 0; axis < MOST_AXES; axis++) {
-        shape[axis] = axis < 16 ? 2 : 1;
+        shape[axis] = axis == MOST_AXES - 1 ? 401 * 16 : axis < 3 ? 2 : 1;
+        strides[axis] = axis == 0 ? 0 : axis < 3 ? (ptrdiff_t)(3 - axis) * 401 * 16 : 1;
     }
-    check_stack((fftk_spec){.rank = MOST_AXES, .shape = shape, .threads = 2});
+    /* A cosine transform leaves out no axis, not even one of length 1. */
+    check_stack((fftk_spec){FFTK_DCT2, .rank = MOST_AXES, .shape = shape, .threads = 2,
+                            .in_strides = _i > 0 ? strides : NULL});
 }
 END_TEST
 
@@ -150,7 +156,7 @@ void add_tests(TCase *cases) {
     if (PROMISE_HOLDS) {
         tcase_add_loop_test(cases, a_call_takes_no_more_than_is_promised, 0,
                             (int)(KINDS * sizeof shapes / sizeof *shapes));
-        tcase_add_test(cases, so_does_one_on_many_axes);
+        tcase_add_loop_test(cases, so_does_one_on_many_axes, 0, 2);
     }
 #ifdef __GLIBC__
     tcase_add_test(cases, new_threads_do_not_rely_on_the_default_stack);

@@ -32,10 +32,6 @@ START_TEST(rows_and_columns) {
 }
 END_TEST
 
-static size_t random_below(uint64_t *seed, size_t end) {
-    return (size_t)((random_value(seed) + 1) / 2 * (double)end);
-}
-
 START_TEST(random_axes_of_random_shapes) {
     static const size_t longest[MOST_AXES + 1] = {0, 3000, 100, 24, 11};
     uint64_t seed = (uint64_t)_i + 1;

@@ -47,6 +47,10 @@ bool is_brief(void) {
     return getenv("TEST_BRIEFLY") != NULL;
 }
 
+size_t random_below(uint64_t *seed, size_t end) {
+    return (size_t)((random_value(seed) + 1) / 2 * (double)end);
+}
+
 double *random_signal(size_t count, uint64_t seed) {
     double *signal = must_allocate(count, sizeof *signal);
     for (size_t i = 0; i < count; i++) {
@@ -76,7 +80,7 @@ void *guarded_run(const fftk_spec *spec, const double *in, placement where) {
     const guarded work = guard(fftk_work_size(plan), offset);
     void *original = in_precision(in, input_reals(spec), size);
     memcpy(input.start, original, input.bytes);
-    const bool in_place = where.in_place && spec->kind == FFTK_C2C;
+    const bool in_place = where.in_place && !kind_is_halved(spec->kind);
     const void *from = in_place ? memcpy(output.start, original, output.bytes) : input.start;
     const fftk_status ran = fftk_execute(plan, from, output.start, work.start);
     fftk_plan_destroy(plan);
@@ -173,7 +177,15 @@ void check_transform(fftk_spec spec) {
     double variance = is_scaled ? 0.28 : 0;
     unsigned seen[LARGEST_REPEATED + 1] = {0};
     for (size_t i = 0; i < axes; i++) {
-        const size_t length = spec.shape[spec.axes != NULL ? spec.axes[i] : i];
+        size_t length = spec.shape[spec.axes != NULL ? spec.axes[i] : i];
+        bool is_halved = kind_is_halved(spec.kind) && i + 1 == axes;
+        if (kind_is_real_to_real(spec.kind)) {
+            /* A Fourier transform with twiddles on one side, or the same ones on both. */
+            const unsigned type = kind_type(spec.kind);
+            is_halved = type != 4 || length % 2 == 1;
+            variance += is_halved ? 0.25 : 0.7;
+            length = type == 1 ? kind_period(spec.kind, length) : is_halved ? length : length / 2;
+        }
         size_t prime = 2;
         for (size_t left = length; left > 1; left /= prime) {
             while (left % prime != 0) {
@@ -181,7 +193,7 @@ void check_transform(fftk_spec spec) {
             }
             variance += factor_variance(prime, prime <= LARGEST_REPEATED ? seen[prime]++ : 0);
         }
-        if (prime > largest_direct(kind_is_halved(spec.kind) && i + 1 == axes, length)) {
+        if (prime > largest_direct(is_halved, length)) {
             variance += 0.39 * log2((double)length); /* a convolution */
         }
     }

@@ -14,6 +14,8 @@ bool isa_is_tried(isa set);
 /* Whether TEST_BRIEFLY is set, which asks for fewer lengths: for emulators and sanitizers. */
 bool is_brief(void);
 
+size_t random_below(uint64_t *seed, size_t end);
+
 /* `count` values that a float holds exactly, so that one reference serves both precisions. */
 double *random_signal(size_t count, uint64_t seed);
 
