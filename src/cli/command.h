@@ -35,7 +35,7 @@ typedef struct {
 
 /* It decides the formats that are allowed, and the default. */
 typedef enum {
-    WRITES_TENSOR,   /* .npy, or text on a terminal; no pictures */
+    WRITES_TENSOR,   /* .npy, or text on a terminal; images, but no pictures */
     WRITES_TABLE,    /* CSV; .npy, raw or text */
     WRITES_SPECTRUM, /* the same, or a picture */
     WRITES_PIXELS,   /* PNG; any picture, .npy, raw or text */
@@ -66,7 +66,7 @@ struct command {
 
 /* All that describes or selects input, but for OPTION_IN_PAIRS. */
 #define INPUT_OPTIONS                                                                              \
-    OPTION_FROM, OPTION_IN_DTYPE, OPTION_SHAPE, OPTION_OFFSET, OPTION_IN_ORDER,                    \
+    OPTION_FROM, OPTION_MEMBER, OPTION_IN_DTYPE, OPTION_SHAPE, OPTION_OFFSET, OPTION_IN_ORDER,     \
         OPTION_INTERLEAVED, OPTION_CHANNEL, OPTION_MONO, OPTION_START, OPTION_DURATION,            \
         OPTION_RATE, OPTION_LIKE, OPTION_SEPARATOR, OPTION_DECIMAL_COMMA, OPTION_TIME_COLUMN,      \
         OPTION_TIME_UNIT, OPTION_TIME_FORMAT, OPTION_GAPS, OPTION_SKIP_BAD_LINES, OPTION_ROWS

@@ -54,8 +54,9 @@ static const choice parts[] = {
 static const choice precisions[] = {{"single", FFTK_SINGLE}, {"double", FFTK_DOUBLE}, {0}};
 
 static const char windows[] = "hann hamming blackman blackmanharris flattop rect kaiser";
-static const char input_formats[] = "npy raw text csv wav flac aiff ogg mp3 cu8 ci8 ci16 cf32 cf64";
-static const char output_formats[] = "npy raw text csv wav flac aiff png svg pdf terminal";
+static const char input_formats[] =
+    "npy npz safetensors cfl png tiff jpeg raw text csv wav flac aiff ogg mp3 cu8 ci8 ci16 cf32 cf64";
+static const char output_formats[] = "npy raw text csv wav flac aiff cfl sigmf tiff png svg pdf terminal";
 static const char types[] =
     "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 bfloat16 float32 float64 "
     "complex32 complex64 complex128 pcmu8 pcm16 pcm24 pcm32 cu8 ci8 ci16 ci32 cf32 cf64";
@@ -208,6 +209,8 @@ const option_row option_table[OPTION_COUNT] = {
 
     [OPTION_FROM] = {VALUE("from", "FORMAT", VALUE_TEXT, from,
         "the first input's format: npy, raw, text, csv, wav, cu8, ..."), .hints = input_formats},
+    [OPTION_MEMBER] = {VALUE("member", "NAME", VALUE_TEXT, member,
+        "which array of an .npz or .safetensors file")},
     [OPTION_IN_DTYPE] = {VALUE("in-dtype", "TYPE", VALUE_TYPE, in_dtype,
         "the first input is raw, of this type"), .hints = types},
     [OPTION_SHAPE] = {NOT_NEGATIVE("shape", "LIST", VALUE_LENGTHS, shape,

@@ -13,6 +13,7 @@ static double stated_rate(const invocation *call) {
 source_request side_request(const invocation *call) {
     const settings *options = call->options;
     return (source_request){
+        .member = options->member,
         .separator = options->separator,
         .decimal_comma = options->decimal_comma,
         .rows = options->rows,
@@ -25,6 +26,8 @@ source_request side_request(const invocation *call) {
 static void describe_first_input(const invocation *call, source_request *request) {
     const settings *options = call->options;
     request->format = options->from;
+    request->must_be_archive = call->input_count == 1 && call->command->operands[1] == NULL &&
+                               !given(call, OPTION_GRAD) && !given(call, OPTION_LIKE);
     request->has_type = given(call, OPTION_IN_DTYPE);
     request->type = options->in_dtype.type;
     request->bytes = options->in_dtype.bytes;

@@ -99,6 +99,7 @@ typedef enum {
     OPTION_LIVE,
 
     OPTION_FROM, /* the first about input */
+    OPTION_MEMBER,
     OPTION_IN_DTYPE,
     OPTION_SHAPE,
     OPTION_OFFSET,
@@ -220,6 +221,7 @@ typedef struct {
     bool bare, lines, square, live;
 
     const char *from;
+    const char *member;
     stored_type in_dtype;
     length_list shape;
     size_t offset;

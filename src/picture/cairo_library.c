@@ -1,10 +1,9 @@
 #include "picture/cairo_library.h"
 
-#include <dlfcn.h>
-#include <string.h>
 #include <sys/mman.h>
 
 #include "base/checked.h"
+#include "base/loader.h"
 
 #ifdef __APPLE__
 #define LIBRARY_NAME "libcairo.2.dylib"
@@ -12,14 +11,17 @@
 #define LIBRARY_NAME "libcairo.so.2"
 #endif
 
+#ifdef CAIRO_LIBDIR
+#define LIBRARY_PATH CAIRO_LIBDIR "/" LIBRARY_NAME
+#else
+#define LIBRARY_PATH LIBRARY_NAME
+#endif
+
 /* More than cairo and its libraries map, and than they allocate besides pixels. */
 enum { LIBRARY_BYTES = 32 << 20, WORKING_BYTES = 4 << 20 };
 
 #define CAIRO_SYMBOL(name) {"cairo_" #name, offsetof(cairo_library, name)},
-static const struct {
-    const char *name;
-    size_t offset;
-} symbols[] = {CAIRO_FUNCTIONS(CAIRO_SYMBOL)};
+static const loaded_symbol symbols[] = {CAIRO_FUNCTIONS(CAIRO_SYMBOL){NULL, 0}};
 
 bool cairo_library_has_room(size_t bytes, report *problems) {
     const size_t wanted = size_add(bytes, WORKING_BYTES);
@@ -27,28 +29,11 @@ bool cairo_library_has_room(size_t bytes, report *problems) {
     return (room != MAP_FAILED && munmap(room, wanted) == 0) || report_no_memory(problems);
 }
 
-/* Homebrew and Nix keep cairo off the loader's path. That path still serves a program that has
- * been moved to another machine. */
-static void *open_library(void) {
-    void *handle = NULL;
-#ifdef CAIRO_LIBDIR
-    handle = dlopen(CAIRO_LIBDIR "/" LIBRARY_NAME, RTLD_LAZY | RTLD_LOCAL);
-#endif
-    return handle != NULL ? handle : dlopen(LIBRARY_NAME, RTLD_LAZY | RTLD_LOCAL);
-}
-
 bool cairo_library_load(cairo_library *cairo, report *problems) {
-    void *handle = open_library();
-    if (handle == NULL) {
+    const char *cause = loader_open(LIBRARY_PATH, symbols, cairo);
+    if (cause != NULL) {
         return cairo_library_has_room(LIBRARY_BYTES, problems) &&
-               report_fail(problems, "pictures need the cairo library: %s", dlerror());
-    }
-    for (size_t i = 0; i < sizeof symbols / sizeof *symbols; i++) {
-        const void *function = dlsym(handle, symbols[i].name);
-        if (function == NULL) {
-            return report_fail(problems, "pictures need cairo 1.16 or later: %s", dlerror());
-        }
-        memcpy((char *)cairo + symbols[i].offset, &function, sizeof function);
+               report_fail(problems, "pictures need the cairo library, 1.16 or later: %s", cause);
     }
     return cairo_library_has_room(0, problems);
 }

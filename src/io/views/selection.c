@@ -115,7 +115,7 @@ static bool make_pairs(source_file *from) {
     if (!from->request->pairs || from->chain->layout.type.is_complex) {
         return true;
     }
-    const bool is_shapeless = from->info.format != FORMAT_NPY && !from->request->has_shape;
+    const bool is_shapeless = !format_has_shape(from->info.format) && !from->request->has_shape;
     return is_shapeless ? pair_neighbours(from) : pair_last_axis(from);
 }
 
