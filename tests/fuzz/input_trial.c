@@ -38,7 +38,7 @@ static bool is_internal(const char *cause, const char *path) {
 
 static outcome read_path(const char *path, const source_request *request) {
     report problems = {0};
-    const resources limits = {1, 1 << 26, &problems};
+    const resources limits = {.threads = 1, .memory = 1 << 26, .report = &problems};
     source *input = NULL;
     outcome result = {.was_read = source_open(path, request, &limits, &input)};
     size_t total = 0;
@@ -133,7 +133,7 @@ bool trial_riff(const uint8_t *data, size_t size) {
         return true;
     }
     report problems = {0};
-    const resources limits = {1, 1 << 26, &problems};
+    const resources limits = {.threads = 1, .memory = 1 << 26, .report = &problems};
     const filled_pipe filled = fill_pipe(data, size);
     input_file input;
     wav_contents wav;
