@@ -128,8 +128,8 @@ bool with_input(const invocation *call, bool (*work)(const invocation *call, sou
     return well;
 }
 
-static bool common_rate(const source_info *first, const source_info *second, report *problems,
-                        double *rate) {
+bool common_rate(const source_info *first, const source_info *second, report *problems,
+                 double *rate) {
     /* A rate worked out from a time column carries the rounding of its time stamps. */
     const double slack = 1e-9 * first->rate;
     if (first->rate != 0 && second->rate != 0 &&

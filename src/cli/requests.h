@@ -30,6 +30,10 @@ bool with_input(const invocation *call, bool (*work)(const invocation *call, sou
 /* The same as open_input for an operand that is never complex, and so never pairs. */
 bool open_real_input(const invocation *call, size_t operand, source **opened);
 
+/* Refuses rates that differ. *rate is 0 if neither input has one. */
+bool common_rate(const source_info *first, const source_info *second, report *problems,
+                 double *rate);
+
 /* Opens both operands or neither. Rates that differ are an error; *rate is 0 if there is none. */
 bool open_both_inputs(const invocation *call, source *opened[MOST_OPERANDS], double *rate);
 
