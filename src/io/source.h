@@ -42,6 +42,7 @@ typedef struct {
     time_unit time_unit;
     gap_rule gaps;
     bool skip_bad_lines;
+    bool takes_frequencies; /* a first column of them is expected, and is no overlooked time */
 
     const char *channels; /* --channel, as typed */
     double rate;          /* overrides the input's own */

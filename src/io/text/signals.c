@@ -201,7 +201,11 @@ static void warn_of_even_rise(const table *in, const column_picks *picks) {
         return;
     }
     const column *own = likeliest_time(in, picks);
-    if (own == NULL) {
+    const column *first = picked_column(in, picks, 0);
+    const bool has_axis = request->takes_frequencies && first != NULL && in->header.names != NULL &&
+                          in->stated.hertz == 0 &&
+                          column_is_frequency(in->header.names[first - in->columns]);
+    if (own == NULL || has_axis) {
         return;
     }
     const size_t index = (size_t)(own - in->columns);
