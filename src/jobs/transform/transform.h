@@ -3,13 +3,7 @@
 #define JOBS_TRANSFORM_TRANSFORM_H
 
 #include "io/sink.h"
-#include "io/source.h"
-
-/* As the user gave them: negative ones count from the end, and none means the default. */
-typedef struct {
-    size_t count;
-    const ptrdiff_t *values;
-} axis_choice;
+#include "jobs/run/axes.h"
 
 typedef struct {
     const char *name; /* of the command, for messages */
