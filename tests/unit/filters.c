@@ -58,12 +58,12 @@ typedef struct {
     filter_options options;
     band_list keep, stop;
     frequency_list notches;
-    bool is_complex, is_one_sided;
 
     /* The promise: the gain steps between 0 and 1 at each edge, in hertz from the centre. */
     double transition;
     double edges[MOST_EDGES];
     bool starts_stopped, has_free_slopes;
+    bool is_complex, is_one_sided;
 } filter_case;
 
 static const filter_case filters[] = {
