@@ -5,10 +5,18 @@
 static bool run(invocation *call) {
     cast_request request = {.has_precision = given(call, OPTION_PRECISION),
                             .precision = call->options->precision};
+    const bool has_center = given(call, OPTION_CENTER_FREQ);
+    if (has_center && call->format != FORMAT_SIGMF) {
+        return report_fail(call->limits.report,
+                           "--center-freq: cast writes it only to SigMF; name a .sigmf-meta file");
+    }
     if (!open_input(call, 0, &request.input)) {
         return false;
     }
-    request.target = output_target(call, source_describe(request.input)->rate, ORDER_C);
+    const source_info *input = source_describe(request.input);
+    request.target = output_target(call, input->rate, ORDER_C);
+    request.target.request.center_frequency =
+        has_center ? call->options->center_freq : input->center_frequency;
     const bool done = cast_job(&request, &call->limits);
     source_close(request.input);
     return done;
@@ -23,7 +31,7 @@ const command cast_command = {
                    "Text comes out as numbers alone; --time-column none keeps the time among them.",
     .operands = {"INPUT"},
     .writes = WRITES_TENSOR,
-    .options = OPTIONS(TENSOR_OPTIONS),
+    .options = OPTIONS(TENSOR_OPTIONS, OPTION_CENTER_FREQ),
     .examples = EXAMPLES("fftk cast speech.wav -o speech.npy",
                          "fftk cast z.npy --out-pairs --dtype bfloat16 -o pairs.npy",
                          "fftk cast capture.cu8 --part abs -o envelope.csv"),

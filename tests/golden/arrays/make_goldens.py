@@ -48,7 +48,10 @@ def make_images():
     deep = portable(saved("deep.npy", random.integers(0, 65536, (HEIGHT, WIDTH), "uint16")), 65535)
     convert(deep, "-interlace", "PNG", "deep_interlaced.png")
     convert(deep, *tiles, "-define", "tiff:endian=msb", "-compress", "Zip", "deep_big_endian_tiles.tif")
-    convert(portable(saved("twelve.npy", random.integers(0, 4096, (HEIGHT, WIDTH), "uint16")), 4095), "twelve.tif")
+    # ImageMagick rescales 12 bits by way of 16, so NumPy unpacks what it has stored.
+    convert(portable(random.integers(0, 4096, (HEIGHT, WIDTH), "uint16"), 4095), "twelve.tif")
+    rows = np.unpackbits(np.fromfile("twelve.tif", "uint8", HEIGHT * 32, offset=8)).reshape(HEIGHT, -1)
+    saved("twelve.npy", (rows[:, : WIDTH * 12].reshape(HEIGHT, WIDTH, 12) @ 2 ** np.arange(11, -1, -1)).astype("uint16"))
 
     bits = saved("bits.npy", random.integers(0, 2, (HEIGHT, WIDTH), "uint8"))
     indices, colours = random.integers(0, 11, (HEIGHT, WIDTH), "uint8"), random.integers(0, 256, (11, 3), "uint8")

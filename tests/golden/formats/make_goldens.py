@@ -43,7 +43,6 @@ def write_tensors() -> None:
     save("long_header", np.ones((1,) * 20 + (2,), bool))
     save("strings", np.array(["a"]))
     save("records", np.zeros(2, [("a", "f4")]))
-    np.savez(HERE / "archive.npz", x=np.ones(2))
 
 
 def write_audio() -> None:
