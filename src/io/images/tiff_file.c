@@ -56,7 +56,10 @@ on_error(TIFF *handle, void *context, const char *module, const char *format, va
     tiff_file *file = context;
     (void)handle;
     (void)module;
-    if (file->complaint[0] == '\0') {
+    if (strstr(format, "defined in open options") != NULL) {
+        (void)snprintf(file->complaint, sizeof file->complaint,
+                       "a strip, tile or tag would take more than --memory allows");
+    } else if (file->complaint[0] == '\0') {
         (void)vsnprintf(file->complaint, sizeof file->complaint, format, arguments);
     }
     return 1;
