@@ -96,7 +96,8 @@ static outcome read_file(const char *name, const uint8_t *data, size_t size,
         abort();
     }
     save(directory, name, data, size, path);
-    save(directory, "input.sigmf-data", samples, sizeof samples, samples_path);
+    save(directory, strcmp(name, "input.hdr") == 0 ? "input.cfl" : "input.sigmf-data", samples,
+         sizeof samples, samples_path);
     const outcome result = read_path(path, request);
     if (unlink(path) != 0 || unlink(samples_path) != 0 || rmdir(directory) != 0) {
         abort();
@@ -168,4 +169,14 @@ bool trial_text(const uint8_t *data, size_t size) {
 
 bool trial_sigmf(const uint8_t *data, size_t size) {
     return read_file("input.sigmf-meta", data, size, &(source_request){0}).is_sound;
+}
+
+bool trial_safetensors(const uint8_t *data, size_t size) {
+    return file_and_pipe_agree(data, size, &(source_request){.format = "safetensors"}) &&
+           file_and_pipe_agree(data, size,
+                               &(source_request){.format = "safetensors", .member = "x"});
+}
+
+bool trial_cfl(const uint8_t *data, size_t size) {
+    return read_file("input.hdr", data, size, &(source_request){0}).is_sound;
 }

@@ -11,5 +11,7 @@ bool trial_npy(const uint8_t *data, size_t size);
 bool trial_riff(const uint8_t *data, size_t size);
 bool trial_text(const uint8_t *data, size_t size);
 bool trial_sigmf(const uint8_t *data, size_t size);
+bool trial_safetensors(const uint8_t *data, size_t size);
+bool trial_cfl(const uint8_t *data, size_t size);
 
 #endif

@@ -62,11 +62,9 @@ END_TEST
 static const struct {
     const char *name;
     bool (*run)(const uint8_t *data, size_t size);
-} trials[] = {{"npy", trial_npy},
-              {"riff", trial_riff},
-              {"chunk", trial_riff},
-              {"text", trial_text},
-              {"sigmf", trial_sigmf}};
+} trials[] = {{"npy", trial_npy},   {"riff", trial_riff},   {"chunk", trial_riff},
+              {"text", trial_text}, {"sigmf", trial_sigmf}, {"safetensors", trial_safetensors},
+              {"cfl", trial_cfl}};
 
 START_TEST(the_fuzzers_seeds_and_findings_pass) {
     char path[PATH_MAX];
