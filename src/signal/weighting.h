@@ -4,4 +4,7 @@
 
 typedef enum { WEIGHTING_NONE, WEIGHTING_A, WEIGHTING_C } weighting;
 
+/* The factor on the power at a frequency in Hz. It is 1 at 1 kHz. */
+double weighting_power(weighting curve, double frequency);
+
 #endif

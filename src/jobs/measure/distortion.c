@@ -1,0 +1,163 @@
+#include "jobs/measure/distortion.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/checked.h"
+#include "jobs/run/table.h"
+#include "signal/measure/purity.h"
+
+enum { SIGNAL, FREQUENCY, AMPLITUDE, THD, THDN, SNR, SINAD, SFDR, ENOB, COLUMNS };
+
+/* The window is narrow, so frames overlap much. The size keeps 20 Hz clear of the offset. */
+enum { LEAST_SIZE = 8 * PURITY_LOBE, USUAL_SIZE = 1 << 16, MOST_SIZE = 1 << 18, HOPS = 8 };
+
+static const double LEAST_SINAD_DB = 3;
+static const double LEAKAGE = 1e-18; /* of an offset, as a share of its power */
+
+typedef struct {
+    welch average;
+    const distortion_options *options;
+    const source_info *info;
+    report *problems;
+    bool *taken;
+    double *values; /* (COLUMNS, signals), of which `rows` are filled */
+    size_t rows;
+    size_t first_left_out;
+} survey;
+
+typedef struct {
+    char text[REPORT_LINE_BYTES / 2];
+} subject;
+
+static subject name_signal(const survey *all, size_t signal) {
+    subject name;
+    const char *const *names = all->info->signal_names;
+    if (all->average.signals == 1) {
+        (void)snprintf(name.text, sizeof name.text, "%s", all->info->name);
+    } else if (names != NULL) {
+        (void)snprintf(name.text, sizeof name.text, "%s: %s", all->info->name, names[signal]);
+    } else {
+        (void)snprintf(name.text, sizeof name.text, "%s: signal %zu", all->info->name, signal + 1);
+    }
+    return name;
+}
+
+static void warn_of_doubts(const survey *all, size_t signal, const purity *found,
+                           const double *row) {
+    const subject name = name_signal(all, signal);
+    if (found->is_crowded) {
+        report_warn(all->problems,
+                    "%s: the tone at %.6g is too near 0 or half the rate for frames of %zu "
+                    "samples; raise --size, or record for longer",
+                    name.text, row[FREQUENCY], all->average.size);
+    } else if (row[SINAD] < LEAST_SINAD_DB) {
+        report_warn(all->problems, "%s: no tone stands out: the strongest has %.2g%% of the power",
+                    name.text, 100 * found->tone / (found->tone + found->harmonics + found->noise));
+    } else if (!welch_keeps(&all->average, &all->options->average, row[FREQUENCY])) {
+        report_warn(all->problems, "%s: the strongest tone, at %.6g, is outside --fmin and --fmax",
+                    name.text, row[FREQUENCY]);
+    }
+}
+
+static double bin_of(const welch *average, double frequency) {
+    return (frequency - average->range.center) * (double)average->size / average->range.rate;
+}
+
+static bool add_row(void *context, const welch_result *result) {
+    survey *all = context;
+    const welch *average = &all->average;
+    const double scale = (double)average->size * analyser_describe(average->engine)->window_energy;
+    for (size_t bin = 0; bin < average->bins; bin++) {
+        result->power[bin] *= analyser_sides(average->engine, bin) / scale;
+    }
+    const purity found = purity_measure(&(purity_search){
+        result->power, all->taken, average->size, average->range.two_sided, all->options->harmonics,
+        bin_of(average, all->options->average.fmin), bin_of(average, all->options->average.fmax)});
+    if (found.tone <= LEAKAGE * found.offset) {
+        all->first_left_out = all->rows == result->signal ? result->signal : all->first_left_out;
+        return true;
+    }
+    const double rest_db = decibels((found.harmonics + found.noise) / found.tone, 0, 10);
+    const double row[COLUMNS] = {
+        [SIGNAL] = (double)result->signal + 1,
+        [FREQUENCY] = welch_frequency(average, found.bin),
+        [AMPLITUDE] =
+            ldexp(sqrt(found.tone * (average->range.two_sided ? 1 : 2)), result->exponent),
+        [THD] = decibels(found.harmonics / found.tone, 0, 10),
+        [THDN] = rest_db,
+        [SNR] = -decibels(found.noise / found.tone, 0, 10),
+        [SINAD] = -rest_db,
+        [SFDR] = -decibels(found.spur / found.tone, 0, 10),
+        [ENOB] = (-rest_db - 1.76) / 6.02,
+    };
+    warn_of_doubts(all, result->signal, &found, row);
+    for (size_t column = 0; column < COLUMNS; column++) {
+        all->values[column * average->signals + all->rows] = row[column];
+    }
+    all->rows++;
+    return true;
+}
+
+static bool plan_survey(survey *all, source *input) {
+    welch_options options = all->options->average;
+    size_t size = USUAL_SIZE;
+    while (size < MOST_SIZE && (double)size < all->info->rate) {
+        size *= 2;
+    }
+    const size_t wanted = options.frames.size != 0 ? options.frames.size : size;
+    if (!signals_measure(input, wanted, &size)) {
+        return false;
+    }
+    if (size < LEAST_SIZE) {
+        return report_fail(all->problems, "%s: %s of %zu samples is too short; it takes %d",
+                           all->info->name, size == wanted ? "a --size" : "a signal", size,
+                           LEAST_SIZE);
+    }
+    options.default_size = size;
+    options.frames.hop = size / HOPS;
+    options.frames.window = PURITY_WINDOW;
+    if (!welch_plan(&all->average, input, &options) ||
+        !budget_require(source_limits(input),
+                        size_mul(all->average.signals, COLUMNS * sizeof(double)),
+                        "a table of %zu rows", all->average.signals)) {
+        return false;
+    }
+    all->taken = calloc(all->average.bins, sizeof *all->taken);
+    all->values = calloc(all->average.signals + 1, COLUMNS * sizeof *all->values);
+    return (all->taken != NULL && all->values != NULL) || report_no_memory(all->problems);
+}
+
+static bool write_rows(const survey *all, const destination *target, const resources *limits) {
+    static const char *const names[] = {"signal", "frequency", "amplitude", "thd_db", "thdn_db",
+                                        "snr_db", "sinad_db",  "sfdr_db",   "enob"};
+    const size_t signals = all->average.signals;
+    if (all->rows == 0) {
+        return report_fail(all->problems, "%s: the input is %s, so there is no tone to measure",
+                           all->info->name, signals == 0 ? "empty" : "silent");
+    }
+    if (all->rows < signals) {
+        report_warn(all->problems, "%s is silent; %zu of the %zu signals have a row",
+                    name_signal(all, all->first_left_out).text, all->rows, signals);
+    }
+    for (size_t column = 1; column < COLUMNS; column++) {
+        memmove(all->values + column * all->rows, all->values + column * signals,
+                all->rows * sizeof *all->values);
+    }
+    const table_spec spec = {
+        .columns = COLUMNS, .rows = all->rows, .names = names, .words = all->info->signal_names};
+    return table_write(&spec, all->values, target, limits);
+}
+
+bool distortion_run(source *input, const distortion_options *options, const destination *target) {
+    const resources *limits = source_limits(input);
+    survey all = {.options = options, .info = source_describe(input), .problems = limits->report};
+    const bool well = plan_survey(&all, input) && welch_run(&all.average, add_row, &all) &&
+                      write_rows(&all, target, limits);
+    free(all.taken);
+    free(all.values);
+    welch_release(&all.average);
+    return well;
+}

@@ -1,0 +1,20 @@
+/* The frequency response from a stimulus to a response, as a table or a Bode plot. */
+#ifndef JOBS_MEASURE_TRANSFER_H
+#define JOBS_MEASURE_TRANSFER_H
+
+#include "io/sink.h"
+#include "jobs/analysis/welch.h"
+#include "jobs/measure/pair.h"
+#include "picture/request.h"
+#include "picture/value_limits.h"
+
+typedef struct {
+    welch_options average;
+    const picture_request *plot; /* NULL for a table */
+    axis_scale frequency_scale;  /* of the plot */
+    value_limits gains;          /* likewise */
+} transfer_options;
+
+bool transfer_run(const pair *both, const transfer_options *options, const destination *target);
+
+#endif

@@ -1,0 +1,16 @@
+/* Looks at the samples as a measurement reads them, for what would make its answer worthless. */
+#ifndef JOBS_MEASURE_WATCH_H
+#define JOBS_MEASURE_WATCH_H
+
+#include "io/source.h"
+
+typedef struct watch watch;
+
+/* Wraps a fresh source, as a stage does. Reading a NaN or an infinity from it is a failure. The
+ * watch lasts until the source is closed. */
+bool watch_add(source **input, fftk_precision precision, watch **added);
+
+/* Warns if what was read is clipped. Takes NULL. */
+void watch_warn(const watch *seen);
+
+#endif

@@ -1,0 +1,29 @@
+/* Divides a power spectrum between an offset, a tone, its harmonics, and noise. */
+#ifndef SIGNAL_MEASURE_PURITY_H
+#define SIGNAL_MEASURE_PURITY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* This window leaks less than −190 dB beyond so many bins on either side of a tone. */
+#define PURITY_WINDOW "kaiser:26"
+enum { PURITY_LOBE = 9 };
+
+typedef struct {
+    const double *power; /* of each bin in FFT order, with that of its mirror image if it is real */
+    bool *taken;         /* room for as many */
+    size_t size;         /* of the frames */
+    bool is_complex;
+    size_t harmonics; /* the highest that counts */
+    double low, high; /* in bins: harmonics, noise and spurs count between these */
+} purity_search;
+
+typedef struct {
+    double bin; /* of the strongest tone; negative in the upper half of a complex signal's bins */
+    double offset, tone, harmonics, noise, spur; /* powers; the spur is the next strongest tone */
+    bool is_crowded; /* the tone's lobe overlaps the offset's, or that of its mirror image */
+} purity;
+
+purity purity_measure(const purity_search *search);
+
+#endif
