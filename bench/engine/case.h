@@ -1,5 +1,5 @@
-/* A case of the benchmark, written as [r|i]LENGTH[xLENGTH…][*BATCH]: r is a real forward transform
- * and i a real inverse one. */
+/* A case of the benchmark, written as [KIND]LENGTH[xLENGTH…][*BATCH]. The kind r is a real forward
+ * transform, i a real inverse one, and dct1: to dst4: are the cosine and sine transforms. */
 #ifndef BENCH_CASE_H
 #define BENCH_CASE_H
 
@@ -27,6 +27,8 @@ size_t case_points(const bench_case *which);
 double case_flops(const bench_case *which);
 
 /* Each ends with NULL. */
-extern const char *const MAIN_CASES[], *const AWKWARD_CASES[], *const THREAD_CASES[];
+extern const char *const MAIN_CASES[],
+    *const AWKWARD_CASES[], *const CACHE_CASES[], *const SHORT_CASES[], *const COSINE_CASES[],
+                                                                            *const THREAD_CASES[];
 
 #endif

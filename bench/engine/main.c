@@ -1,4 +1,4 @@
-/* bench-engine [--quick] [main|awkward|threads|CASE]…
+/* bench-engine [--quick] [main|awkward|cache|short|cosine|threads|CASE]…
  *
  * Prints Markdown tables of fftk beside FFTW and MKL. --quick skips the long double reference, and
  * checks the results only against each other. */
@@ -25,7 +25,7 @@ typedef struct {
 static bench_case parse_or_exit(const char *text, fftk_precision precision) {
     bench_case which;
     if (!case_parse(text, precision, &which)) {
-        (void)fprintf(stderr, "%s is not of the form [r|i]LENGTH[xLENGTH…][*BATCH]\n", text);
+        (void)fprintf(stderr, "%s is not of the form [KIND]LENGTH[xLENGTH…][*BATCH]\n", text);
         exit(EXIT_FAILURE);
     }
     return which;
@@ -90,7 +90,8 @@ static void race_thread_cases(void) {
 }
 
 int main(int count, char **arguments) {
-    static const char *const everything[] = {"main", "awkward", "threads", NULL};
+    static const char *const everything[] = {"main",   "awkward", "cache", "short",
+                                             "cosine", "threads", NULL};
     const bool quick = count > 1 && strcmp(arguments[1], "--quick") == 0;
     const char *const *wanted = (const char *const *)arguments + 1 + quick;
     isa set = ISA_SCALAR;
@@ -108,6 +109,12 @@ int main(int count, char **arguments) {
             race_cases(&all, MAIN_CASES);
         } else if (strcmp(*wanted, "awkward") == 0) {
             race_cases(&all, AWKWARD_CASES);
+        } else if (strcmp(*wanted, "cache") == 0) {
+            race_cases(&all, CACHE_CASES);
+        } else if (strcmp(*wanted, "short") == 0) {
+            race_cases(&all, SHORT_CASES);
+        } else if (strcmp(*wanted, "cosine") == 0) {
+            race_cases(&all, COSINE_CASES);
         } else if (strcmp(*wanted, "threads") == 0) {
             race_thread_cases();
         } else {

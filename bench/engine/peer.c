@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "fft/kind.h"
+
 enum { FFTW_FORWARD = -1, FFTW_MEASURE = 0, FFTW_PRESERVE_INPUT = 16 };
 
 typedef void any_function(void);
@@ -15,6 +17,16 @@ typedef void *complex_planner(int rank, const int *shape, int batch, void *in, c
 typedef void *real_planner(int rank, const int *shape, int batch, void *in, const int *in_shape,
                            int in_step, int in_distance, void *out, const int *out_shape,
                            int out_step, int out_distance, unsigned flags);
+
+typedef void *cosine_planner(int rank, const int *shape, int batch, void *in, const int *in_shape,
+                             int in_step, int in_distance, void *out, const int *out_shape,
+                             int out_step, int out_distance, const int *kinds, unsigned flags);
+
+/* MKL asks this, and keeps its best kernels from other makers' processors unless it says yes. */
+__attribute__((visibility("default"))) int mkl_serv_intel_cpu_true(void);
+int mkl_serv_intel_cpu_true(void) {
+    return 1;
+}
 
 static any_function *find(const peer *with, const char *name) {
     char symbol[64];
@@ -75,6 +87,13 @@ peer_plan peer_prepare(const peer *with, const bench_case *which, void *in, void
         made.plan = ((complex_planner *)find(with, "plan_many_dft"))(
             rank, shape, batch, in, NULL, 1, points, out, NULL, 1, points, FFTW_FORWARD,
             FFTW_MEASURE);
+    } else if (kind_is_real_to_real(which->kind)) {
+        /* FFTW's numbers for DCT1 to DST4. MKL has no plan for a batch or several axes. */
+        static const int numbers[] = {3, 5, 4, 6, 7, 9, 8, 10};
+        const int kind = numbers[which->kind - FFTK_DCT1];
+        const int kinds[CASE_RANK] = {kind, kind, kind, kind};
+        made.plan = ((cosine_planner *)find(with, "plan_many_r2r"))(
+            rank, shape, batch, in, NULL, 1, points, out, NULL, 1, points, kinds, FFTW_MEASURE);
     } else if (which->kind == FFTK_R2C) {
         made.plan = ((real_planner *)find(with, "plan_many_dft_r2c"))(
             rank, shape, batch, in, NULL, 1, points, out, NULL, 1, bins, FFTW_MEASURE);
