@@ -1,8 +1,6 @@
 #include "base/team.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 
 #include "base/checked.h"
 
@@ -19,7 +17,7 @@ typedef struct {
     unsigned first, end;
 } crew;
 
-static bool start_thread(pthread_t *thread, void *(*run)(void *), void *argument) {
+bool team_start_thread(pthread_t *thread, void *(*run)(void *), void *argument) {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0) {
         return false;
@@ -40,7 +38,7 @@ static void *work(void *argument) {
         crew kept = {queue, all->first, middle};
         crew given = {queue, middle, all->end};
         pthread_t thread;
-        const bool started = start_thread(&thread, work, &given);
+        const bool started = team_start_thread(&thread, work, &given);
         work(&kept);
         if (started) {
             (void)pthread_join(thread, NULL); /* fails only for a thread that is not joinable */

@@ -10,6 +10,7 @@
 #include "fft/fftk.h"
 #include "fft/isa.h"
 #include "fft/kernels.h"
+#include "fft/ranges.h"
 #include "fft/roots.h"
 
 typedef struct memory_chunk memory_chunk;
@@ -19,7 +20,8 @@ typedef struct {
     const kernel_table *kernels[ISA_COUNT];
     size_t kernel_count;
     size_t largest_direct; /* for the axis in hand: larger prime factors need a convolution */
-    unsigned threads;      /* that may fill a large table */
+    unsigned threads;      /* the most that planning or a step may use */
+    crew *crew;            /* NULL until a step wants more than one */
     bool dry;
     fftk_status status;
     size_t bytes;
@@ -30,7 +32,7 @@ typedef struct {
 
 planner planner_start(fftk_precision precision, bool dry) PRIVATE(planner_start);
 
-/* Frees every node and table. */
+/* Frees every node and table, and ends the threads. */
 void planner_release(planner *plan) PRIVATE(planner_release);
 
 /* Zeroed, or NULL after a failure. */
@@ -44,6 +46,9 @@ void *planner_scratch(planner *plan, size_t count, size_t bytes_each) PRIVATE(pl
 
 /* False after a failure and in a dry run; otherwise the caller destroys the table. */
 bool planner_roots(planner *plan, size_t order, root_table *table) PRIVATE(planner_roots);
+
+/* So many threads, for a step or for filling a table. */
+workers planner_workers(planner *plan, unsigned count) PRIVATE(planner_workers);
 
 /* Of the same build. */
 const cosine_table *cosine_kernels(const kernel_table *build) PRIVATE(cosine_kernels);

@@ -1,11 +1,11 @@
 #include "fft/ranges.h"
 
 #include "base/checked.h"
-#include "base/team.h"
 
 enum {
-    RANGES_PER_THREAD = 16,      /* so that a late or slow thread holds nobody up for long */
-    BYTES_PER_THREAD = 512 << 10 /* a sweep over less is done before a thread has started */
+    RANGES_PER_THREAD = 16, /* so that a late or slow thread holds nobody up for long */
+    BYTES_PER_THREAD =
+        512 << 10 /* a sweep over less gains less than moving it between caches costs */
 };
 
 typedef struct {
@@ -21,11 +21,11 @@ static void run_range(void *context, size_t range, unsigned worker) {
     loop->run(loop->context, first, end, worker);
 }
 
-void ranges_share(unsigned threads, size_t count, size_t grain, range_task *run,
+void ranges_share(workers threads, size_t count, size_t grain, range_task *run,
                   const void *context) {
-    const size_t length = size_max(count / grain / RANGES_PER_THREAD / threads, 1) * grain;
+    const size_t length = size_max(count / grain / RANGES_PER_THREAD / threads.count, 1) * grain;
     shared_loop loop = {run, context, count, length, size_max(count / length, 1)};
-    team_run(threads, loop.ranges, run_range, &loop);
+    crew_run(threads.crew, threads.count, loop.ranges, run_range, &loop);
 }
 
 unsigned threads_worth(unsigned threads, size_t bytes) {

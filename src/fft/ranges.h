@@ -5,25 +5,31 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "base/private.h"
+#include "fft/crew.h"
+
+/* So many of a plan's threads. One needs no crew. */
+typedef struct {
+    crew *crew;
+    unsigned count;
+} workers;
 
 typedef void range_task(const void *context, size_t first, size_t end, unsigned worker);
 
-void ranges_share(unsigned threads, size_t count, size_t grain, range_task *run,
-                  const void *context) PRIVATE(ranges_share);
+void ranges_share(workers threads, size_t count, size_t grain, range_task *run, const void *context)
+    PRIVATE(ranges_share);
 
 /* Covers 0 to `count` with ranges that start at multiples of `grain`, and are at least that long if
  * `count` is. */
-static inline void ranges_run(unsigned threads, size_t count, size_t grain, range_task *run,
+static inline void ranges_run(workers threads, size_t count, size_t grain, range_task *run,
                               const void *context) {
-    if (threads <= 1) {
+    if (threads.count <= 1) {
         run(context, 0, count, 0);
     } else {
         ranges_share(threads, count, grain, run, context);
     }
 }
 
-/* How many of the threads are worth starting for a sweep over so many bytes. */
+/* How many of the threads are worth waking for a sweep over so many bytes. */
 unsigned threads_worth(unsigned threads, size_t bytes) PRIVATE(threads_worth);
 
 /* Whether the threads should take separate items. With only a few, they share each item instead. */

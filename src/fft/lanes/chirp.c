@@ -114,7 +114,7 @@ void lane_chirp_run(const lane_chirp *leaf, void *data, size_t span, size_t bloc
             kernels->multiply(scratch, 1, first, span, leaf->chirp, leaf->length, false);
             memset((char *)scratch + leaf->length * bytes, 0,
                    (core->length - leaf->length) * bytes);
-            convolution_run(&leaf->filter, scratch, 1);
+            convolution_run(&leaf->filter, scratch, (workers){.count = 1});
             kernels->multiply(first, span, scratch, 1, leaf->chirp, leaf->length, true);
         }
     }

@@ -74,9 +74,9 @@ static void convolve_blocks(const void *context, size_t first, size_t end, unsig
     }
 }
 
-void convolution_run(const convolution *filter, void *data, unsigned threads) {
+void convolution_run(const convolution *filter, void *data, workers threads) {
     const passes *core = filter->core;
-    const shared_blocks job = {filter, data, passes_shared_level(core, core->count, threads)};
+    const shared_blocks job = {filter, data, passes_shared_level(core, core->count, threads.count)};
     for (size_t level = core->count - 1; level > job.level; level--) {
         pass_share(core, level, in_frequency(core, level), data, NULL, threads);
     }

@@ -14,7 +14,7 @@ typedef struct {
 void convolution_spectrum(const passes *core, void *data) PRIVATE(convolution_spectrum);
 
 /* The result is `length` times too large, and has its real and imaginary parts swapped. */
-void convolution_run(const convolution *filter, void *data, unsigned threads)
+void convolution_run(const convolution *filter, void *data, workers threads)
     PRIVATE(convolution_run);
 
 #endif

@@ -87,7 +87,7 @@ static void run_butterflies(const void *context, size_t first, size_t end, unsig
 }
 
 void pass_share(const passes *core, size_t level, pass_kernel *kernel, void *data, void *scratch,
-                unsigned threads) {
+                workers threads) {
     const shared_pass job = {core, level, kernel, data, scratch};
     ranges_run(threads, core->list[level].span, 1, run_butterflies, &job);
 }
@@ -101,11 +101,11 @@ size_t passes_shared_level(const passes *core, size_t end, unsigned threads) {
     return level;
 }
 
-void passes_share(const passes *core, void *data, size_t end, void *scratch, unsigned threads) {
+void passes_share(const passes *core, void *data, size_t end, void *scratch, workers threads) {
     if (end == 0) {
         return;
     }
-    const size_t level = passes_shared_level(core, end, threads);
+    const size_t level = passes_shared_level(core, end, threads.count);
     const shared_pass job = {core, level, NULL, data, scratch};
     ranges_run(threads, core->list[level].blocks, 1, run_blocks, &job);
     for (size_t above = level + 1; above < end; above++) {

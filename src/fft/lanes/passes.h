@@ -50,7 +50,7 @@ void passes_run(const passes *core, void *data, size_t first, size_t end, void *
     PRIVATE(passes_run);
 
 /* The same from the leaf, with scratch for each thread. */
-void passes_share(const passes *core, void *data, size_t end, void *scratch, unsigned threads)
+void passes_share(const passes *core, void *data, size_t end, void *scratch, workers threads)
     PRIVATE(passes_share);
 
 /* The highest pass before `end` whose blocks are enough to give each thread its own. */
@@ -60,7 +60,7 @@ size_t passes_shared_level(const passes *core, size_t end, unsigned threads)
 /* One pass above the leaf, with its butterflies shared among threads. Without a kernel it is an
  * odd pass, which needs scratch for each thread. */
 void pass_share(const passes *core, size_t level, pass_kernel *kernel, void *data, void *scratch,
-                unsigned threads) PRIVATE(pass_share);
+                workers threads) PRIVATE(pass_share);
 
 static inline size_t pass_block_bytes(const passes *core, size_t level) {
     return core->list[level].radix * core->list[level].span * element_bytes(core->kernels);

@@ -79,7 +79,8 @@ static void fill_twiddles(planner *plan, twiddle_job *job) {
             job->fine[i] = twiddle_of(job, i % TWIDDLE_RUN, i / TWIDDLE_RUN + 1);
         }
     }
-    ranges_run(threads_worth(plan->threads, one->span * (one->radix - 1) * complex_bytes(kernels)),
+    ranges_run(planner_workers(plan, threads_worth(plan->threads, one->span * (one->radix - 1) *
+                                                                      complex_bytes(kernels))),
                butterflies, TWIDDLE_RUN, multiplies ? multiply_twiddles : look_up_twiddles, job);
     free(job->fine);
 }

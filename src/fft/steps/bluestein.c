@@ -12,7 +12,7 @@ typedef struct {
     const void *chirp;
     size_t length;
     convolution filter;
-    unsigned threads;
+    workers threads;
 } bluestein_step;
 
 typedef struct {
@@ -61,7 +61,7 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
     self->chirp = tables.chirp;
     self->length = task->length;
     self->filter = (convolution){tables.core, chirp_spectrum_build(plan, task, &tables), false};
-    self->threads = threads_worth(task->threads, self->base.work_bytes);
+    self->threads = planner_workers(plan, threads_worth(task->threads, self->base.work_bytes));
     return &self->base;
 }
 

@@ -114,9 +114,9 @@ bool bundles_prepare(planner *plan, const problem *task, const problem *fourier,
     self->base = step_for(task, kernels, run, 0);
     self->is_stream = !task->is_spaced && is_stream(task, &self->base, MIDDLE_CACHE);
     const size_t bundles = size_ceil_div(task->inner * task->items, kernels->lanes);
-    self->threads = threads_worth((unsigned)size_min(task->threads, bundles),
-                                  self->base.in_bytes * task->items);
-    self->base.work_bytes = size_mul(self->threads, self->worker_bytes);
+    self->threads = planner_workers(plan, threads_worth((unsigned)size_min(task->threads, bundles),
+                                                        self->base.in_bytes * task->items));
+    self->base.work_bytes = size_mul(self->threads.count, self->worker_bytes);
     return true;
 }
 

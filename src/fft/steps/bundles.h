@@ -25,7 +25,7 @@ struct bundles_step {
     size_t worker_bytes;
     double scale;
     bool is_stream;
-    unsigned threads;
+    workers threads;
 };
 
 /* Fills in all but run_bundle, for a task that rests on the Fourier transform `fourier`. False

@@ -14,7 +14,7 @@ typedef struct {
     size_t in_step, out_step;    /* from row to row, in complex numbers */
     size_t data_bytes, worker_bytes;
     double scale;
-    unsigned threads;
+    workers threads;
 } columns_step;
 
 typedef struct {
@@ -89,9 +89,10 @@ const step *columns_build(planner *plan, const problem *task, const recipe *chos
     self->worker_bytes = size_add(self->data_bytes, work_part(1, core->scratch_bytes));
     self->scale = task->scale;
     self->base = step_for(task, kernels, run, 0);
-    self->threads = threads_worth((unsigned)size_min(task->threads, self->strips * task->items),
-                                  self->base.in_bytes * task->items);
-    self->base.work_bytes = size_mul(self->threads, self->worker_bytes);
+    self->threads = planner_workers(
+        plan, threads_worth((unsigned)size_min(task->threads, self->strips * task->items),
+                            self->base.in_bytes * task->items));
+    self->base.work_bytes = size_mul(self->threads.count, self->worker_bytes);
     return &self->base;
 }
 

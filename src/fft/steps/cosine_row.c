@@ -10,7 +10,7 @@ typedef struct {
     cosine_edge entry, exit;
     edge_kernel *enter, *leave;
     size_t before, after; /* where the core's input and output stand in the work */
-    unsigned threads;
+    workers threads;
 } cosine_row_step;
 
 typedef struct {
@@ -94,7 +94,7 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
                               cosine_kernels(kernels)->leave[method.exit.bulk.form],
                               core->work_bytes,
                               after,
-                              threads_worth(task->threads, room)};
+                              planner_workers(plan, threads_worth(task->threads, room))};
     add_twiddles(plan, &method, self);
     return &self->base;
 }

@@ -23,7 +23,7 @@ typedef struct {
     unsigned shift;
     size_t data_bytes, worker_bytes;
     size_t shared_bytes; /* of the work; after them is room for a signal, needed if in == out */
-    unsigned threads;
+    workers threads;
 } four_step;
 
 typedef struct {
@@ -121,9 +121,10 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
     self->data_bytes =
         work_part((self->width / kernels->lanes + 1) * strip_pitch(core), element_bytes(kernels));
     self->worker_bytes = size_add(self->data_bytes, work_part(1, core->scratch_bytes));
-    self->threads =
-        threads_worth((unsigned)size_min(task->threads, self->strips), second->in_bytes);
-    self->shared_bytes = size_max(size_mul(self->threads, self->worker_bytes), second->work_bytes);
+    self->threads = planner_workers(
+        plan, threads_worth((unsigned)size_min(task->threads, self->strips), second->in_bytes));
+    self->shared_bytes =
+        size_max(size_mul(self->threads.count, self->worker_bytes), second->work_bytes);
     self->base =
         step_for(task, kernels, run, size_add(self->shared_bytes, work_part(1, second->in_bytes)));
     return &self->base;

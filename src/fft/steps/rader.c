@@ -25,7 +25,7 @@ typedef struct {
     const void *spectrum;
     double scale;
     size_t signal_bytes; /* the work starts with two signals */
-    unsigned threads;
+    workers threads;
 } rader_step;
 
 typedef struct {
@@ -175,9 +175,15 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
     uint32_t *powers = planner_table(plan, shorter.length, sizeof *powers);
     void *spectrum = planner_table(plan, signal_bytes, 1);
     const step base = step_for(task, kernels, run, size_add(2 * signal_bytes, cycle->work_bytes));
-    *self = (rader_step){base,           kernels,      cycle,
-                         shorter.length, powers,       spectrum,
-                         task->scale,    signal_bytes, threads_worth(task->threads, signal_bytes)};
+    *self = (rader_step){base,
+                         kernels,
+                         cycle,
+                         shorter.length,
+                         powers,
+                         spectrum,
+                         task->scale,
+                         signal_bytes,
+                         planner_workers(plan, threads_worth(task->threads, signal_bytes))};
     if (spectrum != NULL) {
         fill_powers(powers, task->length);
         fill_spectrum(plan, task, self, spectrum);

@@ -8,7 +8,7 @@ typedef struct {
     const kernel_table *kernels;
     const step *paired;
     recombination with;
-    unsigned threads;
+    workers threads;
     bool is_stream;
 } real_even_step;
 
@@ -101,13 +101,13 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
                           ? step_for(task, kernels, run_from_real, paired->work_bytes)
                           : step_for(task, kernels, run_to_real,
                                      size_add(paired->work_bytes, work_part(1, paired->in_bytes)));
-    *self = (real_even_step){base,
-                             kernels,
-                             paired,
-                             recombination_build(plan, kernels, task),
-                             threads_worth(task->threads, paired->in_bytes / 2),
-                             is_stream(task, &base, NEAR_CACHE) ||
-                                 is_stream(task, &base, MIDDLE_CACHE)};
+    *self = (real_even_step){
+        base,
+        kernels,
+        paired,
+        recombination_build(plan, kernels, task),
+        planner_workers(plan, threads_worth(task->threads, paired->in_bytes / 2)),
+        is_stream(task, &base, NEAR_CACHE) || is_stream(task, &base, MIDDLE_CACHE)};
     return &self->base;
 }
 

@@ -6,7 +6,7 @@
 typedef struct {
     step base;
     const step *child;
-    unsigned threads;
+    workers threads;
 } shared_step;
 
 typedef struct {
@@ -26,7 +26,7 @@ static void run(const step *base, const void *in, void *out, void *work, size_t 
     const shared_step *self = (const shared_step *)base;
     const shared_items job = {self->child, in, out, work};
     /* Many items go in whole bundles. */
-    const size_t grain = count / MAX_LANES / MAX_LANES >= self->threads ? MAX_LANES : 1;
+    const size_t grain = count / MAX_LANES / MAX_LANES >= self->threads.count ? MAX_LANES : 1;
     ranges_run(self->threads, count, grain, run_items, &job);
 }
 
@@ -37,6 +37,6 @@ const step *shared_build(planner *plan, const step *child, unsigned threads) {
     }
     const step base = {run, child->in_bytes, child->out_bytes,
                        size_mul(threads, child->work_bytes)};
-    *self = (shared_step){base, child, threads};
+    *self = (shared_step){base, child, planner_workers(plan, threads)};
     return &self->base;
 }

@@ -18,7 +18,7 @@ typedef struct {
     size_t arrays, data_bytes;
     bool fits_out; /* the elements take just the room of the result, so they can wait there */
     bool is_stream;
-    unsigned threads;
+    workers threads;
 } single_step;
 
 static char *elements_for(const single_step *self, const void *in, void *out, void *work) {
@@ -107,10 +107,10 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
     self->arrays = whole ? 1 : groups;
     self->data_bytes = work_part(groups * strip_pitch(core), element_bytes(kernels));
     self->fits_out = whole;
-    self->threads = threads_worth(task->threads, self->data_bytes);
+    self->threads = planner_workers(plan, threads_worth(task->threads, self->data_bytes));
     self->base =
-        step_for(task, kernels, self->threads > 1 ? run_shared : run,
-                 size_add(self->data_bytes, work_part(self->threads, core->scratch_bytes)));
+        step_for(task, kernels, self->threads.count > 1 ? run_shared : run,
+                 size_add(self->data_bytes, work_part(self->threads.count, core->scratch_bytes)));
     self->is_stream = is_stream(task, &self->base, MIDDLE_CACHE);
     return &self->base;
 }

@@ -18,7 +18,7 @@ typedef struct {
     size_t inner, group;
     staged_side from, to;
     size_t before, after, worker_bytes; /* the copies follow the work of the rows */
-    unsigned threads;
+    workers threads;
 } staged_step;
 
 typedef struct {
@@ -110,11 +110,11 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
                           side_for(task, problem_input(task), group, kernels->real_bytes),
                           side_for(task, problem_output(task), group, kernels->real_bytes),
                           rows->work_bytes,
-                          .threads = shares ? threads : 1};
+                          .threads = planner_workers(plan, shares ? threads : 1)};
     self->after = size_add(self->before, work_part(self->from.is_copied * group, rows->in_bytes));
     self->worker_bytes =
         size_add(self->after, work_part(self->to.is_copied * group, rows->out_bytes));
-    self->base.work_bytes = size_mul(self->threads, self->worker_bytes);
+    self->base.work_bytes = size_mul(self->threads.count, self->worker_bytes);
     return &self->base;
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     const step *child;
     size_t child_items;
     ptrdiff_t real_bytes;
-    unsigned threads;
+    workers threads;
     size_t places, depth;
     loop loops[]; /* the outermost first */
 } loops_step;
@@ -79,8 +79,8 @@ static loops_step *gather_loops(planner *plan, const strided *tensor, size_t lef
     return self;
 }
 
-static const step *finish(const planner *plan, loops_step *self, const step *child,
-                          size_t child_items, unsigned threads) {
+static const step *finish(planner *plan, loops_step *self, const step *child, size_t child_items,
+                          unsigned threads) {
     if (self == NULL || child == NULL) {
         return NULL;
     }
@@ -88,7 +88,7 @@ static const step *finish(const planner *plan, loops_step *self, const step *chi
     self->child = child;
     self->child_items = child_items;
     self->real_bytes = (ptrdiff_t)plan->kernels[0]->real_bytes;
-    self->threads = threads;
+    self->threads = planner_workers(plan, threads);
     return self->depth == 0 && child_items == 1 ? child : &self->base;
 }
 

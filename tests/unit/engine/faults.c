@@ -11,7 +11,7 @@
 
 static struct {
     bool watching, no_threads;
-    long allocations, failing, held;
+    long allocations, failing, held, threads;
 } fault;
 
 static bool grants(void) {
@@ -51,6 +51,7 @@ void watched_free(void *block) {
 
 int watched_start(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
                   void *argument) {
+    fault.threads++;
     return fault.no_threads ? EAGAIN : real_start(thread, attributes, run, argument);
 }
 
@@ -139,6 +140,22 @@ START_TEST(threads_that_cannot_start_are_done_without) {
 }
 END_TEST
 
+START_TEST(a_plan_starts_its_threads_once_and_a_small_one_none) {
+    const size_t length = _i == 0 ? 4096 : 1 << 18;
+    const fftk_spec spec = {.rank = 1, .shape = &length, .threads = 2};
+    float *data = must_allocate(2 * length, sizeof *data);
+    fftk_plan *plan = NULL;
+    fault.threads = 0;
+    ck_assert_int_eq(fftk_plan_create(&spec, &plan), FFTK_OK);
+    for (int round = 0; round < 3; round++) {
+        ck_assert_int_eq(fftk_execute(plan, data, data, NULL), FFTK_OK);
+    }
+    ck_assert_int_eq(fault.threads, _i);
+    fftk_plan_destroy(plan);
+    free(data);
+}
+END_TEST
+
 static fftk_status status_of(fftk_spec spec) {
     fftk_plan *plan = NULL;
     const fftk_status status = fftk_plan_create(&spec, &plan);
@@ -217,6 +234,7 @@ void add_tests(TCase *cases) {
     tcase_add_loop_test(cases, a_run_with_work_allocates_nothing, 0, count);
     tcase_add_loop_test(cases, an_estimate_allocates_nothing, 0, KINDS);
     tcase_add_test(cases, threads_that_cannot_start_are_done_without);
+    tcase_add_loop_test(cases, a_plan_starts_its_threads_once_and_a_small_one_none, 0, 2);
     tcase_add_test(cases, wrong_specifications_are_refused);
     tcase_add_test(cases, wrong_buffers_are_refused);
     tcase_add_test(cases, an_empty_batch_does_nothing);

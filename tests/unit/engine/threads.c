@@ -1,7 +1,10 @@
 /* The bits do not depend on the threads, whether they share one transform or one plan. */
+#include <fenv.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "unit/engine/trial.h"
 #include "unit/unit.h"
@@ -80,7 +83,81 @@ START_TEST(many_threads_run_one_plan) {
 }
 END_TEST
 
+START_TEST(so_does_a_cosine_transform) {
+    static const size_t shapes[][2] = {{2, 140001}, {2, 150000}, {301, 500}};
+    fftk_spec spec = {(fftk_kind)(FFTK_DCT1 + _i), FFTK_DOUBLE, .rank = 2, .shape = shapes[_i % 3]};
+    double *in = random_signal(input_reals(&spec), 1);
+    void *alone = guarded_run(&spec, in, (placement){0});
+    spec.threads = 3;
+    void *shared = guarded_run(&spec, in, (placement){.in_place = true});
+    ck_assert(memcmp(alone, shared, output_reals(&spec) * sizeof(double)) == 0);
+    free(shared), free(alone), free(in);
+}
+END_TEST
+
+enum { SIDE = 320, REALS = 2 * SIDE * SIDE };
+
+/* A plan whose threads have started, and the same plan for one thread. */
+typedef struct {
+    fftk_plan *shared, *alone;
+    double *in, *out;
+} rivals;
+
+static bool agree(const rivals *both) {
+    return fftk_execute(both->shared, both->in, both->out, NULL) == FFTK_OK &&
+           fftk_execute(both->alone, both->in, both->out + REALS, NULL) == FFTK_OK &&
+           memcmp((const char *)both->out, (const char *)(both->out + REALS),
+                  REALS * sizeof(double)) == 0;
+}
+
+static rivals start_rivals(void) {
+    static const size_t shape[] = {SIDE, SIDE};
+    fftk_spec spec = {FFTK_C2C, FFTK_DOUBLE, .rank = 2, .shape = shape};
+    rivals both = {.in = random_signal(REALS, 1), .out = must_allocate(REALS, 2 * sizeof(double))};
+    ck_assert_int_eq(fftk_plan_create(&spec, &both.alone), FFTK_OK);
+    spec.threads = 3;
+    ck_assert_int_eq(fftk_plan_create(&spec, &both.shared), FFTK_OK);
+    ck_assert(agree(&both));
+    return both;
+}
+
+static void end_rivals(rivals both) {
+    fftk_plan_destroy(both.shared);
+    fftk_plan_destroy(both.alone);
+    free(both.in), free(both.out);
+}
+
+START_TEST(a_child_runs_and_destroys_what_it_inherits) {
+    const rivals both = start_rivals();
+    const pid_t child = fork();
+    if (child == 0) {
+        const bool agrees = agree(&both);
+        end_rivals(both);
+        _exit(agrees ? 0 : 1);
+    }
+    int status = -1;
+    ck_assert_int_eq(waitpid(child, &status, 0), child);
+    ck_assert_int_eq(status, 0);
+    ck_assert(agree(&both));
+    end_rivals(both);
+}
+END_TEST
+
+START_TEST(the_threads_round_as_the_caller_does_now) {
+    const rivals both = start_rivals();
+    ck_assert_int_eq(fesetround(FE_UPWARD), 0);
+    for (int round = 0; round < 8; round++) {
+        ck_assert(agree(&both));
+    }
+    ck_assert_int_eq(fesetround(FE_TONEAREST), 0);
+    end_rivals(both);
+}
+END_TEST
+
 void add_tests(TCase *cases) {
+    tcase_add_loop_test(cases, so_does_a_cosine_transform, 0, 8);
+    tcase_add_test(cases, a_child_runs_and_destroys_what_it_inherits);
+    tcase_add_test(cases, the_threads_round_as_the_caller_does_now);
     tcase_add_loop_test(cases, any_thread_count_gives_the_same_bits, 0, 11 * KINDS);
     tcase_add_test(cases, threads_fill_the_same_twiddles);
     tcase_add_loop_test(cases, many_threads_run_one_plan, 0, KINDS);
