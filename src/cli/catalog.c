@@ -16,6 +16,8 @@
     X(generate) X(resample) X(filter) X(tune) X(hilbert) X(envelope) \
     HEADING("Signal analysis") \
     X(stft) X(istft) X(mel) X(mfcc) X(spectrum) X(peaks) X(convolve) X(correlate) \
+    HEADING("Measurements") \
+    X(transfer) X(deconvolve) X(distortion) X(bands) X(delay) \
     HEADING("Pictures") \
     X(spectrogram) X(plot) \
     HEADING("Tensor tools") \
