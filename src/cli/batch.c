@@ -70,11 +70,16 @@ static char *output_path(const char *directory, const char *input, const char *e
 static batch_file identify(const char *path) {
     struct stat status;
     batch_file file = {.input = path};
-    if (stat(path, &status) == 0) {
+    file.bytes = stat(path, &status) == 0 ? (size_t)status.st_size : 0;
+    /* Either name of a pair stands for both files. */
+    const file_format format = format_from_extension(path);
+    char *description =
+        format_is_written(format, FAMILY_PAIR) ? pair_path(path, format, PAIR_DESCRIPTION) : NULL;
+    if ((description != NULL && stat(description, &status) == 0) || stat(path, &status) == 0) {
         file.device = status.st_dev;
         file.inode = status.st_ino;
-        file.bytes = (size_t)status.st_size;
     }
+    free(description);
     return file;
 }
 
