@@ -5,11 +5,11 @@
 
 #include "base/checked.h"
 #include "io/arrays/members.h"
+#include "io/files/bytes.h"
 #include "io/format_table.h"
 #include "io/optional.h"
 
-/* Deflate's best is a match of 258 bytes in two bits. */
-enum { MOST_DEFLATION = 1032, MOST_READ = 1 << 30 };
+enum { MOST_READ = 1 << 30 };
 
 /* clang-format off */
 #define ZIP_FUNCTIONS(X) \

@@ -1,9 +1,12 @@
-/* Integers in file headers. */
+/* Integers in file headers, and what bounds the sizes that they claim. */
 #ifndef IO_FILES_BYTES_H
 #define IO_FILES_BYTES_H
 
 #include <stddef.h>
 #include <stdint.h>
+
+/* Deflate's best is a match of 258 bytes in two bits. */
+enum { MOST_DEFLATION = 1032 };
 
 static inline uint64_t load_little(const unsigned char *bytes, size_t width) {
     uint64_t value = 0;

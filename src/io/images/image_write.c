@@ -53,7 +53,8 @@ static bool check_shape(const char *name, const layout *delivered, report *probl
 bool png_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
     const sink_request *request = &plan->request;
     const dtype result = sink_plan_result_type(request, delivered->type);
-    plan->written = dtype_working(dtype_precision(result), false);
+    plan->written =
+        dtype_working(dtype_size(result) <= 2 ? FFTK_SINGLE : dtype_precision(result), false);
     if (request->has_type && request->type.part != SCALAR_UINT8 &&
         request->type.part != SCALAR_UINT16) {
         return report_fail(problems,
@@ -64,7 +65,7 @@ bool png_plan(const char *name, const layout *delivered, report *problems, sink_
            (!result.is_complex || request->may_drop_imaginary ||
             report_fail(problems,
                         "%s: the result is complex, and PNG would drop its imaginary part; choose "
-                        "one with --part",
+                        "one with --part, or another format with --to",
                         name));
 }
 

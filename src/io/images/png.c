@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "base/checked.h"
+#include "io/files/bytes.h"
 #include "io/images/image_write.h"
 
-/* Deflate's best is a match of 258 bytes in two bits. */
-enum { MOST_DEFLATION = 1032, DEFLATE_LEVEL = 2 };
+enum { DEFLATE_LEVEL = 2 };
 
 /* Its warnings are about chunks that do not change the stored numbers. */
 static void ignore_warning(png_structp png, png_const_charp doubt) {

@@ -4,6 +4,7 @@
 
 #include "base/budget.h"
 #include "base/checked.h"
+#include "io/arrays/payload.h"
 #include "io/images/tiff_page.h"
 
 typedef struct {
@@ -83,7 +84,7 @@ static bool make_room(tiff_reader *self, tiling *tiles) {
                         file->input->file.name)) {
         return false;
     }
-    self->block = calloc(block + widened, 1);
+    self->block = calloc(size_max(block + widened, 1), 1);
     if (self->block == NULL) {
         return report_no_memory(file->limits->report);
     }
@@ -174,25 +175,39 @@ static size_t pages_claimed(const tiff_file *file) {
         return 0;
     }
     const char *line = strstr(text, key);
-    return line == NULL ? 0 : strtoul(line + strlen(key), NULL, 10);
+    return line == NULL ? 0 : size_min(strtoul(line + strlen(key), NULL, 10), PTRDIFF_MAX);
 }
 
 static bool survey(tiff_reader *self, image_shape *shape) {
     tiff_file *file = &self->file;
-    const size_t claimed = pages_claimed(file);
     *shape = self->page.shape;
     for (bool found = true; found; shape->pages += found) {
         if (!turn_page(file, &found) || (found && !match_page(self, shape, shape->pages + 1))) {
             return false;
         }
     }
-    if (claimed > shape->pages) {
-        report_warn(
-            file->limits->report,
-            "%s: ImageJ counts %zu pages, but only %zu have tags and are read; save it as BigTIFF",
-            file->input->file.name, claimed, shape->pages);
-    }
     return true;
+}
+
+/* Those pages follow the first without a gap. */
+static bool open_untagged_pages(source_file *from, const tiff_reader *self, size_t pages) {
+    const tiff_file *file = &self->file;
+    const tiff_page *page = &self->page;
+    uint16_t compression = 0;
+    (void)file->GetFieldDefaulted(file->handle, TIFFTAG_COMPRESSION, &compression);
+    if (compression != COMPRESSION_NONE || page->samples > 1 || is_packed(page) ||
+        page->palette[0] != NULL || file->IsTiled(file->handle)) {
+        return input_fail(&from->input,
+                          "ImageJ counts %zu pages, but only one has tags, and such a stack is "
+                          "read only if it is plain grey; save it as BigTIFF",
+                          pages);
+    }
+    const payload data = {
+        .layout = {page->shape.type, ORDER_C, 3, {pages, page->shape.height, page->shape.width}},
+        .bytes = file->IsBigEndian(file->handle) ? BYTES_BIG : BYTES_LITTLE,
+        .offset = file->GetStrileOffset(file->handle, 0),
+        .is_member = true};
+    return payload_open(from, &data);
 }
 
 static void warn_of_meaning(const tiff_page *page, const input_file *input) {
@@ -231,8 +246,24 @@ bool tiff_open(source_file *from) {
     const tdir_t first = found ? file->CurrentDirectory(file->handle) : 0;
     image_shape shape;
     if (!go_to(self, first) || !survey(self, &shape) || !go_to(self, first) ||
-        !match_page(self, &shape, 1) || !image_begin(&self->base, &shape) || !read_page(self)) {
+        !match_page(self, &shape, 1)) {
         return false;
+    }
+    /* Other programs copy the description to a page that they take out, so the size must agree. */
+    const size_t claimed = shape.pages == 1 ? pages_claimed(file) : 0;
+    const size_t page_bytes = size_mul(size_mul(shape.height, shape.width),
+                                       (size_t)self->page.samples * self->page.bits) /
+                              8;
+    const bool has_more = claimed > 1 && from->input.size >= size_mul(claimed, page_bytes);
+    if (has_more ? !open_untagged_pages(from, self, claimed)
+                 : !image_begin(&self->base, &shape) || !read_page(self)) {
+        return false;
+    }
+    if (claimed > 1 && !has_more) {
+        report_warn(
+            from->limits->report,
+            "%s: ImageJ counts %zu pages, but the file is too short for them, and one is read",
+            from->info.name, claimed);
     }
     warn_of_meaning(&self->page, &from->input);
     if (!found) {

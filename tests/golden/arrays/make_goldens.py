@@ -66,6 +66,9 @@ def make_images():
     first, *rest = map(Image.fromarray, saved("pages.npy", random.standard_normal((4, 3, 5), "float32")))
     first.save("pages.tif", save_all=True, append_images=rest, compression="tiff_lzw")
     first.save("uneven.tif", save_all=True, append_images=[rest[0].crop((0, 0, 2, 2))])
+    first.save("pages_imagej.tif", description="ImageJ=1.54f\nimages=4\n")
+    with Path("pages_imagej.tif").open("ab") as stack:
+        stack.writelines(page.tobytes() for page in rest)
     indexed.save("animated.png", save_all=True, append_images=[indexed.rotate(180)])
 
     y, x = np.mgrid[:HEIGHT, :WIDTH]
