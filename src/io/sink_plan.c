@@ -18,6 +18,21 @@ dtype sink_plan_result_type(const sink_request *request, dtype delivered) {
                                        : part_result_type(request->part, working(delivered));
 }
 
+scalar_type sink_plan_pcm_like(scalar_type type) {
+    switch (type) {
+    case SCALAR_UINT8:
+        return SCALAR_PCMU8;
+    case SCALAR_INT8:
+        return SCALAR_PCM8;
+    case SCALAR_INT16:
+        return SCALAR_PCM16;
+    case SCALAR_INT32:
+        return SCALAR_PCM32;
+    default:
+        return type;
+    }
+}
+
 bool sink_plan_refuse_real(const char *name, const char *cause, const char *detail,
                            report *problems) {
     return report_fail(problems,

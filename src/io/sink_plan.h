@@ -44,6 +44,9 @@ bool aiff_plan(const char *name, const layout *delivered, report *problems, sink
 /* What those rules share. The result is what --part leaves of the delivered type. */
 dtype sink_plan_result_type(const sink_request *request, dtype delivered);
 
+/* PCM of the width of a plain integer type, if there is such; otherwise the type itself. */
+scalar_type sink_plan_pcm_like(scalar_type type);
+
 /* Fails, because `cause` and `detail` together would drop an imaginary part. */
 bool sink_plan_refuse_real(const char *name, const char *cause, const char *detail,
                            report *problems);

@@ -20,18 +20,7 @@ static const char *part_name(scalar_type part) {
 
 /* SigMF's integers are read as scaled ones, so plain integers keep their bits and gain a scale. */
 static scalar_type scaled(scalar_type part) {
-    switch (part) {
-    case SCALAR_UINT8:
-        return SCALAR_IQU8;
-    case SCALAR_INT8:
-        return SCALAR_PCM8;
-    case SCALAR_INT16:
-        return SCALAR_PCM16;
-    case SCALAR_INT32:
-        return SCALAR_PCM32;
-    default:
-        return part;
-    }
+    return part == SCALAR_UINT8 ? SCALAR_IQU8 : sink_plan_pcm_like(part);
 }
 
 bool sigmf_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
@@ -51,10 +40,10 @@ bool sigmf_plan(const char *name, const layout *delivered, report *problems, sin
         return report_fail(problems, "%s: SigMF needs a channel, and the shape is %s", name,
                            layout_shape_text(delivered).text);
     }
-    if (request->part == PART_WHOLE && plan->written.part == delivered->type.part) {
-        plan->taken_as.part = scaled(delivered->type.part);
-    }
     plan->written.part = scaled(plan->written.part);
+    if (request->part == PART_WHOLE && plan->written.part == scaled(delivered->type.part)) {
+        plan->taken_as.part = plan->written.part;
+    }
     if (part_name(plan->written.part) == NULL) {
         if (request->has_type) {
             return report_fail(

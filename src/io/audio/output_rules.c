@@ -2,21 +2,6 @@
 
 #include <math.h>
 
-static scalar_type pcm_of_same_width(scalar_type type) {
-    switch (type) {
-    case SCALAR_UINT8:
-        return SCALAR_PCMU8;
-    case SCALAR_INT8:
-        return SCALAR_PCM8;
-    case SCALAR_INT16:
-        return SCALAR_PCM16;
-    case SCALAR_INT32:
-        return SCALAR_PCM32;
-    default:
-        return type;
-    }
-}
-
 static bool holds(const audio_limits *limits, scalar_type type) {
     if (type == SCALAR_PCM32 || type == SCALAR_FLOAT32 || type == SCALAR_FLOAT64) {
         return limits->has_wide_samples;
@@ -28,14 +13,14 @@ static bool holds(const audio_limits *limits, scalar_type type) {
 static bool choose_encoding(const audio_limits *limits, const char *name, dtype delivered,
                             report *problems, sink_plan *plan) {
     const sink_request *request = &plan->request;
-    plan->taken_as.part = pcm_of_same_width(delivered.part);
+    plan->taken_as.part = sink_plan_pcm_like(delivered.part);
     if (dtype_kind(plan->taken_as) == KIND_INTEGER) {
         return report_fail(problems,
                            "%s: audio has no PCM like %s; cast it to int16, int32 or a "
                            "floating type first",
                            name, dtype_name(delivered));
     }
-    scalar_type encoding = request->has_type       ? pcm_of_same_width(request->type.part)
+    scalar_type encoding = request->has_type       ? sink_plan_pcm_like(request->type.part)
                            : request->has_encoding ? request->encoding
                            : dtype_kind(delivered) == KIND_INTEGER ? plan->taken_as.part
                                                                    : SCALAR_FLOAT32;
