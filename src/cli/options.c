@@ -17,6 +17,7 @@ enum { MOST_FRACTION = 96, MOST_HARMONICS = 10000 };
 static const choice norms[] = {
     {"backward", FFTK_NORM_BACKWARD}, {"ortho", FFTK_NORM_ORTHO}, {"forward", FFTK_NORM_FORWARD},
     {0}};
+static const choice cosine_types[] = {{"1", 1}, {"2", 2}, {"3", 3}, {"4", 4}, {0}};
 static const choice modes[] = {
     {"full", CONVOLVE_FULL}, {"same", CONVOLVE_SAME}, {"valid", CONVOLVE_VALID}, {0}};
 static const choice pads[] = {
@@ -62,6 +63,8 @@ static const char types[] =
     "complex32 complex64 complex128 pcmu8 pcm16 pcm24 pcm32 cu8 ci8 ci16 ci32 cf32 cf64";
 
 const option_row option_table[OPTION_COUNT] = {
+    [OPTION_TYPE] = {CHOICE("type", cosine_type,
+        "which cosine or sine transform (default 2)", cosine_types)},
     [OPTION_AXES] = {VALUE("axes", "LIST", VALUE_AXES, axes,
         "the axes to work along; negative ones count from the end"),
         .letters = "a", .alias = "axis"},

@@ -19,6 +19,7 @@
 typedef enum {
     OPTION_END,
 
+    OPTION_TYPE,
     OPTION_AXES,
     OPTION_NDIM,
     OPTION_SIZES,
@@ -167,6 +168,7 @@ typedef struct {
     /* 0 for an option that was not given; otherwise it rises along the command line. */
     unsigned given[OPTION_COUNT];
 
+    unsigned cosine_type;
     axis_list axes;
     size_t ndim;
     length_list sizes; /* OPTION_SIZES */
