@@ -22,26 +22,34 @@ static double encoding_step(dtype encoding) {
 }
 
 /* At full scale two equal samples make a top, and the encoding tells the step. At any other level
- * it takes three, and the step is the least that the signal makes. */
-bool clipping_found(const clipping_search *search) {
+ * it takes three, and the step is the least that the signal makes: `step` is then 0. */
+static bool has_steep_top(const clipping_search *search, size_t first, double level, double step) {
     const size_t stride = search->stride;
-    const double step = encoding_step(search->encoding);
-    const bool is_full = search->peak >= 1 - step && search->peak <= 1;
-    const double level = is_full ? 1 - step : search->peak;
-    if (search->peak == 0 || !measure_kernels_for(search->precision)
-                                  ->repeats_at(search->values, search->count, stride, level)) {
-        return false;
-    }
     double least_step = INFINITY;
     double steepest = 0;
-    for (size_t i = stride; i + 2 * stride < search->count; i++) {
+    for (size_t i = first + stride; i + 2 * stride < search->count; i += stride) {
         const double here = value_at(search, i);
         const double rise = fabs(here - value_at(search, i - stride));
         least_step = rise > 0 && rise < least_step ? rise : least_step;
         if (fabs(here) >= level && here == value_at(search, i + stride) &&
-            (is_full || here == value_at(search, i + 2 * stride))) {
+            (step > 0 || here == value_at(search, i + 2 * stride))) {
             steepest = fmax(steepest, rise);
         }
     }
-    return least_step < level && steepest > STEEP_STEPS * (is_full ? step : least_step);
+    return least_step < level && steepest > STEEP_STEPS * (step > 0 ? step : least_step);
+}
+
+bool clipping_found(const clipping_search *search) {
+    const double step = encoding_step(search->encoding);
+    const bool is_full = search->peak >= 1 - step && search->peak <= 1;
+    const double level = is_full ? 1 - step : search->peak;
+    const measure_kernels *kernels = measure_kernels_for(search->precision);
+    if (level == 0 || !kernels->repeats_at(search->values, search->count, search->stride, level)) {
+        return false;
+    }
+    bool found = false;
+    for (size_t first = 0; !found && first < search->stride; first++) {
+        found = has_steep_top(search, first, level, is_full ? step : 0);
+    }
+    return found;
 }

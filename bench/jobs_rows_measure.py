@@ -1,0 +1,33 @@
+"""The measurements: their speed, and their memory on long inputs."""
+
+from jobs_inputs import stereo
+from jobs_rows import READ_WAV, TEN_MINUTES, Peer, Row
+
+SCIPY_TRANSFER = READ_WAV + (
+    "frames = dict(fs=rate, nperseg=8192, detrend=False); "
+    "f, cross = scipy.signal.csd(x[0], x[1], **frames); "
+    "response = cross / scipy.signal.welch(x[0], **frames)[1]; "
+    "coherence = scipy.signal.coherence(x[0], x[1], **frames)[1]; ")
+READ_TABLE = "import numpy; got = numpy.loadtxt('out.csv', delimiter=',', skiprows=1).T; "
+HOUR = {"in.wav": stereo(3600)}
+
+# Each channel of `stereo` is a tone of amplitude 8000 in white noise with an RMS of 1500.
+ROWS = [
+    Row("transfer", "`transfer`, ten minutes of stereo", "fftk transfer in.wav -o out.csv", TEN_MINUTES,
+        (Peer("SciPy", SCIPY_TRANSFER + "numpy.savetxt('out.csv', numpy.c_[f, 20 * numpy.log10(abs(response)), "
+              "numpy.angle(response, deg=True), coherence], delimiter=',')", "scipy"),),
+        faster_than=("SciPy", 30), most_mib=64,
+        check=Peer("SciPy", SCIPY_TRANSFER + READ_TABLE
+                   + "error = 10 ** (got[1] / 20) * numpy.exp(1j * numpy.radians(got[2])) - response; "
+                   "assert numpy.linalg.norm(error) < 1e-4 * numpy.linalg.norm(response); "
+                   "assert abs(got[3] - coherence).max() < 1e-4", "scipy")),
+    Row("hour-bands", "`bands`, an hour of stereo", "fftk bands in.wav -o out.csv", HOUR, most_mib=64,
+        check=Peer("theory", READ_TABLE + "noise = 1500**2 * (got[2, -1] - got[1, 0]) / 22050; "
+                   "want = (8000**2 / 2 + noise) / 32768**2; "
+                   "assert abs((got[3:] ** 2).sum(1) / want - 1).max() < 0.01", "numpy")),
+    Row("hour-distortion", "`distortion`, an hour of stereo", "fftk distortion in.wav -o out.csv", HOUR,
+        most_mib=64,
+        check=Peer("theory", READ_TABLE + "want = numpy.array([0.0627, 0.2113]) * 44100 / (2 * numpy.pi); "
+                   "assert abs(got[1] - want).max() < 0.2 and abs(got[2] * 32768 / 8000 - 1).max() < 0.01",
+                   "numpy")),
+]
