@@ -13,6 +13,7 @@ enum {
     LONGEST_WINDOW = 1 << 17,
     LONGEST_MEASURED = 1 << 14,
     MOST_PADDING = 8,
+    UNSEEN_PADDING = 16,    /* more raises a peak by less than 0.02 dB */
     SPARE_POINTS = 1 << 25, /* of transforms in all: work that nobody waits for */
     FRAMES_A_COLUMN = 4,    /* so that a column's frames are centred on it to an eighth */
     COARSEST_OVERLAP = 8,   /* the power of frames that are this close can be interpolated */
@@ -79,6 +80,15 @@ static size_t choose_size(const row_grid *grid, size_t window_length, size_t fra
     return size;
 }
 
+/* Where a --size far beyond the window would take long, a smaller one gives the same pixels. */
+static size_t trim_size(const row_grid *grid, size_t size, size_t window_length, size_t frames) {
+    while (size % 2 == 0 && size / 2 / UNSEEN_PADDING >= window_length &&
+           (double)size * row_grid_spacing(grid, 0) >= 4 && size_mul(frames, size) > SPARE_POINTS) {
+        size /= 2;
+    }
+    return size;
+}
+
 bool spectrogram_choose_frames(const spectrogram_request *request, const row_grid *grid,
                                size_t length, size_t columns, window *taper, framing *cut,
                                report *problems) {
@@ -98,8 +108,10 @@ bool spectrogram_choose_frames(const spectrogram_request *request, const row_gri
     }
     const size_t hop =
         request->hop != 0 ? request->hop : choose_hop(covering, span, length, columns);
-    const size_t size =
-        request->size != 0 ? request->size : choose_size(grid, span, length / hop + 1);
+    const size_t frames = length / hop + 1;
+    const size_t size = request->size == 0  ? choose_size(grid, span, frames)
+                        : request->hop == 0 ? trim_size(grid, request->size, span, frames)
+                                            : request->size;
     *cut = framing_padded(size, hop, PAD_ZERO);
     if (request->hop == 0) {
         cut->after += (hop + size % 2) / 2; /* the last samples get a frame near them too */
