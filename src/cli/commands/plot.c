@@ -1,7 +1,7 @@
 #include "jobs/picture/plot.h"
 
-#include "cli/commands/analysis.h"
 #include "cli/picture_options.h"
+#include "cli/requests.h"
 
 static bool draw(const invocation *call, source *input) {
     const settings *options = call->options;
@@ -24,7 +24,12 @@ static bool draw(const invocation *call, source *input) {
 }
 
 static bool run(invocation *call) {
-    return with_input(call, draw);
+    source_request request = input_request(call, 0);
+    request.takes_frequencies = true;
+    source *input = NULL;
+    const bool well = open_requested(call, call->inputs[0], &request, &input) && draw(call, input);
+    source_close(input);
+    return well;
 }
 
 const command plot_command = {

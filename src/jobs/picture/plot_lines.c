@@ -1,18 +1,16 @@
 /* A line for each signal. A long one is cut into stretches, which keep their two extremes. A table
  * with frequencies is kept whole, since its rows need not be evenly spaced. */
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/checked.h"
+#include "io/views/column_names.h"
 #include "jobs/picture/plot_scan.h"
 #include "picture/chart.h"
 #include "picture/symbol.h"
 
 enum { STRETCHES_PER_PIXEL = 8 };
-
-static const char frequency_name[] = "frequency";
 
 typedef struct {
     const source_info *info;
@@ -27,11 +25,9 @@ typedef struct {
 
 /* A logger's table has a time, and then a column of that name is a signal like any other. */
 bool plot_has_frequencies(const source_info *info) {
-    const size_t letters = sizeof frequency_name - 1;
     return info->signal_names != NULL && info->rate == 0 && info->layout.rank == 2 &&
            info->layout.shape[0] > 1 && !info->layout.type.is_complex &&
-           strncasecmp(info->signal_names[0], frequency_name, letters) == 0 &&
-           !isalnum((unsigned char)info->signal_names[0][letters]);
+           column_is_frequency(info->signal_names[0]);
 }
 
 /* A stretch is two points: its extremes, in the order in which they came. */
@@ -107,7 +103,7 @@ static bool sort_rows(const line_plot *plot, report *problems) {
 static void name_frequencies(line_plot *plot) {
     const source_info *info = plot->info;
     const char *unit = info->signal_units != NULL ? info->signal_units[0] : "";
-    const bool plain = info->signal_names[0][sizeof frequency_name - 1] == '\0';
+    const bool plain = strcasecmp(info->signal_names[0], "frequency") == 0;
     const double most = fmax(-plot->x[0], plot->x[plot->points - 1]);
     const bool hertz = strcasecmp(unit, "Hz") == 0 || (plain && unit[0] == '\0' && most > 0.5);
     plot->x_name =
@@ -153,6 +149,16 @@ static const char *name_line(line_plot *plot, size_t line, bool with_unit) {
     return name->text;
 }
 
+/* As fftk names them: gain_db, or amplitude_db_2. */
+static bool are_decibels(const line_plot *plot) {
+    bool all = plot->first_signal > 0 && plot->request->part == PART_WHOLE;
+    for (size_t i = 0; all && i < plot->lines; i++) {
+        const char *mark = strstr(plot->info->signal_names[plot->first_signal + i], "_db");
+        all = mark != NULL && (mark[3] == '\0' || mark[3] == '_');
+    }
+    return all;
+}
+
 static bool draw(line_plot *plot, const resources *limits) {
     const plot_request *request = plot->request;
     source_info drawn = *plot->info;
@@ -167,7 +173,8 @@ static bool draw(line_plot *plot, const resources *limits) {
                                   .x = plot->x,
                                   .y = plot->y + i * plot->points};
     }
-    const caption_text caption = plot_caption(request->part, unit);
+    const caption_text caption =
+        plot_caption(unit == NULL && are_decibels(plot) ? PART_DB : request->part, unit);
     const chart_panel panel = {.y_axis = {.name = caption.text, .scale = request->level_scale},
                                .limits = request->limits,
                                .curves = plot->curves,
