@@ -1,16 +1,6 @@
 /* Curves or bars, in panels that share their horizontal axis.
  *
- * A spectrum is one panel with a curve for each signal. A Bode plot is three panels of one curve:
- *
- *     const chart_panel panels[] = {
- *         {.y_axis = {.name = "Gain (dB)"}, .limits = {.depth = 160}, .curves = &gain, .count = 1},
- *         {.y_axis = {"Phase", UNIT_DEGREES, AXIS_LINEAR, -180, 180}, .curves = &phase, .count =
- * 1},
- *         {.y_axis = {.name = "Coherence", .to = 1.05}, .curves = &coherence, .count = 1}};
- *     const chart bode = {.x_axis = {.name = "Frequency", .unit = UNIT_HERTZ, .scale = AXIS_LOG},
- *                         .panels = panels, .count = 3};
- *     return chart_write(&bode, &request, limits);
- *
+ * A spectrum is one panel with a curve for each signal. For several panels, see bode.c.
  * Bands are one panel whose curves have `left` and `right` in place of `x`. For the names of axes
  * with their units, see jobs/picture/captions.h; for the options, cli/picture_options.h. */
 #ifndef PICTURE_CHART_H

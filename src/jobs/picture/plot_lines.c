@@ -1,34 +1,13 @@
-/* A line for each signal. A long one is cut into stretches, which keep their two extremes. A table
- * with frequencies is kept whole, since its rows need not be evenly spaced. */
+/* A line for each signal. A long one is cut into stretches, which keep their two extremes. */
+#include "jobs/picture/plot_lines.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/checked.h"
-#include "io/views/column_names.h"
-#include "jobs/picture/plot_scan.h"
-#include "picture/chart.h"
-#include "picture/symbol.h"
+#include "picture/bode.h"
 
-enum { STRETCHES_PER_PIXEL = 8 };
-
-typedef struct {
-    const source_info *info;
-    const plot_request *request;
-    size_t first_signal, lines, columns;
-    size_t stretch, points; /* the samples in a stretch, and the points of a line */
-    double *x, *y;          /* (points), and after it (lines, points) */
-    curve *curves;
-    axis x_axis;
-    caption_text x_name, names[MOST_SYMBOLS];
-} line_plot;
-
-/* A logger's table has a time, and then a column of that name is a signal like any other. */
-bool plot_has_frequencies(const source_info *info) {
-    return info->signal_names != NULL && info->rate == 0 && info->layout.rank == 2 &&
-           info->layout.shape[0] > 1 && !info->layout.type.is_complex &&
-           column_is_frequency(info->signal_names[0]);
-}
+enum { STRETCHES_PER_PIXEL = 8, BARS_DEPTH_DB = 100 };
 
 /* A stretch is two points: its extremes, in the order in which they came. */
 static void note_in_stretch(void *context, size_t row, size_t column, double value) {
@@ -53,79 +32,6 @@ static bool read_signals(line_plot *plot, source *input, const resources *limits
     }
     plot->x_axis = caption_time(plot->info, 0, (double)plot->columns - 1, "Index");
     return plot_scan(input, plot->request->part, limits, note_in_stretch, plot);
-}
-
-/* The frequencies are the first signal, so they fill x, and the others y. */
-static void note_in_table(void *context, size_t row, size_t column, double value) {
-    const line_plot *plot = context;
-    plot->x[row * plot->points + column] = value;
-}
-
-typedef struct {
-    double value;
-    size_t row;
-} table_cell;
-
-static int by_value(const void *first, const void *second) {
-    const table_cell *a = first;
-    const table_cell *b = second;
-    const int order = isnan(a->value) || isnan(b->value)
-                          ? !!isnan(a->value) - !!isnan(b->value)
-                          : (a->value > b->value) - (a->value < b->value);
-    return order != 0 ? order : (a->row > b->row) - (a->row < b->row);
-}
-
-/* A sweep may run downward, and an FFT has its negative frequencies last. */
-static bool sort_rows(const line_plot *plot, report *problems) {
-    table_cell *cells = calloc(plot->points, sizeof *cells);
-    if (cells == NULL) {
-        return report_no_memory(problems);
-    }
-    for (size_t i = 0; i < plot->points; i++) {
-        cells[i] = (table_cell){plot->x[i], i};
-    }
-    qsort(cells, plot->points, sizeof *cells, by_value);
-    for (size_t signal = 0; signal <= plot->lines; signal++) {
-        double *values = plot->x + signal * plot->points;
-        for (size_t i = 0; i < plot->points; i++) {
-            cells[i].value = values[cells[i].row];
-        }
-        for (size_t i = 0; i < plot->points; i++) {
-            values[i] = cells[i].value;
-        }
-    }
-    free(cells);
-    return true;
-}
-
-/* Numbers without a unit are in hertz, as fftk writes them, unless they may be cycles per sample.
- */
-static void name_frequencies(line_plot *plot) {
-    const source_info *info = plot->info;
-    const char *unit = info->signal_units != NULL ? info->signal_units[0] : "";
-    const bool plain = strcasecmp(info->signal_names[0], "frequency") == 0;
-    const double most = fmax(-plot->x[0], plot->x[plot->points - 1]);
-    const bool hertz = strcasecmp(unit, "Hz") == 0 || (plain && unit[0] == '\0' && most > 0.5);
-    plot->x_name =
-        caption_quantity(plain || unit[0] != '\0' ? "Frequency" : info->signal_names[0],
-                         MEASURE_AMPLITUDE, hertz || unit[0] == '\0' ? NULL : unit, false);
-    plot->x_axis = (axis){.name = plot->x_name.text,
-                          .unit = hertz ? UNIT_HERTZ : UNIT_NONE,
-                          .scale = plot->request->frequency_scale};
-}
-
-/* The part is taken of the values alone. */
-static bool read_table(line_plot *plot, source *input, const resources *limits) {
-    const dtype type = dtype_working(FFTK_DOUBLE, false);
-    if (!plot_scan(input, PART_WHOLE, limits, note_in_table, plot) ||
-        !sort_rows(plot, limits->report)) {
-        return false;
-    }
-    part_take(plot->request->part, type, plot->y, plot->y, plot->lines * plot->points);
-    name_frequencies(plot);
-    return plot->x_axis.scale == AXIS_LINEAR || !(plot->x[0] < 0) ||
-           report_fail(limits->report, "%s: this --freq-scale cannot show negative frequencies",
-                       plot->info->name);
 }
 
 /* Signals that share no unit have theirs in the legend, unless their names hold it. */
@@ -163,48 +69,68 @@ static bool draw(line_plot *plot, const resources *limits) {
     const plot_request *request = plot->request;
     source_info drawn = *plot->info;
     if (plot->first_signal > 0 && drawn.signal_units != NULL) {
-        drawn.signal_units++;
-        drawn.layout.shape[0]--;
+        drawn.signal_units += plot->first_signal;
+        drawn.layout.shape[0] = plot->lines;
     }
     const char *unit = caption_unit(&drawn, request->unit);
+    const bool bars = plot->kind == TABLE_OF_BANDS && !request->lines;
     for (size_t i = 0; i < plot->lines; i++) {
         plot->curves[i] = (curve){.name = name_line(plot, i, unit == NULL),
                                   .points = plot->points,
-                                  .x = plot->x,
-                                  .y = plot->y + i * plot->points};
+                                  .x = bars ? NULL : plot->x,
+                                  .y = plot->y + i * plot->points,
+                                  .left = bars ? plot->x + plot->points : NULL,
+                                  .right = bars ? plot->x + 2 * plot->points : NULL};
     }
-    const caption_text caption =
-        plot_caption(unit == NULL && are_decibels(plot) ? PART_DB : request->part, unit);
-    const chart_panel panel = {.y_axis = {.name = caption.text, .scale = request->level_scale},
-                               .limits = request->limits,
-                               .curves = plot->curves,
-                               .count = plot->lines};
+    const complex_part part = are_decibels(plot) ? PART_DB : request->part;
+    const bool is_own_unit = part != request->part && unit != NULL && strncmp(unit, "dB", 2) == 0;
+    const caption_text caption = plot_caption(is_own_unit ? PART_WHOLE : part, unit);
+    chart_panel panel = {.y_axis = {.name = caption.text, .scale = request->level_scale},
+                         .limits = request->limits,
+                         .curves = plot->curves,
+                         .count = plot->lines};
+    panel.limits.depth = bars && part == PART_DB ? BARS_DEPTH_DB : 0;
     return chart_write(&(chart){plot->x_axis, &panel, 1}, &request->picture, limits);
+}
+
+static bool draw_response(line_plot *plot, const resources *limits) {
+    const plot_request *request = plot->request;
+    if (request->part != PART_WHOLE || request->level_scale != AXIS_LINEAR ||
+        request->unit != NULL) {
+        return report_fail(limits->report,
+                           "%s: a Bode plot takes no --part, --level-scale or --unit; add --lines",
+                           plot->info->name);
+    }
+    return bode_write(&(bode_plot){plot->x_axis, request->limits, plot->points, plot->x},
+                      &request->picture, limits);
 }
 
 bool plot_lines(source *input, const plot_request *request, const resources *limits) {
     const source_info *info = source_describe(input);
     const layout *tensor = &info->layout;
-    const bool is_table = plot_has_frequencies(info);
-    line_plot plot = {.info = info, .request = request, .first_signal = is_table};
+    line_plot plot = {.info = info, .request = request, .kind = plot_table_kind(info, request)};
+    const bool is_table = plot.kind != TABLE_NONE;
+    const size_t places = plot.kind == TABLE_OF_BANDS ? BAND_COLUMNS : 1;
+    plot.first_signal = is_table ? places : 0;
     plot.columns = tensor->rank > 0 ? tensor->shape[tensor->rank - 1] : 1;
     plot.lines = layout_elements(tensor) / plot.columns - plot.first_signal;
     const size_t most = picture_panel_size(&request->picture, 1).width * STRETCHES_PER_PIXEL;
     plot.stretch = size_ceil_div(plot.columns, most);
     plot.points = is_table ? plot.columns : 2 * size_ceil_div(plot.columns, plot.stretch);
     const size_t line_bytes = size_add(size_mul(plot.points, sizeof *plot.x), sizeof(curve));
-    const size_t to_sort = is_table ? 1 + sizeof(table_cell) / sizeof *plot.x : 0;
+    const size_t to_sort = is_table ? places + 2 : 0;
     if (size_mul(plot.lines + to_sort, line_bytes) > limits->memory) {
         return report_fail(limits->report,
                            "%s: %zu lines need more than --memory; pick some with --channel",
                            info->name, plot.lines);
     }
-    plot.x = calloc(plot.lines + 1, plot.points * sizeof *plot.x);
+    plot.x = calloc(places + plot.lines, plot.points * sizeof *plot.x);
     plot.curves = calloc(plot.lines, sizeof *plot.curves);
     bool ok = (plot.x != NULL && plot.curves != NULL) || report_no_memory(limits->report);
     if (ok) {
-        plot.y = plot.x + plot.points;
-        ok = (is_table ? read_table : read_signals)(&plot, input, limits) && draw(&plot, limits);
+        plot.y = plot.x + places * plot.points;
+        ok = (is_table ? plot_table_read : read_signals)(&plot, input, limits) &&
+             (plot.kind == TABLE_OF_RESPONSE ? draw_response : draw)(&plot, limits);
     }
     free(plot.x);
     free(plot.curves);
