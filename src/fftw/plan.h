@@ -1,0 +1,70 @@
+/* What an fftw_plan or an fftwf_plan points at. */
+#ifndef FFTW_PLAN_H
+#define FFTW_PLAN_H
+
+#include <stdatomic.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "fftw/stages.h"
+
+/* Work up to this size lies on the caller's stack. Beside such a short transform, even one atomic
+ * instruction would show. */
+enum { STACK_WORK_BYTES = 12 << 10 };
+
+/* A plan of FFTW's own starts with an address, and this is none. */
+#define STANDIN_MARK UINT64_C(0x6666746B706C616F)
+
+typedef struct workspace workspace;
+
+typedef struct standin_plan {
+    uint64_t mark;
+    const fftk_plan *short_transform; /* if the plan is just that, with its work on the stack */
+    stage_list *stages;
+    workspace *workspaces; /* as many as the threads that have run the plan at once */
+    /* For a plan that was made for two arrays, and then is run on one. */
+    _Atomic(struct standin_plan *) in_place_twin;
+    atomic_size_t owners;
+    request asked;
+} standin_plan;
+
+/* Both give NULL if the arguments are invalid, or there is no memory. */
+void *standin_advanced(const call *given, int rank, const int *n, int howmany, embedding in,
+                       embedding out) PRIVATE(standin_advanced);
+void *standin_guru(const call *given, dimension_list transform, dimension_list batch)
+    PRIVATE(standin_guru);
+
+/* Frees the plan when its last owner lets go. */
+void standin_release(standin_plan *plan) PRIVATE(standin_release);
+
+void standin_run(standin_plan *plan, const arrays *at) PRIVATE(standin_run);
+
+static inline void standin_run_interleaved(standin_plan *plan, void *in, void *out) {
+    _Alignas(16) char work[STACK_WORK_BYTES];
+    if (plan->short_transform == NULL ||
+        fftk_execute(plan->short_transform, in, out, work) != FFTK_OK) {
+        standin_run(plan, &(arrays){.in = in, .out = out});
+    }
+}
+
+/* FFTW's MPI library makes its plans through FFTW's private functions, and runs them through the
+ * public ones, which are ours under LD_PRELOAD. */
+static inline bool is_foreign(const void *plan) {
+    uint64_t mark = STANDIN_MARK;
+    if (plan != NULL) {
+        memcpy(&mark, plan, sizeof mark);
+    }
+    return mark != STANDIN_MARK;
+}
+
+/* The usual estimate of the additions and multiplications, together. */
+double standin_operations(const standin_plan *plan) PRIVATE(standin_operations);
+
+/* To the standard output if `file` is NULL. */
+void standin_print(const standin_plan *plan, FILE *file) PRIVATE(standin_print);
+
+/* The same text, which the caller frees. */
+char *standin_describe(const standin_plan *plan) PRIVATE(standin_describe);
+
+#endif
