@@ -6,13 +6,18 @@
 #include <string.h>
 
 #include "base/checked.h"
+#include "base/memory.h"
 #include "jobs/run/table.h"
+#include "signal/kernels.h"
 #include "signal/measure/purity.h"
 
 enum { SIGNAL, FREQUENCY, AMPLITUDE, THD, THDN, SNR, SINAD, SFDR, ENOB, COLUMNS };
 
 /* The window is narrow, so frames overlap much. The size keeps 20 Hz clear of the offset. */
 enum { LEAST_SIZE = 8 * PURITY_LOBE, USUAL_SIZE = 1 << 16, MOST_SIZE = 1 << 18, HOPS = 8 };
+
+/* On more samples than this, a window reads the noise well enough. */
+enum { LONGEST_FITTED = 1 << 15 };
 
 static const double LEAST_SINAD_DB = 3;
 static const double LEAKAGE = 1e-18; /* of an offset, as a share of its power */
@@ -22,6 +27,9 @@ typedef struct {
     const distortion_options *options;
     const source_info *info;
     report *problems;
+    source *input;
+    double *samples; /* of one signal, if signals may be fitted… */
+    void *room;      /* …and the analyser's room, for what a fit leaves */
     bool *taken;
     double *values; /* (COLUMNS, signals), of which `rows` are filled */
     size_t rows;
@@ -51,8 +59,10 @@ static void warn_of_doubts(const survey *all, size_t signal, const purity *found
     if (found->is_crowded) {
         report_warn(all->problems,
                     "%s: the tone at %.6g is too near 0 or half the rate for frames of %zu "
-                    "samples; raise --size, or record for longer",
-                    name.text, row[FREQUENCY], all->average.size);
+                    "samples; %s",
+                    name.text, row[FREQUENCY], all->average.size,
+                    signals_length(&all->info->layout) > all->average.size ? "raise --size"
+                                                                           : "record for longer");
     } else if (row[SINAD] < LEAST_SINAD_DB) {
         report_warn(all->problems, "%s: no tone stands out: the strongest has %.2g%% of the power",
                     name.text, 100 * found->tone / (found->tone + found->harmonics + found->noise));
@@ -66,16 +76,55 @@ static double bin_of(const welch *average, double frequency) {
     return (frequency - average->range.center) * (double)average->size / average->range.rate;
 }
 
+static void to_mean_squares(const welch *average, double *power) {
+    const double scale = (double)average->size * analyser_describe(average->engine)->window_energy;
+    for (size_t bin = 0; bin < average->bins; bin++) {
+        power[bin] *= analyser_sides(average->engine, bin) / scale;
+    }
+}
+
+/* Replaces what the window found, if the signal is short or its tone slow. */
+static bool fit_signal(const survey *all, const welch_result *result, const purity_search *search,
+                       purity *found) {
+    const size_t size = all->average.size;
+    if (!source_read_at(all->input, dtype_working(FFTK_DOUBLE, false), all->samples,
+                        result->signal * size, size)) {
+        return false;
+    }
+    signal_kernels_for(FFTK_DOUBLE)->scale(all->samples, all->samples, size, -result->exponent);
+    sine_fit fit = {0};
+    double slow_power = 0;
+    sine_fit_slow(all->samples, size, &fit.periods, &slow_power);
+    const bool is_slow = slow_power > found->tone;
+    if (slow_power == 0 || (size > LONGEST_FITTED && !is_slow && !found->is_crowded)) {
+        return true;
+    }
+    fit.periods = is_slow ? fit.periods : found->bin;
+    if (!sine_fit_run(all->samples, size, search->harmonics, &fit)) {
+        return report_no_memory(all->problems);
+    }
+    analyser_power(all->average.engine, all->room, all->samples, 1, 0, result->power);
+    to_mean_squares(&all->average, result->power);
+    *found = purity_of_fit(search, &fit);
+    return true;
+}
+
 static bool add_row(void *context, const welch_result *result) {
     survey *all = context;
     const welch *average = &all->average;
-    const double scale = (double)average->size * analyser_describe(average->engine)->window_energy;
-    for (size_t bin = 0; bin < average->bins; bin++) {
-        result->power[bin] *= analyser_sides(average->engine, bin) / scale;
+    const purity_search search = {.power = result->power,
+                                  .taken = all->taken,
+                                  .size = average->size,
+                                  .is_complex = average->range.two_sided,
+                                  .harmonics = all->options->harmonics,
+                                  .low = bin_of(average, all->options->average.fmin),
+                                  .high = bin_of(average, all->options->average.fmax)};
+    to_mean_squares(average, result->power);
+    purity found = purity_measure(&search);
+    if (all->samples != NULL && found.offset + found.tone > 0 &&
+        !fit_signal(all, result, &search, &found)) {
+        return false;
     }
-    const purity found = purity_measure(&(purity_search){
-        result->power, all->taken, average->size, average->range.two_sided, all->options->harmonics,
-        bin_of(average, all->options->average.fmin), bin_of(average, all->options->average.fmax)});
     if (found.tone <= LEAKAGE * found.offset) {
         all->first_left_out = all->rows == result->signal ? result->signal : all->first_left_out;
         return true;
@@ -101,6 +150,23 @@ static bool add_row(void *context, const welch_result *result) {
     return true;
 }
 
+/* Real signals of one frame can be fitted. Each is then read a second time. */
+static bool prepare_fits(survey *all, size_t size) {
+    const layout *tensor = &all->info->layout;
+    size_t length = 0;
+    if (!signals_measure(all->input, size + 1, &length)) {
+        return false;
+    }
+    if (length > size || size > MOST_SIZE || tensor->type.is_complex ||
+        all->options->average.frames.precision != FFTK_DOUBLE ||
+        all->options->harmonics > size_min(FIT_MOST_HARMONICS, size / 4)) {
+        return true;
+    }
+    all->samples = malloc(size * sizeof *all->samples);
+    return (all->samples != NULL || report_no_memory(all->problems)) &&
+           source_reorder(all->input, ORDER_C) && source_settle(all->input);
+}
+
 static bool plan_survey(survey *all, source *input) {
     welch_options options = all->options->average;
     size_t size = USUAL_SIZE;
@@ -119,15 +185,17 @@ static bool plan_survey(survey *all, source *input) {
     options.default_size = size;
     options.frames.hop = size / HOPS;
     options.frames.window = PURITY_WINDOW;
-    if (!welch_plan(&all->average, input, &options) ||
+    if (!prepare_fits(all, size) || !welch_plan(&all->average, input, &options) ||
         !budget_require(source_limits(input),
                         size_mul(all->average.signals, COLUMNS * sizeof(double)),
                         "a table of %zu rows", all->average.signals)) {
         return false;
     }
+    all->room = memory_allocate(analyser_describe(all->average.engine)->room_bytes);
     all->taken = calloc(all->average.bins, sizeof *all->taken);
     all->values = calloc(all->average.signals + 1, COLUMNS * sizeof *all->values);
-    return (all->taken != NULL && all->values != NULL) || report_no_memory(all->problems);
+    return (all->room != NULL && all->taken != NULL && all->values != NULL) ||
+           report_no_memory(all->problems);
 }
 
 static bool write_rows(const survey *all, const destination *target, const resources *limits) {
@@ -153,9 +221,14 @@ static bool write_rows(const survey *all, const destination *target, const resou
 
 bool distortion_run(source *input, const distortion_options *options, const destination *target) {
     const resources *limits = source_limits(input);
-    survey all = {.options = options, .info = source_describe(input), .problems = limits->report};
+    survey all = {.options = options,
+                  .input = input,
+                  .info = source_describe(input),
+                  .problems = limits->report};
     const bool well = plan_survey(&all, input) && welch_run(&all.average, add_row, &all) &&
                       write_rows(&all, target, limits);
+    free(all.samples);
+    free(all.room);
     free(all.taken);
     free(all.values);
     welch_release(&all.average);

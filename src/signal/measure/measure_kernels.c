@@ -29,14 +29,13 @@ static void cross_add(void *sums, const void *x_bins, const void *y_bins, size_t
 static bool repeats_at(const void *values, size_t count, size_t stride, double level) {
     const real *all = values;
     const real least = (real)level;
-    vec highest = vec_splat(0);
+    vec_bits repeated = {0};
     size_t i = 0;
     for (; i + stride + LANES <= count; i += LANES) {
         const vec here = vec_load(all + i);
-        const vec repeated = vec_choose(here == vec_load(all + i + stride), vec_abs(here), highest);
-        highest = vec_at_least(highest, repeated);
+        repeated |= (here == vec_load(all + i + stride)) & (vec_abs(here) >= least);
     }
-    bool found = vec_bits_total((highest >= least) & 1) > 0;
+    bool found = vec_bits_total(repeated & 1) > 0;
     for (; i + stride < count; i++) {
         found = found || (all[i] == all[i + stride] && REAL_FUNCTION(fabs)(all[i]) >= least);
     }

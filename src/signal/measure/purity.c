@@ -12,6 +12,8 @@ enum {
     NOISE_BINS = 3,   /* the window's noise bandwidth */
 };
 
+static const double FEWEST_FITTED_PERIODS = 1.5;
+
 static ptrdiff_t lowest_bin(const purity_search *search) {
     return search->is_complex ? -(ptrdiff_t)(search->size / 2) : 0;
 }
@@ -133,6 +135,23 @@ static void take_harmonics(const purity_search *search, purity *found) {
     found->noise -= lacking;
 }
 
+static double strongest_spur(const purity_search *search) {
+    const ptrdiff_t spur = strongest_free(search, true);
+    const lobe core = free_lobe(search, spur, CORE);
+    return fmax(core.power - hidden_noise(search, spur, core), core.power / 2);
+}
+
+static double free_power(const purity_search *search) {
+    double sum = 0;
+    size_t index = 0;
+    for (ptrdiff_t bin = lowest_bin(search); bin <= highest_bin(search); bin++) {
+        if (counts(search, (double)bin) && find_free(search, bin, &index)) {
+            sum += search->power[index];
+        }
+    }
+    return sum;
+}
+
 purity purity_measure(const purity_search *search) {
     const size_t bins = search->is_complex ? search->size : search->size / 2 + 1;
     memset(search->taken, 0, bins * sizeof *search->taken);
@@ -147,19 +166,35 @@ purity purity_measure(const purity_search *search) {
     found.is_crowded = fabs(found.bin) < 2 * PURITY_LOBE + 1 ||
                        (!search->is_complex && centre + PURITY_LOBE / 2 > highest_bin(search));
 
-    const ptrdiff_t spur = strongest_free(search, true);
-    const lobe core = free_lobe(search, spur, CORE);
-    found.spur = fmax(core.power - hidden_noise(search, spur, core), core.power / 2);
-
+    found.spur = strongest_spur(search);
     take_harmonics(search, &found);
     found.noise += counts(search, 0) ? hidden_noise(search, 0, offset) : 0;
     found.noise += counts(search, found.bin) ? hidden_noise(search, centre, tone) : 0;
-    size_t index = 0;
-    for (ptrdiff_t bin = lowest_bin(search); bin <= highest_bin(search); bin++) {
-        if (counts(search, (double)bin) && find_free(search, bin, &index)) {
-            found.noise += search->power[index];
+    found.noise = fmax(found.noise + free_power(search), 0);
+    return found;
+}
+
+/* A fit takes two samples' worth of noise for each harmonic. The fit's own noise weighs all samples
+ * alike, but only the spectrum can keep to a range. */
+purity purity_of_fit(const purity_search *search, const sine_fit *fit) {
+    const double top = (double)search->size / 2;
+    const double in_each = fit->noise / top;
+    memset(search->taken, 0, (search->size / 2 + 1) * sizeof *search->taken);
+    purity found = {
+        .bin = alias(search, fit->periods),
+        .tone = fit->powers[1],
+        .noise = counts(search, 0) && counts(search, top) ? fit->noise : free_power(search),
+        .spur = strongest_spur(search),
+    };
+    found.is_crowded = found.bin < FEWEST_FITTED_PERIODS || found.bin > top - 1;
+    double detectable = 0;
+    for (size_t order = 2; order <= search->harmonics; order++) {
+        if (counts(search, alias(search, (double)order * found.bin)) && fit->powers[order] > 0) {
+            found.harmonics += fit->powers[order] - in_each;
+            found.spur = fmax(found.spur, fit->powers[order]);
+            detectable = in_each;
         }
     }
-    found.noise = fmax(found.noise, 0);
+    found.harmonics = fmax(found.harmonics, detectable);
     return found;
 }

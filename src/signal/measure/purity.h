@@ -2,8 +2,7 @@
 #ifndef SIGNAL_MEASURE_PURITY_H
 #define SIGNAL_MEASURE_PURITY_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "signal/measure/sine_fit.h"
 
 /* This window leaks less than −190 dB beyond so many bins on either side of a tone. */
 #define PURITY_WINDOW "kaiser:26"
@@ -21,9 +20,12 @@ typedef struct {
 typedef struct {
     double bin; /* of the strongest tone; negative in the upper half of a complex signal's bins */
     double offset, tone, harmonics, noise, spur; /* powers; the spur is the next strongest tone */
-    bool is_crowded; /* the tone's lobe overlaps the offset's, or that of its mirror image */
+    bool is_crowded; /* the tone cannot be told from the offset, or from its mirror image */
 } purity;
 
 purity purity_measure(const purity_search *search);
+
+/* The same from a fit to the one frame of a real signal. The power is that of what the fit left. */
+purity purity_of_fit(const purity_search *search, const sine_fit *fit);
 
 #endif
