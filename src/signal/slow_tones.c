@@ -4,23 +4,31 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/checked.h"
 #include "signal/kernels.h"
 
 enum {
     LEAST_POINTS = 12,
-    PADDING = 4,     /* points of the search's spectrum for each period */
-    NARROWINGS = 28, /* of the golden section, which leave a millionth of a period */
-    ROUNDS = 4,      /* in which each tone is fitted again, without the others */
+    PADDING = 4,       /* points of the search's spectrum for each period */
+    NARROWINGS = 28,   /* of the golden section, which leave a millionth of a period */
+    LOBE = 5,          /* points on either side of a tone that hold its energy */
+    NEIGHBOURHOOD = 8, /* periods within which tones disturb one another */
+    ROUNDS = 6,        /* in which each tone is fitted again, without the others */
 };
 
 /* In periods over the whole signal. What is slower than LEAST_LISTED is a drift. */
 static const double LEAST_FITTED = 0.25;
-static const double LEAST_LISTED = 2;
+static const double LEAST_LISTED = 1.75;
 
 /* Fast tones leak into an outline, by less than this share of their amplitude. */
 static const double LEAKAGE = 0.1;
 static const double FAINTEST = 0.02; /* of the strongest slow tone */
 static const double ROUNDING = 1e-7; /* of the offset: what varies by less is no signal */
+
+/* Shares of energy. A wave is a tone if it has nearly all of the slow band, or a fair part of the
+ * whole outline, as the fundamental of a train of pulses does. */
+static const double NEARLY_ALL = 0.8;
+static const double FAIR_PART = 0.15;
 
 /* offset + cosine·cos(x) + sine·sin(x), where x makes `periods` turns over the outline. */
 typedef struct {
@@ -105,6 +113,11 @@ static void add_wave(const fitter *fit, const wave *tone, double sign) {
     }
 }
 
+static double energy_between(const fitter *fit, size_t first, size_t last) {
+    return signal_kernels_for(FFTK_DOUBLE)->energy(fit->bins + first, 2 * (last + 1 - first));
+}
+
+/* Of the strongest wave that is left. 0 if it is no more than a bump in noise. */
 static double strongest_periods(const fitter *fit) {
     double level = 0;
     for (size_t i = 0; i < fit->points; i++) {
@@ -114,11 +127,19 @@ static double strongest_periods(const fitter *fit) {
         fit->padded[i] = fit->weights[i] * (fit->rest[i] - level);
     }
     (void)fftk_execute(fit->plan, fit->padded, fit->bins, fit->bins + PADDING * fit->points);
+    const size_t last = (size_t)(fit->most_periods * PADDING);
     size_t best = 1;
-    for (size_t bin = 2; (double)bin <= fit->most_periods * PADDING; bin++) {
+    for (size_t bin = 2; bin <= last; bin++) {
         best = cabs(fit->bins[bin]) > cabs(fit->bins[best]) ? bin : best;
     }
-    return (double)best / PADDING;
+    const double own =
+        energy_between(fit, best - size_min(best, LOBE), size_min(best + LOBE, last));
+    const double slow = energy_between(fit, 0, last);
+    const bool is_tone =
+        fit->count > 0 ? own > FAIR_PART * slow
+                       : own > NEARLY_ALL * slow ||
+                             own > FAIR_PART * energy_between(fit, 0, PADDING * fit->points / 2);
+    return is_tone ? (double)best / PADDING : 0;
 }
 
 /* Two waves within a period of each other describe one tone that is not steady. */
@@ -131,19 +152,32 @@ static bool is_new(const fitter *fit, const wave *tone) {
     return fit->count == 0 || tone->explained > FAINTEST * FAINTEST * fit->waves[0].explained;
 }
 
+static void refit_about(fitter *fit, double periods) {
+    for (size_t i = 0; i < ROUNDS * fit->count; i++) {
+        wave *tone = &fit->waves[i % fit->count];
+        if (fabs(tone->periods - periods) < NEIGHBOURHOOD) {
+            add_wave(fit, tone, 1);
+            *tone = fit_near(fit, tone->periods, 0.5);
+            add_wave(fit, tone, -1);
+        }
+    }
+}
+
 static void fit_waves(fitter *fit, double least_periods) {
     while (fit->count < MOST_SLOW_TONES) {
-        const wave tone = fit_near(fit, strongest_periods(fit), 0.75);
-        if (!is_new(fit, &tone) || (fit->count == 0 && tone.periods < least_periods)) {
+        const double guess = strongest_periods(fit);
+        if (guess == 0) {
+            return;
+        }
+        const wave tone = fit_near(fit, guess, 0.75);
+        /* The first wave is still pulled aside by the others, so it is given some leeway. */
+        if (!is_new(fit, &tone) || (fit->count == 0 && tone.periods < 0.9 * least_periods)) {
             return;
         }
         add_wave(fit, &tone, -1);
         fit->waves[fit->count++] = tone;
-        for (size_t i = 0; fit->count > 1 && i < ROUNDS * fit->count; i++) {
-            wave *again = &fit->waves[i % fit->count];
-            add_wave(fit, again, 1);
-            *again = fit_near(fit, again->periods, 0.25);
-            add_wave(fit, again, -1);
+        if (fit->count > 1) {
+            refit_about(fit, tone.periods);
         }
     }
 }

@@ -23,7 +23,7 @@ typedef struct {
     bool is_detrended;
 } slow_search;
 
-/* Uses up the outline. It finds none where the slow part is faint, or is mostly a drift. */
+/* Uses up the outline. It finds none where the slow part is faint, noise, or mostly a drift. */
 bool slow_tones_find(const outline *shape, const slow_search *search, report *problems,
                      slow_tone tones[MOST_SLOW_TONES], size_t *count);
 
