@@ -41,7 +41,7 @@ struct frame_job {
     size_t signal_bytes; /* what the caller holds for each signal of a block… */
     size_t held_bytes;   /* …and besides */
     bool needs_all_signals;
-    bool prefers_all_signals; /* as long as one frame of them all is not large */
+    bool prefers_all_signals; /* unless one frame of them all is large, and its results small */
     bool is_live;             /* blocks shrink to the frames that have arrived, rather than wait */
     size_t (*count_frames)(const void *context, size_t length); /* NULL: those of the cut */
     bool (*compute)(void *context, const frame_block *frames);  /* many at once, in any order */
