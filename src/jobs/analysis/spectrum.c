@@ -36,7 +36,9 @@ static double rising_frequency(const spectrum_table *found, size_t place) {
 static double scaled(const spectrum_table *found, double power, int exponent, size_t bin) {
     const spectrum_options *options = found->options;
     const analyser_info *info = analyser_describe(found->average.engine);
-    const double sides = analyser_sides(found->average.engine, bin);
+    /* A smoothed bin at half the rate is made of those below it, and so is doubled as they are. */
+    const double sides =
+        found->smoothed != NULL && bin > 0 ? 2 : analyser_sides(found->average.engine, bin);
     const bool is_power = options->scale == SPECTRUM_POWER || options->scale == SPECTRUM_DENSITY;
     const double value = options->scale == SPECTRUM_GAIN ? sqrt(power)
                          : options->scale == SPECTRUM_AMPLITUDE
