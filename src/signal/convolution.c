@@ -21,31 +21,9 @@ static void line_up(size_t *shape, size_t rank, const layout *tensor) {
     }
 }
 
-static bool mark_axes(convolution *shapes, const ptrdiff_t *axes, size_t count, report *problems) {
-    const ptrdiff_t rank = (ptrdiff_t)shapes->rank;
-    for (size_t i = 0; i < size_max(count, 1); i++) {
-        const ptrdiff_t named = count == 0 ? -1 : axes[i];
-        if (named < -rank || named >= rank) {
-            return report_fail(problems, "--axes %td is beyond the %td axes of the inputs", named,
-                               rank);
-        }
-        bool *convolved = &shapes->convolved[named < 0 ? named + rank : named];
-        if (*convolved) {
-            return report_fail(problems, "--axes names axis %td twice", named);
-        }
-        *convolved = true;
-    }
-    return true;
-}
-
-bool convolution_line_up(convolution *shapes, const layout *a, const layout *b,
-                         const ptrdiff_t *axes, size_t axis_count, report *problems) {
-    shapes->rank = size_max(size_max(a->rank, b->rank), 1);
+bool convolution_line_up(convolution *shapes, const layout *a, const layout *b, report *problems) {
     line_up(shapes->a, shapes->rank, a);
     line_up(shapes->b, shapes->rank, b);
-    if (!mark_axes(shapes, axes, axis_count, problems)) {
-        return false;
-    }
     bool a_covers = true;
     bool b_covers = true;
     for (size_t axis = 0; axis < shapes->rank; axis++) {

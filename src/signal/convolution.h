@@ -24,10 +24,8 @@ typedef struct {
     size_t a[MAX_RANK], b[MAX_RANK];
 } convolution;
 
-/* Sets the rank and shapes, and the axes: negative ones count from the end, and none means the
- * last. Refuses shapes that do not go together. */
-bool convolution_line_up(convolution *shapes, const layout *a, const layout *b,
-                         const ptrdiff_t *axes, size_t axis_count, report *problems);
+/* Sets the shapes, once the rest is set. Refuses shapes that do not go together. */
+bool convolution_line_up(convolution *shapes, const layout *a, const layout *b, report *problems);
 
 layout convolution_result(const convolution *shapes, dtype type, storage_order order);
 

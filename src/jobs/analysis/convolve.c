@@ -1,12 +1,23 @@
 #include "jobs/analysis/convolve.h"
 
-static bool along_time_only(const convolve_options *options, const source *a, const source *b) {
-    const size_t rank_a = source_describe(a)->layout.rank;
-    const size_t rank_b = source_describe(b)->layout.rank;
-    const ptrdiff_t last = (ptrdiff_t)(rank_a > rank_b ? rank_a : rank_b) - 1;
-    return rank_a > 0 && rank_b > 0 &&
-           (options->axis_count == 0 ||
-            (options->axis_count == 1 && (options->axes[0] == -1 || options->axes[0] == last)));
+#include "base/checked.h"
+#include "jobs/run/axes.h"
+
+/* They are those of the input with more axes. */
+static bool choose_axes(const convolve_options *options, const source *a, const source *b,
+                        convolution *shapes, axis_set *axes) {
+    const bool b_has_more = source_describe(b)->layout.rank > source_describe(a)->layout.rank;
+    source_info wider = *source_describe(b_has_more ? b : a);
+    shapes->rank = wider.layout.rank = size_max(wider.layout.rank, 1);
+    *axes = last_axes(1, shapes->rank);
+    if (options->axis_count > 0 && !list_axes((axis_choice){options->axis_count, options->axes},
+                                              &wider, source_limits(a)->report, axes)) {
+        return false;
+    }
+    for (size_t i = 0; i < axes->count; i++) {
+        shapes->convolved[axes->values[i]] = true;
+    }
+    return true;
 }
 
 static bool check_not_empty(const convolution *shapes, const size_t *shape, const source *input,
@@ -24,7 +35,13 @@ bool convolve_run(source *a, source *b, const convolve_options *options,
     const resources *limits = source_limits(a);
     const layout *of_a = &source_describe(a)->layout;
     const layout *of_b = &source_describe(b)->layout;
-    const bool streams = along_time_only(options, a, b);
+    convolution shapes = {.mode = options->mode, .correlate = options->correlate};
+    axis_set axes;
+    if (!choose_axes(options, a, b, &shapes, &axes)) {
+        return false;
+    }
+    const bool streams =
+        of_a->rank > 0 && of_b->rank > 0 && axes.count == 1 && shapes.convolved[shapes.rank - 1];
     const bool time_outermost = of_a->rank == 1 || of_a->order == ORDER_F;
     if (!source_settle(b) ||
         !(layout_is_known(of_a) || (streams && time_outermost) || source_settle(a))) {
@@ -33,13 +50,12 @@ bool convolve_run(source *a, source *b, const convolve_options *options,
     convolve_task task = {
         .a = a,
         .b = b,
-        .shapes = {.mode = options->mode, .correlate = options->correlate},
+        .shapes = shapes,
         .type = dtype_working(options->precision, of_a->type.is_complex || of_b->type.is_complex),
         .target = target,
     };
     bool fits = streams;
-    if (!convolution_line_up(&task.shapes, of_a, of_b, options->axes, options->axis_count,
-                             limits->report) ||
+    if (!convolution_line_up(&task.shapes, of_a, of_b, limits->report) ||
         !check_not_empty(&task.shapes, task.shapes.a, a, limits->report) ||
         !check_not_empty(&task.shapes, task.shapes.b, b, limits->report) ||
         (streams && !convolve_by_blocks(&task, &fits))) {
