@@ -123,6 +123,9 @@ static bool run_blocks(const block_job *job, sink *output, const resources *limi
         run.slots[worker].work = (job_block){.worker = worker};
         carve(job, memory + worker * slot_bytes(job), &run.slots[worker].work);
     }
+    if (well && output != NULL) {
+        sink_allocate(output);
+    }
     const pump_job task = {
         .read = read_block,
         .compute = job->compute == NULL ? NULL : compute_block,
