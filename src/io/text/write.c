@@ -1,5 +1,6 @@
 /* Text and CSV output: one line for each step of the outermost stored axis. */
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/checked.h"
@@ -8,7 +9,9 @@
 #include "io/writer.h"
 #include "tensor/convert.h"
 
-enum { FIELD_BYTES = 2 * NUMBER_BYTES, PIECE_FIELDS = 2048, PIECES = 8, RUN_FIELDS = 128 };
+enum { FIELD_BYTES = 3 * NUMBER_BYTES, PIECE_FIELDS = 2048, PIECES = 8, RUN_FIELDS = 128 };
+
+enum { TIME_DIGITS = 6 }; /* to which a step of time is given */
 
 /* The threads each make a piece of the text. */
 typedef struct {
@@ -16,6 +19,8 @@ typedef struct {
     char separator;
     size_t columns; /* LENGTH_UNKNOWN for a stream that is one line */
     bool has_begun;
+    const source_info *timed; /* or NULL: the signal whose times and names make this a table */
+    double ticks;             /* in a second: the times are rounded to them */
     power_table powers;
 
     const char *elements;
@@ -58,6 +63,15 @@ static char *print_field(char *text, const text_writer *self, dtype widest, cons
     return text + 1;
 }
 
+static char *print_time(char *text, const text_writer *self, size_t row) {
+    const double time = self->timed->start_time + (double)row / self->timed->rate;
+    const double ticks = time * self->ticks;
+    text = print_real(text, &self->powers, fabs(ticks) < 1e15 ? rint(ticks) / self->ticks : time,
+                      false);
+    *text = self->separator;
+    return text + 1;
+}
+
 static void print_piece(void *context, size_t piece, unsigned worker) {
     (void)worker;
     text_writer *self = context;
@@ -75,6 +89,8 @@ static void print_piece(void *context, size_t piece, unsigned worker) {
         }
         if (column > 0) {
             *text++ = self->separator;
+        } else if (self->timed != NULL) {
+            text = print_time(text, self, (self->first + first + i) / self->columns);
         }
         text = print_field(text, self, widest, &run, i % RUN_FIELDS);
         if (++column == self->columns) {
@@ -99,8 +115,37 @@ bool text_write_name(output_file *output, const char *name) {
     return written && output_write(output, "\"", is_quoted);
 }
 
+/* As "az (g)" and "az[g]" do. */
+static bool names_unit(const char *name, const char *unit) {
+    const char *opening = strpbrk(name, "([");
+    return opening != NULL && strstr(opening, unit) != NULL;
+}
+
+static bool write_signal_name(output_file *output, const source_info *signal, size_t index) {
+    const char *name = signal->signal_names[index];
+    const char *unit = signal->signal_units != NULL ? signal->signal_units[index] : "";
+    char both[REPORT_LINE_BYTES];
+    const bool adds_unit = *unit != '\0' && !names_unit(name, unit) &&
+                           (size_t)snprintf(both, sizeof both, "%s (%s)", name, unit) < sizeof both;
+    return text_write_name(output, adds_unit ? both : name);
+}
+
+static bool write_timed_header(const text_writer *self) {
+    output_file *output = self->base.output;
+    bool written = text_write_name(output, "time (s)");
+    for (size_t i = 0; written && i < self->columns; i++) {
+        written =
+            output_write(output, &self->separator, 1) && write_signal_name(output, self->timed, i);
+    }
+    return written && output_write(output, "\n", 1);
+}
+
 static bool begin(text_writer *self) {
     const sink_request *request = self->base.request;
+    if (!self->has_begun && self->timed != NULL) {
+        self->has_begun = true;
+        return write_timed_header(self);
+    }
     const bool has_header = !self->has_begun && request->column_names != NULL;
     self->has_begun = true;
     for (size_t i = 0; has_header && i < self->columns; i++) {
@@ -151,5 +196,11 @@ bool text_writer_open(const writer *model, writer **opened) {
     self->columns = tensor->rank == 0      ? 1
                     : model->request->rows ? tensor->shape[tensor->rank - 1]
                                            : layout_slice_elements(tensor);
+    const source_info *signal = model->request->signal;
+    if (signal != NULL && signal->signal_names != NULL && signal->rate != 0 &&
+        !model->request->rows && !model->request->pairs) {
+        self->timed = signal;
+        self->ticks = pow(10, ceil(log10(signal->rate)) + TIME_DIGITS);
+    }
     return true;
 }
