@@ -1,10 +1,14 @@
 /* A frame's circular convolution with a kernel of K samples is right from its K-th sample on. A
- * kernel of a few taps is applied directly instead. */
+ * kernel of a few taps is applied directly instead. One that is in parts is a sum of such
+ * convolutions, each of its own stretch of the frame, and they share the inverse transform. */
 #include "signal/overlap_save.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/checked.h"
+#include "base/memory.h"
+#include "tensor/convert.h"
 #include "tensor/multiply.h"
 
 enum {
@@ -13,6 +17,7 @@ enum {
     CACHED_FRAME = 1 << 16, /* a longer frame costs more in cache misses than it saves in overlap */
     LONG_FRAME = 1 << 22,   /* and beyond this, memory matters more than either */
     FRAMES_HELD = 6,        /* by a worker: as samples and as results, each in up to two places */
+    PART_TRANSFORM_BYTES = 2 << 20,
 };
 
 size_t overlap_save_best_size(size_t taps) {
@@ -43,11 +48,17 @@ static size_t good_size_within(size_t least, size_t most) {
     return most;
 }
 
+static size_t spectrum_bytes(dtype type, size_t size) {
+    return size_mul(type.is_complex ? size : size / 2 + 1, dtype_size((dtype){type.part, true}));
+}
+
 overlap_save overlap_save_plan(dtype type, size_t taps, size_t results, size_t longest_hop) {
     const size_t overlap = taps - 1;
     const size_t longest = size_add(overlap, longest_hop);
     overlap_save plan = {.type = type,
                          .taps = taps,
+                         .parts = 1,
+                         .part_taps = taps,
                          .is_direct = taps <= MOST_DIRECT_TAPS && !type.is_complex,
                          .kernels = signal_kernels_for(dtype_precision(type))};
     if (plan.is_direct) {
@@ -57,15 +68,30 @@ overlap_save overlap_save_plan(dtype type, size_t taps, size_t results, size_t l
         plan.size =
             size_min(overlap_save_best_size(taps), frame_fft_good_size(size_add(results, overlap)));
         plan.size = plan.size <= longest ? plan.size : good_size_within(taps, longest);
-        plan.response_bytes = size_mul(type.is_complex ? plan.size : plan.size / 2 + 1,
-                                       dtype_size((dtype){type.part, true}));
+        plan.response_bytes = spectrum_bytes(type, plan.size);
     }
     plan.hop = plan.size - overlap;
+    plan.transform_size = plan.size;
     return plan;
 }
 
+/* Shorter parts would be quicker, but their spectra would take more room. */
+void overlap_save_divide(overlap_save *plan) {
+    const size_t size = PART_TRANSFORM_BYTES / dtype_size(plan->type);
+    if (plan->size <= size || plan->taps <= size / 4) {
+        return;
+    }
+    plan->transform_size = size;
+    plan->parts = size_ceil_div(plan->taps, size / 4 * 3);
+    plan->hop = size_min(plan->hop, size + 1 - size_ceil_div(plan->taps, plan->parts));
+    plan->part_taps = size + 1 - plan->hop;
+    plan->parts = size_ceil_div(plan->taps, plan->part_taps);
+    plan->size = plan->taps - 1 + plan->hop;
+    plan->response_bytes = size_mul(plan->parts, spectrum_bytes(plan->type, size));
+}
+
 size_t overlap_save_memory(const overlap_save *plan) {
-    return size_mul(frame_fft_memory(plan->type, plan->size, 1), 2);
+    return size_mul(frame_fft_memory(plan->type, plan->transform_size, 1), 2);
 }
 
 size_t overlap_save_least_memory(const overlap_save *plan) {
@@ -74,9 +100,10 @@ size_t overlap_save_least_memory(const overlap_save *plan) {
 }
 
 bool overlap_save_create(overlap_save *plan, const resources *limits) {
+    const size_t size = plan->transform_size;
     return plan->is_direct ||
-           (frame_fft_create(&plan->forward, plan->type, plan->size, 1, FFTK_FORWARD, limits) &&
-            frame_fft_create(&plan->inverse, plan->type, plan->size, 1, FFTK_INVERSE, limits));
+           (frame_fft_create(&plan->forward, plan->type, size, 1, FFTK_FORWARD, limits) &&
+            frame_fft_create(&plan->inverse, plan->type, size, 1, FFTK_INVERSE, limits));
 }
 
 void overlap_save_release(overlap_save *plan) {
@@ -84,22 +111,86 @@ void overlap_save_release(overlap_save *plan) {
     frame_fft_release(&plan->inverse);
 }
 
-size_t overlap_save_room_bytes(const overlap_save *plan) {
-    return plan->is_direct ? plan->response_bytes
-                           : size_max(plan->forward.room_bytes, plan->inverse.room_bytes);
+static size_t transform_room_bytes(const overlap_save *plan) {
+    return size_max(plan->forward.room_bytes, plan->inverse.room_bytes);
 }
 
-/* A response is the kernel's spectrum, or its taps in reverse. */
-void overlap_save_respond(const overlap_save *plan, void *room, void *response) {
+/* The spectrum of a part stands after the room of the transforms. */
+size_t overlap_save_room_bytes(const overlap_save *plan) {
+    const size_t part_bytes = size_round_up(plan->forward.spectrum_bytes, CACHE_LINE);
+    return plan->is_direct ? plan->response_bytes
+                           : transform_room_bytes(plan) + (plan->parts > 1 ? part_bytes : 0);
+}
+
+/* Parts are equally long, so the last one starts early, with zeros for the taps that it repeats. */
+static size_t part_end(const overlap_save *plan, size_t part) {
+    return size_min((part + 1) * plan->part_taps, plan->taps);
+}
+
+/* A response is the spectra of the kernel's parts, or its taps in reverse. */
+void overlap_save_respond(const overlap_save *plan, const void *kernel, dtype type, void *room,
+                          void *response) {
     const size_t size = dtype_size(plan->type);
-    char *kernel = room;
+    const char *taps = kernel;
     for (size_t tap = 0; plan->is_direct && tap < plan->taps; tap++) {
-        memcpy((char *)response + tap * size, kernel + (plan->taps - 1 - tap) * size, size);
+        convert(plan->type, (char *)response + tap * size, type,
+                taps + (plan->taps - 1 - tap) * dtype_size(type), 1, NULL);
     }
-    if (!plan->is_direct) {
-        const frame_room parts = frame_fft_room(&plan->forward, room);
-        memset(kernel + plan->taps * size, 0, (plan->size - plan->taps) * size);
-        frame_fft_run(&plan->forward, &parts, kernel, response);
+    for (size_t part = 0; !plan->is_direct && part < plan->parts; part++) {
+        const frame_room place = frame_fft_room(&plan->forward, room);
+        const size_t first = part * plan->part_taps;
+        const size_t count = part_end(plan, part) - first;
+        if (kernel != room) {
+            memset(place.frames, 0, (plan->part_taps - count) * size);
+            convert(plan->type, place.frames + (plan->part_taps - count) * size, type,
+                    taps + first * dtype_size(type), count, NULL);
+        }
+        memset(place.frames + plan->part_taps * size, 0, (plan->hop - 1) * size);
+        frame_fft_run(&plan->forward, &place, place.frames,
+                      (char *)response + part * plan->forward.spectrum_bytes);
+    }
+}
+
+static size_t reals_in(const overlap_save *plan, size_t count) {
+    return plan->type.is_complex ? 2 * count : count;
+}
+
+/* Of the frame times 2^exponent. The results are at the end of the room's frame. */
+static void convolve_frame(const overlap_save *plan, const char *response, const char *frame,
+                           int exponent, char *room) {
+    const frame_fft *forward = &plan->forward;
+    const frame_room place = frame_fft_room(forward, room);
+    for (size_t part = 0; part < plan->parts; part++) {
+        const char *samples = frame + (plan->taps - part_end(plan, part)) * dtype_size(plan->type);
+        char *bins = part == 0 ? place.spectra : room + transform_room_bytes(plan);
+        if (exponent != 0) {
+            plan->kernels->scale(place.frames, samples, reals_in(plan, forward->size), exponent);
+        }
+        frame_fft_run(forward, &place, exponent != 0 ? place.frames : samples, bins);
+        multiply((dtype){plan->type.part, true}, bins, bins,
+                 response + part * forward->spectrum_bytes, forward->bins);
+        if (part > 0) {
+            plan->kernels->add(place.spectra, bins, 2 * forward->bins);
+        }
+    }
+    frame_fft_run(&plan->inverse, &place, place.spectra, place.frames);
+}
+
+/* The sums on the way are up to size² times the result, and may overflow where it would not. Such
+ * a frame is done again, divided by a power of two. */
+static void run_frame(const overlap_save *plan, const void *response, const void *frame,
+                      size_t count, char *room, void *results) {
+    const char *made = room + (plan->part_taps - 1) * dtype_size(plan->type);
+    convolve_frame(plan, response, frame, 0, room);
+    memcpy(results, made, count * dtype_size(plan->type));
+    if (isfinite(plan->kernels->peak(results, reals_in(plan, count)))) {
+        return;
+    }
+    const double peak = plan->kernels->peak(frame, reals_in(plan, plan->size));
+    if (isnormal(peak)) {
+        const int exponent = ilogb(peak) + 2 * ilogb((double)plan->size) + 4;
+        convolve_frame(plan, response, frame, -exponent, room);
+        plan->kernels->scale(results, made, reals_in(plan, count), exponent);
     }
 }
 
@@ -110,13 +201,8 @@ void overlap_save_run(const overlap_save *plan, const void *response, const void
         return;
     }
     const size_t size = dtype_size(plan->type);
-    const frame_room parts = frame_fft_room(&plan->forward, room);
     for (size_t done = 0; done < count; done += plan->hop) {
-        frame_fft_run(&plan->forward, &parts, (const char *)samples + done * size, parts.spectra);
-        multiply((dtype){plan->type.part, true}, parts.spectra, parts.spectra, response,
-                 plan->forward.bins);
-        frame_fft_run(&plan->inverse, &parts, parts.spectra, parts.frames);
-        memcpy((char *)results + done * size, parts.frames + (plan->taps - 1) * size,
-               size_min(plan->hop, count - done) * size);
+        run_frame(plan, response, (const char *)samples + done * size,
+                  size_min(plan->hop, count - done), room, (char *)results + done * size);
     }
 }

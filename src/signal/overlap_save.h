@@ -9,7 +9,9 @@
 typedef struct {
     dtype type; /* of the samples, the kernel and the results */
     size_t taps;
-    size_t size, hop; /* of the frames */
+    size_t size, hop;        /* of the frames */
+    size_t parts, part_taps; /* of the kernel */
+    size_t transform_size;
     bool is_direct;
     size_t response_bytes; /* of a kernel in the form in which it is applied */
 
@@ -24,6 +26,10 @@ size_t overlap_save_best_size(size_t taps);
  * not 0. It allocates nothing. */
 overlap_save overlap_save_plan(dtype type, size_t taps, size_t results, size_t longest_hop);
 
+/* Divides a very long kernel into parts, so that the transforms stay small. That is slower, and the
+ * hop may shrink. */
+void overlap_save_divide(overlap_save *plan);
+
 /* About the bytes that one thread needs, beside the responses. The second adds its buffers of
  * samples and results. */
 size_t overlap_save_memory(const overlap_save *plan);
@@ -36,8 +42,10 @@ void overlap_save_release(overlap_save *plan);
 /* For each thread. A room is aligned to a cache line. */
 size_t overlap_save_room_bytes(const overlap_save *plan);
 
-/* Turns the kernel, which stands at the start of a room, into its response. */
-void overlap_save_respond(const overlap_save *plan, void *room, void *response);
+/* Turns a kernel of `type` into its response. One that is undivided and of the plan's type may be
+ * the start of the room. */
+void overlap_save_respond(const overlap_save *plan, const void *kernel, dtype type, void *room,
+                          void *response);
 
 /* Writes the first `count` results of the frames that start at `samples`. */
 void overlap_save_run(const overlap_save *plan, const void *response, const void *samples,

@@ -2,10 +2,11 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/checked.h"
 
-enum { TURN_RUN = 256 };
+enum { TURN_RUN = 256, SUMMED_AT_ONCE = 256 * TURN_RUN };
 
 static void add_wrapped(stop_bands *set, double low, double high) {
     set->bands[set->count++] = (band_edges){fmax(low, -0.5), fmin(high, 0.5)};
@@ -76,17 +77,17 @@ double stop_bands_narrowest(const stop_bands *set) {
     return narrowest;
 }
 
-/* sums[n] += weight·sin(2π·frequency·n + phase), for whole runs. A comb has thousands of edges, so
- * each run is one table, turned. */
-static void add_tone(double *restrict sums, size_t count, double weight, double frequency,
-                     double phase) {
+/* sums[n − start] += weight·sin(2π·frequency·n + phase), for whole runs. A comb has thousands of
+ * edges, so each run is one table, turned. */
+static void add_tone(double *restrict sums, size_t start, size_t count, double weight,
+                     double frequency, double phase) {
     double cosines[TURN_RUN];
     double sines[TURN_RUN];
     for (size_t i = 0; i < TURN_RUN; i++) {
         cosines[i] = cos(2 * M_PI * frequency * (double)i);
         sines[i] = sin(2 * M_PI * frequency * (double)i);
     }
-    for (size_t first = 0; first < count; first += TURN_RUN, sums += TURN_RUN) {
+    for (size_t first = start; first < start + count; first += TURN_RUN, sums += TURN_RUN) {
         const double cycles = frequency * (double)first;
         const double angle = 2 * M_PI * (cycles - rint(cycles)) + phase;
         const double re = weight * cos(angle);
@@ -99,18 +100,21 @@ static void add_tone(double *restrict sums, size_t count, double weight, double 
 
 /* At n > 0 from the centre, the ideal tap is Σ (exp(2πi·low·n) − exp(2πi·high·n)) / 2πi·n. This
  * sums one part of it, but for the 2π·n. An edge and its mirror image give the same real part. */
-static void sum_edges(const stop_bands *set, bool imaginary, size_t count, double *sums) {
+static void sum_edges(const stop_bands *set, bool imaginary, size_t start, size_t count,
+                      double *sums) {
+    memset(sums, 0, size_round_up(count, TURN_RUN) * sizeof *sums);
     for (size_t i = 0; i < 2 * set->count; i++) {
         const double edge = i % 2 == 0 ? set->bands[i / 2].low : set->bands[i / 2].high;
         const double weight = (i % 2 == 0 ? 1 : -1) * (set->is_mirrored ? 2 : 1);
         if (!set->is_mirrored || (edge > 0 && edge < 0.5)) {
-            add_tone(sums, count, weight, edge, imaginary ? -M_PI_2 : 0);
+            add_tone(sums, start, count, weight, edge, imaginary ? -M_PI_2 : 0);
         }
     }
 }
 
 /* An offset may dwarf the signal, as gravity does in an accelerometer's. So unless an edge is near,
- * the gain at 0 is made exactly 0 or 1, by adding a trace of the window. */
+ * the gain at 0 is made exactly 0 or 1, by adding a trace of the window, whose first half is given.
+ */
 static void settle_offset(const stop_bands *set, double transition, const double *weights,
                           size_t count, double *taps) {
     const size_t parts = set->is_mirrored ? 1 : 2;
@@ -124,30 +128,33 @@ static void settle_offset(const stop_bands *set, double transition, const double
     double area = 0;
     for (size_t i = 0; i < count; i++) {
         error += taps[i * parts];
-        area += weights[i];
+        area += weights[size_min(i, count - 1 - i)];
     }
     for (size_t i = 0; i < count; i++) {
-        taps[i * parts] -= error / area * weights[i];
+        taps[i * parts] -= error / area * weights[size_min(i, count - 1 - i)];
     }
 }
 
 bool stop_bands_taps(const stop_bands *set, kaiser_taper taper, double transition, double *taps) {
     const size_t parts = set->is_mirrored ? 1 : 2;
     const size_t centre = taper.taps / 2;
-    const size_t summed = size_round_up(centre + 1, TURN_RUN);
-    double *weights = calloc(taper.taps + parts * summed, sizeof *weights);
+    double *weights = malloc((centre + 1 + SUMMED_AT_ONCE) * sizeof *weights);
     if (weights == NULL) {
         return false;
     }
-    fir_kaiser_window(taper, weights);
+    double *sums = weights + centre + 1;
+    fir_kaiser_window(taper, taps);
+    memcpy(weights, taps, (centre + 1) * sizeof *weights);
     for (size_t part = 0; part < parts; part++) {
-        double *sums = weights + taper.taps + part * summed;
-        sum_edges(set, part == 1, summed, sums);
         taps[centre * parts + part] = part == 0;
-        for (size_t n = 1; n <= centre; n++) {
-            const double tap = weights[centre + n] * sums[n] / (2 * M_PI * (double)n);
-            taps[(centre + n) * parts + part] = tap;
-            taps[(centre - n) * parts + part] = part == 0 ? tap : -tap;
+        for (size_t start = 1; start <= centre; start += SUMMED_AT_ONCE) {
+            const size_t count = size_min(centre + 1 - start, SUMMED_AT_ONCE);
+            sum_edges(set, part == 1, start, count, sums);
+            for (size_t n = start; n < start + count; n++) {
+                const double tap = weights[centre - n] * sums[n - start] / (2 * M_PI * (double)n);
+                taps[(centre + n) * parts + part] = tap;
+                taps[(centre - n) * parts + part] = part == 0 ? tap : -tap;
+            }
         }
     }
     for (size_t i = 0; i < set->count; i++) {

@@ -55,7 +55,7 @@ static bool take_response(const overlap_save *plan, source *held, char *room, ch
     if (!source_read(held, plan->type, room, plan->taps, &got)) {
         return false;
     }
-    overlap_save_respond(plan, room, response);
+    overlap_save_respond(plan, room, plan->type, room, response);
     return true;
 }
 

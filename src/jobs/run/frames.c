@@ -50,7 +50,7 @@ static void take_walk(frame_job *job, walk_kind walk) {
     const size_t in_bytes = frames_lay_out(job);
     const bool is_stream = !source_is_seekable(job->input);
     const size_t kept_bytes =
-        walk == WALK_ACROSS
+        walk == WALK_ACROSS && !frames_roll(job)
             ? size_mul(job->signals, size_mul(size_add(job->cut.size, 2), dtype_size(job->type)))
             : 0;
     job->run = (block_job){
@@ -64,6 +64,7 @@ static void take_walk(frame_job *job, walk_kind walk) {
         .scratch = {0, over_frames(job, job->scratch)},
         .held_bytes = size_add(size_add(job->held_bytes, kept_bytes),
                                size_mul(job->block_signals, job->signal_bytes)),
+        .is_serial = job->rolls,
         .read = frames_read,
         .compute = compute_frames,
         .write = job->gather == NULL ? NULL : gather_frames,
@@ -128,6 +129,9 @@ bool frames_plan(frame_job *job) {
     if (job->signals > 1 && info->layout.order == ORDER_C) {
         job->run.ordered_read = false;
         return source_settle(job->input);
+    }
+    if (frames_roll(job)) {
+        return true;
     }
     job->kept = malloc((job->cut.size + 2) * job->signals * dtype_size(job->type));
     return job->kept != NULL || report_no_memory(limits->report);

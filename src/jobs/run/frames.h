@@ -43,6 +43,8 @@ struct frame_job {
     bool needs_all_signals;
     bool prefers_all_signals; /* unless one frame of them all is large, and its results small */
     bool is_live;             /* blocks shrink to the frames that have arrived, rather than wait */
+    bool
+        rolls; /* long frames that overlap are held once, by one thread, and moved along in place */
     size_t (*count_frames)(const void *context, size_t length); /* NULL: those of the cut */
     bool (*compute)(void *context, const frame_block *frames);  /* many at once, in any order */
     bool (*gather)(void *context, const frame_block *frames);   /* next, in order; or NULL */
@@ -56,11 +58,12 @@ struct frame_job {
     block_job run;
 
     /* The rest is private. A stream's samples from kept_first up to `position` are kept, since the
-     * next block overlaps them. */
+     * next block overlaps them. A job that rolls has them in the rows of its one block, where they
+     * stand as the frame `rolled_frame` wants them. */
     char subject[REPORT_LINE_BYTES];
     size_t row_bytes, staging_offset;
     char *kept;
-    size_t kept_first, position;
+    size_t kept_first, position, rolled_frame;
     atomic_size_t non_finite; /* 1 + sample·signals + signal of the first that is known, or 0 */
 };
 

@@ -1,4 +1,4 @@
-/* For frames.c: the warning that frames_note_non_finite leads to. */
+/* For frames.c and stage.c: the warning that frames_note_non_finite leads to. */
 #ifndef JOBS_RUN_FRAMES_NON_FINITE_H
 #define JOBS_RUN_FRAMES_NON_FINITE_H
 

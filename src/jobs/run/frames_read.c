@@ -7,6 +7,8 @@
 #include "base/memory.h"
 #include "tensor/copy.h"
 
+enum { ROLLED_AT_ONCE = 4096 }; /* samples of each signal */
+
 /* The samples of each signal that a block reads. */
 typedef struct {
     size_t first, end;
@@ -36,6 +38,9 @@ size_t frames_lay_out(frame_job *job) {
         size_round_up(size_add(span, 2 * margin_bytes(job)), span < CACHE_LINE ? size : CACHE_LINE);
     const size_t rows = size_round_up(size_mul(job->block_signals, job->row_bytes), CACHE_LINE);
     job->staging_offset = size_add(rows_offset(), rows);
+    if (frames_roll(job)) {
+        return size_add(job->staging_offset, size_mul(job->signals, ROLLED_AT_ONCE * size));
+    }
     const size_t whole =
         size_mul(size_mul(job->block_signals, signals_length(tensor_of(job))), size);
     return size_add(job->staging_offset, job->walk == WALK_WHOLE                           ? whole
@@ -93,6 +98,43 @@ static bool read_stream(frame_job *job, sample_range range, size_t next_first, c
     return true;
 }
 
+/* Reads up to `count` samples of each signal from job->position on, into their rows. */
+static bool roll_in(frame_job *job, const frame_block *frames, char *staging, size_t count) {
+    source *input = job->input;
+    char *samples = sample_at(job, frames, job->position);
+    size_t got = count * job->signals;
+    if (!(source_is_seekable(input)
+              ? source_read_at(input, job->type, staging, job->position * job->signals, got)
+              : source_read(input, job->type, staging, got, &got))) {
+        return false;
+    }
+    const size_t size = dtype_size(job->type);
+    copy_transposed(samples, job->row_bytes / size, staging, job->signals, got / job->signals,
+                    job->signals, size);
+    job->position += got / job->signals;
+    return true;
+}
+
+/* A stream is asked for its frames in order, so only a file can leave the samples that are kept. */
+static bool roll(frame_job *job, const frame_block *frames, sample_range range, char *staging) {
+    const size_t size = dtype_size(job->type);
+    if (frames->first < job->rolled_frame || job->position < range.first) {
+        job->position = range.first;
+    }
+    const size_t kept = job->position - range.first;
+    for (size_t i = 0; kept > 0 && i < frames->signals; i++) {
+        char *to = sample_at(job, frames, range.first) + i * job->row_bytes;
+        memmove(to, to + (frames->first - job->rolled_frame) * job->cut.hop * size, kept * size);
+    }
+    job->rolled_frame = frames->first;
+    while (job->position < size_min(range.end, signals_length(tensor_of(job)))) {
+        if (!roll_in(job, frames, staging, size_min(range.end - job->position, ROLLED_AT_ONCE))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool read_samples(frame_job *job, const frame_block *frames, char *staging) {
     source *input = job->input;
     const size_t length = signals_length(tensor_of(job));
@@ -105,6 +147,9 @@ static bool read_samples(frame_job *job, const frame_block *frames, char *stagin
     const sample_range range = samples_needed(&job->cut, frames->first, frames->count, length);
     if (range.first >= range.end) {
         return true;
+    }
+    if (frames_roll(job) && (frames->interleaved != NULL || job->signals == 1)) {
+        return roll(job, frames, range, staging);
     }
     const size_t count = range.end - range.first;
     char *samples = frames->interleaved != NULL ? staging : sample_at(job, frames, range.first);
@@ -165,7 +210,8 @@ pump_result frames_read(void *context, job_block *work) {
         return PUMP_END;
     }
     /* What no frame needs of a stream is still read, so that its faults are seen. */
-    const bool ends_stream = job->kept != NULL && frames->first + frames->count == total;
+    const bool ends_stream = !source_is_seekable(job->input) && job->walk == WALK_ACROSS &&
+                             frames->first + frames->count == total;
     return block_if(!ends_stream || source_skip(job->input, SIZE_MAX));
 }
 
@@ -197,7 +243,7 @@ void frames_unpack(const frame_job *job, const job_block *work) {
         copy_strided(sample_at(job, frames, range.first), (size_t[]){stride, 1},
                      staging + range.first * size, (size_t[]){frames->length, 1}, 2,
                      (size_t[]){frames->signals, count}, size);
-    } else if (count > 0 && frames->interleaved != NULL) {
+    } else if (count > 0 && frames->interleaved != NULL && !frames_roll(job)) {
         copy_transposed(sample_at(job, frames, range.first), stride, staging, job->signals, count,
                         job->signals, size);
     }

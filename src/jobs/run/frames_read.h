@@ -17,4 +17,8 @@ void frames_unpack(const frame_job *job, const job_block *work);
 
 size_t frames_in(const frame_job *job, size_t length);
 
+static inline bool frames_roll(const frame_job *job) {
+    return job->rolls && job->walk == WALK_ACROSS;
+}
+
 #endif

@@ -1,5 +1,6 @@
 #include "jobs/run/stage.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,8 +8,10 @@
 #include "base/checked.h"
 #include "base/memory.h"
 #include "io/stage.h"
+#include "jobs/run/frames_non_finite.h"
 #include "jobs/run/frames_read.h"
 #include "jobs/run/rows.h"
+#include "signal/kernels.h"
 #include "tensor/copy.h"
 
 /* Buffers that a reading thread borrows. They keep their last result, which the next read often
@@ -64,6 +67,11 @@ static size_t count_frames(const void *context, size_t samples) {
     return length == 0 ? 0 : frame_of_step(self, length - 1) + 1;
 }
 
+static bool are_finite(dtype type, const void *values, size_t count) {
+    const signal_kernels *kernels = signal_kernels_for(dtype_precision(type));
+    return isfinite(kernels->peak(values, type.is_complex ? 2 * count : count));
+}
+
 static bool compute_block(void *context, job_block *work) {
     const stage *self = context;
     const stage_spec *spec = &self->spec;
@@ -89,6 +97,9 @@ static bool compute_block(void *context, job_block *work) {
         run.samples = frame_samples(frames, run.signal);
         run.out = apart + i * values * size;
         spec->compute(spec->context, &run);
+        if (spec->warns_of_non_finite && !are_finite(spec->result_type, run.out, values)) {
+            frames_note_non_finite(frames, run.signal);
+        }
     }
     if (interleaves) {
         copy_transposed(work->out, frames->signals, apart, values, frames->signals, values, size);
@@ -233,6 +244,7 @@ static bool plan_stage(stage *self, source *input) {
         .held_bytes = spec->held_bytes,
         .prefers_all_signals = spec->rows > 0,
         .is_live = true,
+        .rolls = spec->rolls,
         .count_frames = count_frames,
         .context = self,
     };
@@ -298,6 +310,12 @@ bool stage_drain(source *input, const destination *target) {
     const layout *tensor = &source_describe(input)->layout;
     const stage *last = source_fresh_stage(input, &methods);
     const row_job copy = {.inputs = {{input, tensor->type, 1}}, .rows = layout_elements(tensor)};
-    return last != NULL ? runner_write(&last->frames.run, tensor, target, source_limits(input))
-                        : rows_write(&copy, tensor, 1, target, source_limits(input));
+    if (last == NULL) {
+        return rows_write(&copy, tensor, 1, target, source_limits(input));
+    }
+    if (!runner_write(&last->frames.run, tensor, target, source_limits(input))) {
+        return false;
+    }
+    frames_warn_of_non_finite(&last->frames);
+    return true;
 }

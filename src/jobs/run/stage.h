@@ -32,8 +32,11 @@ typedef struct {
     /* Or NULL. For frames that give different numbers of steps, from 1 up to `steps`: where a
      * frame's results start. It needs `length`. */
     size_t (*first_step)(const void *context, size_t frame);
-    footprint scratch; /* a unit is a frame */
-    size_t held_bytes; /* of the context */
+    footprint scratch;        /* a unit is a frame */
+    size_t held_bytes;        /* of the context */
+    bool rolls;               /* as in frame_job */
+    bool warns_of_non_finite; /* samples, if stage_drain takes its results; they are of a working
+                                 type */
 
     double rate; /* of the result; 0 keeps that of the input */
     bool has_center;

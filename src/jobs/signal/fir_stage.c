@@ -7,14 +7,17 @@
 #include "jobs/run/stage.h"
 #include "signal/fir_design.h"
 #include "signal/overlap_save.h"
-#include "tensor/convert.h"
 
 /* For each part of a tap: itself, and what its design takes. */
-enum { DESIGN_BYTES = 3 * sizeof(double) };
+enum { DESIGN_BYTES = 3 * sizeof(double) / 2 };
+
+/* Beyond this, several threads' copies of the frames would make the job large. */
+enum { LONG_FILTER_BYTES = 3 << 18 };
 
 typedef struct {
     overlap_save plan;
     size_t lost; /* samples by which the result is shorter */
+    bool is_long;
     void *response;
 } filtering;
 
@@ -45,8 +48,7 @@ static bool take_response(filtering *self, const fir_request *request, const res
     if (well) {
         const double *kept =
             fir_fold(taps, request->taps, request->is_complex ? 2 : 1, self->plan.taps);
-        convert(self->plan.type, room, designed, kept, self->plan.taps, NULL);
-        overlap_save_respond(&self->plan, room, self->response);
+        overlap_save_respond(&self->plan, kept, designed, room, self->response);
     }
     free(room);
     free(taps);
@@ -75,8 +77,14 @@ static bool choose_frames(source *input, const fir_request *request, filtering *
         *plan = overlap_save_plan(type, size_min(request->taps, 2 * seen - 1), seen - chosen->lost,
                                   request->longest_hop);
     }
-    return budget_require(limits, size_add(overlap_save_least_memory(plan), plan->response_bytes),
-                          "%s", request->subject);
+    chosen->is_long = size_mul(plan->taps, dtype_size(type)) > LONG_FILTER_BYTES;
+    if (chosen->is_long) {
+        overlap_save_divide(plan);
+    }
+    const size_t least = chosen->is_long ? size_add(overlap_save_memory(plan),
+                                                    size_mul(plan->size, 2 * dtype_size(type)))
+                                         : overlap_save_least_memory(plan);
+    return budget_require(limits, size_add(least, plan->response_bytes), "%s", request->subject);
 }
 
 bool fir_stage(source **input, const fir_request *request) {
@@ -104,6 +112,8 @@ bool fir_stage(source **input, const fir_request *request) {
         .length = result_length,
         .scratch = {0, room_bytes},
         .held_bytes = held_bytes - size_min(held_bytes, room_bytes),
+        .rolls = self->is_long,
+        .warns_of_non_finite = true,
         .has_center = true,
         .center_frequency = request->center_frequency,
         .compute = filter_frames,
