@@ -8,7 +8,7 @@
 #include "tensor/convert.h"
 #include "unit/unit.h"
 
-enum { TRIALS = 300 };
+enum { TRIALS = 400 };
 
 static const size_t ample_memory = (size_t)1 << 30;
 
@@ -80,7 +80,7 @@ static operation_axis random_axis(uint64_t *seed, size_t size, fftk_kind kind, b
     const size_t length = below(seed, 2) == 0 ? taken : 1 + below(seed, 2 * taken);
     operation_axis axis = {placement_resize(length, taken), placement_resize(made, made), true,
                            size};
-    if (!kind_is_halved(kind) && below(seed, 2) == 0) {
+    if (kind == FFTK_C2C && below(seed, 2) == 0) {
         axis.before = placement_uncentre(length, taken);
         axis.after = placement_reversed(placement_uncentre(made, made));
     }
@@ -89,13 +89,17 @@ static operation_axis random_axis(uint64_t *seed, size_t size, fftk_kind kind, b
 
 static operation random_operation(uint64_t *seed) {
     static const size_t longest[] = {0, 1500, 50, 14, 8};
-    operation made = {.kind = (fftk_kind)below(seed, 3)};
+    operation made = {.kind = (fftk_kind)below(seed, 4)};
+    if (kind_is_real_to_real(made.kind)) {
+        made.kind = (fftk_kind)(FFTK_DCT1 + below(seed, 8));
+    }
     made.direction = (fftk_direction)below(seed, 2);
     made.norm = (fftk_norm)below(seed, 3);
-    made.type = dtype_working((fftk_precision)below(seed, 2), true);
+    const bool is_complex = !kind_is_real_to_real(made.kind) || below(seed, 3) == 0;
+    made.type = dtype_working((fftk_precision)below(seed, 2), is_complex);
     made.rank = 1 + below(seed, 4);
     made.halved = below(seed, made.rank);
-    const bool only_shifts = !kind_is_halved(made.kind) && below(seed, 3) == 0;
+    const bool only_shifts = made.kind == FFTK_C2C && below(seed, 3) == 0;
     for (size_t axis = 0; axis < made.rank; axis++) {
         const size_t size = 2 + below(seed, longest[made.rank]);
         made.axes[axis] = operation_idle_axis(size);
@@ -216,6 +220,28 @@ START_TEST(every_route_gives_the_result_of_one_call) {
 }
 END_TEST
 
+/* Rows and columns of either parity, in whole and partial stripes; and a prime. */
+START_TEST(long_lines_of_every_kind) {
+    static const size_t sizes[] = {2, 3, 16 * 16, 15 * 16, 16 * 17, 15 * 17, 257};
+    const fftk_kind kind = (fftk_kind)_i;
+    uint64_t seed = 9 + (uint64_t)_i;
+    for (size_t trial = 0; trial < 2 * sizeof sizes / sizeof *sizes; trial++) {
+        const size_t size = sizes[trial / 2];
+        operation line = {kind, (fftk_direction)(trial % 2), .rank = 1};
+        line.norm = (fftk_norm)below(&seed, 3);
+        line.type = dtype_working((fftk_precision)below(&seed, 2), !kind_is_real_to_real(kind));
+        line.axes[0] =
+            kind_is_halved(kind) ? operation_halved_axis(kind, size) : operation_plain_axis(size);
+        const size_t budget = operation_peak_bytes(&line) * 3 / (2 + trial % 2);
+        const route way = check_route(&line, budget, false, &seed);
+        ck_assert_int_eq(way.method, METHOD_LONG);
+        if (kind_is_halved(kind) && size > 3 && !way.line.chirped) {
+            ck_assert_uint_lt(way.disk_bytes, operation_peak_bytes(&line) * 5 / 4);
+        }
+    }
+}
+END_TEST
+
 START_TEST(large_items_are_held_once) {
     static const size_t shapes[][3] = {{3, 500, 371}, {70001, 32, 1}, {1 << 20, 1, 1}};
     uint64_t seed = 11;
@@ -295,6 +321,7 @@ END_TEST
 
 void add_tests(TCase *cases) {
     tcase_add_test(cases, every_route_gives_the_result_of_one_call);
+    tcase_add_loop_test(cases, long_lines_of_every_kind, FFTK_C2C, FFTK_DST4 + 1);
     tcase_add_loop_test(cases, large_items_are_held_once, 0, 3);
     tcase_add_loop_test(cases, a_volume_is_reordered_whichever_axis_is_halved, 0, 3);
     tcase_add_test(cases, gradients_are_adjoint);

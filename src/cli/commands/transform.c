@@ -1,22 +1,29 @@
-/* The eighteen transforms. */
+/* The Fourier, cosine and sine transforms. */
 
 #include <string.h>
 
 #include "cli/requests.h"
+#include "fft/kind.h"
 #include "jobs/transform/transform.h"
 
 typedef struct {
-    fftk_kind kind;
+    fftk_kind kind; /* type 2 stands for all four */
     fftk_direction direction;
     size_t axes_taken; /* 0 for any number */
 } transform_variant;
+
+static fftk_kind kind_of(const invocation *call) {
+    const fftk_kind kind = ((const transform_variant *)call->command->variant)->kind;
+    const unsigned type = call->options->cosine_type;
+    return type == 0 ? kind : (fftk_kind)(kind - kind_type(kind) + type);
+}
 
 static transform_request request_of(const invocation *call, fftk_precision precision) {
     const transform_variant *variant = call->command->variant;
     const settings *options = call->options;
     return (transform_request){
         .name = call->command->name,
-        .kind = variant->kind,
+        .kind = kind_of(call),
         .direction = variant->direction,
         .norm = options->norm,
         .precision = precision,
@@ -41,7 +48,10 @@ static bool run_gradient(const invocation *call, source *input) {
     const transform_variant *variant = call->command->variant;
     const settings *options = call->options;
     source_request reading = side_request(call);
-    reading.pairs = (options->pairs || options->out_pairs) && variant->kind != FFTK_C2R;
+    const bool is_complex = kind_is_real_to_real(variant->kind)
+                                ? source_describe(input)->layout.type.is_complex
+                                : variant->kind != FFTK_C2R;
+    reading.pairs = (options->pairs || options->out_pairs) && is_complex;
     source *output_gradient = NULL;
     if (!source_open(options->grad, &reading, &call->limits, &output_gradient)) {
         return false;
@@ -80,6 +90,8 @@ static bool run(invocation *call) {
 #define OPTIONS_C2C COMMON_OPTIONS, OPTION_SHIFT, OPTION_CENTERED
 #define OPTIONS_R2C COMMON_OPTIONS
 #define OPTIONS_C2R COMMON_OPTIONS
+#define OPTIONS_DCT2 COMMON_OPTIONS, OPTION_TYPE
+#define OPTIONS_DST2 OPTIONS_DCT2
 
 #define NOTES_C2C "The result is complex, with zero frequency first.\n"
 #define NOTES_R2C                                                                                  \
@@ -88,6 +100,10 @@ static bool run(invocation *call) {
 #define NOTES_C2R                                                                                  \
     "The result is real. Along the last axis transformed, its length is\n"                         \
     "2 * (bins - 1) unless --size or --like gives it, as an odd length needs.\n"
+#define NOTES_DCT2                                                                                 \
+    "The result is SciPy's, and --norm ortho makes it orthonormal. Real input gives\n"             \
+    "a real result; complex input has its two parts transformed.\n"
+#define NOTES_DST2 NOTES_DCT2
 
 #define AXES_1 "Transforms the last axis, or the one in --axes.\n"
 #define AXES_2 "Transforms the last two axes, or the two in --axes.\n"
@@ -143,3 +159,19 @@ TRANSFORM(ihfft, R2C, INVERSE, 1, "inverse of hfft", "fftk ihfft x.npy -o half.n
 TRANSFORM(ihfft2, R2C, INVERSE, 2, "inverse of hfft2", "fftk ihfft2 image.npy -o half.npy");
 TRANSFORM(ihfftn, R2C, INVERSE, 0, "inverse of hfftn",
           "fftk ihfftn volume.npy --norm ortho -o half.npy");
+TRANSFORM(dct, DCT2, FORWARD, 1, "cosine transform along one axis",
+          "fftk dct x.npy --norm ortho -o coefficients.npy",
+          "fftk dct x.npy --type 4 --size 256 -o coefficients.npy");
+TRANSFORM(dctn, DCT2, FORWARD, 0, "cosine transform along any axes",
+          "fftk dctn image.npy --norm ortho -o coefficients.npy");
+TRANSFORM(idct, DCT2, INVERSE, 1, "inverse of dct", "fftk dct x.npy | fftk idct -o back.npy");
+TRANSFORM(
+    idctn, DCT2, INVERSE, 0, "inverse of dctn",
+    "fftk dctn image.npy --norm forward | fftk idctn --norm forward --size 32,32 -o small.npy");
+TRANSFORM(dst, DST2, FORWARD, 1, "sine transform along one axis",
+          "fftk dst x.npy --type 1 -o modes.npy");
+TRANSFORM(dstn, DST2, FORWARD, 0, "sine transform along any axes",
+          "fftk dstn volume.npy --type 1 --ndim 2 -o modes.npy");
+TRANSFORM(idst, DST2, INVERSE, 1, "inverse of dst", "fftk dst x.npy | fftk idst -o back.npy");
+TRANSFORM(idstn, DST2, INVERSE, 0, "inverse of dstn",
+          "fftk dstn volume.npy --type 1 | fftk idstn --type 1 -o back.npy");

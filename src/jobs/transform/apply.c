@@ -13,7 +13,7 @@ enum { UNCOUNTED_PLAN_BYTES = 512 << 10 };
 
 typedef struct {
     fftk_spec spec;
-    size_t shape[MAX_RANK + 1], axes[MAX_RANK];
+    size_t shape[MAX_RANK + 2], axes[MAX_RANK];
 } block_spec;
 
 void workspace_swap(workspace *space) {
@@ -72,6 +72,13 @@ static void specify(const operation *task, size_t items, unsigned threads, block
     if (kind_is_halved(task->kind)) {
         block->axes[count++] = halved;
     }
+    if (kind_is_real_to_real(task->kind) && task->type.is_complex) {
+        /* The two parts are a batch. */
+        if (task->axes[task->rank - 1].transformed) {
+            block->shape[rank++] = 1;
+        }
+        block->shape[rank - 1] *= 2;
+    }
     block->spec = (fftk_spec){.kind = task->kind,
                               .precision = dtype_precision(task->type),
                               .direction = task->direction,
@@ -97,22 +104,41 @@ static void place_block(const operation *task, bool after, size_t items, workspa
     }
 }
 
-static void weigh_mirrored_bins(const operation *task, size_t items, char *bins) {
-    const double weight = operation_mirror_weight(task);
-    if (weight == 1) {
-        return;
-    }
+/* Some of the places along an axis of this length. */
+typedef struct {
+    size_t axis, length, first, count;
+} axis_range;
+
+static void weigh_range(const operation *task, size_t items, char *data, axis_range range,
+                        double weight) {
     size_t outer = items;
     size_t inner = 1;
     for (size_t axis = 0; axis < task->rank; axis++) {
-        outer *= axis < task->halved ? task->axes[axis].size : 1;
-        inner *= axis > task->halved ? task->axes[axis].size : 1;
+        outer *= axis < range.axis ? task->axes[axis].size : 1;
+        inner *= axis > range.axis ? task->axes[axis].size : 1;
     }
-    const size_t size = task->axes[task->halved].size;
-    for (size_t line = 0; line < outer; line++) {
-        char *const second_bin =
-            bins + (line * (size / 2 + 1) + 1) * inner * dtype_size(task->type);
-        multiply_by_real(task->type, second_bin, (size - 1) / 2 * inner, weight);
+    for (size_t line = 0; weight != 1 && line < outer; line++) {
+        const size_t first = (line * range.length + range.first) * inner;
+        multiply_by_real(task->type, data + first * dtype_size(task->type), range.count * inner,
+                         weight);
+    }
+}
+
+/* Makes a plain transform an adjoint one, by weights on its input or on its output. */
+static void weigh_for_adjoint(const operation *task, bool output, size_t items, char *data) {
+    if (task->kind == (output ? FFTK_R2C : FFTK_C2R)) {
+        const size_t size = task->axes[task->halved].size;
+        const axis_range mirrored = {task->halved, size / 2 + 1, 1, (size - 1) / 2};
+        weigh_range(task, items, data, mirrored, operation_mirror_weight(task));
+    } else if (kind_is_real_to_real(task->kind) && task->norm != FFTK_NORM_ORTHO) {
+        const end_weights ends = operation_end_weights(task, output, 2);
+        for (size_t axis = 0; axis < task->rank; axis++) {
+            const size_t size = task->axes[axis].size;
+            if (task->axes[axis].transformed) {
+                weigh_range(task, items, data, (axis_range){axis, size, 0, 1}, ends.first);
+                weigh_range(task, items, data, (axis_range){axis, size, size - 1, 1}, ends.last);
+            }
+        }
     }
 }
 
@@ -139,14 +165,14 @@ static bool transform_block(const operation *task, size_t items, workspace *spac
 
 bool operation_apply(const operation *task, size_t items, workspace *space) {
     place_block(task, false, items, space);
-    if (task->kind == FFTK_C2R) {
-        weigh_mirrored_bins(task, items, space->data);
+    if (task->adjoint) {
+        weigh_for_adjoint(task, false, items, space->data);
     }
     if (operation_transforms(task) && !transform_block(task, items, space)) {
         return false;
     }
-    if (task->kind == FFTK_R2C) {
-        weigh_mirrored_bins(task, items, space->data);
+    if (task->adjoint) {
+        weigh_for_adjoint(task, true, items, space->data);
     }
     place_block(task, true, items, space);
     return true;

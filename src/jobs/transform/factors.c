@@ -29,20 +29,31 @@ static inline root power(const unit_roots *w, size_t exponent) {
     return root_directed(roots_get(w->table, exponent), w->direction == FFTK_INVERSE);
 }
 
-void multiply_by_real(dtype type, void *elements, size_t count, double factor) {
-    for (size_t j = 0; j < count; j++) {
-        put(type, elements, j, root_scaled(get(type, elements, j), factor));
+void scale_reals(scalar_type part, void *to, ptrdiff_t to_step, const void *from,
+                 ptrdiff_t from_step, size_t count, double factor) {
+    if (part == SCALAR_FLOAT32) {
+        for (ptrdiff_t j = 0; j < (ptrdiff_t)count; j++) {
+            ((float *)to)[j * to_step] = (float)(((const float *)from)[j * from_step] * factor);
+        }
+    } else {
+        for (ptrdiff_t j = 0; j < (ptrdiff_t)count; j++) {
+            ((double *)to)[j * to_step] = ((const double *)from)[j * from_step] * factor;
+        }
     }
 }
 
+void multiply_by_real(dtype type, void *elements, size_t count, double factor) {
+    scale_reals(type.part, elements, 1, elements, 1, type.is_complex ? 2 * count : count, factor);
+}
+
 void multiply_by_twiddles(dtype type, void *elements, size_t count, const unit_roots *w,
-                          size_t row) {
+                          size_t first, size_t step) {
     root fine[TWIDDLE_RUN];
     for (size_t j = 0; j < size_min(count, TWIDDLE_RUN); j++) {
-        fine[j] = power(w, row * j);
+        fine[j] = power(w, step * j);
     }
     for (size_t start = 0; start < count; start += TWIDDLE_RUN) {
-        const root coarse = power(w, row * start);
+        const root coarse = power(w, first + step * start);
         const size_t run = size_min(TWIDDLE_RUN, count - start);
         for (size_t j = 0; j < run; j++) {
             const root factor = root_product(coarse, fine[j]);
@@ -75,6 +86,27 @@ void multiply_by_chirp(dtype type, void *elements, size_t count, const unit_root
             root_product(get(type, elements, j), root_scaled(power(w, square), scale)));
         square = add_modulo(square, step, w->table->order);
         step = add_modulo(step, two, w->table->order);
+    }
+}
+
+void copy_complex(dtype type, void *to, ptrdiff_t to_step, const void *from, ptrdiff_t from_step,
+                  size_t count, bool conjugate) {
+    if (type.part == SCALAR_FLOAT32) {
+        const float sign = conjugate ? -1 : 1;
+        float *restrict out = to;
+        const float *restrict in = from;
+        for (ptrdiff_t j = 0; j < (ptrdiff_t)count; j++) {
+            out[2 * j * to_step] = in[2 * j * from_step];
+            out[2 * j * to_step + 1] = sign * in[2 * j * from_step + 1];
+        }
+    } else {
+        const double sign = conjugate ? -1 : 1;
+        double *restrict out = to;
+        const double *restrict in = from;
+        for (ptrdiff_t j = 0; j < (ptrdiff_t)count; j++) {
+            out[2 * j * to_step] = in[2 * j * from_step];
+            out[2 * j * to_step + 1] = sign * in[2 * j * from_step + 1];
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 #include "jobs/transform/operation.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/checked.h"
@@ -15,20 +16,26 @@ operation_axis operation_plain_axis(size_t size) {
     return axis;
 }
 
+operation_axis operation_halved_axis(fftk_kind kind, size_t size) {
+    operation_axis axis = operation_plain_axis(size);
+    *(kind == FFTK_R2C ? &axis.after : &axis.before) = placement_resize(size / 2 + 1, size / 2 + 1);
+    return axis;
+}
+
 bool operation_axis_is_idle(const operation_axis *axis) {
     return !axis->transformed && placement_is_identity(&axis->before) &&
            placement_is_identity(&axis->after);
 }
 
 operation operation_adjoint(const operation *forward) {
-    static const fftk_kind kinds[] = {
-        [FFTK_C2C] = FFTK_C2C, [FFTK_R2C] = FFTK_C2R, [FFTK_C2R] = FFTK_R2C};
     /* The direction flips and the scale stays, so its name changes. */
     static const fftk_norm norms[] = {[FFTK_NORM_BACKWARD] = FFTK_NORM_FORWARD,
                                       [FFTK_NORM_ORTHO] = FFTK_NORM_ORTHO,
                                       [FFTK_NORM_FORWARD] = FFTK_NORM_BACKWARD};
     operation backward = *forward;
-    backward.kind = kinds[forward->kind];
+    if (kind_is_halved(forward->kind)) {
+        backward.kind = forward->kind == FFTK_R2C ? FFTK_C2R : FFTK_R2C;
+    }
     backward.direction = forward->direction == FFTK_FORWARD ? FFTK_INVERSE : FFTK_FORWARD;
     backward.norm = norms[forward->norm];
     backward.adjoint = !forward->adjoint;
@@ -46,6 +53,31 @@ double operation_mirror_weight(const operation *whole) {
     return whole->kind == FFTK_R2C ? 2 : 0.5;
 }
 
+fftk_kind operation_cosine_kind(const operation *whole) {
+    const unsigned type = kind_type(whole->kind);
+    if (whole->direction == FFTK_FORWARD || type == 1 || type == 4) {
+        return whole->kind;
+    }
+    return (fftk_kind)(type == 2 ? whole->kind + 1 : whole->kind - 1);
+}
+
+end_weights operation_end_weights(const operation *whole, bool output, double gain) {
+    const fftk_kind kind = operation_cosine_kind(whole);
+    const double weight = output ? 1 / gain : gain;
+    const bool first = kind == FFTK_DCT1 || kind == (output ? FFTK_DCT2 : FFTK_DCT3);
+    const bool last = kind == FFTK_DCT1 || kind == (output ? FFTK_DST2 : FFTK_DST3);
+    return (end_weights){first ? weight : 1, last ? weight : 1};
+}
+
+double operation_scale(const operation *whole, size_t axis) {
+    const double period = (double)kind_period(whole->kind, whole->axes[axis].size);
+    if (whole->norm == FFTK_NORM_ORTHO) {
+        return 1 / sqrt(period);
+    }
+    const bool scales_forward = whole->norm == FFTK_NORM_FORWARD;
+    return scales_forward == (whole->direction == FFTK_FORWARD) ? 1 / period : 1;
+}
+
 operation operation_part(const operation *whole, size_t first, size_t end) {
     operation part = *whole;
     part.rank = end - first;
@@ -53,7 +85,7 @@ operation operation_part(const operation *whole, size_t first, size_t end) {
     if (whole->halved >= first && whole->halved < end) {
         part.halved -= first;
     } else {
-        part.kind = FFTK_C2C;
+        part.kind = kind_is_halved(whole->kind) ? FFTK_C2C : whole->kind;
         part.halved = 0;
     }
     return part;
@@ -111,6 +143,14 @@ size_t operation_output_elements(const operation *whole) {
         count = size_mul(count, whole->axes[axis].after.to_length);
     }
     return count;
+}
+
+size_t operation_input_bytes(const operation *whole) {
+    return size_mul(operation_input_elements(whole), dtype_size(operation_input_type(whole)));
+}
+
+size_t operation_output_bytes(const operation *whole) {
+    return size_mul(operation_output_elements(whole), dtype_size(operation_output_type(whole)));
 }
 
 size_t operation_peak_bytes(const operation *whole) {

@@ -99,10 +99,11 @@ bool resolve_transform(const transform_request *request, source *input, report *
                            "or first cast --part real",
                            info->name, request->name, dtype_name(info->layout.type));
     }
+    const bool is_complex = !kind_is_real_to_real(request->kind) || info->layout.type.is_complex;
     *asked = (operation){.kind = request->kind,
                          .direction = request->direction,
                          .norm = request->norm,
-                         .type = dtype_working(request->precision, true)};
+                         .type = dtype_working(request->precision, is_complex)};
     axis_set axes;
     if (!choose_axes(request, info, problems, &axes) || !start_operation(&axes, input, asked)) {
         return false;
@@ -125,6 +126,10 @@ bool resolve_transform(const transform_request *request, source *input, report *
                 !real_length(request, info, length, problems, &size)) {
                 return false;
             }
+        }
+        if (request->kind == FFTK_DCT1 && size == 1) {
+            return report_fail(problems, "%s: --type 1 needs a length of 2 or more along axis %zu",
+                               info->name, axis);
         }
         asked->axes[axis] = transformed_axis(request, length, size, is_halved);
         asked->halved = axis;

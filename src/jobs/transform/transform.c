@@ -28,7 +28,7 @@ static bool check_output_gradient(const operation *forward, const char *command,
         return report_fail(problems, "%s: --grad needs the output's shape %s, not %s", found->name,
                            layout_shape_text(&wanted).text, layout_shape_text(&found->layout).text);
     }
-    return forward->kind != FFTK_C2R || !found->layout.type.is_complex ||
+    return operation_output_type(forward).is_complex || !found->layout.type.is_complex ||
            report_fail(problems, "%s: the output of %s is real, so --grad cannot be complex (%s)",
                        found->name, command, dtype_name(found->layout.type));
 }
@@ -44,7 +44,7 @@ bool transform_gradient(const transform_request *request, source *input, source 
         return false;
     }
     const operation backward = operation_adjoint(&forward);
-    const bool real_part =
-        forward.kind != FFTK_R2C && !source_describe(input)->layout.type.is_complex;
+    const bool real_part = operation_input_type(&forward).is_complex &&
+                           !source_describe(input)->layout.type.is_complex;
     return execute_operation(&backward, real_part, output_gradient, target);
 }

@@ -1,4 +1,5 @@
-/* The Fourier transforms, their gradients and the shifts, for tensors of any size. */
+/* The Fourier, cosine and sine transforms, their gradients and the shifts, for tensors of any size.
+ */
 #ifndef JOBS_TRANSFORM_TRANSFORM_H
 #define JOBS_TRANSFORM_TRANSFORM_H
 

@@ -1,6 +1,5 @@
 #include "jobs/transform/out_of_core/chirped.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "jobs/transform/factors.h"
@@ -60,25 +59,13 @@ static bool convolve_rows(void *context, size_t block, workspace *space) {
     const grid_traversal *run = context;
     const four_step *job = run->job;
     const slab part = four_step_slab(job, block);
-    const operation back = four_step_operation(run, opposite(run->direction), part.columns);
+    const grid_traversal back = {job, run->matrix, .direction = opposite(run->direction)};
     if (!four_step_transform_rows(context, block, space) ||
         !grid_get_slab(&job->chirp_spectrum, &part, space->spare, space)) {
         return false;
     }
     multiply(job->line->type, space->data, space->data, space->spare, part.rows * part.columns);
-    if (!operation_apply(&back, part.rows, space)) {
-        return false;
-    }
-    four_step_twiddle(job, back.direction, &part, space->data);
-    return true;
-}
-
-static double scale_of(const operation *line) {
-    const double size = (double)line->axes[0].size;
-    if (line->norm == FFTK_NORM_ORTHO) {
-        return 1 / sqrt(size);
-    }
-    return (line->norm == FFTK_NORM_FORWARD) == (line->direction == FFTK_FORWARD) ? 1 / size : 1;
+    return four_step_transform_rows_back(&back, &part, space);
 }
 
 static bool fetch_chirped_rows(const void *context, size_t block, workspace *space) {
@@ -87,8 +74,12 @@ static bool fetch_chirped_rows(const void *context, size_t block, workspace *spa
     if (!grid_get_slab(&job->samples, &part, space->data, space)) {
         return false;
     }
-    chirp(job, job->line->direction, space->data, part.row * part.columns,
-          slab_count_before(&part, job->size), scale_of(job->line));
+    const size_t count = slab_count_before(&part, job->size);
+    chirp(job, job->line->direction, space->data, part.row * part.columns, count,
+          operation_scale(job->line, 0));
+    if (job->line->kind == FFTK_C2R) {
+        part_take(PART_REAL, job->line->type, space->data, space->data, count);
+    }
     return true;
 }
 
@@ -97,7 +88,7 @@ bool chirped_run(const four_step *job, const portion *ends) {
     const grid_traversal back = {job, &job->samples, .direction = opposite(run.direction)};
     const long_result result = {fetch_chirped_rows, job,
                                 job->plan.slab_rows * job->plan.grid.columns,
-                                four_step_held_bytes(job)};
+                                four_step_slab_bytes(job), four_step_held_bytes(job)};
     const portion last = portion_share(ends, 4, CHIRPED_TRAVERSALS);
     return four_step_over_slabs(run, four_step_read_samples, chirp_samples,
                                 portion_share(ends, 0, CHIRPED_TRAVERSALS)) &&

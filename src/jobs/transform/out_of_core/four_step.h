@@ -1,9 +1,11 @@
-/* The traversals over a grid that both kinds of long transform are made of. */
+/* The traversals over a grid that the long transforms are made of. */
 #ifndef JOBS_TRANSFORM_OUT_OF_CORE_FOUR_STEP_H
 #define JOBS_TRANSFORM_OUT_OF_CORE_FOUR_STEP_H
 
 #include "fft/roots.h"
 #include "jobs/transform/out_of_core/long.h"
+
+enum { FOUR_STEP_TRAVERSALS = 4 };
 
 typedef struct {
     const operation *line;
@@ -23,15 +25,14 @@ typedef struct {
 
 size_t four_step_elements(const four_step *job);
 size_t four_step_held_bytes(const four_step *job);
+size_t four_step_slab_bytes(const four_step *job);
 slab four_step_slab(const four_step *job, size_t block);
 
 /* How many of a slab's elements lie before `end`. */
 size_t slab_count_before(const slab *part, size_t end);
 
-/* One transform of a row or a column. */
-operation four_step_operation(const grid_traversal *run, fftk_direction direction, size_t size);
-void four_step_twiddle(const four_step *job, fftk_direction direction, const slab *part,
-                       char *rows);
+/* Undoes four_step_transform_rows of the other direction: the twiddles come last. */
+bool four_step_transform_rows_back(const grid_traversal *run, const slab *part, workspace *space);
 
 /* The read and compute of a traversal over slabs, whose context is a grid_traversal. */
 pump_result four_step_read_samples(void *context, size_t block, workspace *space);

@@ -1,9 +1,9 @@
 #include "jobs/transform/out_of_core/long.h"
 
 #include "jobs/transform/out_of_core/chirped.h"
+#include "jobs/transform/out_of_core/cosine_line.h"
+#include "jobs/transform/out_of_core/folded.h"
 #include "jobs/transform/out_of_core/long_ends.h"
-
-enum { PLAIN_TRAVERSALS = 4 };
 
 static bool fetch_columns(const void *context, size_t stripe, workspace *space) {
     const four_step *job = context;
@@ -17,14 +17,15 @@ static bool fetch_columns(const void *context, size_t stripe, workspace *space) 
 
 static bool run_plain(const four_step *job, const portion *ends) {
     const grid_traversal run = {job, &job->samples, .direction = job->line->direction};
-    const long_result result = {fetch_columns, job, job->plan.rows * job->plan.grid.width,
+    const size_t length = job->plan.rows * job->plan.grid.width;
+    const long_result result = {fetch_columns, job, length, length * job->element_size,
                                 four_step_held_bytes(job)};
-    const portion last = portion_share(ends, 3, PLAIN_TRAVERSALS);
+    const portion last = portion_share(ends, 3, FOUR_STEP_TRAVERSALS);
     return four_step_over_slabs(run, four_step_read_samples, NULL,
-                                portion_share(ends, 0, PLAIN_TRAVERSALS)) &&
-           four_step_over_stripes(run, portion_share(ends, 1, PLAIN_TRAVERSALS)) &&
+                                portion_share(ends, 0, FOUR_STEP_TRAVERSALS)) &&
+           four_step_over_stripes(run, portion_share(ends, 1, FOUR_STEP_TRAVERSALS)) &&
            four_step_over_slabs(run, four_step_get_slab, four_step_transform_rows,
-                                portion_share(ends, 2, PLAIN_TRAVERSALS)) &&
+                                portion_share(ends, 2, FOUR_STEP_TRAVERSALS)) &&
            long_write(job->line, &result, &last);
 }
 
@@ -41,6 +42,9 @@ static bool prepare(four_step *job, const portion *ends) {
 }
 
 bool long_run(const operation *line, const long_plan *plan, size_t lines, const portion *ends) {
+    if (kind_is_real_to_real(line->kind)) {
+        return cosine_line_run(line, plan, lines, ends);
+    }
     four_step job = {.line = line,
                      .plan = *plan,
                      .size = line->axes[0].size,
@@ -54,7 +58,9 @@ bool long_run(const operation *line, const long_plan *plan, size_t lines, const 
     bool done = prepare(&job, &first);
     for (size_t index = 0; done && index < lines; index++) {
         const portion part = portion_item(&rest, line, index, lines);
-        done = plan->chirped ? chirped_run(&job, &part) : run_plain(&job, &part);
+        done = plan->chirped                ? chirped_run(&job, &part)
+               : long_is_folded(line, plan) ? folded_run(&job, &part)
+                                            : run_plain(&job, &part);
     }
     grid_close(&job.samples);
     grid_close(&job.chirp_spectrum);

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "base/checked.h"
+#include "jobs/transform/out_of_core/cosine_edges.h"
 #include "jobs/transform/out_of_core/long.h"
 
 enum {
@@ -55,13 +56,17 @@ static bool pad_for_chirp(const operation *line, size_t budget, long_plan *plan)
     return matrix_memory(line, rows, columns) <= budget;
 }
 
-static void cut_into_tiles(size_t element_size, size_t tile, long_plan *plan) {
+static void cut_into_tiles(const operation *line, size_t tile, long_plan *plan) {
+    const size_t element_size = dtype_size(line->type);
     grid_shape *shape = &plan->grid;
     shape->width = size_min(shape->columns, items_in_block(shape->column_bytes, tile));
+    if (long_is_folded(line, plan)) {
+        shape->width = size_round_up(shape->width, 2);
+    }
     plan->slab_rows = size_min(plan->rows, items_in_block(shape->columns * element_size, tile));
 }
 
-bool long_choose(const operation *line, size_t budget, long_plan *plan) {
+static bool choose_for_fourier(const operation *line, size_t budget, long_plan *plan) {
     const size_t element_size = dtype_size(line->type);
     const size_t allowed = size_max(budget, LEAST_BUDGET);
     const double least_row_bytes = sqrt((double)line->axes[0].size) * (double)element_size;
@@ -70,24 +75,38 @@ bool long_choose(const operation *line, size_t budget, long_plan *plan) {
         return false;
     }
     grid_shape *shape = &plan->grid;
-    shape->column_bytes = plan->rows * element_size;
+    shape->column_bytes =
+        (long_is_folded(line, plan) ? plan->rows / 2 + 1 : plan->rows) * element_size;
     shape->in_memory = true;
-    cut_into_tiles(element_size, MEMORY_TILE, plan);
+    cut_into_tiles(line, MEMORY_TILE, plan);
     const size_t held = size_mul(grid_memory_bytes(shape), plan->chirped ? 2 : 1);
     const size_t worker = matrix_memory(line, plan->rows, shape->columns) + 2 * (size_t)MEMORY_TILE;
     if (size_add(held, worker) > budget) {
         shape->in_memory = false;
-        cut_into_tiles(element_size, grid_file_tile(grid_disk_bytes(shape), budget), plan);
+        cut_into_tiles(line, grid_file_tile(grid_disk_bytes(shape), budget), plan);
     }
     return true;
 }
 
+bool long_choose(const operation *line, size_t budget, long_plan *plan) {
+    if (!kind_is_real_to_real(line->kind)) {
+        return choose_for_fourier(line, budget, plan);
+    }
+    const operation core = cosine_core(line);
+    if (!choose_for_fourier(&core, budget, plan)) {
+        return false;
+    }
+    plan->core_bytes = size_mul(operation_peak_bytes(&core), line->type.is_complex ? 2 : 1);
+    return true;
+}
+
 size_t long_disk_bytes(const long_plan *plan) {
-    return size_mul(grid_disk_bytes(&plan->grid), plan->chirped ? 2 : 1);
+    return size_add(size_mul(grid_disk_bytes(&plan->grid), plan->chirped ? 2 : 1),
+                    plan->core_bytes);
 }
 
 bool long_seeks(const operation *line) {
     const placement *move = &line->axes[0].before;
-    return line->kind == FFTK_C2R || move->count > move->from_length - move->from ||
-           move->count > move->to_length - move->to;
+    return line->kind == FFTK_C2R || kind_is_real_to_real(line->kind) ||
+           move->count > move->from_length - move->from || move->count > move->to_length - move->to;
 }

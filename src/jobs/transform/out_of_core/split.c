@@ -232,10 +232,8 @@ bool split_run(const operation *item, const split_plan *plan, size_t items, cons
                      .plan = plan,
                      .outer = operation_part(item, 0, plan->first_inner),
                      .inner = operation_part(item, plan->first_inner, item->rank)};
-    const operation *outer = &job.outer;
-    job.in_column_bytes = operation_input_elements(outer) * dtype_size(operation_input_type(outer));
-    job.out_column_bytes =
-        operation_output_elements(outer) * dtype_size(operation_output_type(outer));
+    job.in_column_bytes = operation_input_bytes(&job.outer);
+    job.out_column_bytes = operation_output_bytes(&job.outer);
     bool done = grid_open(&job.matrix, &plan->grid, ends->limits);
     bool ended = false;
     for (size_t index = 0; done && !ended && index < items; index++) {
