@@ -20,6 +20,7 @@ pkgconfig_DATA = fftk.pc
 
 include src/fft/vector.am
 include src/fft/local.am
+include src/fftw/local.am
 include tests/local.am
 include bench/local.am
 
