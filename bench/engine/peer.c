@@ -21,11 +21,20 @@ typedef void *real_planner(int rank, const int *shape, int batch, void *in, cons
 typedef void *cosine_planner(int rank, const int *shape, int batch, void *in, const int *in_shape,
                              int in_step, int in_distance, void *out, const int *out_shape,
                              int out_step, int out_distance, const int *kinds, unsigned flags);
+typedef void *one_cosine_planner(int length, void *in, void *out, int kind, unsigned flags);
 
-/* MKL asks this, and keeps its best kernels from other makers' processors unless it says yes. */
-__attribute__((visibility("default"))) int mkl_serv_intel_cpu_true(void);
+/* MKL asks the first, and keeps its best kernels from other makers' processors unless it says yes.
+ * Its later releases ask the second for the function to call. */
+typedef int question(void);
+question mkl_serv_intel_cpu_true;
+question *mkl_serv_get_cpu_true(void);
+
 int mkl_serv_intel_cpu_true(void) {
     return 1;
+}
+
+question *mkl_serv_get_cpu_true(void) {
+    return mkl_serv_intel_cpu_true;
 }
 
 static any_function *find(const peer *with, const char *name) {
@@ -92,8 +101,11 @@ peer_plan peer_prepare(const peer *with, const bench_case *which, void *in, void
         static const int numbers[] = {3, 5, 4, 6, 7, 9, 8, 10};
         const int kind = numbers[which->kind - FFTK_DCT1];
         const int kinds[CASE_RANK] = {kind, kind, kind, kind};
-        made.plan = ((cosine_planner *)find(with, "plan_many_r2r"))(
-            rank, shape, batch, in, NULL, 1, points, out, NULL, 1, points, kinds, FFTW_MEASURE);
+        made.plan = rank == 1 && batch == 1 ? ((one_cosine_planner *)find(with, "plan_r2r_1d"))(
+                                                  last, in, out, kind, FFTW_MEASURE)
+                                            : ((cosine_planner *)find(with, "plan_many_r2r"))(
+                                                  rank, shape, batch, in, NULL, 1, points, out,
+                                                  NULL, 1, points, kinds, FFTW_MEASURE);
     } else if (which->kind == FFTK_R2C) {
         made.plan = ((real_planner *)find(with, "plan_many_dft_r2c"))(
             rank, shape, batch, in, NULL, 1, points, out, NULL, 1, bins, FFTW_MEASURE);

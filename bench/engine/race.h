@@ -12,7 +12,7 @@ typedef struct {
     double planning_seconds; /* fftk's */
 } race_result;
 
-/* Ends the program if the results disagree. */
+/* Ends the program if fftk or FFTW is wrong. MKL is only left out if it is. */
 race_result race_peers(const bench_case *which, const peer peers[PEERS], bool with_errors);
 
 /* How many times as fast two threads are as one. Ends the program if their bits differ. */
