@@ -96,6 +96,17 @@ double bundles_cost(const kernel_table *kernels, const problem *task, size_t len
            (double)count;
 }
 
+double cosine_matrix_cost(const kernel_table *kernels, const problem *task, bool takes_rows) {
+    const size_t length = task->length;
+    const size_t lanes = kernels->lanes;
+    const double products =
+        takes_rows
+            ? (double)(length * size_ceil_div(length, lanes))
+            : (double)(length * size_round_up(length, 8) * size_ceil_div(task->inner, lanes)) /
+                  (double)task->inner;
+    return vector_cost(kernels, 0.5 * products);
+}
+
 double cosine_row_cost(const kernel_table *kernels, size_t length, double core) {
     return core + vector_cost(kernels, 4) * ((double)length / (double)kernels->lanes) + 80;
 }
@@ -143,13 +154,27 @@ double real_odd_cost(const kernel_table *kernels, size_t length, double whole) {
     return whole + vector_cost(kernels, 4) * ((double)length / (double)kernels->lanes) + 50;
 }
 
+double short_columns_cost(const kernel_table *kernels, size_t length) {
+    return vector_cost(kernels, paired_butterfly_cost(length) + 0.5 * (double)length) /
+           (double)half_lanes(kernels);
+}
+
 double short_rows_cost(const kernel_table *kernels, const problem *task) {
     const size_t radix = is_paired(task) ? task->length / 2 : task->length;
     const size_t half = half_lanes(kernels);
-    const double moving = (1.5 + 0.8 * log2((double)half)) * (double)size_round_up(radix, half);
+    const double transposing =
+        (1.5 + 0.8 * log2((double)half)) * (double)size_round_up(radix, half);
+    /* The shortest odd rows are blended, and those of a last part vector go through a copy. */
+    const bool blends = task->kind == FFTK_C2C && radix % 2 == 1 && radix <= 7;
+    const double copying =
+        radix < half && task->items % half != 0 ? 60 / (double)size_ceil_div(task->items, half) : 0;
+    const double blending = (1 + 0.4 * (double)size_min(radix, half)) * (double)radix + copying;
+    const double moving = blends && (task->items >= half || radix < half) ? blending : transposing;
     const double recombining = is_paired(task) ? 1.5 * (double)radix : 0;
     const double each = vector_cost(kernels, paired_butterfly_cost(radix) + moving + recombining);
-    return (each * (double)size_ceil_div(task->items, half) + 15) / (double)task->items;
+    /* Long rows spill less than other long butterflies, since they have no twiddles to hold. */
+    const double spared = radix > 20 ? 0.85 : 1;
+    return (spared * each * (double)size_ceil_div(task->items, half) + 15) / (double)task->items;
 }
 
 double single_cost(const kernel_table *kernels, size_t radix, size_t columns, double passes) {
@@ -174,8 +199,10 @@ double tile_cost(const kernel_table *kernels, size_t rows, size_t groups, size_t
         (paired_butterfly_cost(rows) + transposing) * (double)size_ceil_div(columns, half) +
         along * (double)size_ceil_div(rows, half);
     /* The twiddles take twice the room of the signal, which is there three times. */
-    const double sweeps =
-        (groups > 1 ? 8 : 4) * sweep_cost(kernels, 5 * rows * columns * complex_bytes(kernels));
+    const size_t bytes = 5 * rows * columns * complex_bytes(kernels);
+    /* Most processors with wide vectors have half as much again in their nearest cache. */
+    const bool is_near = has_wide_vectors(kernels) && bytes <= NEAR_CACHE * 3 / 2;
+    const double sweeps = is_near ? 0 : (groups > 1 ? 8 : 4) * sweep_cost(kernels, bytes);
     return vector_cost(kernels, cycles) +
            sweeps * (double)size_ceil_div(rows * columns, kernels->lanes) + 40;
 }

@@ -34,6 +34,8 @@ double bluestein_cost(const kernel_table *kernels, size_t radix, size_t columns,
     PRIVATE(bluestein_cost);
 double bundles_cost(const kernel_table *kernels, const problem *task, size_t length, bool in_pairs,
                     double passes) PRIVATE(bundles_cost);
+double cosine_matrix_cost(const kernel_table *kernels, const problem *task, bool takes_rows)
+    PRIVATE(cosine_matrix_cost);
 double cosine_row_cost(const kernel_table *kernels, size_t length, double core)
     PRIVATE(cosine_row_cost);
 double decimated_cost(const kernel_table *kernels, size_t radix, size_t length, double row,
@@ -48,6 +50,7 @@ double real_even_cost(const kernel_table *kernels, size_t half, double paired)
     PRIVATE(real_even_cost);
 double real_odd_cost(const kernel_table *kernels, size_t length, double whole)
     PRIVATE(real_odd_cost);
+double short_columns_cost(const kernel_table *kernels, size_t length) PRIVATE(short_columns_cost);
 double short_rows_cost(const kernel_table *kernels, const problem *task) PRIVATE(short_rows_cost);
 double single_cost(const kernel_table *kernels, size_t radix, size_t columns, double passes)
     PRIVATE(single_cost);

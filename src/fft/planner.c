@@ -30,13 +30,16 @@ planner planner_start(fftk_precision precision, bool dry) {
     return plan;
 }
 
-const cosine_table *cosine_kernels(const kernel_table *build) {
-    const fftk_precision precision = build->real_bytes == sizeof(float) ? FFTK_SINGLE : FFTK_DOUBLE;
+isa kernel_isa(const kernel_table *build) {
     size_t set = ISA_COUNT - 1;
-    while (set > 0 && kernels[set][precision] != build) {
+    while (set > 0 && kernels[set][FFTK_SINGLE] != build && kernels[set][FFTK_DOUBLE] != build) {
         set--;
     }
-    return cosines[set][precision];
+    return (isa)set;
+}
+
+const cosine_table *cosine_kernels(const kernel_table *build) {
+    return OF_SAME_BUILD(cosines, build);
 }
 
 workers planner_workers(planner *plan, unsigned count) {

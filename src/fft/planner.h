@@ -50,7 +50,12 @@ bool planner_roots(planner *plan, size_t order, root_table *table) PRIVATE(plann
 /* So many threads, for a step or for filling a table. */
 workers planner_workers(planner *plan, unsigned count) PRIVATE(planner_workers);
 
-/* Of the same build. */
+isa kernel_isa(const kernel_table *build) PRIVATE(kernel_isa);
+
+/* The table that goes with these kernels, from those that ISA_TABLES has gathered. */
+#define OF_SAME_BUILD(tables, build)                                                               \
+    (tables)[kernel_isa(build)][(build)->real_bytes == sizeof(double)]
+
 const cosine_table *cosine_kernels(const kernel_table *build) PRIVATE(cosine_kernels);
 
 static inline size_t complex_bytes(const kernel_table *kernels) {

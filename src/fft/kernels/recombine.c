@@ -16,8 +16,47 @@ KERNEL void recombine_one(const real *in, real *out, const real *factor, size_t 
     out[2 * k + 1] = crossed ? a[1] - im : b[1] + im;
 }
 
+#if LANES > 2
+/* Longer signals are bound by the caches, and may be shared among threads. */
+enum { LONGEST_SHIFTED = 8192 };
+
+#define NEXT_NUMBER(i) ((i) + 2)
+#define PREVIOUS_NUMBER(i) ((i) + LANES - 2)
+#define FIRST_OF_EACH(i) ((i) % 2 * LANES)
+
+/* All the bins, in the same vectors that the complex transform reads or writes. A load that
+ * straddles two recent stores has to wait for both, so the lower bins shift in registers. */
+KERNEL void recombine_vectors(const real *from, real *to, const real *factors, size_t half,
+                              upcoming next, const bool crossed) {
+    vec low = vec_load(from);
+    vec done = SHUFFLE(vec_splat(to[0]), vec_splat(to[1]), FIRST_OF_EACH); /* bin 0 stays */
+    for (size_t i = 0; i < half; i += LANES) {
+        if (next.in != NULL) {
+            prefetch_vectors((const real *)next.in + 2 * i, 2);
+            prefetch_vectors((const real *)next.out + 2 * i, 2);
+        }
+        const size_t mirror = 2 * half - LANES - i;
+        const vec following = vec_load(from + i + LANES);
+        const vec a = SHUFFLE(low, following, NEXT_NUMBER);
+        const vec b = paired_conjugate(paired_reversed(vec_load(from + mirror)));
+        const vec d = paired_mul(a - b, factors + i);
+        const vec bins = crossed ? a - d : b + d;
+        vec_store(to + mirror, paired_reversed(paired_conjugate(crossed ? b + d : a - d)));
+        vec_store(to + i, SHUFFLE(done, bins, PREVIOUS_NUMBER));
+        low = following;
+        done = bins;
+    }
+}
+#endif
+
 KERNEL void recombine_signal(const real *from, real *to, const real *factors, size_t half, size_t k,
                              size_t end, upcoming next, const bool crossed) {
+#if LANES > 2
+    if (half % LANES == 0 && half <= LONGEST_SHIFTED && k == 1 && end > half / 2) {
+        recombine_vectors(from, to, factors, half, next, crossed);
+        return;
+    }
+#endif
 #if LANES > 1
     /* The last two vectors may overlap, as long as they take nothing that is already done. */
     for (; k < end && 2 * k + HALF - 1 <= half; k += HALF) {

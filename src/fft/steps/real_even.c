@@ -1,5 +1,6 @@
 /* One real transform of even length: see real.h. */
 #include "base/checked.h"
+#include "base/memory.h"
 #include "fft/ranges.h"
 #include "fft/steps/real.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     recombination with;
     workers threads;
     bool is_stream;
+    bool has_room; /* for the complex transform in the work */
 } real_even_step;
 
 typedef struct {
@@ -36,8 +38,14 @@ static void run_from_real(const step *base, const void *in, void *out, void *wor
     for (size_t item = 0; item < count; item++) {
         char *bins = (char *)out + item * base->out_bytes;
         const char *samples = (const char *)in + item * base->in_bytes;
-        self->paired->run(self->paired, samples, bins, work, 1);
-        recombine(self, bins, bins,
+        /* Most rows of bins straddle cache lines, so a short one is written only once. */
+        const bool is_aside = self->has_room && (uintptr_t)bins % CACHE_LINE != 0;
+        char *pairs = is_aside ? (char *)work + self->paired->work_bytes : bins;
+        self->paired->run(self->paired, samples, pairs, work, 1);
+        if (is_aside) {
+            put_complex(self->kernels, bins, 0, get_complex(self->kernels, pairs, 0));
+        }
+        recombine(self, pairs, bins,
                   upcoming_item(base, samples, bins, self->is_stream && item + 1 < count));
         self->kernels->split_ends(bins, self->with.half, 1);
     }
@@ -97,17 +105,17 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
     if (paired == NULL) {
         return NULL;
     }
-    const step base = task->kind == FFTK_R2C
-                          ? step_for(task, kernels, run_from_real, paired->work_bytes)
-                          : step_for(task, kernels, run_to_real,
-                                     size_add(paired->work_bytes, work_part(1, paired->in_bytes)));
-    *self = (real_even_step){
-        base,
-        kernels,
-        paired,
-        recombination_build(plan, kernels, task),
-        planner_workers(plan, threads_worth(task->threads, paired->in_bytes / 2)),
-        is_stream(task, &base, NEAR_CACHE) || is_stream(task, &base, MIDDLE_CACHE)};
+    const bool has_room = task->kind == FFTK_C2R || paired->in_bytes <= NEAR_CACHE / 2;
+    const step base = step_for(task, kernels, task->kind == FFTK_R2C ? run_from_real : run_to_real,
+                               size_add(paired->work_bytes, work_part(has_room, paired->in_bytes)));
+    *self =
+        (real_even_step){base,
+                         kernels,
+                         paired,
+                         recombination_build(plan, kernels, task),
+                         planner_workers(plan, threads_worth(task->threads, paired->in_bytes / 2)),
+                         is_stream(task, &base, NEAR_CACHE) || is_stream(task, &base, MIDDLE_CACHE),
+                         has_room};
     return &self->base;
 }
 
