@@ -6,10 +6,10 @@
 #include "jobs/measure/transfer_sums.h"
 #include "jobs/picture/captions.h"
 #include "jobs/run/table.h"
-#include "picture/chart.h"
+#include "picture/bode.h"
 
 enum { FREQUENCY, GAIN, PHASE, COHERENCE, COLUMNS };
-enum { FEW_FRAMES = 4, PLOT_DEPTH_DB = 120, LEAST_PLOT_RANGE_DB = 1 };
+enum { FEW_FRAMES = 4 };
 
 static const double LEAST_EXPLAINED = 0.5;
 
@@ -91,20 +91,6 @@ static void warn_of_doubts(const response_table *result, const char *name, repor
     }
 }
 
-/* A flat response is not magnified until its rounding fills the panel. */
-static axis gain_axis(const response_table *result, const value_limits *asked) {
-    axis gains = {.name = "Gain (dB)"};
-    value_span span = value_span_empty();
-    for (size_t row = 0; row < result->rows; row++) {
-        value_span_add(&span, &gains, result->values[GAIN * result->rows + row]);
-    }
-    if (!asked->has_top && asked->range == 0 && span.greatest - span.least < LEAST_PLOT_RANGE_DB) {
-        gains.from = span.least - LEAST_PLOT_RANGE_DB;
-        gains.to = span.greatest + LEAST_PLOT_RANGE_DB;
-    }
-    return gains;
-}
-
 static bool draw(const response_table *result, const source *input,
                  const transfer_options *options) {
     const source_info *info = source_describe(input);
@@ -114,25 +100,9 @@ static bool draw(const response_table *result, const source *input,
                            "%s: negative frequencies need --freq-scale linear, or --fmin 0",
                            info->name);
     }
-    curve curves[COLUMNS];
-    for (size_t column = 0; column < COLUMNS; column++) {
-        curves[column] = (curve){.points = result->rows,
-                                 .x = result->values,
-                                 .y = result->values + column * result->rows};
-    }
-    value_limits gains = options->gains;
-    gains.depth = PLOT_DEPTH_DB;
-    const chart_panel panels[] = {
-        {.y_axis = gain_axis(result, &gains), .limits = gains, .curves = &curves[GAIN], .count = 1},
-        {.y_axis = {"Phase", UNIT_DEGREES, AXIS_LINEAR, -190, 190},
-         .curves = &curves[PHASE],
-         .count = 1},
-        {.y_axis = {.name = "Coherence", .to = 1.05}, .curves = &curves[COHERENCE], .count = 1},
-    };
-    const chart bode = {.x_axis = caption_frequency(info, options->frequency_scale, 0, 0),
-                        .panels = panels,
-                        .count = sizeof panels / sizeof *panels};
-    return chart_write(&bode, options->plot, limits);
+    const bode_plot plot = {caption_frequency(info, options->frequency_scale, 0, 0), options->gains,
+                            result->rows, result->values};
+    return bode_write(&plot, options->plot, limits);
 }
 
 static bool measure_response(response_table *result, const pair *both, source *input,
