@@ -5,6 +5,7 @@
 
 #include "cli/spelling.h"
 #include "cli/values.h"
+#include "io/number.h"
 
 /* What getopt_long returns for an operand, and for the long option of row 0. */
 enum { CODE_OPERAND = 1, CODE_LONG = 256 };
@@ -31,7 +32,7 @@ bool command_accepts(const command *which, option_id option) {
     static const option_id always[] = {OPTION_OUTPUT, OPTION_THREADS, OPTION_MEMORY, OPTION_QUIET,
                                        OPTION_HELP,   OPTION_VERSION, OPTION_END};
     if (option == OPTION_OUT_DIR) {
-        return command_operand_count(which) == 1 && !which->takes_word;
+        return command_operand_count(which) == 1;
     }
     if (option == OPTION_RESAMPLE && which->works_in_hertz) {
         return !is_listed(which->options, OPTION_OUT_RATE);
@@ -118,12 +119,12 @@ static bool take_option(const command *which, int code, const char *word, settin
 static bool check_operand_count(const command *which, const arguments *parsed, report *problems) {
     const size_t wanted = command_operand_count(which);
     const size_t count = parsed->operand_count;
+    if (which->word != NULL && parsed->word == NULL) {
+        return report_fail(problems, "%s needs one word, %s; see 'fftk %s --help'", which->name,
+                           which->word, which->name);
+    }
     if (parsed->options.out_dir != NULL) {
         return count > 0 || report_fail(problems, "--out-dir needs the names of the input files");
-    }
-    if (which->takes_word) {
-        return count == 1 || report_fail(problems, "%s takes one word, %s; name the output with -o",
-                                         which->name, which->operands[0]);
     }
     if (wanted == 2 && count < 2 && !which->takes_one_too) {
         return report_fail(problems, "%s needs two inputs, %s and %s; write - for standard input",
@@ -162,25 +163,39 @@ static bool check_combinations(const command *which, const settings *options, re
     return true;
 }
 
+static void take_operand(const command *which, const char *operand, arguments *parsed) {
+    if (which->word != NULL && parsed->word == NULL) {
+        parsed->word = operand;
+    } else {
+        parsed->operands[parsed->operand_count++] = operand;
+    }
+}
+
 bool arguments_parse(const command *which, int argc, char **argv, arguments *parsed,
                      report *problems) {
     getopt_tables tables;
     fill_tables(&tables);
     opterr = 0;
-    optind = 0; /* a fresh scan */
-    for (int word = 1;; word = optind) {
+    /* A fresh scan starts with no words, so that the first can be looked at as the others are. */
+    optind = 0;
+    (void)getopt_long(1, argv, tables.letters, tables.longs, NULL);
+    for (int word = optind; word < argc; word = optind) {
+        if (which->takes_numbers && word_is_number(argv[word])) {
+            take_operand(which, argv[optind++], parsed);
+            continue;
+        }
         const int code = getopt_long(argc, argv, tables.letters, tables.longs, NULL);
         if (code == -1) {
             break;
         }
         if (code == CODE_OPERAND) {
-            parsed->operands[parsed->operand_count++] = optarg;
+            take_operand(which, optarg, parsed);
         } else if (!take_option(which, code, argv[word], &parsed->options, problems)) {
             return false;
         }
     }
     while (optind < argc) {
-        parsed->operands[parsed->operand_count++] = argv[optind++];
+        take_operand(which, argv[optind++], parsed);
     }
     settings *options = &parsed->options;
     options->size = options->size_span.samples;

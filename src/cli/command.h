@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     const command *command;
     const settings *options;
+    const char *word;
     const char *inputs[MOST_OPERANDS]; /* NULL or "-" is standard input */
     const char *const *all_inputs;     /* for `takes_many`: at least one, the first of `inputs` */
     size_t input_count;
@@ -47,10 +48,11 @@ struct command {
     const char *name;
     const char *summary;     /* one short line, in lower case */
     const char *description; /* for --help, with the defaults: lines of up to 80 columns, or NULL */
+    const char *word;        /* or NULL: a word that must come before the inputs, such as "KIND" */
     const char *operands[MOST_OPERANDS]; /* {"INPUT"}, {"A", "B"} or none */
     bool takes_many;     /* its one operand may be repeated, and all go into one output */
     bool takes_one_too;  /* in place of its two inputs: one that holds both signals */
-    bool takes_word;     /* its one operand is no file, and must be given */
+    bool takes_numbers;  /* in place of inputs, negative ones too */
     bool selects_both;   /* --channel, --start and --duration apply to the second input too */
     bool works_in_hertz; /* so it takes --resample, and fills the gaps of a table by default */
     bool keeps_rate;     /* its result always has one, so --out-dir writes WAV by default */

@@ -68,9 +68,10 @@ static void print_options(const command *which) {
 
 void help_command(const command *which) {
     printf("fftk %s: %s\n\nUsage: fftk %s [OPTION...]", which->name, which->summary, which->name);
-    if (which->takes_word) {
-        printf(" %s", which->operands[0]);
-    } else if (command_operand_count(which) == 1) {
+    if (which->word != NULL) {
+        printf(" %s", which->word);
+    }
+    if (command_operand_count(which) == 1) {
         printf(" [%s%s]", which->operands[0], which->takes_many ? "..." : "");
     } else if (command_operand_count(which) == 2) {
         printf(which->takes_one_too ? " %s [%s]" : " %s %s", which->operands[0],

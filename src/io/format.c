@@ -203,3 +203,13 @@ bool format_recognise_refused(input_file *input, file_format *format) {
     *format = format_table[found].refusal != NULL || found == FORMAT_NPZ ? found : *format;
     return true;
 }
+
+bool format_recognise_raw(input_file *input, file_format *format) {
+    unsigned char head[TEXT_PROBE_BYTES];
+    size_t got = 0;
+    if (!input_peek(input, head, 0, sizeof head, &got)) {
+        return false;
+    }
+    *format = could_be_text(head, got) ? *format : FORMAT_RAW;
+    return true;
+}

@@ -49,6 +49,9 @@ bool format_recognise(input_file *input, file_format *format);
 /* Corrects what a text extension suggests, if the first bytes are those of a refused format. */
 bool format_recognise_refused(input_file *input, file_format *format);
 
+/* Makes the format raw, if the first bytes cannot be text. */
+bool format_recognise_raw(input_file *input, file_format *format);
+
 /* Refuses FORMAT_UNDECODED by name. */
 bool undecoded_open(source_file *from);
 

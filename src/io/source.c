@@ -69,6 +69,10 @@ static bool open_format(source_file *from) {
          (is_named_text && !format_recognise_refused(&from->input, &info->format)))) {
         return false;
     }
+    if (request->describe_raw != NULL && !is_told && !is_named_text &&
+        info->format == FORMAT_TEXT && !format_recognise_raw(&from->input, &info->format)) {
+        return false;
+    }
     row = &format_table[info->format];
     info->format_name = row->name;
     if (row->refusal != NULL) {

@@ -29,6 +29,10 @@ typedef struct {
     storage_order order;
     bool has_type;
     bool has_shape;
+    /* Or NULL. Gives the type and the shape of raw input that comes with no type. Binary input of
+     * no known format is then taken to be raw. */
+    bool (*describe_raw)(void *context, layout *tensor);
+    void *describe_context;
 
     bool pairs; /* any input */
     bool mono;

@@ -92,6 +92,12 @@ comparison compare(const comparison_rule *rule, const void *given, const void *r
     for (size_t i = 0; rule->each && i < count; i++) {
         result.outside += errors[i] > rule->atol + rule->rtol * sizes[i];
     }
+    for (size_t i = 0; !rule->each && rule->rtol > 0 && i < count; i++) {
+        if (errors[i] - rule->rtol * sizes[i] > result.excess) {
+            result.excess = errors[i] - rule->rtol * sizes[i];
+            result.excess_at = i;
+        }
+    }
     return result;
 }
 
@@ -99,6 +105,10 @@ void comparison_merge(comparison *into, const comparison *more) {
     const size_t before = into->errors.finite;
     if (more->errors.greatest > into->errors.greatest) {
         into->largest_at = before + more->largest_at;
+    }
+    if (more->excess > into->excess) {
+        into->excess = more->excess;
+        into->excess_at = before + more->excess_at;
     }
     if (into->unmatched == 0) {
         into->first_unmatched = before + more->first_unmatched;

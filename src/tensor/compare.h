@@ -6,17 +6,19 @@
 #include "tensor/summary.h"
 
 typedef struct {
-    dtype types[2]; /* from comparison_types: of the elements, and of their references */
-    bool each;      /* count the elements whose error is above atol + rtol·|reference| */
-    double rtol, atol;
+    dtype types[2];    /* from comparison_types: of the elements, and of their references */
+    bool each;         /* count the elements whose error is above atol + rtol·|reference| */
+    double rtol, atol; /* rtol also serves `excess` */
 } comparison_rule;
 
 /* Starts zeroed. A place with a NaN or an infinity adds 0 to both summaries. */
 typedef struct {
     summary errors, references; /* of magnitudes */
     size_t largest_at;          /* the first place of the greatest error */
-    size_t outside;             /* errors above what the rule allows */
-    size_t unmatched;           /* places with a NaN or an infinity that the other side lacks */
+    double excess;              /* the most by which an error is above rtol·|reference|, or 0 */
+    size_t excess_at;
+    size_t outside;   /* errors above what the rule allows */
+    size_t unmatched; /* places with a NaN or an infinity that the other side lacks */
     size_t first_unmatched;
 } comparison;
 

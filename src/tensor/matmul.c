@@ -82,3 +82,8 @@ void matmul(const matmul_weights *w, const void *packed, const matmul_rows *rows
     team_run(products < LEAST_SHARED_PRODUCTS ? 1 : threads, work.row_tasks * column_tasks,
              multiply_task, &work);
 }
+
+void dot_product(dtype type, const void *a, const void *b, size_t count, long double sum[2]) {
+    matmuls[isa_in_use()][dtype_precision(type)]->dot(type.is_complex, a, b,
+                                                      type.is_complex ? 2 * count : count, sum);
+}

@@ -37,4 +37,7 @@ void matmul_pack(const matmul_weights *w, void *packed, unsigned threads);
 /* Uses the type and the shape of `w`, but not its elements. */
 void matmul(const matmul_weights *w, const void *packed, const matmul_rows *rows, unsigned threads);
 
+/* Adds the sum of a[i]·b[i] to the real and the imaginary part in `sum`. */
+void dot_product(dtype type, const void *a, const void *b, size_t count, long double sum[2]);
+
 #endif

@@ -1,7 +1,7 @@
 #include "tensor/matmul_kernels.h"
 
 #include "base/checked.h"
-#include "fft/vector.h"
+#include "tensor/lanes.h"
 
 /* A tile's sums, one row of its panel and one element of A fill the registers. */
 #if defined(__AVX512F__) || defined(__aarch64__)
@@ -72,6 +72,7 @@ typedef struct {
     size_t product_stride;
     size_t rows, columns, depth;
     bool accumulate;
+    bool may_spill; /* a row's last vector may be stored whole, over rows that are stored later */
 } tile;
 
 KERNEL void store_sum(real *to, vec sum, size_t count, bool accumulate) {
@@ -107,7 +108,8 @@ KERNEL void multiply_tile_of(const tile *t, const size_t vectors) {
         for (size_t v = 0; v < TILE_VECTORS; v++) {
             if (r < t->rows && v < vectors) {
                 store_sum(t->product + r * t->product_stride + v * LANES, sums[r][v],
-                          v + 1 < vectors ? LANES : t->columns - v * LANES, t->accumulate);
+                          v + 1 < vectors || t->may_spill ? LANES : t->columns - v * LANES,
+                          t->accumulate);
             }
         }
     }
@@ -129,8 +131,10 @@ static void multiply_slab(const real_product *p, size_t depth_first, size_t dept
     tile t = {.product_stride = rows->product_stride,
               .depth = depth,
               .accumulate = rows->accumulate || depth_first > 0};
+    const bool is_narrow = !t.accumulate && p->end == rows->product_stride && p->end <= panel_width;
     for (size_t row = 0; row < rows->rows; row += MATMUL_TILE_ROWS) {
         t.rows = size_min(MATMUL_TILE_ROWS, rows->rows - row);
+        t.may_spill = is_narrow && (rows->rows - row - t.rows) * p->end >= LANES;
         for (size_t r = 0; r < MATMUL_TILE_ROWS; r++) {
             t.a[r] = (const real *)rows->a + (row + size_min(r, t.rows - 1)) * rows->a_stride +
                      depth_first;
@@ -153,5 +157,48 @@ static void multiply(const real_product *p) {
     } while (done < p->depth);
 }
 
+/* A run is summed by itself before it joins the rest, which keeps the rounding low. */
+enum { DOT_STEP = 2 * LANES, DOT_RUN = 64 * DOT_STEP };
+
+/* Of real numbers, the two parts are just two sums. */
+KERNEL void add_products(bool is_complex, const real *a, const real *b, cvec *sum) {
+    if (is_complex) {
+        const cvec u = cvec_load(a);
+        const cvec v = cvec_load(b);
+        sum->re += u.re * v.re - u.im * v.im;
+        sum->im += u.re * v.im + u.im * v.re;
+    } else {
+        sum->re += vec_load(a) * vec_load(b);
+        sum->im += vec_load(a + LANES) * vec_load(b + LANES);
+    }
+}
+
+static void dot(bool is_complex, const void *a, const void *b, size_t count, long double sum[2]) {
+    const real *u = a;
+    const real *v = b;
+    const size_t whole = count - count % DOT_STEP;
+    real last[2][DOT_STEP] = {{0}};
+    memcpy(last[0], u + whole, (count - whole) * sizeof(real));
+    memcpy(last[1], v + whole, (count - whole) * sizeof(real));
+    cvec all = {0};
+    add_products(is_complex, last[0], last[1], &all);
+    for (size_t first = 0; first < whole; first += DOT_RUN) {
+        const size_t end = size_min(first + DOT_RUN, whole);
+        cvec run = {0};
+        for (size_t i = first; i < end; i += DOT_STEP) {
+            add_products(is_complex, u + i, v + i, &run);
+        }
+        all = (cvec){all.re + run.re, all.im + run.im};
+    }
+    double re = 0;
+    double im = 0;
+    for (int i = 0; i < LANES; i++) {
+        re += LANE(all.re, i);
+        im += LANE(all.im, i);
+    }
+    sum[0] += re;
+    sum[is_complex ? 1 : 0] += im;
+}
+
 const matmul_kernels VECTOR_NAME(matmuls) = {LANES, (size_t)TILE_VECTORS *LANES, pack_panel,
-                                             multiply};
+                                             multiply, dot};

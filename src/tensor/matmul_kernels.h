@@ -21,6 +21,8 @@ typedef struct {
     size_t lanes, panel_width;
     void (*pack_panel)(const matmul_weights *w, void *packed, size_t panel);
     void (*multiply)(const real_product *product);
+    /* The count is of reals. */
+    void (*dot)(bool is_complex, const void *a, const void *b, size_t count, long double sum[2]);
 } matmul_kernels;
 
 #endif

@@ -5,8 +5,23 @@
 #include "tensor/dtype.h"
 #include "tensor/multiply_kernels.h"
 
-void multiply(dtype type, void *to, const void *a, const void *b, size_t count);
-void subtract(dtype type, void *to, const void *a, const void *b, size_t count);
+typedef enum {
+    ARITHMETIC_MULTIPLY,
+    ARITHMETIC_DIVIDE,
+    ARITHMETIC_ADD,
+    ARITHMETIC_SUBTRACT
+} arithmetic;
+
+void arithmetic_apply(arithmetic what, dtype type, void *to, const void *a, const void *b,
+                      size_t count);
+
+static inline void multiply(dtype type, void *to, const void *a, const void *b, size_t count) {
+    arithmetic_apply(ARITHMETIC_MULTIPLY, type, to, a, b, count);
+}
+
+static inline void subtract(dtype type, void *to, const void *a, const void *b, size_t count) {
+    arithmetic_apply(ARITHMETIC_SUBTRACT, type, to, a, b, count);
+}
 
 /* For a caller with many short runs: choosing the kernels costs as much as one of them. */
 const multiply_kernels *multiply_kernels_for(fftk_precision precision);

@@ -2,9 +2,20 @@
 
 #include <stdbool.h>
 
-#include "fft/vector.h"
+#include "tensor/magnitude.h"
 
-typedef enum { MULTIPLY_REAL, MULTIPLY_COMPLEX, SCALE_COMPLEX, SUBTRACT } operation;
+typedef enum {
+    MULTIPLY_REAL,
+    MULTIPLY_COMPLEX,
+    SCALE_COMPLEX,
+    ADD,
+    SUBTRACT,
+    DIVIDE_REAL,
+    DIVIDE_COMPLEX,
+    LEAST,
+    GREATEST,
+    HYPOTENUSE
+} operation;
 
 enum { STEP = LANES == 1 ? 2 : LANES }; /* reals: a vector, and whole complex numbers */
 
@@ -28,54 +39,88 @@ KERNEL void multiply_step(real *to, const real *a, const real *b) {
 #endif
 }
 
+/* Smith's method, which squares nothing and so overflows no sooner than the quotient. */
+KERNEL cvec quotient(cvec a, cvec b) {
+    const vec_bits is_wide = vec_abs(b.re) >= vec_abs(b.im);
+    const vec larger = vec_choose(is_wide, b.re, b.im);
+    const vec smaller = vec_choose(is_wide, b.im, b.re);
+    const vec ratio = vec_choose(smaller == 0, smaller, smaller / larger);
+    const vec divisor = larger + smaller * ratio;
+    const vec re = vec_choose(is_wide, a.re + a.im * ratio, a.re * ratio + a.im);
+    const vec im = vec_choose(is_wide, a.im - a.re * ratio, a.im * ratio - a.re);
+    return (cvec){re / divisor, im / divisor};
+}
+
+KERNEL vec of_reals(operation what, vec a, vec b) {
+    switch (what) {
+    case ADD:
+        return a + b;
+    case SUBTRACT:
+        return a - b;
+    case DIVIDE_REAL:
+        return a / b;
+    case LEAST:
+        return vec_choose(vec_is_nan(b), b, vec_at_most(a, b));
+    case GREATEST:
+        return vec_choose(vec_is_nan(b), b, vec_at_least(a, b));
+    case HYPOTENUSE:
+        return cvec_abs((cvec){a, b});
+    default:
+        return a * b;
+    }
+}
+
 KERNEL void apply_step(operation what, real *to, const real *a, const real *b) {
     if (what == MULTIPLY_COMPLEX || what == SCALE_COMPLEX) {
         multiply_step(to, a, b);
-        return;
-    }
-    UNROLLED
-    for (size_t i = 0; i < STEP; i += LANES) {
-        vec_store(to + i, what == SUBTRACT ? vec_load(a + i) - vec_load(b + i)
-                                           : vec_load(a + i) * vec_load(b + i));
+    } else if (what == DIVIDE_COMPLEX) {
+        cvec_store(to, quotient(cvec_load(a), cvec_load(b)));
+    } else {
+        UNROLLED
+        for (size_t i = 0; i < STEP; i += LANES) {
+            vec_store(to + i, of_reals(what, vec_load(a + i), vec_load(b + i)));
+        }
     }
 }
 
 /* The last reals go through padded buffers and the same loop, so that they are fused, and rounded,
  * as they would be elsewhere. */
 KERNEL void apply(operation what, real *to, const real *a, const real *b, size_t count) {
-    const size_t whole = count - count % STEP;
-    const size_t rest_bytes = count % STEP * sizeof(real);
-    real padded[2][STEP] = {{0}};
-    memcpy(padded[0], a + whole, rest_bytes);
+    const size_t step = what == DIVIDE_COMPLEX ? 2 * LANES : STEP;
+    const size_t whole = count - count % step;
+    const size_t rest_bytes = count % step * sizeof(real);
+    real last_a[2 * LANES];
+    real last_b[2 * LANES];
+    memset(last_a, 0, step * sizeof(real));
+    memset(last_b, 0, step * sizeof(real));
+    memcpy(last_a, a + whole, rest_bytes);
     if (what != SCALE_COMPLEX) {
-        memcpy(padded[1], b + whole, rest_bytes);
+        memcpy(last_b, b + whole, rest_bytes);
     }
-    for (size_t i = 0; what == SCALE_COMPLEX && i < STEP; i++) {
-        padded[1][i] = b[i % 2];
+    for (size_t i = 0; what == SCALE_COMPLEX && i < step; i++) {
+        last_b[i] = b[i % 2];
     }
-    for (size_t done = 0; done < count; done += STEP) {
+    for (size_t done = 0; done < count; done += step) {
         const bool is_rest = done == whole;
-        apply_step(what, is_rest ? padded[0] : to + done, is_rest ? padded[0] : a + done,
-                   is_rest || what == SCALE_COMPLEX ? padded[1] : b + done);
+        apply_step(what, is_rest ? last_a : to + done, is_rest ? last_a : a + done,
+                   is_rest || what == SCALE_COMPLEX ? last_b : b + done);
     }
-    memcpy(to + whole, padded[0], rest_bytes);
+    memcpy(to + whole, last_a, rest_bytes);
 }
 
-static void multiply_real(void *to, const void *a, const void *b, size_t count) {
-    apply(MULTIPLY_REAL, to, a, b, count);
-}
+/* clang-format off */
+#define OPERATIONS(X) \
+    X(multiply_real, MULTIPLY_REAL) X(multiply_complex, MULTIPLY_COMPLEX) \
+    X(scale_complex, SCALE_COMPLEX) X(add, ADD) X(subtract, SUBTRACT) X(divide_real, DIVIDE_REAL) \
+    X(divide_complex, DIVIDE_COMPLEX) X(least, LEAST) X(greatest, GREATEST) \
+    X(hypotenuse, HYPOTENUSE)
+/* clang-format on */
 
-static void multiply_complex(void *to, const void *a, const void *b, size_t count) {
-    apply(MULTIPLY_COMPLEX, to, a, b, count);
-}
+#define DEFINITION(name, what)                                                                     \
+    static void name(void *to, const void *a, const void *b, size_t count) {                       \
+        apply(what, to, a, b, count);                                                              \
+    }
+OPERATIONS(DEFINITION)
 
-static void scale_complex(void *to, const void *a, const void *b, size_t count) {
-    apply(SCALE_COMPLEX, to, a, b, count);
-}
-
-static void subtract(void *to, const void *a, const void *b, size_t count) {
-    apply(SUBTRACT, to, a, b, count);
-}
-
-const multiply_kernels VECTOR_NAME(multipliers) = {multiply_real, multiply_complex, scale_complex,
-                                                   subtract};
+#define MEMBER(name, what) .name = (name),
+const multiply_kernels VECTOR_NAME(multipliers) = {OPERATIONS(MEMBER)};

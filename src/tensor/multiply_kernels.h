@@ -9,7 +9,10 @@ typedef void elementwise_kernel(void *to, const void *a, const void *b, size_t c
 typedef struct {
     elementwise_kernel *multiply_real, *multiply_complex;
     elementwise_kernel *scale_complex; /* b is one number */
-    elementwise_kernel *subtract;
+    elementwise_kernel *add, *subtract;
+    elementwise_kernel *divide_real, *divide_complex;
+    elementwise_kernel *least, *greatest; /* NaN if either is */
+    elementwise_kernel *hypotenuse;
 } multiply_kernels;
 
 #endif

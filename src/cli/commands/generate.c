@@ -23,7 +23,7 @@ static const struct {
              {"impulse", WAVE_IMPULSE, false}};
 
 static bool read_kind(const invocation *call, generate_request *request) {
-    suggestion guess = {.typed = call->inputs[0]};
+    suggestion guess = {.typed = call->word};
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
         if (strcmp(guess.typed, kinds[i].name) == 0) {
             request->wave.kind = kinds[i].kind;
@@ -51,8 +51,7 @@ static bool check_options_apply(const invocation *call, wave_kind kind) {
                  {OPTION_SEED, WAVE_NOISE, "--seed is for noise and pink"}};
     for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) {
         if (given(call, owned[i].option) && kind != owned[i].kind) {
-            return report_fail(call->limits.report, "%s, not for %s", owned[i].rule,
-                               call->inputs[0]);
+            return report_fail(call->limits.report, "%s, not for %s", owned[i].rule, call->word);
         }
     }
     return true;
@@ -179,8 +178,7 @@ const command generate_command = {
         "phase 0. A sweep is exponential, from --fmin 20 to --fmax 20k. Noise is\n"
         "Gaussian. The type is float32, and a complex --dtype gives complex noise or a\n"
         "complex tone. With --shape and no --rate, frequencies are in cycles per sample.",
-    .operands = {"KIND"},
-    .takes_word = true,
+    .word = "KIND",
     .writes = WRITES_TENSOR,
     .options = OPTIONS(OPTION_MADE_DURATION, OPTION_MADE_RATE, OPTION_MADE_SHAPE, OPTION_AMPLITUDE,
                        OPTION_FREQ, OPTION_FMIN, OPTION_FMAX, OPTION_SEED, OUTPUT_OPTIONS),

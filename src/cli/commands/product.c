@@ -1,21 +1,49 @@
 #include "cli/commands/product.h"
 
-#include "cli/requests.h"
+#include <unistd.h>
 
-bool run_product(invocation *call) {
+#include "cli/requests.h"
+#include "io/number.h"
+
+static bool is_number(const invocation *call, size_t operand) {
+    const char *word = call->inputs[operand];
+    return call->command->takes_numbers && word_is_number(word) && access(word, F_OK) != 0;
+}
+
+/* After a number, the options that describe a first input describe the second. */
+static bool open_operand(const invocation *call, size_t operand, source **opened) {
+    if (is_number(call, operand)) {
+        return source_open_number(call->inputs[operand], &call->limits, opened);
+    }
+    source_request request = input_request(call, is_number(call, 0) ? 0 : operand);
+    request.pairs = input_request(call, operand).pairs;
+    return open_requested(call, call->inputs[operand], &request, opened);
+}
+
+static bool run_job(const invocation *call, product_request *request) {
     const product_variant *variant = call->command->variant;
-    product_request request = {.transpose = call->options->transpose,
-                               .conjugate = call->options->conj};
+    source *const *inputs = request->inputs;
     double rate = 0;
-    if (!open_both_inputs(call, request.inputs, &rate)) {
+    if (!common_rate(source_describe(inputs[0]), source_describe(inputs[1]), call->limits.report,
+                     &rate)) {
         return false;
     }
-    const layout *first = &source_describe(request.inputs[0])->layout;
-    const bool keeps_order = variant->keeps_order && call->format == FORMAT_NPY && first->rank > 1;
-    request.precision = working_precision(call, request.inputs[0], request.inputs[1]);
-    const destination target = output_target(call, rate, keeps_order ? first->order : ORDER_C);
-    request.target = &target;
-    const bool done = variant->job(&request, &call->limits);
+    /* A number has no say in the precision or the order. */
+    const source *leading = inputs[is_number(call, 0) ? 1 : 0];
+    const layout *tensor = &source_describe(leading)->layout;
+    const bool keeps_order = variant->keeps_order && call->format == FORMAT_NPY && tensor->rank > 1;
+    const destination target = output_target(call, rate, keeps_order ? tensor->order : ORDER_C);
+    request->precision = working_precision(call, leading, is_number(call, 1) ? NULL : inputs[1]);
+    request->elementwise = variant->elementwise;
+    request->target = &target;
+    return variant->job(request, &call->limits);
+}
+
+bool run_product(invocation *call) {
+    product_request request = {.transpose = call->options->transpose,
+                               .conjugate = call->options->conj};
+    const bool done = open_operand(call, 0, &request.inputs[0]) &&
+                      open_operand(call, 1, &request.inputs[1]) && run_job(call, &request);
     source_close(request.inputs[0]);
     source_close(request.inputs[1]);
     return done;

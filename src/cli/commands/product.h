@@ -1,4 +1,4 @@
-/* What mul and matmul share. */
+/* What add, sub, mul, div and matmul share. */
 #ifndef CLI_COMMANDS_PRODUCT_H
 #define CLI_COMMANDS_PRODUCT_H
 
@@ -8,6 +8,7 @@
 /* A command's `variant`. */
 typedef struct {
     bool (*job)(const product_request *request, const resources *limits);
+    arithmetic elementwise;
     bool keeps_order; /* .npy output has the first input's order */
 } product_variant;
 

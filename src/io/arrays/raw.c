@@ -9,14 +9,19 @@ bool raw_open(source_file *from) {
     const source_request *request = from->request;
     dtype type = request->type;
     byte_order bytes = request->bytes;
-    if (!request->has_type &&
-        !(request->format != NULL && format_implied_type(request->format, &type, &bytes)) &&
-        !format_implied_type(path_extension(from->path), &type, &bytes)) {
+    const bool is_typed =
+        request->has_type ||
+        (request->format != NULL && format_implied_type(request->format, &type, &bytes)) ||
+        format_implied_type(path_extension(from->path), &type, &bytes);
+    if (!is_typed && request->describe_raw == NULL) {
         return input_fail(&from->input, "raw input needs its type; give it with --in-dtype");
     }
     payload data = {.layout = {type, request->order, 1, {LENGTH_UNKNOWN}},
                     .bytes = bytes,
                     .offset = request->offset};
+    if (!is_typed && !request->describe_raw(request->describe_context, &data.layout)) {
+        return false;
+    }
     if (request->has_shape && request->interleaved > 0) {
         return input_fail(&from->input, "--shape and --interleaved both give its shape; drop one");
     }
@@ -24,7 +29,7 @@ bool raw_open(source_file *from) {
         data.layout.rank = request->rank;
         memcpy(data.layout.shape, request->shape, sizeof data.layout.shape);
     } else if (request->interleaved > 0) {
-        data.layout = interleaved_layout(type, request->interleaved, LENGTH_UNKNOWN);
+        data.layout = interleaved_layout(data.layout.type, request->interleaved, LENGTH_UNKNOWN);
     }
     from->has_columns = request->interleaved > 1;
     return payload_open(from, &data);

@@ -52,11 +52,13 @@ static bool take_spectrum(const convolve_task *task, source *input, complex_part
 bool convolve_by_spectra(const convolve_task *task) {
     source *product = NULL;
     const destination held = {.request = {.into = &product}};
-    product_request spectra = {.precision = dtype_precision(task->type), .target = &held};
+    product_request spectra = {.precision = dtype_precision(task->type),
+                               .elementwise = ARITHMETIC_MULTIPLY,
+                               .target = &held};
     bool well = take_spectrum(task, task->a, PART_WHOLE, &spectra.inputs[0]) &&
                 take_spectrum(task, task->b, task->shapes.correlate ? PART_CONJ : PART_WHOLE,
                               &spectra.inputs[1]) &&
-                mul_job(&spectra, source_limits(task->a));
+                elementwise_job(&spectra, source_limits(task->a));
     source_close(spectra.inputs[0]);
     source_close(spectra.inputs[1]);
     if (well) {

@@ -8,6 +8,11 @@
 
 enum { BLOCK_ELEMENTS = BLOCK_BYTES / (2 * sizeof(double)) };
 
+/* An element is far off if its error is so many times the tolerance, beside both its own size and
+ * the tensor's RMS. Rounding in a transform can spread this share of the tolerance from its peak.
+ */
+static const double far_off = 10, spread_from_peak = 0.05;
+
 typedef struct {
     comparison found;
     double spare[3 * BLOCK_ELEMENTS];
@@ -31,10 +36,17 @@ static bool gather_block(void *context, const row_block *part) {
     return true;
 }
 
+static double tolerance_of_types(const diff_request *request) {
+    return comparison_default_l2(source_describe(request->given)->layout.type,
+                                 source_describe(request->reference)->layout.type);
+}
+
 static bool compare_all(const diff_request *request, const resources *limits, comparison *all) {
     const layout *given = &source_describe(request->given)->layout;
     diff_work work = {.rule = {.each = request->judge == JUDGE_EACH_ELEMENT,
-                               .rtol = request->rtol,
+                               .rtol = request->judge == JUDGE_BY_TYPE
+                                           ? far_off * tolerance_of_types(request)
+                                           : request->rtol,
                                .atol = request->atol}};
     comparison_types(given->type, source_describe(request->reference)->layout.type,
                      work.rule.types);
@@ -53,25 +65,43 @@ static bool compare_all(const diff_request *request, const resources *limits, co
     return fine;
 }
 
-static void add_index(findings *list, const char *key, const layout *tensor, size_t place) {
-    size_t index[MAX_RANK];
+/* The index stands in the place of the shape. */
+static layout index_of(const layout *tensor, size_t place) {
+    layout index = *tensor;
     for (size_t stored = tensor->rank; stored-- > 0;) {
         const size_t axis = layout_stored_axis(tensor, stored);
-        index[axis] = place % tensor->shape[axis];
+        index.shape[axis] = place % tensor->shape[axis];
         place /= tensor->shape[axis];
     }
-    findings_add_tuple(list, key, index, tensor->rank);
+    return index;
+}
+
+static void add_index(findings *list, const char *key, const layout *tensor, size_t place) {
+    const layout index = index_of(tensor, place);
+    findings_add_tuple(list, key, index.shape, index.rank);
+}
+
+/* In a large tensor, one wrong element hardly moves the L2 error. */
+static void warn_of_outlier(const diff_request *request, const comparison *all, report *problems) {
+    const source_info *given = source_describe(request->given);
+    const double usual =
+        far_off * all->references.rms + spread_from_peak * all->references.greatest;
+    if (all->references.rms > 0 && all->excess > tolerance_of_types(request) * usual) {
+        const layout index = index_of(&given->layout, all->excess_at);
+        report_warn(problems,
+                    "%s: it matches as a whole, but the element at %s is far off; --rtol and "
+                    "--atol judge each element",
+                    given->name, layout_shape_text(&index).text);
+    }
 }
 
 /* Returns whether the tensors match. */
 static bool judge(const diff_request *request, const comparison *all, findings *list) {
     const layout *given = &source_describe(request->given)->layout;
-    const dtype reference_type = source_describe(request->reference)->layout.type;
     const bool each = request->judge == JUDGE_EACH_ELEMENT;
     const double l2 = comparison_l2(all);
-    const double tolerance = request->judge == JUDGE_BY_TYPE
-                                 ? comparison_default_l2(given->type, reference_type)
-                                 : request->l2;
+    const double tolerance =
+        request->judge == JUDGE_BY_TYPE ? tolerance_of_types(request) : request->l2;
     const bool match = all->unmatched == 0 && (each ? all->outside == 0 : l2 <= tolerance);
     findings_add_flag(list, "match", match);
     findings_add_number(list, "relative_l2_error", l2);
@@ -113,6 +143,9 @@ bool diff_job(const diff_request *request, const resources *limits, bool *differ
             return false;
         }
         *differs = !judge(request, &all, &list);
+        if (!*differs && request->judge == JUDGE_BY_TYPE) {
+            warn_of_outlier(request, &all, limits->report);
+        }
     }
     return findings_write(&list, request->as_json, request->path, limits);
 }

@@ -5,8 +5,7 @@
 #include "base/checked.h"
 #include "base/memory.h"
 #include "jobs/run/rows.h"
-#include "jobs/tensor/product.h"
-#include "tensor/matmul.h"
+#include "jobs/tensor/matmul_deep.h"
 
 /* Fewer rows would not pay for bringing W into the cache. */
 enum { LEAST_BLOCK_ROWS = 96, LEAST_TILE_COLUMNS = 16 };
@@ -159,17 +158,21 @@ static bool make_rows_stream(source *input) {
            (a->rank == 0 || a->shape[a->rank - 1] != LENGTH_UNKNOWN || source_settle(input));
 }
 
+static size_t count_rows(const source *a) {
+    layout batch = source_describe(a)->layout;
+    batch.rank--;
+    return layout_elements(&batch);
+}
+
 static bool stream_rows(const product_request *request, weights *w, const layout *result,
                         size_t room, const resources *limits) {
     const matmul_weights *whole = &w->whole;
-    layout batch = source_describe(request->inputs[0])->layout;
-    batch.rank--;
     const size_t size = dtype_size(whole->type);
     const size_t row_bytes = size_max(size_mul(size_add(whole->depth, whole->columns), size), 1);
     const size_t fitting = room / row_bytes;
     const size_t cached = size_max(BLOCK_BYTES / row_bytes, LEAST_BLOCK_ROWS);
     const row_job job = {.inputs = {{request->inputs[0], whole->type, whole->depth}},
-                         .rows = layout_elements(&batch),
+                         .rows = count_rows(request->inputs[0]),
                          .block_rows =
                              size_max(w->is_held ? size_min(cached, fitting) : fitting, 1),
                          .out = {size_mul(whole->columns, size), 0},
@@ -188,6 +191,9 @@ bool matmul_job(const product_request *request, const resources *limits) {
         !make_rows_stream(request->inputs[0]) ||
         !find_result(request, &w.whole, limits->report, &result)) {
         return false;
+    }
+    if (matmul_is_deep(&w.whole)) {
+        return matmul_deep(request, &w.whole, count_rows(request->inputs[0]), &result, limits);
     }
     const size_t room = size_max(limits->memory / 2, LEAST_ROOM);
     const matmul_weights largest = choose_tile(&w, room);

@@ -1,13 +1,15 @@
-/* mul and matmul. */
+/* The jobs that make one tensor of two: add, sub, mul, div and matmul. */
 #ifndef JOBS_TENSOR_PRODUCT_H
 #define JOBS_TENSOR_PRODUCT_H
 
 #include "io/sink.h"
 #include "io/source.h"
+#include "tensor/multiply.h"
 
 typedef struct {
     source *inputs[2];
     fftk_precision precision;
+    arithmetic elementwise;
     bool transpose, conjugate; /* matmul's second operand */
     const destination *target;
 } product_request;
@@ -18,7 +20,7 @@ static inline dtype product_type(const product_request *request) {
                              source_describe(request->inputs[1])->layout.type.is_complex);
 }
 
-bool mul_job(const product_request *request, const resources *limits);
+bool elementwise_job(const product_request *request, const resources *limits);
 bool matmul_job(const product_request *request, const resources *limits);
 
 #endif

@@ -5,7 +5,6 @@
 #include "jobs/run/rows.h"
 #include "jobs/tensor/product.h"
 #include "tensor/broadcast.h"
-#include "tensor/multiply.h"
 
 enum { OPERANDS = 2 };
 
@@ -50,8 +49,15 @@ static bool prepare_operand(source *input, const layout *result) {
             (source_settle(input) && source_broadcast(input, result)));
 }
 
-static bool multiply_block(void *context, const row_block *part) {
-    multiply(*(const dtype *)context, part->out, part->inputs[0], part->inputs[1], part->count);
+typedef struct {
+    arithmetic what;
+    dtype type;
+} typed_arithmetic;
+
+static bool compute_block(void *context, const row_block *part) {
+    const typed_arithmetic *work = context;
+    arithmetic_apply(work->what, work->type, part->out, part->inputs[0], part->inputs[1],
+                     part->count);
     return true;
 }
 
@@ -71,7 +77,7 @@ static bool find_result(const product_request *request, report *problems, layout
     return true;
 }
 
-bool mul_job(const product_request *request, const resources *limits) {
+bool elementwise_job(const product_request *request, const resources *limits) {
     layout result;
     source *const *inputs = request->inputs;
     if (!learn_needed_lengths(inputs) || !find_result(request, limits->report, &result) ||
@@ -80,7 +86,7 @@ bool mul_job(const product_request *request, const resources *limits) {
     }
     const row_job job = {.inputs = {{inputs[0], result.type, 1}, {inputs[1], result.type, 1}},
                          .rows = layout_elements(&result),
-                         .compute = multiply_block,
-                         .context = &result.type};
+                         .compute = compute_block,
+                         .context = &(typed_arithmetic){request->elementwise, result.type}};
     return rows_write(&job, &result, 1, request->target, limits);
 }
