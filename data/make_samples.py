@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
-"""Writes the synthetic samples beside this script. Needs NumPy and SciPy."""
+"""Writes the synthetic samples beside this script. Needs NumPy, SciPy and Pillow."""
 
+import json
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 from scipy import interpolate, signal
 from scipy.io import wavfile
 
@@ -118,6 +120,41 @@ def write_tensors(rng: np.random.Generator) -> None:
     np.save(HERE / "image.npy", (np.hypot(rows, columns) < 6).astype(np.float32))
 
 
+def write_photo() -> None:
+    """A sun over a striped field, and a Gaussian mask with zero frequency at its centre."""
+    rows, columns = np.mgrid[-48:48, -64:64]
+    ground = np.where((columns * 12 // (abs(rows) + 4)) % 12 < 6, 30, 110)
+    sky = np.where(np.hypot(rows + 18, columns - 24) < 14, 250, 170)
+    Image.fromarray(np.where(rows > 10, ground, sky).astype(np.uint8)).save(HERE / "photo.png")
+    mask = np.exp(-((rows / 96) ** 2 + (columns / 128) ** 2) / 0.01)
+    np.save(HERE / "mask.npy", mask.astype(np.float16))
+
+
+def write_kspace() -> None:
+    """A phantom as four coils see it, in BART's order: two axes of space, a slice, the coils."""
+    y, x = np.mgrid[-24:24, -24:24] / 24
+    head = np.hypot(x / 0.7, y / 0.9)
+    phantom = 1.0 * (head < 1) - 0.6 * (head < 0.88) + 0.4 * (np.hypot(x - 0.2, y + 0.25) < 0.2)
+    phantom -= 0.3 * (np.hypot((x + 0.2) * 2, y - 0.2) < 0.3)
+    places = 1.5 * 1j ** np.arange(4)
+    nearness = 1 / (places - (x + 1j * y)[:, :, None, None])
+    coils = phantom[:, :, None, None] * nearness / np.linalg.norm(nearness, axis=-1, keepdims=True)
+    spectra = np.fft.fft2(np.fft.ifftshift(coils, (0, 1)), axes=(0, 1), norm="ortho")
+    kspace = np.fft.fftshift(spectra, (0, 1)).astype("<c8")
+    (HERE / "kspace.cfl").write_bytes(kspace.tobytes("F"))
+    (HERE / "kspace.hdr").write_text("# Dimensions\n" + " ".join(map(str, kspace.shape)) + "\n")
+
+
+def write_case() -> None:
+    """A framework's saved tensors, and NumPy's transform of one of them."""
+    tensors = np.random.default_rng(4).standard_normal((2, 4, 64), np.float32)
+    size = tensors[0].nbytes
+    header = json.dumps({name: {"dtype": "F32", "shape": [4, 64], "data_offsets": [i * size, (i + 1) * size]}
+                         for i, name in enumerate(["input", "weight"])}).encode().ljust(160)
+    (HERE / "case.safetensors").write_bytes(len(header).to_bytes(8, "little") + header + tensors.tobytes())
+    np.save(HERE / "expected.npy", np.fft.rfft(tensors[0].astype(float)).astype(np.complex64))
+
+
 def main() -> None:
     rng = np.random.default_rng(1)
     write_speech(rng)
@@ -128,6 +165,9 @@ def main() -> None:
     write_capture(rng)
     write_scope(rng)
     write_tensors(rng)
+    write_photo()
+    write_kspace()
+    write_case()
 
 
 if __name__ == "__main__":

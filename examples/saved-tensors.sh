@@ -1,0 +1,6 @@
+#!/bin/bash
+# Checks a kernel's output, expected.npy, against the transform of a framework's saved input.
+set -euo pipefail
+data=$(dirname "$0")/../data
+
+fftk rfft "$data/case.safetensors" --member input | fftk diff - "$data/expected.npy"
