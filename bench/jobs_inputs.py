@@ -24,16 +24,16 @@ def noise(code: str, count: int) -> bytes:
     return array(code, (source.uniform(-1, 1) for _ in range(min(count, NOISE_LENGTH)))).tobytes()
 
 
-def tensor(shape: tuple[int, ...], code: str = "f") -> Maker:
-    """Complex noise as .npy, whose parts have the `array` type code."""
+def tensor(shape: tuple[int, ...], code: str = "f", parts: int = 2) -> Maker:
+    """Noise as .npy, complex or with one part real, whose parts have the `array` type code."""
 
     def make(path: Path) -> None:
-        size, count = 2 * array(code).itemsize, math.prod(shape)
-        header = f"{{'descr': '<c{size}', 'fortran_order': False, 'shape': {shape}, }}"
+        size, count = parts * array(code).itemsize, math.prod(shape)
+        header = f"{{'descr': '<{'c' if parts == 2 else 'f'}{size}', 'fortran_order': False, 'shape': {shape}, }}"
         header = header.ljust(117) + "\n"
         with path.open("wb") as file:
             file.write(b"\x93NUMPY\x01\x00" + struct.pack("<H", len(header)) + header.encode())
-            repeat(file, noise(code, 2 * count), size * count)
+            repeat(file, noise(code, parts * count), size * count)
 
     return make
 
