@@ -9,6 +9,7 @@ typedef struct {
     size_t memory;            /* bytes; what does not fit goes through unlinked files */
     report *report;           /* takes the cause whenever a function returns false */
     struct plan_cache *plans; /* or NULL: keeps plans from block to block, and from file to file */
+    struct group *group;      /* or NULL: the processes that share the job */
 } resources;
 
 #endif

@@ -89,6 +89,10 @@ void help_command(const command *which) {
     }
 }
 
+bool help_is_asked(const char *word) {
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
+}
+
 void help_overview(void) {
     puts("fftk: the Fourier transform as a Unix command\n\n"
          "Usage: fftk COMMAND [OPTION...] [INPUT...] [-o OUTPUT]\n\n"

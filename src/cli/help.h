@@ -5,6 +5,9 @@
 #include "cli/command.h"
 #include "fft/isa.h"
 
+/* Whether a word in place of the command asks for help. */
+bool help_is_asked(const char *word);
+
 void help_overview(void);
 void help_command(const command *which);
 void help_version(isa in_use);

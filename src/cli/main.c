@@ -83,16 +83,14 @@ static bool show_help(const char *topic, report *problems) {
 
 static exit_status dispatch(int argc, char **argv, report *problems) {
     isa in_use = ISA_SCALAR;
-    if (!isa_select(&in_use)) {
-        return status_of(report_fail(
-            problems, "FFTK_ISA: '%s' is not an instruction set of this CPU, whose widest is %s",
-            getenv("FFTK_ISA"), isa_name(in_use)));
+    if (!process_select_isa(&in_use, problems)) {
+        return STATUS_ERROR;
     }
     if (argc < 2) {
         return status_of(report_fail(problems, "no command given; 'fftk --help' lists them"));
     }
     const char *first = argv[1];
-    if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0) {
+    if (help_is_asked(first)) {
         return status_of(show_help(argv[2], problems));
     }
     if (strcmp(first, "--version") == 0) {

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/console.h"
@@ -50,6 +51,13 @@ bool process_begin(report *problems) {
     problems->temporaries = &temporaries;
     handle_signals();
     return reserve_standard_streams(problems);
+}
+
+bool process_select_isa(isa *in_use, report *problems) {
+    return isa_select(in_use) ||
+           report_fail(problems,
+                       "FFTK_ISA: '%s' is not an instruction set of this CPU, whose widest is %s",
+                       getenv("FFTK_ISA"), isa_name(*in_use));
 }
 
 bool process_end(report *problems) {

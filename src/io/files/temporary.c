@@ -167,6 +167,21 @@ bool temporary_rename(temporary_list *list, temporary_name *name, const char *pa
     return renamed;
 }
 
+void temporary_adopt(temporary_list *list, const char *path, temporary_name *name) {
+    const sigset_t before = signals_hold(list);
+    (void)snprintf(name->path, sizeof name->path, "%s", path);
+    remember(list, name);
+    signals_release(list, &before);
+}
+
+void temporary_disown(temporary_list *list, temporary_name *name) {
+    if (name->path[0] != '\0') {
+        const sigset_t before = signals_hold(list);
+        forget(list, name);
+        signals_release(list, &before);
+    }
+}
+
 void temporary_remove(temporary_list *list, temporary_name *name) {
     if (name->path[0] != '\0') {
         const sigset_t before = signals_hold(list);

@@ -47,6 +47,10 @@ bool temporary_link_as(int number, const char *path);
 /* Replaces the file at `path`. A failure keeps the temporary name, and leaves errno set. */
 bool temporary_rename(temporary_list *list, temporary_name *name, const char *path);
 
+/* Puts on the list a file that another process has made, and takes it off without removing it. */
+void temporary_adopt(temporary_list *list, const char *path, temporary_name *name);
+void temporary_disown(temporary_list *list, temporary_name *name);
+
 /* Does nothing if no file has the name. */
 void temporary_remove(temporary_list *list, temporary_name *name);
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "base/group.h"
 #include "base/memory.h"
 #include "base/team.h"
 #include "io/reader.h"
@@ -20,6 +21,7 @@ typedef struct {
 
 typedef struct {
     box first;
+    group_share own; /* of the boxes */
     size_t size;
     size_t box_bytes;
     char *buffers; /* two boxes for each worker */
@@ -116,6 +118,7 @@ static void turn_round(const box *part, char *to, const char *from, size_t size)
 static void reverse_box(void *context, size_t number, unsigned worker) {
     reversal *job = context;
     box part = job->first;
+    number += job->own.first;
     for (size_t axis = part.rank; axis-- > 0;) {
         const size_t count = size_ceil_div(part.shape[axis], part.extent[axis]);
         part.start[axis] = number % count * part.extent[axis];
@@ -149,9 +152,10 @@ bool reorder_tensor(const layout *tensor, const reorder_ends *ends, const resour
     if (job.buffers == NULL) {
         return report_no_memory(limits->report);
     }
-    team_run((unsigned)threads, boxes, reverse_box, &job);
+    job.own = group_own_share(limits->group, boxes);
+    team_run((unsigned)threads, job.own.count, reverse_box, &job);
     free(job.buffers);
-    return !atomic_load(&job.failed);
+    return !atomic_load(&job.failed) && group_meet(limits->group, boxes, NULL);
 }
 
 bool reorder_stretch(const layout *rows, const reorder_ends *ends, void *elements, size_t first,
