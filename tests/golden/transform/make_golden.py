@@ -36,10 +36,10 @@ INPUTS = {
 
 
 def transform(family: str, axes: Sequence[int], sizes: Optional[Sequence[int]] = None,
-              norm: str = "backward") -> Linear:
+              norm: str = "backward", **cosine_type: int) -> Linear:
     def apply(x: np.ndarray) -> np.ndarray:
         wide = x.astype(np.clongdouble if x.dtype.kind == "c" else np.longdouble)
-        return getattr(scipy.fft, family + "n")(wide, s=sizes, axes=axes, norm=norm)
+        return getattr(scipy.fft, family + "n")(wide, s=sizes, axes=axes, norm=norm, **cosine_type)
 
     return apply
 
@@ -132,8 +132,28 @@ def shifts() -> None:
         add(f"rfftfreq_{size}", f"rfftfreq --size {size}", np.fft.rfftfreq(size))
 
 
+def cosines() -> None:
+    """Each family meets each type and each norm. Gradients cover both directions."""
+    sines = scipy.fft.dst(np.eye(3), norm="ortho")
+    assert np.allclose(sines @ sines.T, np.eye(3)), "this SciPy is too old: its DST-II is not orthonormal"
+    calls = (("", [-1], [6], "real"), ("n", [-1, 0], [7, 2], "complex"), ("n", [0, 1], [3, 4], "real_f"),
+             ("", [1], [5], "complex_f"))
+    for row, family in enumerate(("dct", "idct", "dst", "idst")):
+        forward(f"{family}n", f"{family}n", "real", transform(family, [0, 1, 2]))
+        for kind in (1, 2, 3, 4):
+            suffix, axes, sizes, source = calls[(row + kind) % 4]
+            norm = NORMS[(row + kind) % 3]
+            words = (f"{family}{suffix} --type {kind} --axes {','.join(map(str, axes))} "
+                     f"--size {','.join(map(str, sizes))} --norm {norm}")
+            function = transform(family, axes, sizes, norm, type=kind)
+            forward(f"{family}_{kind}", words, source, function)
+            if family in ("dct", "idst"):
+                gradient(f"{family}_{kind}_grad", words, source, function)
+
+
 if __name__ == "__main__":
     families()
     real_lengths()
     shifts()
+    cosines()
     (HERE / "cases.txt").write_text("\n".join(CASES) + "\n")
