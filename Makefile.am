@@ -23,6 +23,7 @@ include src/fft/local.am
 include src/fftw/local.am
 include tests/local.am
 include bench/local.am
+include python/local.am
 
 if TOOL
 include src/tool.am

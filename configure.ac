@@ -66,6 +66,18 @@ AM_CONDITIONAL([TOOL], [test "$enable_tool" = yes])
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
+# The Python module is plain files, so Python is asked only where they go, and may be missing.
+AC_ARG_VAR([PYTHON], [the Python for which to install the module])
+AC_ARG_WITH([pythondir],
+    [AS_HELP_STRING([--with-pythondir=DIR], [install the Python module in DIR; "no" leaves it out])],
+    [], [with_pythondir=yes])
+AS_IF([test "$with_pythondir" = yes], [
+    AS_IF([test "$prefix" = NONE], [python_prefix=$ac_default_prefix], [python_prefix=$prefix])
+    with_pythondir=`"${PYTHON:-python3}" "$srcdir/python/site_directory.py" "$python_prefix" 2>/dev/null`
+    with_pythondir='${prefix}'/${with_pythondir:-lib/python3/site-packages}])
+AC_SUBST([pythondir], [$with_pythondir])
+AM_CONDITIONAL([PYTHON_MODULE], [test "$with_pythondir" != no && test "$enable_shared" = yes])
+
 AC_ARG_ENABLE([werror],
     [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])],
     [AS_IF([test "$enableval" = yes], [WERROR_CFLAGS=-Werror])])
