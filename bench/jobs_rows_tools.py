@@ -32,7 +32,7 @@ def matmul_row(name: str, a: tuple[int, ...], b: tuple[int, ...]) -> Row:
 ROWS = [
     Row("add", "`add`, two of 8192 × 8192 `float32`", "fftk add a.npy b.npy -o out.npy",
         {"a.npy": LARGE, "b.npy": LARGE},
-        (Peer("cp of both", "cp a.npy out.a && cp b.npy out.b"),
+        (Peer("cp of both", "sh -c 'cp a.npy out.a; cp b.npy out.b'"),
          Peer("NumPy", LOAD_BOTH + "numpy.save('out.npy', a + b)", "numpy")),
         slower_than=("cp of both", 1.5), most_mib=64, check=agrees(LOAD_BOTH, "a + b")),
     reduce_row("all", "rms", "numpy.sqrt((a * a).mean())"),
