@@ -58,32 +58,22 @@ static view moved(const builder *b, view array, ptrdiff_t reals) {
     return array;
 }
 
-static void add_copy(builder *b, const view *from, const view *to, size_t reals_each) {
+/* Between a complex view and a real one, it moves the real parts. */
+static void add_copy(builder *b, const view *from, const view *to) {
+    const bool is_complex = from->is_complex && to->is_complex;
+    const copy_mode mode = !is_complex || !b->job.call.is_split ? COPY_PLAIN
+                           : from->at.place == AT_IN            ? COPY_JOINING
+                                                                : COPY_PARTING;
+    const size_t reals_each = is_complex && mode == COPY_PLAIN ? 2 : 1;
     copy_loop loops[MOST_DIMENSIONS];
     for (size_t i = 0; i < b->job.count; i++) {
         loops[i] = (copy_loop){length_in(from, &b->job.dimensions[i]),
                                from->strides[i] * b->real_bytes, to->strides[i] * b->real_bytes};
     }
-    copy_plan *copy = copy_plan_create(loops, b->job.count, reals_each * (size_t)b->real_bytes);
+    copy_plan *copy =
+        copy_plan_create(loops, b->job.count, reals_each * (size_t)b->real_bytes, mode);
     b->has_failed |= copy == NULL;
     b->list->stages[b->list->count++] = (stage){from->at, to->at, .copy = copy};
-}
-
-static view imaginary_parts(const builder *b, view array) {
-    if (array.at.place == AT_SCRATCH) {
-        return moved(b, array, 1);
-    }
-    array.at.place = array.at.place == AT_IN ? AT_IN_IMAGINARY : AT_OUT_IMAGINARY;
-    return array;
-}
-
-static void add_whole_copy(builder *b, const view *from, const view *to) {
-    const bool is_split = b->job.call.is_split && from->is_complex;
-    add_copy(b, from, to, from->is_complex && !is_split ? 2 : 1);
-    if (is_split) {
-        const view parts[] = {imaginary_parts(b, *from), imaginary_parts(b, *to)};
-        add_copy(b, &parts[0], &parts[1], 1);
-    }
 }
 
 static void add_transform(builder *b, fftk_kind kind, dimension_set along, const view *from,
@@ -132,13 +122,13 @@ static void add_packing(builder *b, size_t axis, const view *bins, const view *p
     const dimension whole = *along;
     view sides[] = {*bins, *packed};
     *along = (dimension){.length = whole.length / 2 + 1, .role = ALONG_BATCH};
-    add_copy(b, &sides[unpacks], &sides[!unpacks], 1);
+    add_copy(b, &sides[unpacks], &sides[!unpacks]);
     along->length = (whole.length - 1) / 2;
     if (along->length > 0) {
         sides[0] = moved(b, *bins, bins->strides[axis] + 1);
         sides[1] = moved(b, *packed, packed->strides[axis] * (ptrdiff_t)(whole.length - 1));
         sides[1].strides[axis] *= -1;
-        add_copy(b, &sides[unpacks], &sides[!unpacks], 1);
+        add_copy(b, &sides[unpacks], &sides[!unpacks]);
     }
     *along = whole;
 }
@@ -265,10 +255,10 @@ static void add_stages(builder *b, bool in_place) {
     size_t taken = 0;
     const view from = gathers ? scratch_view(b, in.is_complex, &taken) : in;
     if (gathers) {
-        add_whole_copy(b, &in, &from);
+        add_copy(b, &in, &from);
     }
     if (only_copies) {
-        add_whole_copy(b, &from, &out);
+        add_copy(b, &from, &out);
         return;
     }
     const view to = !scatters                           ? out
@@ -281,7 +271,7 @@ static void add_stages(builder *b, bool in_place) {
         add_transform(b, kind, with_role(&b->job, ALONG_FOURIER), &from, &to);
     }
     if (scatters) {
-        add_whole_copy(b, &to, &out);
+        add_copy(b, &to, &out);
     }
 }
 
@@ -295,7 +285,7 @@ stage_list *stages_create(const request *asked, bool in_place) {
     if (asked->is_refused || (!asked->is_empty && points_of(asked) > PTRDIFF_MAX / 64)) {
         return NULL;
     }
-    /* A Hartley transform has four stages, and a split side two. */
+    /* A Hartley transform has four stages, and each side may have a copy. */
     stage_list *list = calloc(1, sizeof *list + 4 * (asked->count + 1) * sizeof(stage));
     if (list == NULL) {
         return NULL;

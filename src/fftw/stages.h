@@ -5,7 +5,7 @@
 #include "fftw/copy.h"
 #include "fftw/request.h"
 
-typedef enum { AT_IN, AT_OUT, AT_IN_IMAGINARY, AT_OUT_IMAGINARY, AT_SCRATCH, PLACES } place;
+typedef enum { AT_IN, AT_OUT, AT_SCRATCH, PLACES } place;
 
 typedef struct {
     place place;

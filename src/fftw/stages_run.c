@@ -1,9 +1,12 @@
 #include "fftw/stages.h"
 
+#include <stdint.h>
+
 typedef struct {
     const stage_list *list;
     fftk_precision precision;
     char *places[PLACES];
+    ptrdiff_t in_apart, out_apart; /* from the real parts of split arrays to the imaginary ones */
 } running;
 
 #define TURN_TO_HARTLEY(bins, count)                                                               \
@@ -14,8 +17,9 @@ typedef struct {
     }
 
 static char *locate(const running *run, address at, ptrdiff_t in, ptrdiff_t out) {
-    const bool is_input = at.place == AT_IN || at.place == AT_IN_IMAGINARY;
-    return run->places[at.place] + (at.offset + (at.place == AT_SCRATCH ? 0 : is_input ? in : out));
+    return run->places[at.place] + (at.offset + (at.place == AT_SCRATCH ? 0
+                                                 : at.place == AT_IN    ? in
+                                                                        : out));
 }
 
 static void run_stage(const running *run, const stage *one, const char *from, void *to) {
@@ -25,7 +29,8 @@ static void run_stage(const running *run, const stage *one, const char *from, vo
                            run->places[AT_SCRATCH] + run->list->scratch_bytes);
     } else if (one->copy != NULL) {
         if (from != to) {
-            copy_plan_run(one->copy, from, to);
+            copy_plan_run(one->copy, from, to,
+                          one->from.place == AT_IN ? run->in_apart : run->out_apart);
         }
     } else if (run->precision == FFTK_SINGLE) {
         TURN_TO_HARTLEY((float *)to, one->hartley_bins)
@@ -48,8 +53,16 @@ static void run_from_level(const running *run, size_t level, ptrdiff_t in, ptrdi
     }
 }
 
+static ptrdiff_t distance(const void *from, const void *to) {
+    return (ptrdiff_t)((uintptr_t)to - (uintptr_t)from);
+}
+
 void stages_run(const stage_list *list, fftk_precision precision, const arrays *at, char *work) {
-    running run = {list, precision, {at->in, at->out, at->in_imaginary, at->out_imaginary}};
+    running run = {list,
+                   precision,
+                   {at->in, at->out},
+                   distance(at->in, at->in_imaginary),
+                   distance(at->out, at->out_imaginary)};
     run.places[AT_SCRATCH] = work;
     run_from_level(&run, 0, 0, 0);
 }
