@@ -5,6 +5,7 @@
 
 import collections
 import inspect
+import multiprocessing
 
 import numpy as np
 import pytest
@@ -58,6 +59,7 @@ def checked_answer(method, args, kwargs):
 def pytest_configure():
     fftk.__ua_function__, _library.execute = checked_answer, counted_execute
     scipy.fft.set_global_backend(fftk)
+    multiprocessing.set_start_method("fork")  # any other child would be without the back end
     for module, name, _ in ORIGINALS:
         setattr(module, name, getattr(scipy.fft, name))
 
