@@ -63,6 +63,18 @@ OPTIONAL_LIBRARY([JPEG], [jpeg], [libjpeg], [JPEG files])
 OPTIONAL_LIBRARY([ZIP], [zip], [libzip >= 1.0], [.npz files])
 AM_CONDITIONAL([TOOL], [test "$enable_tool" = yes])
 
+# Only fftk-mpi needs MPI. MPI_CFLAGS and MPI_LIBS name one that pkg-config does not know.
+AC_ARG_WITH([mpi], [AS_HELP_STRING([--without-mpi], [leave out fftk-mpi])])
+have_mpi=no
+AS_IF([test "$enable_tool" = yes && test "$with_mpi" != no], [
+    for mpi_module in mpi-c ompi-c mpich; do
+        PKG_CHECK_EXISTS([$mpi_module], [break])
+    done
+    PKG_CHECK_MODULES([MPI], [$mpi_module], [have_mpi=yes], [have_mpi=no])])
+AS_IF([test "$with_mpi" = yes && test "$have_mpi" = no],
+    [AC_MSG_ERROR([--with-mpi needs MPI; set MPI_CFLAGS and MPI_LIBS])])
+AM_CONDITIONAL([WITH_MPI], [test "$have_mpi" = yes])
+
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 

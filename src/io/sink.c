@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "base/group.h"
 #include "io/arrays/npy.h"
 #include "io/format_table.h"
 #include "io/reader.h"
@@ -92,6 +93,9 @@ static bool choose_route(sink *output) {
 static bool open_files(sink *output, const char *path) {
     report *problems = output->limits.report;
     const file_format format = output->plan.request.format;
+    if (output->limits.group != NULL) {
+        return output_open_shared(path, &output->limits, &output->output);
+    }
     if (format_table[format].family != FAMILY_PAIR) {
         return output_open(path, problems, &output->output);
     }
@@ -295,8 +299,21 @@ static void warn_of_loss(const sink *output, size_t count, const char *noun, con
     }
 }
 
+/* Each rank of a group has counted its own elements. */
+static bool add_up_counts(sink *output) {
+    size_t sums[MOST_SUMS] = {output->received, output->clipped, output->saturated,
+                              output->overflowed};
+    const bool met = group_meet(output->limits.group, 0, sums);
+    output->received = sums[0];
+    output->clipped = sums[1];
+    output->saturated = sums[2];
+    output->overflowed = sums[3];
+    return met;
+}
+
 bool sink_commit(sink *output) {
-    bool done = complete(output);
+    bool done =
+        add_up_counts(output) && complete(output) && group_meet(output->limits.group, 0, NULL);
     if (done) {
         warn_of_loss(output, atomic_load(&output->clipped), "sample", "clipped to the range of");
         warn_of_loss(output, atomic_load(&output->saturated), "value",

@@ -78,6 +78,11 @@ static bool open_format(source_file *from) {
     if (row->refusal != NULL) {
         return input_fail(&from->input, "%s", row->refusal);
     }
+    if (from->limits->group != NULL &&
+        !((info->format == FORMAT_NPY || info->format == FORMAT_RAW) && from->input.is_seekable)) {
+        return input_fail(&from->input,
+                          "fftk-mpi reads only .npy and raw files; convert it with fftk cast");
+    }
     if (request->member != NULL && request->must_be_archive && !row->has_members) {
         return input_fail(&from->input, "--member applies to .npz and .safetensors, and this is %s",
                           row->name);

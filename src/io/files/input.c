@@ -32,10 +32,16 @@ static bool read_first_block(input_file *input) {
 }
 
 bool input_open(input_file *input, const char *path, const resources *limits) {
+    group_file *shared = NULL;
+    if (limits->group != NULL && !limits->group->open_input(limits->group, path, &shared)) {
+        *input = (input_file){.file.number = -1};
+        return false;
+    }
     const bool standard = path_is_standard(path);
     const int number = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
     *input = (input_file){.file = {number, standard ? "standard input" : path, limits->report},
-                          .limits = limits};
+                          .limits = limits,
+                          .shared = shared};
     struct stat status;
     if (number < 0 || fstat(number, &status) != 0) {
         return report_errno(limits->report, input->file.name);
@@ -63,6 +69,7 @@ void input_close(input_file *input) {
         input->packed->close(input->packed);
     }
     descriptor_discard(&input->file);
+    group_close(input->shared);
     spool_close(input->copy);
     free(input->ahead);
 }
@@ -81,6 +88,9 @@ static bool read_seekable(const input_file *input, void *bytes, size_t offset, s
     *got = offset < input->size ? size_min(count, input->size - offset) : 0;
     if (*got == 0) {
         return true;
+    }
+    if (input->shared != NULL) {
+        return input->shared->read_at(input->shared, bytes, offset, *got);
     }
     return input->copy != NULL
                ? spool_read_at(input->copy, bytes, offset, *got)

@@ -2,6 +2,7 @@
 #ifndef IO_FILES_INPUT_H
 #define IO_FILES_INPUT_H
 
+#include "base/group.h"
 #include "io/files/descriptor.h"
 #include "io/files/spool.h"
 
@@ -16,10 +17,11 @@ typedef struct {
     descriptor file;
     const resources *limits;
     bool is_seekable;
-    bool is_made_up; /* a file that misstates its size, and is read as a pipe is */
-    size_t size;     /* if seekable */
-    size_t base;     /* where standard input stood, if it is a file */
-    spool *copy;     /* of a pipe that was settled */
+    bool is_made_up;    /* a file that misstates its size, and is read as a pipe is */
+    size_t size;        /* if seekable */
+    size_t base;        /* where standard input stood, if it is a file */
+    spool *copy;        /* of a pipe that was settled */
+    group_file *shared; /* in a group, the reads go through this */
 
     unpacker *packed; /* or NULL: it stands in for the descriptor, as a pipe */
 

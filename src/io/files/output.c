@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/checked.h"
+#include "base/group.h"
 #include "io/files/publish.h"
 #include "io/files/spool.h"
 #include "io/format.h"
@@ -20,6 +21,7 @@ struct output_file {
     size_t expected_bytes;
     atomic_size_t size;
     spool *held;
+    group_file *shared; /* in a group, the writes go through this */
     draft_place place;
     char name[];
 };
@@ -65,22 +67,60 @@ static bool open_path(output_file *output, const char *path) {
     return draft_open(&output->file, path, &output->place);
 }
 
-bool output_open(const char *path, report *problems, output_file **opened) {
-    const char *name = path_is_standard(path) ? "standard output" : path;
+static output_file *create(const char *name, report *problems) {
     const size_t name_bytes = strlen(name) + 1;
     output_file *output = calloc(1, sizeof *output + name_bytes);
     if (output == NULL) {
-        return report_no_memory(problems);
+        (void)report_no_memory(problems);
+        return NULL;
     }
     memcpy(output->name, name, name_bytes);
     output->file = (descriptor){-1, output->name, problems};
-    if (!open_path(output, path)) {
-        report_record_errno(problems, name);
+    return output;
+}
+
+static bool hand_over(output_file *output, bool well, output_file **opened) {
+    if (well) {
+        *opened = output;
+    } else {
         output_abandon(output);
+    }
+    return well;
+}
+
+bool output_open(const char *path, report *problems, output_file **opened) {
+    const char *name = path_is_standard(path) ? "standard output" : path;
+    output_file *output = create(name, problems);
+    return output != NULL &&
+           hand_over(output, open_path(output, path) || report_errno(problems, name), opened);
+}
+
+/* The other ranks find the draft by its name. */
+static bool open_named_draft(output_file *output) {
+    report *problems = output->file.report;
+    struct stat status;
+    const bool is_special = stat(output->name, &status) == 0 && !S_ISREG(status.st_mode);
+    if (!is_special && !open_path(output, output->name)) {
+        return report_errno(problems, output->name);
+    }
+    return output->is_new && !output->place.is_mount
+               ? draft_prepare(&output->file, 0, &output->place)
+               : report_fail(problems,
+                             "%s: the output of fftk-mpi must be a regular file, and no mount",
+                             output->name);
+}
+
+bool output_open_shared(const char *path, const resources *limits, output_file **opened) {
+    group *all = limits->group;
+    output_file *output = create(path, limits->report);
+    if (output == NULL) {
         return false;
     }
-    *opened = output;
-    return true;
+    output->is_seekable = true;
+    return hand_over(output,
+                     (!group_leads(all) || open_named_draft(output)) &&
+                         all->open_draft(all, output->place.draft.path, path, &output->shared),
+                     opened);
 }
 
 bool output_expect(output_file *file, size_t bytes) {
@@ -97,7 +137,7 @@ void output_allocate(const output_file *file) {
 bool output_shares_spool_disk(const output_file *file) {
     struct stat own;
     struct stat spools;
-    return file->held != NULL ||
+    return file->held != NULL || file->shared != NULL ||
            (file->is_seekable && fstat(file->file.number, &own) == 0 &&
             stat(spool_directory(), &spools) == 0 && own.st_dev == spools.st_dev);
 }
@@ -110,6 +150,9 @@ bool output_write_at(output_file *file, const void *bytes, size_t offset, size_t
     size_t size = atomic_load(&file->size);
     while (size < offset + count &&
            !atomic_compare_exchange_weak(&file->size, &size, offset + count)) {
+    }
+    if (file->shared != NULL) {
+        return file->shared->write_at(file->shared, bytes, offset, count);
     }
     if (file->held != NULL) {
         return spool_write_at(file->held, bytes, offset, count);
@@ -176,7 +219,7 @@ static bool close_in_place(output_file *output) {
 
 static bool publish(output_file *file) {
     return file->is_new ? draft_publish(&file->file, output_size(file), &file->place)
-                        : release_held(file) && close_in_place(file);
+                        : file->shared != NULL || (release_held(file) && close_in_place(file));
 }
 
 bool output_commit(output_file *file) {
@@ -204,6 +247,7 @@ bool output_commit_both(output_file *first, output_file *second) {
 
 void output_abandon(output_file *file) {
     if (file != NULL) {
+        group_close(file->shared);
         draft_close(&file->file, &file->place);
         spool_close(file->held);
         free(file);

@@ -13,6 +13,11 @@ typedef struct output_file output_file;
 bool output_is_standard(const char *path);
 
 bool output_open(const char *path, report *problems, output_file **opened);
+
+/* The same for all ranks of a group. They must meet after their writes and before the commit, which
+ * only that of rank 0 carries out. */
+bool output_open_shared(const char *path, const resources *limits, output_file **opened);
+
 bool output_write(output_file *file, const void *bytes, size_t count);
 
 /* Refuses an output that the disk cannot hold. */

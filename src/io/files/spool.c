@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/checked.h"
+#include "base/group.h"
 #include "io/files/descriptor.h"
 #include "io/files/temporary.h"
 
@@ -13,6 +14,7 @@ enum { MOST_IN_MEMORY = 4 << 20, SHARE_OF_BUDGET = 16, BUFFER_SHARE = 8, NAME_BY
 
 struct spool {
     descriptor file;
+    group_file *shared;    /* in place of `file` and `memory` */
     unsigned char *memory; /* until there is a file; zero past `size` */
     size_t capacity;
     size_t allowance;
@@ -65,15 +67,21 @@ static bool make_room(spool *store, size_t bytes) {
     return true;
 }
 
+static bool fill_with_zeros(spool *store, size_t bytes) {
+    return make_room(store, bytes) &&
+           (store->file.number < 0 || ftruncate(store->file.number, (off_t)bytes) == 0 ||
+            report_errno(store->file.report, store->name));
+}
+
 bool spool_open(size_t bytes, const resources *limits, spool **opened) {
     spool *store = malloc(sizeof *store);
     if (store == NULL) {
         return report_no_memory(limits->report);
     }
     *store = empty_spool(limits);
-    if (!make_room(store, bytes) ||
-        (store->file.number >= 0 && ftruncate(store->file.number, (off_t)bytes) != 0 &&
-         !report_errno(limits->report, store->name))) {
+    group *all = limits->group;
+    if (!(all != NULL ? all->open_scratch(all, bytes, &store->shared)
+                      : fill_with_zeros(store, bytes))) {
         spool_close(store);
         return false;
     }
@@ -102,6 +110,12 @@ bool spool_open_buffer(size_t bytes, const resources *limits, spool **opened) {
 }
 
 bool spool_check_room(size_t bytes, const resources *limits) {
+    if (limits->group != NULL && bytes > 0) {
+        spool *shared = NULL;
+        const bool fits = spool_open(bytes, limits, &shared) && group_meet(limits->group, 0, NULL);
+        spool_close(shared);
+        return fits;
+    }
     spool trial = empty_spool(limits);
     const bool fits = bytes <= trial.allowance || move_to_file(&trial, bytes);
     descriptor_discard(&trial.file);
@@ -111,6 +125,7 @@ bool spool_check_room(size_t bytes, const resources *limits) {
 void spool_close(spool *store) {
     if (store != NULL) {
         descriptor_discard(&store->file);
+        group_close(store->shared);
         free(store->memory);
         free(store);
     }
@@ -124,6 +139,9 @@ bool spool_read_at(const spool *store, void *bytes, size_t offset, size_t count)
     if (size_add(offset, count) > store->size) {
         return report_fail(store->file.report, "internal error: a read past the end of a spool");
     }
+    if (store->shared != NULL) {
+        return store->shared->read_at(store->shared, bytes, offset, count);
+    }
     if (store->memory == NULL) {
         return descriptor_read_at(&store->file, bytes, offset, count);
     }
@@ -132,6 +150,9 @@ bool spool_read_at(const spool *store, void *bytes, size_t offset, size_t count)
 }
 
 bool spool_write_at(spool *store, const void *bytes, size_t offset, size_t count) {
+    if (store->shared != NULL) {
+        return store->shared->write_at(store->shared, bytes, offset, count);
+    }
     const size_t end = size_add(offset, count);
     if (end > store->size) {
         if (!make_room(store, end)) {

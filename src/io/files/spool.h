@@ -1,5 +1,8 @@
 /* Bytes put aside in an unlinked file in TMPDIR, which vanishes however the process ends.
- * A small spool stays in memory, so that small jobs need no TMPDIR. */
+ * A small spool stays in memory, so that small jobs need no TMPDIR.
+ *
+ * In a group it is one file for all ranks, in the group's directory. They open it together, and it
+ * does not grow. */
 #ifndef IO_FILES_SPOOL_H
 #define IO_FILES_SPOOL_H
 

@@ -1,9 +1,14 @@
 #include "jobs/transform/execute.h"
 
 #include "base/checked.h"
+#include "base/group.h"
 #include "jobs/transform/route.h"
 
+/* A rank's budget is twice its share of the tensor, and this much. */
+enum { RANK_EXTRA_BYTES = 6 << 20 };
+
 typedef struct {
+    resources limits;
     layout result;
     inlet in;
     route way;
@@ -58,19 +63,24 @@ static void crop_while_reading(operation *stored, const operation *item, inlet *
     }
 }
 
+static void share_among_ranks(operation *stored, resources *limits) {
+    stored->sharers = limits->group->size;
+    const size_t share = operation_peak_bytes(stored) / stored->sharers;
+    limits->memory = size_min(limits->memory, size_add(size_mul(2, share), RANK_EXTRA_BYTES));
+}
+
 static bool choose(execution *run, const operation *stored, const destination *target) {
-    const source *input = run->in.input;
     const storage_order file_order = sink_file_order(&target->request);
     const bool reorders = file_order != run->result.order && layout_order_matters(&run->result);
     route *way = &run->way;
-    if (!route_choose(stored, 1, source_limits(input)->memory, reorders, way)) {
+    if (!route_choose(stored, 1, run->limits.memory, reorders, way)) {
         return false;
     }
     if (inlet_is_seekable(&run->in)) {
         route_use_seeking(way);
     }
     if (reorders) {
-        route_reorder_batch(way, stored, source_limits(input)->memory);
+        route_reorder_batch(way, stored, run->limits.memory);
     }
     if (route_reorders(way)) {
         run->result.order = file_order;
@@ -82,7 +92,8 @@ static bool plan_execution(const operation *asked, bool real_part, source *input
                            const destination *target, execution *run) {
     const source_info *info = source_describe(input);
     report *problems = source_limits(input)->report;
-    *run = (execution){.result = result_layout(asked, real_part, &info->layout),
+    *run = (execution){.limits = *source_limits(input),
+                       .result = result_layout(asked, real_part, &info->layout),
                        .in = {operation_input_type(asked), .input = input}};
     if (layout_elements(&run->result) == 0) {
         return true;
@@ -94,9 +105,12 @@ static bool plan_execution(const operation *asked, bool real_part, source *input
         return report_fail(problems, "%s: the transform is too large; lower --size", info->name);
     }
     crop_while_reading(&stored, &item, &run->in);
+    if (run->limits.group != NULL) {
+        share_among_ranks(&stored, &run->limits);
+    }
     if (!choose(run, &stored, target)) {
         return report_fail(problems, "%s: the transform is too large for a --memory of %zu KiB",
-                           info->name, source_limits(input)->memory >> 10);
+                           info->name, run->limits.memory >> 10);
     }
     return spool_check_room(run->way.disk_bytes, source_limits(input));
 }
@@ -116,11 +130,10 @@ bool execute_operation(const operation *asked, bool real_part, source *input,
         return false;
     }
     outlet out = {operation_output_type(asked), .real_part = real_part};
-    if (!sink_open(target->path, &target->request, &run.result, source_limits(input),
-                   &out.output)) {
+    if (!sink_open(target->path, &target->request, &run.result, &run.limits, &out.output)) {
         return false;
     }
-    const portion ends = {source_limits(input), &run.in, &out, .progress_share = 1};
+    const portion ends = {&run.limits, &run.in, &out, .progress_share = 1};
     return sink_finish(out.output, sink_check_room(out.output, run.way.disk_bytes) &&
                                        (run.way.items == 0 || route_run(&run.way, &ends)) &&
                                        read_to_end(input));

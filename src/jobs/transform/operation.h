@@ -21,9 +21,10 @@ typedef struct {
     fftk_kind kind; /* FFTK_C2C for a shift, too */
     fftk_direction direction;
     fftk_norm norm;
-    dtype type;    /* working: complex for a Fourier kind. Any type for a shift */
-    size_t halved; /* of FFTK_R2C and FFTK_C2R */
-    bool adjoint;  /* see operation_mirror_weight and operation_end_weights */
+    dtype type;     /* working: complex for a Fourier kind. Any type for a shift */
+    size_t halved;  /* of FFTK_R2C and FFTK_C2R */
+    bool adjoint;   /* see operation_mirror_weight and operation_end_weights */
+    size_t sharers; /* the size of the group that does the work; 0 without one */
     size_t rank;
     operation_axis axes[MAX_RANK];
 } operation;

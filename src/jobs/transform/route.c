@@ -79,8 +79,9 @@ bool route_choose(const operation *whole, size_t items, size_t budget, bool reor
     chosen->items = route_peel(item, items);
     flatten_shift(item);
     const bool is_small = operation_peak_bytes(item) <= MOST_BATCHED_BYTES;
-    if (operation_is_idle(item) ||
-        ((is_small || item->rank == 1) && operation_memory(item, 1) <= budget)) {
+    const bool one_for_each_rank = item->sharers > 1 && chosen->items >= item->sharers;
+    if (operation_is_idle(item) || ((is_small || item->rank == 1 || one_for_each_rank) &&
+                                    operation_memory(item, 1) <= budget)) {
         return true;
     }
     if (item->rank == 1) {

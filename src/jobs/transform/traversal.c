@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "base/group.h"
 #include "base/memory.h"
 
 enum { PROGRESS_STEPS = 1 << 20 };
@@ -13,6 +14,7 @@ typedef struct {
 
 typedef struct {
     const traversal *over;
+    size_t first_block;
     worker_memory *workers;
 } running_traversal;
 
@@ -51,25 +53,28 @@ static pump_result read_block(void *context, job_block *work) {
     workspace *space = &run->workers[work->worker].space;
     space->data = work->in;
     space->spare = work->out;
-    return run->over->read(run->over->context, work->first, space);
+    return run->over->read(run->over->context, run->first_block + work->first, space);
 }
 
 static bool compute_block(void *context, job_block *work) {
     const running_traversal *run = context;
-    return run->over->compute(run->over->context, work->first, &run->workers[work->worker].space);
+    return run->over->compute(run->over->context, run->first_block + work->first,
+                              &run->workers[work->worker].space);
 }
 
 static bool write_block(void *context, job_block *work) {
     const running_traversal *run = context;
-    return run->over->write(run->over->context, work->first, &run->workers[work->worker].space);
+    return run->over->write(run->over->context, run->first_block + work->first,
+                            &run->workers[work->worker].space);
 }
 
 bool traversal_run(const traversal *over, const portion *ends) {
     portion shown = *ends;
     report progress = {.progress = portion_progress, .context = &shown};
-    running_traversal run = {over, NULL};
+    const group_share own = group_own_share(ends->limits->group, over->blocks);
+    running_traversal run = {over, own.first, NULL};
     block_job job = {
-        .units = over->blocks,
+        .units = own.count,
         .block_units = 1,
         .in = {0, over->buffer_bytes},
         .out = {0, over->buffer_bytes},
@@ -100,5 +105,5 @@ bool traversal_run(const traversal *over, const portion *ends) {
         free(run.workers[worker].space.scratch);
     }
     free(run.workers);
-    return done;
+    return done && group_meet(ends->limits->group, over->blocks, NULL);
 }

@@ -1,4 +1,5 @@
-/* One trip over the data, in blocks, on as many threads as the memory budget allows. */
+/* One trip over the data, in blocks, on as many threads as the memory budget allows. In a group,
+ * each rank takes a run of the blocks. */
 #ifndef JOBS_TRANSFORM_TRAVERSAL_H
 #define JOBS_TRANSFORM_TRAVERSAL_H
 

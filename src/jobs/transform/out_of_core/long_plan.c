@@ -63,6 +63,7 @@ static void cut_into_tiles(const operation *line, size_t tile, long_plan *plan) 
     if (long_is_folded(line, plan)) {
         shape->width = size_round_up(shape->width, 2);
     }
+    tile = shape->in_memory ? grid_memory_slab(shape, tile) : tile;
     plan->slab_rows = size_min(plan->rows, items_in_block(shape->columns * element_size, tile));
 }
 
@@ -77,6 +78,7 @@ static bool choose_for_fourier(const operation *line, size_t budget, long_plan *
     grid_shape *shape = &plan->grid;
     shape->column_bytes =
         (long_is_folded(line, plan) ? plan->rows / 2 + 1 : plan->rows) * element_size;
+    shape->sharers = line->sharers;
     shape->in_memory = true;
     cut_into_tiles(line, MEMORY_TILE, plan);
     const size_t held = size_mul(grid_memory_bytes(shape), plan->chirped ? 2 : 1);
@@ -92,7 +94,8 @@ bool long_choose(const operation *line, size_t budget, long_plan *plan) {
     if (!kind_is_real_to_real(line->kind)) {
         return choose_for_fourier(line, budget, plan);
     }
-    const operation core = cosine_core(line);
+    operation core = cosine_core(line);
+    core.sharers = line->sharers;
     if (!choose_for_fourier(&core, budget, plan)) {
         return false;
     }

@@ -29,6 +29,10 @@ typedef struct {
 } stripe_traversal;
 
 static slab slab_at(const row_traversal *rows, size_t block) {
+    if (rows->slabs_in_row > 1 && rows->job->item->sharers > 1 && rows->job->plan->grid.in_memory) {
+        /* Down the columns, so that a rank's run of slabs lies in or near its own stripes. */
+        block = block % rows->rows * rows->slabs_in_row + block / rows->rows;
+    }
     const size_t row = block / rows->slabs_in_row * rows->slab_rows;
     const size_t column = block % rows->slabs_in_row * rows->slab_columns;
     return (slab){row, size_min(rows->slab_rows, rows->rows - row), column,

@@ -68,7 +68,7 @@ static size_t stripe_memory(const operation *item, const split_plan *plan) {
 static bool fit_memory(const operation *item, size_t budget, split_plan *plan) {
     plan->grid.in_memory = true;
     plan->grid.width = size_min(plan->grid.columns, cached_width(plan->grid.column_bytes));
-    plan->slab_bytes = BLOCK_BYTES;
+    plan->slab_bytes = grid_memory_slab(&plan->grid, BLOCK_BYTES);
     const size_t worker = size_max(row_memory(item, plan), stripe_memory(item, plan));
     return size_add(grid_memory_bytes(&plan->grid), worker) <= budget;
 }
@@ -105,6 +105,7 @@ static split_plan split_at(const operation *item, size_t first_inner, size_t bud
         .grid.columns =
             inner_first ? operation_output_elements(&inner) : operation_input_elements(&inner),
         .grid.column_bytes = operation_peak_bytes(&outer),
+        .grid.sharers = item->sharers,
     };
 }
 
