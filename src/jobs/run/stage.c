@@ -14,6 +14,9 @@
 #include "signal/kernels.h"
 #include "tensor/copy.h"
 
+/* Signals, whose results are still in the cache when they are put among the others. */
+enum { INTERLEAVED_AT_ONCE = 64 };
+
 /* Buffers that a reading thread borrows. They keep their last result, which the next read often
  * starts in. */
 typedef struct {
@@ -95,14 +98,16 @@ static bool compute_block(void *context, job_block *work) {
     for (size_t i = 0; i < frames->signals; i++) {
         run.signal = across ? signals_renumber(tensor, ORDER_F, i) : frames->first_signal + i;
         run.samples = frame_samples(frames, run.signal);
-        run.out = apart + i * values * size;
+        const size_t held = interleaves ? i % INTERLEAVED_AT_ONCE : i;
+        run.out = apart + held * values * size;
         spec->compute(spec->context, &run);
         if (spec->warns_of_non_finite && !are_finite(spec->result_type, run.out, values)) {
             frames_note_non_finite(frames, run.signal);
         }
-    }
-    if (interleaves) {
-        copy_transposed(work->out, frames->signals, apart, values, frames->signals, values, size);
+        if (interleaves && (held + 1 == INTERLEAVED_AT_ONCE || i + 1 == frames->signals)) {
+            copy_transposed(work->out + (i - held) * size, frames->signals, apart, values, held + 1,
+                            values, size);
+        }
     }
     work->result = work->out;
     work->result_count = frames->signals * values;
