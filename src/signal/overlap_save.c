@@ -18,6 +18,7 @@ enum {
     LONG_FRAME = 1 << 22,   /* and beyond this, memory matters more than either */
     FRAMES_HELD = 6,        /* by a worker: as samples and as results, each in up to two places */
     PART_TRANSFORM_BYTES = 2 << 20,
+    HUGE_KERNEL_BYTES = 11 << 20, /* leaves room for only half of that */
 };
 
 size_t overlap_save_best_size(size_t taps) {
@@ -77,7 +78,8 @@ overlap_save overlap_save_plan(dtype type, size_t taps, size_t results, size_t l
 
 /* Shorter parts would be quicker, but their spectra would take more room. */
 void overlap_save_divide(overlap_save *plan) {
-    const size_t size = PART_TRANSFORM_BYTES / dtype_size(plan->type);
+    const bool is_huge = size_mul(plan->taps, dtype_size(plan->type)) > HUGE_KERNEL_BYTES;
+    const size_t size = PART_TRANSFORM_BYTES / dtype_size(plan->type) / (is_huge ? 2 : 1);
     if (plan->size <= size || plan->taps <= size / 4) {
         return;
     }
