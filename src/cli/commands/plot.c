@@ -37,8 +37,9 @@ const command plot_command = {
     .summary = "draw a tensor as lines, a heat map or an image",
     .description = "A line for rank 1, a heat map for rank 2, and a panel for each matrix beyond.\n"
                    "Images keep their colours, and they and square matrices their shape. A first\n"
-                   "column named frequency is the x axis. Complex input needs --part. A bare heat\n"
-                   "map has one pixel an element, unless a size is given.",
+                   "column named frequency is the x axis; the CSV of transfer gives a Bode plot,\n"
+                   "and that of bands bars. Complex input needs --part. A bare heat map has one\n"
+                   "pixel an element, unless a size is given.",
     .operands = {"INPUT"},
     .writes = WRITES_PICTURE,
     .options =
