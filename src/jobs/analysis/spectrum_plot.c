@@ -11,6 +11,7 @@
 enum {
     DEPTH_DB = 160,
     PIXELS_PER_BIN = 4, /* at most, where the size is ours to choose */
+    FEWEST_BINS = 8,    /* that make a curve */
     LONGEST_ZOOM = 1 << 22,
     ZOOM_BYTES = 96, /* about what a job holds for each sample of a frame */
 };
@@ -43,7 +44,8 @@ static bool check_input(const spectrum_plot *plot, const source_info *info, repo
 }
 
 /* A narrow band gets a transform long enough to draw a curve in it. A signal of less than two such
- * frames is taken whole, since its end would otherwise be left out. */
+ * frames is taken whole, since its end would otherwise be left out. If even that gives
+ * too few bins, zeros draw the curve between them. */
 static bool zoom(const spectrum_plot *plot, source *input, welch_options *options) {
     const resources *limits = source_limits(input);
     band range;
@@ -55,7 +57,7 @@ static bool zoom(const spectrum_plot *plot, source *input, welch_options *option
     const double bins = (double)picture_panel_extent(&plot->picture, 1).width / PIXELS_PER_BIN;
     const size_t longest = size_min(LONGEST_ZOOM, budget_bytes(limits) / ZOOM_BYTES);
     size_t size = options->default_size;
-    while (span < range.high - range.low && 2 * size <= longest &&
+    while (span > 0 && span < range.high - range.low && 2 * size <= longest &&
            span / range.rate * (double)size < bins) {
         size *= 2;
     }
@@ -65,6 +67,8 @@ static bool zoom(const spectrum_plot *plot, source *input, welch_options *option
             return false;
         }
         options->default_size = length < 2 * size ? length : size;
+        const bool too_few = span / range.rate * (double)length < FEWEST_BINS;
+        options->padded_size = too_few && length < size ? size : 0;
     }
     return true;
 }

@@ -69,7 +69,8 @@ double welch_mean_square(const welch *average, const double *power, size_t first
 
 /* A steady signal has the same energy in a frame, whether or not it is seen through the window. */
 static bool is_hidden(const welch *average, const welch_signal *signal) {
-    const double seen = welch_mean_square(average, signal->sums.values, 0) * (double)average->size;
+    const double seen = welch_mean_square(average, signal->sums.values, 0) *
+                        (double)(average->size - average->padding);
     return isfinite(signal->first_energy) &&
            ldexp(seen, signal->sums.exponent) < LEAST_SEEN * signal->first_energy;
 }
@@ -164,6 +165,12 @@ static bool choose_frames(welch *average, source *input, const welch_options *op
         report_warn(limits->report, "%s: --size %zu is cut to the signal's %zu samples",
                     source_describe(input)->name, wanted, average->size);
     }
+    const size_t length = average->size;
+    /* A trend would be fitted to the zeros too, and a file of weights has its own length. */
+    if (options->detrend == DETREND_NONE && average->taper.length == 0) {
+        average->size = size_max(length, options->padded_size);
+    }
+    average->padding = average->size - length;
     const size_t hop =
         options->frames.hop != 0 ? options->frames.hop : size_ceil_div(average->size, 2);
     average->frames = (frame_job){.input = input,
@@ -172,9 +179,11 @@ static bool choose_frames(welch *average, source *input, const welch_options *op
                                   .compute = fold_block,
                                   .gather = add_block,
                                   .context = average};
+    average->frames.cut.before = average->padding / 2;
+    average->frames.cut.after = average->padding - average->padding / 2;
     const analyser_spec spec = {average->frames.type, average->size, hop, &average->taper,
                                 options->detrend};
-    return window_fit(&average->taper, average->size, average->size, limits->report) &&
+    return window_fit(&average->taper, length, average->size, limits->report) &&
            analyser_create(&spec, limits, &average->engine);
 }
 
@@ -220,7 +229,8 @@ bool welch_plan(welch *average, source *input, const welch_options *options) {
     const size_t totals_bytes = info->bins * sizeof(double);
     average->bins = info->bins;
     average->mode = options->average;
-    average->warns_of_impulses = options->warns_of_impulses && average->size >= SHORTEST_JUDGED;
+    average->warns_of_impulses =
+        options->warns_of_impulses && average->size - average->padding >= SHORTEST_JUDGED;
     choose_outline(average, options);
     job->out.fixed = totals_bytes + sizeof(block_note);
     job->scratch.fixed = info->room_bytes + totals_bytes;
@@ -239,7 +249,7 @@ static void warn_of_unseen(const welch *average) {
     const source_info *info = source_describe(average->frames.input);
     report *problems = source_limits(average->frames.input)->report;
     const size_t length = signals_length(&info->layout);
-    const size_t unused = length - framing_span(cut, framing_count(cut, length));
+    const size_t unused = length + average->padding - framing_span(cut, framing_count(cut, length));
     if (average->hides_impulse) {
         report_warn(problems,
                     "%s: the window hides most of the energy, which lies at the signal's edge; for "

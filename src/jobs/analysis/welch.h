@@ -10,6 +10,7 @@
 typedef struct {
     frame_options frames; /* a size of SIZE_MAX is the whole signal; the pad is not used */
     size_t default_size;
+    size_t padded_size; /* if not 0: zeros bring a signal that is one frame up to this size */
     average_mode average;
     detrend_mode detrend;
     bool has_center; /* overrides the input's own */
@@ -45,6 +46,7 @@ typedef struct {
 
     /* The rest is private. */
     frame_job frames;
+    size_t padding; /* the zeros in a frame */
     average_mode mode;
     welch_signal *held; /* for the signals of the block in hand */
     double *totals;     /* their arrays */
