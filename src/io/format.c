@@ -162,18 +162,20 @@ static bool could_be_text(const unsigned char *head, size_t got) {
 }
 
 const signature *format_signature(const unsigned char *head, size_t got, file_format *format) {
+    const signature *longest = NULL;
     for (file_format each = 0; each < FORMAT_COUNT; each++) {
         const signature *start = format_table[each].signatures;
         for (; start != NULL && start->length > 0; start++) {
-            if (starts_with(head, got, start)) {
+            if (starts_with(head, got, start) &&
+                (longest == NULL || start->length > longest->length)) {
+                longest = start;
                 if (format != NULL) {
                     *format = each;
                 }
-                return start;
             }
         }
     }
-    return NULL;
+    return longest;
 }
 
 bool format_recognise(input_file *input, file_format *format) {
@@ -185,11 +187,13 @@ bool format_recognise(input_file *input, file_format *format) {
     if (format_signature(head, got, format) != NULL) {
         return true;
     }
-    /* Some audio, such as MP3, has no first bytes of its own. */
-    if (format_is_audio(*format) && !input_peek(input, head, 0, sizeof head, &got)) {
+    /* Some files, such as MP3 and MATLAB's version 4, have no first bytes of their own. */
+    const bool may_lack_signature =
+        format_is_audio(*format) || format_table[*format].refusal != NULL;
+    if (may_lack_signature && !input_peek(input, head, 0, sizeof head, &got)) {
         return false;
     }
-    if (!format_is_audio(*format) || could_be_text(head, got)) {
+    if (!may_lack_signature || could_be_text(head, got)) {
         *format = FORMAT_TEXT;
     }
     return true;

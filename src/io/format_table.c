@@ -7,10 +7,11 @@
     { text, sizeof(text) - 1, label }
 #define BYTES(text) LABELLED(text, NULL)
 #define SIGNATURES(...) .signatures = ((const signature[]){__VA_ARGS__, {NULL, 0, NULL}})
-#define REFUSED(text, ...)                                                                         \
-    { "", "", FAMILY_NONE, SIGNATURES(__VA_ARGS__), .refusal = (text) }
+#define REFUSED(extensions, text, ...)                                                             \
+    { "", extensions, FAMILY_NONE, SIGNATURES(__VA_ARGS__), .refusal = (text) }
 #define PACKED(name, command, ...)                                                                 \
-    REFUSED("it is compressed with " name "; unpack it, as with '" command " FILE | fftk ...'",    \
+    REFUSED("",                                                                                    \
+            "it is compressed with " name "; unpack it, as with '" command " FILE | fftk ...'",    \
             __VA_ARGS__)
 
 /* clang-format off */
@@ -79,23 +80,31 @@ const format_row format_table[FORMAT_COUNT] = {
     [FORMAT_PDF] = {"pdf", "pdf", FAMILY_PICTURE},
     [FORMAT_TERMINAL] = {"terminal", "", FAMILY_PICTURE},
 
-    [FORMAT_HDF5] = REFUSED("HDF5 and NetCDF-4 cannot be read; in Python, "
-        "numpy.save('x.npy', h5py.File(FILE)[NAME]) converts an array", BYTES("\x89HDF\r\n\x1a\n")),
-    [FORMAT_MATLAB] = REFUSED("a MATLAB file cannot be read; in Python, "
+    [FORMAT_HDF5] = REFUSED("h5 hdf5 nc",
+        "HDF5 and NetCDF cannot be read; in Python, numpy.save('x.npy', h5py.File(FILE)[NAME]) "
+        "converts an array, or scipy.io.netcdf_file for NetCDF-3",
+        BYTES("\x89HDF\r\n\x1a\n")),
+    [FORMAT_MATLAB] = REFUSED("mat",
+        "a MATLAB file cannot be read; in Python, "
         "numpy.save('x.npy', scipy.io.loadmat(FILE)[NAME]) converts an array, or h5py for -v7.3",
         BYTES("MATLAB 5.0 M"), BYTES("MATLAB 7.3 M")),
-    [FORMAT_PARQUET] = REFUSED("Parquet cannot be read; in Python, "
+    [FORMAT_PARQUET] = REFUSED("", "Parquet cannot be read; in Python, "
         "pandas.read_parquet(FILE).to_csv('x.csv', index=False) converts it",
         BYTES("PAR1\x15"), BYTES("PAR1\0")),
-    [FORMAT_EXCEL] = REFUSED("an Excel workbook or other office file cannot be read; save the "
-        "sheet as CSV, as with 'soffice --convert-to csv FILE'", BYTES("\xd0\xcf\x11\xe0\xa1\xb1")),
-    [FORMAT_PICKLE] = REFUSED("it is pickled, as by torch.save, and reading that would run its "
+    [FORMAT_EXCEL] = REFUSED("", "an Excel workbook or other office file cannot be read; save "
+        "the sheet as CSV, as with 'soffice --convert-to csv FILE'",
+        BYTES("\xd0\xcf\x11\xe0\xa1\xb1")),
+    [FORMAT_PICKLE] = REFUSED("pkl pickle pt pth",
+        "it is pickled, as by torch.save, and reading that would run its "
         "code; save the tensor with numpy.save or safetensors",
         BYTES("\x80\2\x8a\x0a"), BYTES("\x80\2cnumpy"), BYTES("\x80\3cnumpy"), BYTES("\x80\4\x95"),
         BYTES("\x80\5\x95")),
-    [FORMAT_OTHER_IMAGE] = REFUSED("a GIF, BMP or WebP image cannot be read; convert it, as with "
-        "'convert FILE png:- | fftk ...'",
-        BYTES("GIF87a"), BYTES("GIF89a"), BYTES("BM????\0\0\0\0"), BYTES("RIFF????WEBP")),
+    [FORMAT_OTHER_IMAGE] = REFUSED("pbm pgm ppm pnm psd",
+        "a GIF, BMP, WebP, HEIC, AVIF, JPEG 2000, PNM or Photoshop image cannot be read; convert "
+        "it, as with 'convert FILE png:- | fftk ...'",
+        BYTES("GIF87a"), BYTES("GIF89a"), BYTES("BM????\0\0\0\0"), BYTES("RIFF????WEBP"),
+        BYTES("\0\0\0?ftyphei"), BYTES("\0\0\0?ftypmif1"), BYTES("\0\0\0?ftypavif"),
+        BYTES("\0\0\0\14jP  \r\n")),
     [FORMAT_GZIP] = PACKED("gzip", "gzip -dc", BYTES("\x1f\x8b\x08")),
     [FORMAT_BZIP2] = PACKED("bzip2", "bzip2 -dc", BYTES("BZh?1AY&SY")),
     [FORMAT_XZ] = PACKED("xz", "xz -dc", BYTES("\3757zXZ\0")),
