@@ -94,6 +94,7 @@ def make_archives():
     y = saved("y.npy", random.integers(-9, 9, (5, 2), "int16"))
     np.savez("stored.npz", x)
     np.savez_compressed("compressed.npz", x=x, y=np.asfortranarray(y))
+    np.savez_compressed("zeros.npz", np.zeros(2**24, "float32"))
     np.savez("objects.npz", np.array([{}], object))
     header = io.BytesIO()
     np.lib.format.write_array_header_1_0(header, {"descr": "<f8", "fortran_order": False, "shape": (2**40,)})
