@@ -160,6 +160,12 @@ void sink_allocate(const sink *output) {
     }
 }
 
+void sink_allocate_on_disk(const sink *output) {
+    if (output->output != NULL) {
+        output_allocate_on_disk(output->output);
+    }
+}
+
 bool sink_is_seekable(const sink *output) {
     return layout_is_known(&output->delivered) &&
            (output->parked != NULL || output->writer->is_seekable);

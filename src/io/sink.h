@@ -57,6 +57,9 @@ bool sink_check_room(const sink *output, size_t spool_bytes);
 /* Advice, for a thread to take while others work: see output_allocate. */
 void sink_allocate(const sink *output);
 
+/* Advice, before the first write: see output_allocate_on_disk. */
+void sink_allocate_on_disk(const sink *output);
+
 /* Appends. Raw output is not held back, so a live pipe sees each block at once. */
 bool sink_write(sink *output, const void *elements, size_t count);
 

@@ -6,6 +6,9 @@
 #include <stdint.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/vfs.h>
+#endif
 
 #include "base/checked.h"
 
@@ -116,6 +119,17 @@ void descriptor_allocate(const descriptor *file, size_t bytes) {
 #else
     (void)file;
     (void)bytes;
+#endif
+}
+
+bool descriptor_is_in_memory(const descriptor *file) {
+#ifdef __linux__
+    enum { TMPFS = 0x01021994 };
+    struct statfs system;
+    return fstatfs(file->number, &system) == 0 && system.f_type == TMPFS;
+#else
+    (void)file;
+    return false;
 #endif
 }
 

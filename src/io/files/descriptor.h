@@ -29,6 +29,9 @@ bool descriptor_check_room(const descriptor *file, size_t bytes);
 /* Advice: gives the file the room for its first `bytes`, but not the length. */
 void descriptor_allocate(const descriptor *file, size_t bytes);
 
+/* Whether the file is known to lie on a tmpfs. */
+bool descriptor_is_in_memory(const descriptor *file);
+
 /* A larger buffer means fewer switches between the two ends. Harmless on anything but a pipe. */
 void descriptor_enlarge_pipe(int number);
 

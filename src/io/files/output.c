@@ -134,6 +134,12 @@ void output_allocate(const output_file *file) {
     }
 }
 
+void output_allocate_on_disk(const output_file *file) {
+    if (file->expected_bytes > 0 && !descriptor_is_in_memory(&file->file)) {
+        output_allocate(file);
+    }
+}
+
 bool output_shares_spool_disk(const output_file *file) {
     struct stat own;
     struct stat spools;

@@ -27,6 +27,10 @@ bool output_expect(output_file *file, size_t bytes);
  * writing them would take. */
 void output_allocate(const output_file *file);
 
+/* For a job that writes while it computes. A disk gives the room at once, and is then written
+ * faster; a tmpfs would only keep the threads waiting. */
+void output_allocate_on_disk(const output_file *file);
+
 /* Whether its bytes take room on the file system of TMPDIR. */
 bool output_shares_spool_disk(const output_file *file);
 

@@ -124,7 +124,7 @@ static bool run_blocks(const block_job *job, sink *output, const resources *limi
         carve(job, memory + worker * slot_bytes(job), &run.slots[worker].work);
     }
     if (well && output != NULL) {
-        sink_allocate(output);
+        sink_allocate_on_disk(output);
     }
     const pump_job task = {
         .read = read_block,
