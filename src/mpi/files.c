@@ -72,9 +72,27 @@ static bool move_piece(shared_file *file, char *bytes, size_t offset, int count,
                        writes ? "the device takes no more" : "the file shrank while it was read");
 }
 
+/* Open MPI prints a line of its own on each rank whose read or write fails. So for the length of
+ * the call, standard error leads nowhere. This gives what unmute needs to bring it back. */
+static int mute(const world *all) {
+    const int voice = all->nowhere < 0 ? -1 : dup(STDERR_FILENO);
+    if (voice >= 0) {
+        (void)dup2(all->nowhere, STDERR_FILENO);
+    }
+    return voice;
+}
+
+static void unmute(int voice) {
+    if (voice >= 0) {
+        (void)dup2(voice, STDERR_FILENO);
+        (void)close(voice);
+    }
+}
+
 static bool move_bytes(shared_file *file, char *bytes, size_t offset, size_t count, bool writes) {
     world *all = file->all;
     (void)pthread_mutex_lock(&all->lock);
+    const int voice = mute(all);
     bool well = have_open(file);
     for (size_t done = 0; well && done < count;) {
         int moved = 0;
@@ -82,6 +100,7 @@ static bool move_bytes(shared_file *file, char *bytes, size_t offset, size_t cou
                           (int)size_min(count - done, all->most_bytes), writes, &moved);
         done += (size_t)moved;
     }
+    unmute(voice);
     (void)pthread_mutex_unlock(&all->lock);
     return well;
 }

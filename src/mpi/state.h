@@ -42,6 +42,7 @@ struct world {
     size_t culprit;       /* the first rank that failed in that round */
     exchange traffic;
     struct shared_file *files;
+    int nowhere; /* /dev/null, or negative */
 };
 
 /* One round. `elements` is the slab of this rank's note, if that has one. */

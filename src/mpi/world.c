@@ -1,6 +1,8 @@
+#include <fcntl.h>
 #include <limits.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "mpi/state.h"
 
@@ -90,7 +92,8 @@ world *world_join(size_t most_bytes, report *problems) {
                    .allows_threads = granted >= MPI_THREAD_SERIALIZED,
                    .lock = PTHREAD_MUTEX_INITIALIZER,
                    .notes = notes,
-                   .traffic.tables = tables};
+                   .traffic.tables = tables,
+                   .nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC)};
     exchange_install(&all->base);
     files_install(&all->base);
     return all;
@@ -140,6 +143,7 @@ void world_leave(world *all) {
     MPI_Barrier(MPI_COMM_WORLD);
     MPI_Finalize();
     (void)pthread_mutex_destroy(&all->lock);
+    (void)close(all->nowhere);
     free(all->traffic.buffers);
     free(all->traffic.tables);
     free(all->notes);
