@@ -1,7 +1,7 @@
 """Times fftk beside scipy.fft, on one thread. Usage: bench.py [FUNCTION...]
 
 A ratio is SciPy's time over fftk's, called directly and as SciPy's back end. The three take turns,
-and the best round of each counts.
+and the best round of each counts, in processor time.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ import contextlib
 import math
 import statistics
 import sys
+import time
 import timeit
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -55,18 +56,21 @@ def cases(name: str, code: str) -> Iterator[tuple[str, str, Any, dict[str, Any]]
 
 
 def race(name: str, x: Any, options: dict[str, Any]) -> list[float]:
+    def clock(function: Callable[..., Any], calls: int) -> float:
+        return timeit.timeit(lambda: function(x, **options), number=calls, timer=time.thread_time)
+
     theirs, ours = getattr(scipy.fft, name), getattr(fftk, name)
     expected = theirs(x, **options)
     error = np.abs(ours(x, **options) - expected).max() / np.abs(expected).max()
     if not error < 30 * np.finfo(x.dtype).eps:
         sys.exit(f"{name} of {x.dtype}{x.shape} is off by {error}")
-    calls = math.ceil(ROUND_SECONDS / timeit.timeit(lambda: theirs(x, **options), number=1))
+    calls = math.ceil(ROUND_SECONDS / max(clock(theirs, 1), 1e-6))
     best = [math.inf] * 3
     for _ in range(ROUNDS):
         for place, function in enumerate((theirs, ours, theirs)):
             with scipy.fft.set_backend(fftk, only=True) if place == 2 else contextlib.nullcontext():
                 function(x, **options)  # so that none finds the caches colder
-                seconds = timeit.timeit(lambda: function(x, **options), number=calls)
+                seconds = clock(function, calls)
             best[place] = min(best[place], seconds / calls)
     return best
 

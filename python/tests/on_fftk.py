@@ -59,12 +59,13 @@ def checked_answer(method, args, kwargs):
 def pytest_configure():
     fftk.__ua_function__, _library.execute = checked_answer, counted_execute
     scipy.fft.set_global_backend(fftk)
-    multiprocessing.set_start_method("fork")  # any other child would be without the back end
     for module, name, _ in ORIGINALS:
         setattr(module, name, getattr(scipy.fft, name))
 
 
 def pytest_collection_finish():
+    # Any other child would be without the back end.
+    multiprocessing.set_start_method("fork", force=True)
     for module, name, original in ORIGINALS:
         setattr(module, name, original)
 
