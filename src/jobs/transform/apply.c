@@ -11,6 +11,8 @@
 /* So much of a plan counts with the program itself, or a small budget would hold nothing. */
 enum { UNCOUNTED_PLAN_BYTES = 512 << 10 };
 
+enum { MOST_SET_ASIDE_BYTES = 128 << 10 };
+
 typedef struct {
     fftk_spec spec;
     size_t shape[MAX_RANK + 2], axes[MAX_RANK];
@@ -142,15 +144,12 @@ static void weigh_for_adjoint(const operation *task, bool output, size_t items, 
     }
 }
 
-static bool transform_block(const operation *task, size_t items, workspace *space) {
+static bool execute(const operation *task, size_t items, bool in_place, workspace *space) {
     block_spec block;
     specify(task, items, space->threads, &block);
     const fftk_plan *plan = NULL;
     fftk_status status = plan_cache_borrow(space->plans, &block.spec, &plan);
     if (status == FFTK_OK) {
-        /* Along contiguous rows, the engine would copy to work in place. */
-        const bool in_place =
-            !kind_is_halved(task->kind) && !task->axes[task->rank - 1].transformed;
         status = workspace_reserve(space, fftk_work_size(plan))
                      ? fftk_execute(plan, space->data, in_place ? space->data : space->spare,
                                     space->scratch)
@@ -161,6 +160,38 @@ static bool transform_block(const operation *task, size_t items, workspace *spac
         }
     }
     return status == FFTK_OK || report_fail(space->report, "%s", fftk_strerror(status));
+}
+
+/* To spare its input, the engine would put a whole item aside before the halved axis. A block may
+ * be overwritten, so the other axes of a large one go first, in place. */
+static bool cut_before_halved(const operation *task, operation *others, operation *halved) {
+    if (task->kind != FFTK_C2R || operation_peak_bytes(task) <= MOST_SET_ASIDE_BYTES) {
+        return false;
+    }
+    *others = *halved = *task;
+    others->kind = FFTK_C2C;
+    others->axes[task->halved] = operation_idle_axis(task->axes[task->halved].size / 2 + 1);
+    for (size_t axis = 0; axis < task->rank; axis++) {
+        halved->axes[axis].transformed = axis == task->halved;
+    }
+    return operation_transforms(others);
+}
+
+static bool transform_block(const operation *task, size_t items, workspace *space) {
+    operation others;
+    operation halved;
+    if (cut_before_halved(task, &others, &halved)) {
+        return execute(&others, items, true, space) && execute(&halved, items, false, space);
+    }
+    /* Along contiguous rows, the engine would copy to work in place. */
+    const bool in_place = !kind_is_halved(task->kind) && !task->axes[task->rank - 1].transformed;
+    return execute(task, items, in_place, space);
+}
+
+static size_t plan_memory(const operation *task, size_t items) {
+    block_spec block;
+    specify(task, items, 1, &block);
+    return plan_memory_estimate(&block.spec);
 }
 
 bool operation_apply(const operation *task, size_t items, workspace *space) {
@@ -183,8 +214,10 @@ size_t operation_memory(const operation *task, size_t items) {
     if (!operation_transforms(task) || buffers == SIZE_MAX) {
         return buffers;
     }
-    block_spec block;
-    specify(task, items, 1, &block);
-    const size_t plan = plan_memory_estimate(&block.spec);
+    operation others;
+    operation halved;
+    const size_t plan = cut_before_halved(task, &others, &halved)
+                            ? size_add(plan_memory(&others, items), plan_memory(&halved, items))
+                            : plan_memory(task, items);
     return size_add(buffers, size_max(plan, UNCOUNTED_PLAN_BYTES) - UNCOUNTED_PLAN_BYTES);
 }
