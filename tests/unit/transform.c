@@ -146,8 +146,8 @@ static void follow_progress(void *context, size_t done, size_t total) {
 static array by_route(const route *way, const array *x, size_t budget, unsigned threads) {
     progress_bar bar = {0, 0};
     report problems = {.progress = follow_progress, .context = &bar};
-    const resources limits = {threads, budget, &problems, plan_cache_create()};
-    const resources ample = {1, ample_memory, &problems, NULL};
+    const resources limits = {threads, budget, &problems, .plans = plan_cache_create()};
+    const resources ample = {1, ample_memory, .report = &problems};
     const operation *item = &way->item;
     const array y =
         new_array(operation_output_type(item), way->items * operation_output_elements(item));
@@ -256,6 +256,28 @@ START_TEST(large_items_are_held_once) {
 }
 END_TEST
 
+START_TEST(a_line_with_one_small_factor_needs_no_chirp) {
+    uint64_t seed = 14;
+    operation line = {(fftk_kind)_i, .type = dtype_working(FFTK_SINGLE, true), .rank = 1};
+    const size_t size = (size_t)14 * 4099;
+    line.axes[0] = kind_is_halved(line.kind) ? operation_halved_axis(line.kind, size)
+                                             : operation_plain_axis(size);
+    const route way = check_route(&line, 256 << 10, false, &seed);
+    ck_assert(way.method == METHOD_LONG && !way.line.chirped && way.line.rows == 14);
+}
+END_TEST
+
+START_TEST(a_picture_becomes_real_in_two_buffers) {
+    uint64_t seed = 15;
+    operation picture = {FFTK_C2R, FFTK_INVERSE, .type = dtype_working(FFTK_SINGLE, true),
+                         .halved = (size_t)_i, .rank = 2};
+    picture.axes[_i] = operation_halved_axis(FFTK_C2R, 768);
+    picture.axes[1 - _i] = operation_plain_axis(512);
+    ck_assert_uint_lt(operation_memory(&picture, 1), operation_peak_bytes(&picture) * 9 / 4);
+    ck_assert_int_eq(check_route(&picture, 1 << 20, false, &seed).method, METHOD_SPLIT);
+}
+END_TEST
+
 /* The halved axis decides whether the inner axes come before the outer ones or after. */
 START_TEST(a_volume_is_reordered_whichever_axis_is_halved) {
     static const size_t shape[] = {13, 10, 22};
@@ -324,6 +346,8 @@ void add_tests(TCase *cases) {
     tcase_add_loop_test(cases, long_lines_of_every_kind, FFTK_C2C, FFTK_DST4 + 1);
     tcase_add_loop_test(cases, large_items_are_held_once, 0, 3);
     tcase_add_loop_test(cases, a_volume_is_reordered_whichever_axis_is_halved, 0, 3);
+    tcase_add_loop_test(cases, a_line_with_one_small_factor_needs_no_chirp, FFTK_C2C, FFTK_C2R + 1);
+    tcase_add_loop_test(cases, a_picture_becomes_real_in_two_buffers, 0, 2);
     tcase_add_test(cases, gradients_are_adjoint);
     tcase_add_test(cases, a_plan_on_loan_outlasts_many_others);
 }

@@ -4,6 +4,10 @@
 
 enum { TWIDDLE_RUN = 64 };
 
+/* A complex number as one small vector, which halves the loads and the stores of a copy. */
+typedef float float_pair __attribute__((vector_size(8), aligned(4), may_alias));
+typedef double double_pair __attribute__((vector_size(16), aligned(8), may_alias));
+
 static inline root get(dtype type, const void *elements, size_t index) {
     if (type.part == SCALAR_FLOAT32) {
         const float *parts = (const float *)elements + 2 * index;
@@ -92,20 +96,14 @@ void multiply_by_chirp(dtype type, void *elements, size_t count, const unit_root
 void copy_complex(dtype type, void *to, ptrdiff_t to_step, const void *from, ptrdiff_t from_step,
                   size_t count, bool conjugate) {
     if (type.part == SCALAR_FLOAT32) {
-        const float sign = conjugate ? -1 : 1;
-        float *restrict out = to;
-        const float *restrict in = from;
+        const float_pair signs = {1, conjugate ? -1 : 1};
         for (ptrdiff_t j = 0; j < (ptrdiff_t)count; j++) {
-            out[2 * j * to_step] = in[2 * j * from_step];
-            out[2 * j * to_step + 1] = sign * in[2 * j * from_step + 1];
+            ((float_pair *)to)[j * to_step] = ((const float_pair *)from)[j * from_step] * signs;
         }
     } else {
-        const double sign = conjugate ? -1 : 1;
-        double *restrict out = to;
-        const double *restrict in = from;
+        const double_pair signs = {1, conjugate ? -1 : 1};
         for (ptrdiff_t j = 0; j < (ptrdiff_t)count; j++) {
-            out[2 * j * to_step] = in[2 * j * from_step];
-            out[2 * j * to_step + 1] = sign * in[2 * j * from_step + 1];
+            ((double_pair *)to)[j * to_step] = ((const double_pair *)from)[j * from_step] * signs;
         }
     }
 }

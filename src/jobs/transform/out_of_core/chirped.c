@@ -65,7 +65,7 @@ static bool convolve_rows(void *context, size_t block, workspace *space) {
         return false;
     }
     multiply(job->line->type, space->data, space->data, space->spare, part.rows * part.columns);
-    return four_step_transform_rows_back(&back, &part, space);
+    return four_step_rows_back(&back, &part, space);
 }
 
 static bool fetch_chirped_rows(const void *context, size_t block, workspace *space) {

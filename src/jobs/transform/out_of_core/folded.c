@@ -44,21 +44,35 @@ static void fold_rows(const four_step *job, const slab *part, workspace *space) 
     workspace_swap(space);
 }
 
-static bool transform_and_fold(void *context, size_t block, workspace *space) {
-    const four_step *job = ((const grid_traversal *)context)->job;
-    const slab part = four_step_slab(job, block);
-    if (!four_step_transform_rows(context, block, space)) {
+static bool transform_and_fold(const grid_traversal *run, const slab *rows, workspace *space) {
+    if (run->job->line->kind == FFTK_C2R) {
+        fold_rows(run->job, rows, space);
+        return four_step_rows_back(run, rows, space);
+    }
+    if (!four_step_rows_onward(run, rows, space)) {
         return false;
     }
-    fold_rows(job, &part, space);
+    fold_rows(run->job, rows, space);
     return true;
 }
 
-static bool unfold_and_transform(void *context, size_t block, workspace *space) {
+/* A few rows at a time go to the spare buffer and come back to their place, all in cache. */
+static bool transform_rows(void *context, size_t block, workspace *space) {
     const grid_traversal *run = context;
-    const slab part = four_step_slab(run->job, block);
-    fold_rows(run->job, &part, space);
-    return four_step_transform_rows_back(run, &part, space);
+    const slab whole = four_step_slab(run->job, block);
+    const size_t row_bytes = whole.columns * whole.element_size;
+    const size_t at_once = items_in_block(row_bytes, BLOCK_BYTES);
+    char *const data = space->data;
+    bool done = true;
+    for (size_t row = 0; done && row < whole.rows; row += at_once) {
+        slab rows = whole;
+        rows.row += row;
+        rows.rows = size_min(at_once, whole.rows - row);
+        space->data = data + row * row_bytes;
+        done = transform_and_fold(run, &rows, space);
+    }
+    space->data = data;
+    return done;
 }
 
 /* Of a full stripe. The bin after them is in that stripe too, at the top of its last column. */
@@ -171,13 +185,13 @@ bool folded_run(const four_step *job, const portion *ends) {
                                   four_step_held_bytes(job)};
         return four_step_over_slabs(real_rows, four_step_read_samples, NULL, shares[0]) &&
                four_step_over_stripes(stripes, shares[1]) &&
-               four_step_over_slabs(half_rows, four_step_get_slab, transform_and_fold, shares[2]) &&
+               four_step_over_slabs(half_rows, four_step_get_slab, transform_rows, shares[2]) &&
                long_write(job->line, &bins, &shares[3]);
     }
     const long_result samples = {fetch_samples, &real, real.plan.slab_rows * job->plan.grid.columns,
                                  four_step_slab_bytes(&real), four_step_held_bytes(job)};
     return load_bins(stripes, shares[0]) &&
-           four_step_over_slabs(half_rows, four_step_get_slab, unfold_and_transform, shares[1]) &&
+           four_step_over_slabs(half_rows, four_step_get_slab, transform_rows, shares[1]) &&
            four_step_over_stripes(stripes, shares[2]) &&
            long_write(job->line, &samples, &shares[3]);
 }

@@ -11,7 +11,8 @@ size_t four_step_elements(const four_step *job) {
 }
 
 size_t four_step_held_bytes(const four_step *job) {
-    return grid_memory_bytes(&job->plan.grid) * (job->plan.chirped ? 2 : 1);
+    return grid_memory_bytes(&job->plan.grid) * (job->plan.chirped ? 2 : 1) +
+           job->plan.row_plan_bytes;
 }
 
 size_t four_step_slab_bytes(const four_step *job) {
@@ -78,15 +79,19 @@ static bool put_slab(void *context, size_t block, workspace *space) {
     return grid_put_slab(run->matrix, &part, space->data, space);
 }
 
+bool four_step_rows_onward(const grid_traversal *run, const slab *part, workspace *space) {
+    const operation row = line_operation(run, part->columns);
+    twiddle(run, part, space->data);
+    return operation_apply(&row, part->rows, space);
+}
+
 bool four_step_transform_rows(void *context, size_t block, workspace *space) {
     const grid_traversal *run = context;
     const slab part = four_step_slab(run->job, block);
-    const operation row = line_operation(run, part.columns);
-    twiddle(run, &part, space->data);
-    return operation_apply(&row, part.rows, space);
+    return four_step_rows_onward(run, &part, space);
 }
 
-bool four_step_transform_rows_back(const grid_traversal *run, const slab *part, workspace *space) {
+bool four_step_rows_back(const grid_traversal *run, const slab *part, workspace *space) {
     const operation row = line_operation(run, part->columns);
     if (!operation_apply(&row, part->rows, space)) {
         return false;

@@ -31,8 +31,10 @@ slab four_step_slab(const four_step *job, size_t block);
 /* How many of a slab's elements lie before `end`. */
 size_t slab_count_before(const slab *part, size_t end);
 
-/* Undoes four_step_transform_rows of the other direction: the twiddles come last. */
-bool four_step_transform_rows_back(const grid_traversal *run, const slab *part, workspace *space);
+/* Twiddles rows and transforms them; and the reverse, with the twiddles last. Each swaps the
+ * workspace's buffers once. */
+bool four_step_rows_onward(const grid_traversal *run, const slab *part, workspace *space);
+bool four_step_rows_back(const grid_traversal *run, const slab *part, workspace *space);
 
 /* The read and compute of a traversal over slabs, whose context is a grid_traversal. */
 pump_result four_step_read_samples(void *context, size_t block, workspace *space);

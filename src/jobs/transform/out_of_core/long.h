@@ -16,7 +16,9 @@ typedef struct {
     size_t slab_rows;
     bool chirped; /* then a second grid holds the chirp's spectrum */
     grid_shape grid;
-    size_t core_bytes; /* of the file that holds the Fourier transform inside a cosine one */
+    size_t
+        row_plan_bytes; /* of very long rows, whose plan stays in memory through the other trips */
+    size_t core_bytes;  /* of the file that holds the Fourier transform inside a cosine one */
 } long_plan;
 
 static inline bool long_is_folded(const operation *line, const long_plan *plan) {

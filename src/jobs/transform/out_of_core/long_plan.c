@@ -8,8 +8,10 @@ enum {
     /* Rows of this much are taken whatever the budget: it is less than the program itself. */
     LEAST_BUDGET = 1 << 20,
     MEMORY_TILE = 512 << 10,
-    /* The rows may be this many times as long as those of a square. */
+    /* The rows may be this many times as long as those of a square. Longer ones still beat a chirp,
+     * but must leave most of the budget to the stripes. */
     MOST_SKEW = 16,
+    LONG_ROWS_IN_BUDGET = 3,
 };
 
 static size_t line_memory(const operation *line, size_t size) {
@@ -30,12 +32,16 @@ static bool has_small_factors(size_t number) {
     return number == 1;
 }
 
-static bool factorise(const operation *line, size_t budget, long_plan *plan) {
+static bool factorise(const operation *line, size_t budget, size_t allowed, long_plan *plan) {
     const size_t size = line->axes[0].size;
     const size_t side = (size_t)sqrt((double)size);
-    for (size_t rows = side; rows > side / MOST_SKEW; rows--) {
-        if (size % rows == 0 && matrix_memory(line, rows, size / rows) <= budget) {
-            *plan = (long_plan){.rows = rows, .grid.columns = size / rows};
+    for (size_t rows = side; rows > 0; rows--) {
+        const bool is_skewed = rows <= side / MOST_SKEW;
+        const size_t memory = size % rows == 0 ? matrix_memory(line, rows, size / rows) : SIZE_MAX;
+        if (is_skewed ? memory <= budget / LONG_ROWS_IN_BUDGET : memory <= allowed) {
+            *plan = (long_plan){.rows = rows,
+                                .grid.columns = size / rows,
+                                .row_plan_bytes = is_skewed ? memory : 0};
             return true;
         }
     }
@@ -72,7 +78,7 @@ static bool choose_for_fourier(const operation *line, size_t budget, long_plan *
     const size_t allowed = size_max(budget, LEAST_BUDGET);
     const double least_row_bytes = sqrt((double)line->axes[0].size) * (double)element_size;
     if (least_row_bytes > (double)allowed ||
-        !(factorise(line, allowed, plan) || pad_for_chirp(line, allowed, plan))) {
+        !(factorise(line, budget, allowed, plan) || pad_for_chirp(line, allowed, plan))) {
         return false;
     }
     grid_shape *shape = &plan->grid;
@@ -83,9 +89,10 @@ static bool choose_for_fourier(const operation *line, size_t budget, long_plan *
     cut_into_tiles(line, MEMORY_TILE, plan);
     const size_t held = size_mul(grid_memory_bytes(shape), plan->chirped ? 2 : 1);
     const size_t worker = matrix_memory(line, plan->rows, shape->columns) + 2 * (size_t)MEMORY_TILE;
-    if (size_add(held, worker) > budget) {
+    if (size_add(held, worker + plan->row_plan_bytes) > budget) {
         shape->in_memory = false;
-        cut_into_tiles(line, grid_file_tile(grid_disk_bytes(shape), budget), plan);
+        cut_into_tiles(line, grid_file_tile(grid_disk_bytes(shape), budget - plan->row_plan_bytes),
+                       plan);
     }
     return true;
 }
