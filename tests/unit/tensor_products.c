@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tensor/fold.h"
 #include "tensor/matmul.h"
 #include "tensor/multiply.h"
 #include "unit/tensor.h"
@@ -149,34 +150,118 @@ START_TEST(matmul_gives_the_same_bits_however_it_is_shared_out) {
 }
 END_TEST
 
-static void check_multiply(dtype type, size_t count, uint64_t *state) {
+static wide wide_result(arithmetic what, wide a, wide b) {
+    const long double square = b.re * b.re + b.im * b.im;
+    switch (what) {
+    case ARITHMETIC_ADD:
+        return (wide){a.re + b.re, a.im + b.im};
+    case ARITHMETIC_SUBTRACT:
+        return (wide){a.re - b.re, a.im - b.im};
+    case ARITHMETIC_DIVIDE:
+        return add_product((wide){0, 0}, a, (wide){b.re / square, -b.im / square});
+    default:
+        return add_product((wide){0, 0}, a, b);
+    }
+}
+
+static void check_arithmetic(arithmetic what, dtype type, size_t count, uint64_t *state) {
     const operand a = random_operand(type, count, state);
     const operand b = random_operand(type, count, state);
-    const operand product = random_operand(type, count, state);
-    multiply(type, product.elements, a.elements, b.elements, count);
+    const operand result = random_operand(type, count, state);
+    arithmetic_apply(what, type, result.elements, a.elements, b.elements, count);
     size_t wrong = 0;
     for (size_t i = 0; i < count; i++) {
-        const wide want = add_product((wide){0, 0}, element_at(type, a.elements, i),
-                                      element_at(type, b.elements, i));
-        wrong += !is_within(type, element_at(type, product.elements, i), want, 2);
+        const wide want =
+            wide_result(what, element_at(type, a.elements, i), element_at(type, b.elements, i));
+        wrong += !is_within(type, element_at(type, result.elements, i), want,
+                            2 * hypotl(want.re, want.im));
         /* Alone, and in place, an element gets the same bits. */
-        char *own = product.copy + i * dtype_size(type);
+        char *own = result.copy + i * dtype_size(type);
         memcpy(own, a.elements + i * dtype_size(type), dtype_size(type));
-        multiply(type, own, own, b.elements + i * dtype_size(type), 1);
+        arithmetic_apply(what, type, own, own, b.elements + i * dtype_size(type), 1);
     }
     ck_assert_uint_eq(wrong, 0);
-    release_unchanged(product);
+    release_unchanged(result);
     release_unchanged(a);
     release_unchanged(b);
 }
 
-START_TEST(multiplies_elements) {
+START_TEST(does_arithmetic_on_elements) {
+    use_isa(_i);
+    uint64_t state = 1;
+    for (arithmetic what = ARITHMETIC_MULTIPLY; what <= ARITHMETIC_SUBTRACT; what++) {
+        for (unsigned kind = 0; kind < 4; kind++) {
+            for (size_t count = 0; count < 70; count += 3) {
+                check_arithmetic(what, dtype_working(kind / 2, kind % 2), count, &state);
+            }
+        }
+    }
+}
+END_TEST
+
+START_TEST(takes_dot_products) {
     use_isa(_i);
     uint64_t state = 1;
     for (unsigned kind = 0; kind < 4; kind++) {
-        for (size_t count = 0; count < 70; count += 3) {
-            check_multiply(dtype_working(kind / 2, kind % 2), count, &state);
+        const dtype type = dtype_working(kind / 2, kind % 2);
+        for (size_t count = 0; count < 9000; count += count / 2 + 1) {
+            const operand a = random_operand(type, count, &state);
+            const operand b = random_operand(type, count, &state);
+            long double got[2] = {1, -1};
+            wide want = {1, -1};
+            for (size_t i = 0; i < count; i++) {
+                want = add_product(want, element_at(type, a.elements, i),
+                                   element_at(type, b.elements, i));
+            }
+            dot_product(type, a.elements, b.elements, count, got);
+            ck_assert(is_within(type, (wide){got[0], got[1]}, want, 4 * sqrtl((long double)count)));
+            release_unchanged(a);
+            release_unchanged(b);
         }
+    }
+}
+END_TEST
+
+static long double wide_sum(long double a, long double b) {
+    return a + b;
+}
+
+static void check_fold(elementwise_kernel *kernel, long double (*combine)(long double, long double),
+                       fold_shape shape, uint64_t *state) {
+    const size_t count = shape.matrices * shape.rows * shape.columns;
+    const dtype type = dtype_working(FFTK_DOUBLE, false);
+    const operand given = random_operand(type, count, state);
+    double *values = guarded_allocate(given.bytes);
+    double *spare = guarded_allocate(given.bytes);
+    memcpy(values, given.elements, given.bytes);
+    fold_rows(kernel, shape, values, spare);
+    size_t wrong = 0;
+    for (size_t i = 0; i < shape.matrices * shape.columns; i++) {
+        const size_t top = i / shape.columns * shape.rows * shape.columns + i % shape.columns;
+        long double want = scalar_at(type, given.elements, top);
+        for (size_t row = 1; row < shape.rows; row++) {
+            want = combine(want, scalar_at(type, given.elements, top + row * shape.columns));
+        }
+        wrong += !is_within(type, (wide){values[i], 0}, (wide){want, 0},
+                            2 * sqrtl((long double)shape.rows));
+    }
+    ck_assert_uint_eq(wrong, 0);
+    guarded_free(values, given.bytes);
+    guarded_free(spare, given.bytes);
+    release_unchanged(given);
+}
+
+START_TEST(folds_rows) {
+    static const fold_shape shapes[] = {
+        {1, 1, 1}, {37, 2, 1}, {9, 7, 3}, {3, 1001, 1}, {2, 19, 50}};
+    use_isa(_i);
+    uint64_t state = 1;
+    const multiply_kernels *kernels = multiply_kernels_for(FFTK_DOUBLE);
+    for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
+        check_fold(kernels->add, wide_sum, shapes[i], &state);
+        check_fold(kernels->least, fminl, shapes[i], &state);
+        check_fold(kernels->greatest, fmaxl, shapes[i], &state);
+        check_fold(kernels->hypotenuse, hypotl, shapes[i], &state);
     }
 }
 END_TEST
@@ -184,5 +269,7 @@ END_TEST
 void add_product_tests(TCase *cases) {
     add_for_each_isa(cases, matmul_keeps_its_inputs_and_stays_inside_its_output);
     add_for_each_isa(cases, matmul_gives_the_same_bits_however_it_is_shared_out);
-    add_for_each_isa(cases, multiplies_elements);
+    add_for_each_isa(cases, does_arithmetic_on_elements);
+    add_for_each_isa(cases, takes_dot_products);
+    add_for_each_isa(cases, folds_rows);
 }
