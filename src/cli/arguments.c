@@ -2,6 +2,7 @@
 
 #include <getopt.h>
 #include <string.h>
+#include <strings.h>
 
 #include "cli/spelling.h"
 #include "cli/values.h"
@@ -119,9 +120,9 @@ static bool take_option(const command *which, int code, const char *word, settin
 static bool check_operand_count(const command *which, const arguments *parsed, report *problems) {
     const size_t wanted = command_operand_count(which);
     const size_t count = parsed->operand_count;
-    if (which->word != NULL && parsed->word == NULL) {
-        return report_fail(problems, "%s needs one word, %s; see 'fftk %s --help'", which->name,
-                           which->word, which->name);
+    if (which->kinds != NULL && parsed->kind == NULL) {
+        return report_fail(problems, "%s needs its KIND, one of %s", which->name,
+                           choices_joined(which->kinds, ", ").text);
     }
     if (parsed->options.out_dir != NULL) {
         return count > 0 || report_fail(problems, "--out-dir needs the names of the input files");
@@ -163,12 +164,26 @@ static bool check_combinations(const command *which, const settings *options, re
     return true;
 }
 
-static void take_operand(const command *which, const char *operand, arguments *parsed) {
-    if (which->word != NULL && parsed->word == NULL) {
-        parsed->word = operand;
-    } else {
-        parsed->operands[parsed->operand_count++] = operand;
+static bool take_operand(const command *which, const char *word, arguments *parsed,
+                         report *problems) {
+    if (which->kinds == NULL || parsed->kind != NULL) {
+        parsed->operands[parsed->operand_count++] = word;
+        return true;
     }
+    suggestion guess = {.typed = word};
+    for (const choice *each = which->kinds; each->name != NULL; each++) {
+        if (strcasecmp(word, each->name) == 0) {
+            parsed->kind = each;
+            return true;
+        }
+        suggestion_consider(&guess, each->name);
+    }
+    if (guess.best != NULL) {
+        return report_fail(problems, "%s has no KIND '%s'; did you mean '%s'?", which->name, word,
+                           guess.best);
+    }
+    return report_fail(problems, "%s takes its KIND first, one of %s, not '%s'", which->name,
+                       choices_joined(which->kinds, ", ").text, word);
 }
 
 bool arguments_parse(const command *which, int argc, char **argv, arguments *parsed,
@@ -180,22 +195,23 @@ bool arguments_parse(const command *which, int argc, char **argv, arguments *par
     optind = 0;
     (void)getopt_long(1, argv, tables.letters, tables.longs, NULL);
     for (int word = optind; word < argc; word = optind) {
-        if (which->takes_numbers && word_is_number(argv[word])) {
-            take_operand(which, argv[optind++], parsed);
-            continue;
-        }
-        const int code = getopt_long(argc, argv, tables.letters, tables.longs, NULL);
+        const bool is_number = which->takes_numbers && word_is_number(argv[word]);
+        const int code =
+            is_number ? CODE_OPERAND : getopt_long(argc, argv, tables.letters, tables.longs, NULL);
+        optind += is_number;
         if (code == -1) {
             break;
         }
-        if (code == CODE_OPERAND) {
-            take_operand(which, optarg, parsed);
-        } else if (!take_option(which, code, argv[word], &parsed->options, problems)) {
+        if (!(code == CODE_OPERAND
+                  ? take_operand(which, argv[word], parsed, problems)
+                  : take_option(which, code, argv[word], &parsed->options, problems))) {
             return false;
         }
     }
     while (optind < argc) {
-        take_operand(which, argv[optind++], parsed);
+        if (!take_operand(which, argv[optind++], parsed, problems)) {
+            return false;
+        }
     }
     settings *options = &parsed->options;
     options->size = options->size_span.samples;

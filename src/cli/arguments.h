@@ -6,7 +6,7 @@
 
 typedef struct {
     settings options;
-    const char *word;      /* of a command that has one */
+    const choice *kind;    /* of a command that has kinds */
     const char **operands; /* the caller gives room for `argc` */
     size_t operand_count;
 } arguments;

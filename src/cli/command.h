@@ -3,6 +3,7 @@
 #define CLI_COMMAND_H
 
 #include "base/resources.h"
+#include "cli/options.h"
 #include "cli/settings.h"
 
 enum { MOST_OPERANDS = 2 };
@@ -22,7 +23,7 @@ typedef struct {
 typedef struct {
     const command *command;
     const settings *options;
-    const char *word;
+    const choice *kind;
     const char *inputs[MOST_OPERANDS]; /* NULL or "-" is standard input */
     const char *const *all_inputs;     /* for `takes_many`: at least one, the first of `inputs` */
     size_t input_count;
@@ -48,7 +49,7 @@ struct command {
     const char *name;
     const char *summary;     /* one short line, in lower case */
     const char *description; /* for --help, with the defaults: lines of up to 80 columns, or NULL */
-    const char *word;        /* or NULL: a word that must come before the inputs, such as "KIND" */
+    const choice *kinds;     /* or NULL: one of these words must come before the inputs */
     const char *operands[MOST_OPERANDS]; /* {"INPUT"}, {"A", "B"} or none */
     bool takes_many;     /* its one operand may be repeated, and all go into one output */
     bool takes_one_too;  /* in place of its two inputs: one that holds both signals */

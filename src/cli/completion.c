@@ -60,6 +60,10 @@ static void print_bash(void) {
                 printf(" --%s", option_table[id].name);
             }
         }
+        if (each->kinds != NULL) {
+            printf("'; ((COMP_CWORD != 2)) || files='' words='%s",
+                   choices_joined(each->kinds, " ").text);
+        }
         puts("' ;;");
     }
     puts("    esac");
@@ -125,6 +129,9 @@ static void print_zsh(void) {
             if (command_accepts(each, id)) {
                 print_zsh_option(&option_table[id]);
             }
+        }
+        if (each->kinds != NULL) {
+            printf("        '1:kind:(%s)'\n", choices_joined(each->kinds, " ").text);
         }
         puts("    ) ;;");
     }

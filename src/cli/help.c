@@ -68,8 +68,8 @@ static void print_options(const command *which) {
 
 void help_command(const command *which) {
     printf("fftk %s: %s\n\nUsage: fftk %s [OPTION...]", which->name, which->summary, which->name);
-    if (which->word != NULL) {
-        printf(" %s", which->word);
+    if (which->kinds != NULL) {
+        printf(" KIND");
     }
     if (command_operand_count(which) == 1) {
         printf(" [%s%s]", which->operands[0], which->takes_many ? "..." : "");

@@ -112,7 +112,7 @@ bool invocation_prepare(const command *which, const arguments *parsed, report *p
     *call = (invocation){
         .command = which,
         .options = options,
-        .word = parsed->word,
+        .kind = parsed->kind,
         .all_inputs = parsed->operand_count > 0 ? parsed->operands : standard_input,
         .input_count = parsed->operand_count > 0 ? parsed->operand_count : 1,
         .output = options->output,

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "cli/requests.h"
-#include "cli/spelling.h"
 #include "jobs/run/stage.h"
 
 static const double USUAL_RATE = 48000;
@@ -12,33 +11,10 @@ static const double USUAL_AMPLITUDE = 0.1;
 static const double USUAL_FMIN = 20;
 static const double USUAL_FMAX = 20000;
 
-static const struct {
-    const char *name;
-    wave_kind kind;
-    bool is_pink;
-} kinds[] = {{"sine", WAVE_SINE, false},
-             {"sweep", WAVE_SWEEP, false},
-             {"noise", WAVE_NOISE, false},
-             {"pink", WAVE_NOISE, true},
-             {"impulse", WAVE_IMPULSE, false}};
-
-static bool read_kind(const invocation *call, generate_request *request) {
-    suggestion guess = {.typed = call->word};
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
-        if (strcmp(guess.typed, kinds[i].name) == 0) {
-            request->wave.kind = kinds[i].kind;
-            request->is_pink = kinds[i].is_pink;
-            return true;
-        }
-        suggestion_consider(&guess, kinds[i].name);
-    }
-    return guess.best != NULL
-               ? report_fail(call->limits.report, "generate makes no '%s'; did you mean '%s'?",
-                             guess.typed, guess.best)
-               : report_fail(call->limits.report,
-                             "generate makes sine, sweep, noise, pink or impulse, not '%s'",
-                             guess.typed);
-}
+/* Pink noise is white noise, filtered. */
+static const choice kinds[] = {{"sine", WAVE_SINE},       {"sweep", WAVE_SWEEP},
+                               {"noise", WAVE_NOISE},     {"pink", WAVE_NOISE},
+                               {"impulse", WAVE_IMPULSE}, {NULL, 0}};
 
 static bool check_options_apply(const invocation *call, wave_kind kind) {
     static const struct {
@@ -51,7 +27,8 @@ static bool check_options_apply(const invocation *call, wave_kind kind) {
                  {OPTION_SEED, WAVE_NOISE, "--seed is for noise and pink"}};
     for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) {
         if (given(call, owned[i].option) && kind != owned[i].kind) {
-            return report_fail(call->limits.report, "%s, not for %s", owned[i].rule, call->word);
+            return report_fail(call->limits.report, "%s, not for %s", owned[i].rule,
+                               call->kind->name);
         }
     }
     return true;
@@ -141,8 +118,9 @@ static bool read_sweep(const invocation *call, generate_request *request) {
 }
 
 static bool read_request(const invocation *call, generate_request *request) {
-    if (!read_kind(call, request) || !check_options_apply(call, request->wave.kind) ||
-        !read_size(call, request)) {
+    request->wave.kind = (wave_kind)call->kind->value;
+    request->is_pink = strcmp(call->kind->name, "pink") == 0;
+    if (!check_options_apply(call, request->wave.kind) || !read_size(call, request)) {
         return false;
     }
     const sink_request output = output_request(call, request->rate, ORDER_C);
@@ -178,7 +156,7 @@ const command generate_command = {
         "phase 0. A sweep is exponential, from --fmin 20 to --fmax 20k. Noise is\n"
         "Gaussian. The type is float32, and a complex --dtype gives complex noise or a\n"
         "complex tone. With --shape and no --rate, frequencies are in cycles per sample.",
-    .word = "KIND",
+    .kinds = kinds,
     .writes = WRITES_TENSOR,
     .options = OPTIONS(OPTION_MADE_DURATION, OPTION_MADE_RATE, OPTION_MADE_SHAPE, OPTION_AMPLITUDE,
                        OPTION_FREQ, OPTION_FMIN, OPTION_FMAX, OPTION_SEED, OUTPUT_OPTIONS),

@@ -10,8 +10,9 @@
 #include "tensor/convert.h"
 #include "tensor/copy.h"
 
-enum { LEAST_DEPTH = 1 << 15, MOST_COLUMNS = 16, MOST_GROUP_ROWS = 32 };
+enum { LEAST_DEPTH = 1 << 15, MOST_COLUMNS = 16 };
 enum { LEAST_STRETCH_BYTES = 16 << 10, GROUP_BYTES = 2 * BLOCK_BYTES };
+enum { MOST_GROUP_ROWS = GROUP_BYTES / LEAST_STRETCH_BYTES };
 
 typedef struct {
     long double sums[MOST_GROUP_ROWS * MOST_COLUMNS][2];
@@ -130,7 +131,7 @@ bool matmul_deep(const product_request *request, const matmul_weights *w, size_t
     p->shape = w;
     p->size = dtype_size(w->type);
     p->rows = rows;
-    p->group_rows = is_seekable ? GROUP_BYTES / line : 1;
+    p->group_rows = is_seekable ? size_max(GROUP_BYTES / line, 1) : 1;
     p->stretch = line / p->size;
     p->stretches = size_ceil_div(w->depth, p->stretch);
     block_job job = {
