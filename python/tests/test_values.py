@@ -89,6 +89,14 @@ def test_real_input_is_mirrored(name, layout, shape, axes):
     assert_like_scipy(name, x, axes=axes, s=[shape[axis] + 1 for axis in axes])
 
 
+@pytest.mark.parametrize("name", ["fft", "rfft", "irfft", "dct"])
+@pytest.mark.parametrize("length", [35, 128])
+@pytest.mark.parametrize("code", "fd")
+def test_one_channel_of_long_rows(name, length, code):
+    x = noise(np.random.default_rng(3), (37, 512), code.upper() if name[0] in "fi" else code)
+    assert_like_scipy(name, x[:, ::2], n=length)
+
+
 @pytest.mark.parametrize("name", COSINE)
 @pytest.mark.parametrize("kind", [1, 2, 3, 4])
 def test_orthogonalize(name, kind):
