@@ -71,6 +71,23 @@ KERNEL void store_rows(const cvec *data, real *out, const bundle shape, real sca
     }
 }
 
+enum { FAR_APART = 1024 /* bytes */, RUN = 16 };
+
+/* A run of each signal in turn: signals a power of two apart would evict each other's lines. */
+static void load_scattered(const real *in, cvec *data, const bundle shape, const uint32_t *places) {
+    for (size_t first = 0; first < shape.values; first += RUN) {
+        const size_t end = first + RUN < shape.values ? first + RUN : shape.values;
+        for (size_t lane = 0; lane < LANES; lane++) {
+            const real *value = in + signal_offset(&shape, lane) + first * shape.value_step;
+            for (size_t n = first; n < end; n++, value += shape.value_step) {
+                real *lanes = (real *)(data + place_of(places, n));
+                lanes[lane] = value[0];
+                lanes[LANES + lane] = shape.is_real ? 0 : value[shape.part_step];
+            }
+        }
+    }
+}
+
 static void load_strided(const real *in, cvec *data, const bundle shape, const uint32_t *places) {
     for (size_t n = 0; n < shape.values; n++, in += shape.value_step) {
         cvec *element = data + place_of(places, n);
@@ -114,7 +131,10 @@ static void store_strided(const cvec *data, real *out, const bundle shape, real 
 
 void VECTOR_NAME(load_bundle)(const void *in, void *data, const bundle *shape,
                               const uint32_t *places) {
-    if (!is_rows(shape, shape->is_real ? 1 : 2)) {
+    const bool are_rows = is_rows(shape, shape->is_real ? 1 : 2);
+    if (!are_rows && shape->signal_step * sizeof(real) >= FAR_APART) {
+        load_scattered(in, data, *shape, places);
+    } else if (!are_rows) {
         load_strided(in, data, *shape, places);
     } else if (shape->is_real) {
         load_rows(in, data, *shape, places, 1);
