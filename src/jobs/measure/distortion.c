@@ -56,16 +56,18 @@ static subject name_signal(const survey *all, size_t signal) {
 static void warn_of_doubts(const survey *all, size_t signal, const purity *found,
                            const double *row) {
     const subject name = name_signal(all, signal);
+    const bool has_more = signals_length(&all->info->layout) > all->average.size;
     if (found->is_crowded) {
         report_warn(all->problems,
                     "%s: the tone at %.6g is too near 0 or half the rate for frames of %zu "
                     "samples; %s",
                     name.text, row[FREQUENCY], all->average.size,
-                    signals_length(&all->info->layout) > all->average.size ? "raise --size"
-                                                                           : "record for longer");
+                    has_more ? "raise --size, or give --size all" : "record for longer");
     } else if (row[SINAD] < LEAST_SINAD_DB) {
-        report_warn(all->problems, "%s: no tone stands out: the strongest has %.2g%% of the power",
-                    name.text, 100 * found->tone / (found->tone + found->harmonics + found->noise));
+        report_warn(all->problems,
+                    "%s: no tone stands out: the strongest has %.2g%% of the power%s", name.text,
+                    100 * found->tone / (found->tone + found->harmonics + found->noise),
+                    has_more ? "; a slow one needs --size all" : "");
     } else if (!welch_keeps(&all->average, &all->options->average, row[FREQUENCY])) {
         report_warn(all->problems, "%s: the strongest tone, at %.6g, is outside --fmin and --fmax",
                     name.text, row[FREQUENCY]);
@@ -157,10 +159,14 @@ static bool prepare_fits(survey *all, size_t size) {
     if (!signals_measure(all->input, size + 1, &length)) {
         return false;
     }
-    if (length > size || size > MOST_SIZE || tensor->type.is_complex ||
+    if (length > size || size > FIT_MOST_SAMPLES || tensor->type.is_complex ||
         all->options->average.frames.precision != FFTK_DOUBLE ||
         all->options->harmonics > size_min(FIT_MOST_HARMONICS, size / 4)) {
         return true;
+    }
+    if (!budget_require(source_limits(all->input), size * sizeof *all->samples,
+                        "%s: a fit to %zu samples", all->info->name, size)) {
+        return false;
     }
     all->samples = malloc(size * sizeof *all->samples);
     return (all->samples != NULL || report_no_memory(all->problems)) &&

@@ -35,7 +35,7 @@ static bool counts(const purity_search *search, double bin) {
 /* Whether a bin exists and belongs to no lobe yet. A complex signal's bins form a ring. */
 static bool find_free(const purity_search *search, ptrdiff_t bin, size_t *index) {
     const ptrdiff_t size = (ptrdiff_t)search->size;
-    if (!search->is_complex && (bin < 0 || bin > size / 2)) {
+    if (size == 0 || (!search->is_complex && (bin < 0 || bin > size / 2))) {
         return false;
     }
     *index = (size_t)(bin >= 0 && bin < size ? bin : (bin % size + size) % size);

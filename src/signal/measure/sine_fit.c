@@ -9,7 +9,8 @@
 enum { OFFSET, COSINE, SINE, SLOPE, MOST_TERMS = 2 * FIT_MOST_HARMONICS + 2 };
 enum { SCAN_STEPS = 4, MOST_ROUNDS = 16 };
 
-static const double SETTLED = 1e-12; /* periods, as a share of them */
+/* A step is the last if it is so small a share of the periods, or of their scatter by the noise. */
+static const double SETTLED = 1e-12, SETTLED_IN_NOISE = 0.01;
 
 typedef struct {
     size_t count, harmonics, terms;
@@ -73,12 +74,15 @@ static double evaluate(const model *fit, size_t sample, double *terms) {
     return value;
 }
 
-static void gather_equations(model *fit, const double *samples) {
+/* Returns the RMS of what the model leaves. */
+static double gather_equations(model *fit, const double *samples) {
+    double energy = 0;
     double terms[MOST_TERMS] = {0};
     memset(fit->products, 0, sizeof fit->products);
     memset(fit->changes, 0, sizeof fit->changes);
     for (size_t i = 0; i < fit->count; i++) {
         const double error = samples[i] - evaluate(fit, i, terms);
+        energy += error * error;
         for (size_t row = 0; row < fit->terms; row++) {
             const double term = terms[row];
             fit->changes[row] += term * error;
@@ -87,6 +91,7 @@ static void gather_equations(model *fit, const double *samples) {
             }
         }
     }
+    return sqrt(energy / (double)fit->count);
 }
 
 /* Cholesky's method. A term that those before it nearly explain is left out: it would only trade
@@ -123,14 +128,15 @@ static void converge(model *fit, const double *samples, size_t harmonics) {
     fit->harmonics = harmonics;
     fit->terms = 2 * harmonics + 2;
     for (int round = 0; round < MOST_ROUNDS; round++) {
-        gather_equations(fit, samples);
+        const double left = gather_equations(fit, samples);
         solve_equations(fit);
         for (size_t term = 0; term < fit->terms; term++) {
             fit->weights[term] += fit->changes[term];
         }
         const double step = fit->changes[SLOPE];
         fit->periods = fmax(fit->periods + fmin(fmax(step, -0.25), 0.25), 0.5);
-        if (round > 0 && fabs(step) < SETTLED * fit->periods) {
+        const double scatter = left / fit->products[SLOPE][SLOPE];
+        if (round > 0 && fabs(step) < fmax(SETTLED * fit->periods, SETTLED_IN_NOISE * scatter)) {
             break;
         }
     }

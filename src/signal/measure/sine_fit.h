@@ -9,6 +9,9 @@
 
 enum { FIT_MOST_HARMONICS = 40, FIT_SLOW_PERIODS = 24 };
 
+/* On more samples, rounding would blur the search for a slow tone. */
+enum { FIT_MOST_SAMPLES = 1 << 24 };
+
 typedef struct {
     double periods;                        /* of the tone, in the whole signal */
     double powers[FIT_MOST_HARMONICS + 1]; /* of each multiple of it, from 1 on */
