@@ -1,12 +1,15 @@
 #include "jobs/transform/traversal.h"
 
 #include <stdlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "base/checked.h"
 #include "base/group.h"
 #include "base/memory.h"
 
-enum { PROGRESS_STEPS = 1 << 20 };
+enum { PROGRESS_STEPS = 1 << 20, TIGHT_BUFFERS = 16 };
 
 typedef struct {
     _Alignas(CACHE_LINE) workspace space;
@@ -68,6 +71,16 @@ static bool write_block(void *context, job_block *work) {
                             &run->workers[work->worker].space);
 }
 
+/* glibc keeps freed buffers in its heap, where those of the next traversal seldom fit, since they
+ * differ in size and must be aligned. A tight budget has no room for both. */
+static void return_buffers(const traversal *over, const resources *limits) {
+    if (over->buffer_bytes > size_max(BLOCK_BYTES, limits->memory / TIGHT_BUFFERS)) {
+#ifdef __GLIBC__
+        (void)malloc_trim(0);
+#endif
+    }
+}
+
 bool traversal_run(const traversal *over, const portion *ends) {
     portion shown = *ends;
     report progress = {.progress = portion_progress, .context = &shown};
@@ -105,5 +118,6 @@ bool traversal_run(const traversal *over, const portion *ends) {
         free(run.workers[worker].space.scratch);
     }
     free(run.workers);
+    return_buffers(over, ends->limits);
     return done && group_meet(ends->limits->group, over->blocks, NULL);
 }

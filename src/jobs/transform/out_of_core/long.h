@@ -3,8 +3,8 @@
  * With N = R·C, the samples fill R rows of C. The columns are transformed, element (r, c) is
  * multiplied by w^(r·c), the rows are transformed, and the result is read down the columns. A
  * length without such factors becomes a convolution with a chirp at a length that has them
- * (Bluestein). Otherwise a real transform keeps only half the rows: see folded.h. A cosine or sine
- * transform is one of these between two more traversals: see cosine_line.h. */
+ * (Bluestein). Without the chirp, a real transform keeps only half the rows: see folded.h. A cosine
+ * or sine transform is one of these between two more traversals: see cosine_line.h. */
 #ifndef JOBS_TRANSFORM_OUT_OF_CORE_LONG_H
 #define JOBS_TRANSFORM_OUT_OF_CORE_LONG_H
 
