@@ -76,7 +76,7 @@ static void specify(const operation *task, size_t items, unsigned threads, block
     }
     if (kind_is_real_to_real(task->kind) && task->type.is_complex) {
         /* The two parts are a batch. */
-        if (task->axes[task->rank - 1].transformed) {
+        if (rank == 0 || task->axes[task->rank - 1].transformed) {
             block->shape[rank++] = 1;
         }
         block->shape[rank - 1] *= 2;

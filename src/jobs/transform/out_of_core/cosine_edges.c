@@ -1,6 +1,7 @@
 #include "jobs/transform/out_of_core/cosine_edges.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 operation cosine_core(const operation *line) {
     const unsigned type = kind_type(operation_cosine_kind(line));
@@ -71,11 +72,11 @@ static line_edge coefficient_edge(fftk_kind kind, ptrdiff_t n) {
     return edge;
 }
 
-/* Every end that has a weight is an end of the first strand. */
+/* Every end that has a weight is an end of the first strand, which then skips no places. */
 static void weigh_end(line_edge *edge, ptrdiff_t place, double weight) {
     if (weight != 1) {
         const strand *bulk = &edge->strands[0];
-        const ptrdiff_t index = (place - bulk->line.first) / bulk->line.step;
+        const ptrdiff_t index = labs(place - bulk->line.first);
         edge->strands[edge->count++] = (strand){
             {place, 1}, {bulk->core.first + index * bulk->core.step, 1}, 1, bulk->weight * weight};
     }
