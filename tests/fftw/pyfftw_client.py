@@ -51,7 +51,16 @@ def check_in_place(length, dtype, values):
     assert_close(plan(), numpy.fft.fft(values), dtype, length)
 
 
+def check_who_plans():
+    """FFTW has wisdom of each plan that it makes. It should now make only those in long double."""
+    for dtype in numpy.complex128, numpy.complex64, numpy.clongdouble:
+        pyfftw.interfaces.numpy_fft.fft(noise(16, dtype))
+    entries = [text.count(b"(") - 1 for text in pyfftw.export_wisdom()]
+    assert entries[:2] == [0, 0] and entries[2] > 0, f"FFTW's wisdom has {entries} entries"
+
+
 def main():
+    check_who_plans()
     for real, complex_ in (numpy.float32, numpy.complex64), (numpy.float64, numpy.complex128):
         check_layouts(real, complex_)
         check_cosines(real)
@@ -60,11 +69,6 @@ def main():
                     for n in (1000, 10007, 2**18)]
         for run in runs:
             run.result()
-
-    # FFTW would now know something of every plan. It still serves long double, and does there.
-    pyfftw.interfaces.numpy_fft.fft(noise(16, numpy.clongdouble))
-    entries = [text.count(b"(") - 1 for text in pyfftw.export_wisdom()]
-    assert entries[:2] == [0, 0] and entries[2] > 0, f"FFTW made the plans: {entries}"
 
 
 main()

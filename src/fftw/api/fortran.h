@@ -7,10 +7,10 @@
     void FORTRAN_NAME(name)(__VA_ARGS__)
 
 #define FORTRAN_CALL(of, ...) CALL(of, .is_fortran = true, __VA_ARGS__)
-#define FORTRAN_dft FORTRAN_CALL(COMPLEX_TO_COMPLEX, .at = {in, out}, .sign = *sign)
-#define FORTRAN_dft_r2c FORTRAN_CALL(REAL_TO_COMPLEX, .at = {in, out})
-#define FORTRAN_dft_c2r FORTRAN_CALL(COMPLEX_TO_REAL, .at = {in, out})
-#define FORTRAN_r2r FORTRAN_CALL(REAL_TO_REAL, .at = {in, out}, .kinds = kind)
+#define FORTRAN_dft FORTRAN_CALL(COMPLEX_TO_COMPLEX, .at = {.in = in, .out = out}, .sign = *sign)
+#define FORTRAN_dft_r2c FORTRAN_CALL(REAL_TO_COMPLEX, .at = {.in = in, .out = out})
+#define FORTRAN_dft_c2r FORTRAN_CALL(COMPLEX_TO_REAL, .at = {.in = in, .out = out})
+#define FORTRAN_r2r FORTRAN_CALL(REAL_TO_REAL, .at = {.in = in, .out = out}, .kinds = kind)
 #define FORTRAN_split_dft CALL_split_dft
 #define FORTRAN_split_dft_r2c CALL_split_dft_r2c
 #define FORTRAN_split_dft_c2r CALL_split_dft_c2r

@@ -4,14 +4,14 @@
 /* The arguments of a planner that differ by family, as a call. Flags change nothing. */
 #define CALL(of, ...)                                                                              \
     ((void)flags, (call){PRECISION, of, .threads = (unsigned)planner_threads, __VA_ARGS__})
-#define CALL_dft CALL(COMPLEX_TO_COMPLEX, .at = {in, out}, .sign = sign)
-#define CALL_dft_r2c CALL(REAL_TO_COMPLEX, .at = {in, out})
-#define CALL_dft_c2r CALL(COMPLEX_TO_REAL, .at = {in, out})
-#define CALL_r2r CALL(REAL_TO_REAL, .at = {in, out}, .kinds = kind)
+#define CALL_dft CALL(COMPLEX_TO_COMPLEX, .at = {.in = in, .out = out}, .sign = sign)
+#define CALL_dft_r2c CALL(REAL_TO_COMPLEX, .at = {.in = in, .out = out})
+#define CALL_dft_c2r CALL(COMPLEX_TO_REAL, .at = {.in = in, .out = out})
+#define CALL_r2r CALL(REAL_TO_REAL, .at = {.in = in, .out = out}, .kinds = kind)
 #define CALL_split_dft                                                                             \
     CALL(COMPLEX_TO_COMPLEX, .at = {ri, ro, ii, io}, .sign = FFTW_FORWARD, .is_split = true)
 #define CALL_split_dft_r2c CALL(REAL_TO_COMPLEX, .at = {in, ro, NULL, io}, .is_split = true)
-#define CALL_split_dft_c2r CALL(COMPLEX_TO_REAL, .at = {ri, out, ii}, .is_split = true)
+#define CALL_split_dft_c2r CALL(COMPLEX_TO_REAL, .at = {ri, out, ii, NULL}, .is_split = true)
 
 static void *plan_basic(call given, int rank, const int *n) {
     const embedding dense = {NULL, 1, 0};

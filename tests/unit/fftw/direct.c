@@ -76,8 +76,12 @@ void problem_solve(const problem *task, int sign, precise *data, size_t points) 
         precise *matrix = matrix_along(task, axis, sign);
         precise *row = must_allocate(n, sizeof *row);
         inner /= n;
-        for (size_t line = 0; line < points / n; line++) {
-            precise *first = data + line / inner * inner * n + line % inner;
+        for (size_t start = 0, column = 0; start < points;) {
+            precise *first = data + start + column;
+            if (++column == inner) {
+                column = 0;
+                start += inner * n;
+            }
             for (size_t j = 0; j < n; j++) {
                 row[j] = first[j * inner];
             }

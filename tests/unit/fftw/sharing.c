@@ -62,7 +62,8 @@ static void *run_often(void *argument) {
     for (int run = 0; run < RUNS; run++) {
         memset(self->out, 0, REALS * sizeof(double));
         problem_execute(self->task, self->plan, &at);
-        self->wrong += memcmp((void *)self->out, self->expected, REALS * sizeof(double)) != 0;
+        self->wrong +=
+            memcmp((char *)self->out, (char *)self->expected, REALS * sizeof(double)) != 0;
     }
     self->allocations = allocations;
     return NULL;
