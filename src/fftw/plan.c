@@ -21,6 +21,14 @@ static workspace *new_workspace(const standin_plan *plan, bool is_taken) {
     return made;
 }
 
+/* At the end, where a caller that is still searching will meet it. */
+static void append(workspace *last, workspace *added) {
+    for (workspace *next = NULL; !atomic_compare_exchange_strong(&last->next, &next, added);) {
+        last = next;
+        next = NULL;
+    }
+}
+
 /* FFTW's interface cannot report a failure here, so without memory a caller waits its turn. */
 static workspace *take_workspace(const standin_plan *plan) {
     for (;; sched_yield()) {
@@ -32,10 +40,7 @@ static workspace *take_workspace(const standin_plan *plan) {
         }
         workspace *added = new_workspace(plan, true);
         if (added != NULL) {
-            workspace *second = atomic_load(&plan->workspaces->next);
-            do {
-                atomic_store(&added->next, second);
-            } while (!atomic_compare_exchange_weak(&plan->workspaces->next, &second, added));
+            append(plan->workspaces, added);
             return added;
         }
     }

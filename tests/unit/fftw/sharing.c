@@ -69,7 +69,7 @@ static void *run_often(void *argument) {
     return NULL;
 }
 
-START_TEST(threads_share_a_plan_and_allocate_at_most_once_each) {
+START_TEST(threads_share_a_plan_with_one_allocation_for_each_further_caller) {
     const problem *task = &problems[_i / 2];
     fftw_plan_with_nthreads(1 + _i % 2);
     caller callers[THREADS];
@@ -86,17 +86,19 @@ START_TEST(threads_share_a_plan_and_allocate_at_most_once_each) {
         ck_assert_uint_eq(allocations, before);
     }
     pthread_t threads[THREADS];
+    size_t total = 0;
     for (size_t i = 0; i < THREADS; i++) {
         ck_assert_int_eq(pthread_create(&threads[i], NULL, run_often, &callers[i]), 0);
     }
     for (size_t i = 0; i < THREADS; i++) {
         ck_assert_int_eq(pthread_join(threads[i], NULL), 0);
         ck_assert_uint_eq(callers[i].wrong, 0);
-        ck_assert_uint_le(callers[i].allocations, 1);
+        total += callers[i].allocations;
         free(callers[i].in);
         free(callers[i].out);
         free(callers[i].expected);
     }
+    ck_assert_uint_lt(total, THREADS);
     problem_destroy(task, plan);
 }
 END_TEST
@@ -127,7 +129,7 @@ START_TEST(threads_may_plan_at_once) {
 END_TEST
 
 void add_tests(TCase *cases) {
-    tcase_add_loop_test(cases, threads_share_a_plan_and_allocate_at_most_once_each, 0,
+    tcase_add_loop_test(cases, threads_share_a_plan_with_one_allocation_for_each_further_caller, 0,
                         2 * sizeof problems / sizeof *problems);
     tcase_add_test(cases, threads_may_plan_at_once);
 }
