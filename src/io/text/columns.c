@@ -194,6 +194,11 @@ static void require_the_time(table *in) {
     }
 }
 
+/* "T" or "T_2". */
+static bool is_capital_t(const char *name) {
+    return name[0] == 'T' && name[1 + strspn(name + 1, "_ 0123456789")] == '\0';
+}
+
 bool table_type_columns(table *in) {
     const table_header *header = &in->header;
     in->width = header->width;
@@ -206,7 +211,10 @@ bool table_type_columns(table *in) {
     for (size_t i = 0; is_ready && header->names != NULL && i < in->typed; i++) {
         in->columns[i].label = label_of(span_of(header->names[i]),
                                         span_of(header->units != NULL ? header->units[i] : ""));
-        if (header->is_setting && !(i == 0 && in->columns[0].label.is_bare_time)) {
+        const bool is_temperature =
+            i > 0 && is_capital_t(header->names[i]) && in->columns[i].label.per_second == 0;
+        if (is_temperature ||
+            (header->is_setting && !(i == 0 && in->columns[0].label.is_bare_time))) {
             in->columns[i].label = (column_label){0};
         }
     }

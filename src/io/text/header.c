@@ -212,6 +212,18 @@ static bool is_damaged_row(const table_head *head, size_t index, const table_sta
            !is_numbered && looks_like_data(list, is_below_names);
 }
 
+/* ",left,right" below "Time,Force,Force" only adds to the names. */
+static bool continues_names(const table_head *head, size_t index, const table_start *start) {
+    if (index == 0 || !are_paired(&head->lines[index], start)) {
+        return false;
+    }
+    name_list own = list_of(&head->lines[index], start);
+    name_list above = list_of(&head->lines[index - 1], start);
+    text_span name;
+    return !names_the_time(own) && next_name(&own, &name) && span_length(name) == 0 &&
+           next_name(&above, &name) && label_of(name, span_of("")).is_bare_time;
+}
+
 /* The last line with a name for each column. One with more names, or a comment, serves if there is
  * none, or if it alone names the time. Else start->first. */
 static size_t last_names(const table_head *head, const table_start *start) {
@@ -222,6 +234,9 @@ static size_t last_names(const table_head *head, const table_start *start) {
         const name_list list = list_of(line, start);
         const bool is_exact = names_each_column(&list, start);
         if (is_exact && !line->is_comment) {
+            if (continues_names(head, i, start)) {
+                return i - 1;
+            }
             if (other < start->first &&
                 (is_setting(list, start) ||
                  (names_the_time(list_of(&head->lines[other], start)) && !names_the_time(list)))) {
@@ -239,13 +254,17 @@ static size_t last_names(const table_head *head, const table_start *start) {
     return other < start->first ? other : damaged;
 }
 
-/* A setting such as "Units,V,A", which has a field for each column. Else start->first. */
-static size_t keyed_units(const table_head *head, const table_start *start) {
+/* A setting such as "Units,V,A", which has a field for each column, or "ms,V" just above "Time,x".
+ * Else start->first. */
+static size_t units_elsewhere(const table_head *head, const table_start *start, size_t names) {
     for (size_t i = start->first; i-- > 0 && start->first - i <= SEARCHED_LINES;) {
         name_list list = list_of(&head->lines[i], start);
         text_span key;
         if (names_each_column(&list, start) && next_name(&list, &key) &&
-            word_is(WORD_UNITS_KEY, key)) {
+            (word_is(WORD_UNITS_KEY, key) ||
+             (i + 1 == names && names < start->first && start->width > 1 &&
+              units_per_second(key) != 0 && next_name(&list, &key) && looks_like_unit(key) &&
+              names_the_time(list_of(&head->lines[names], start))))) {
             return i;
         }
     }
@@ -302,7 +321,7 @@ bool header_find(const table_head *head, const table_start *start, const input_f
     const bool has_units_row = names < start->first;
     if (!has_units_row) {
         names = last_names(head, start);
-        units = keyed_units(head, start);
+        units = units_elsewhere(head, start, names);
     }
     if (!has_units_row || units + 1 < start->first) {
         warn_if_damaged(head, start, has_units_row ? start->first : names, input);

@@ -77,6 +77,9 @@ static void read_name(text_span name, column_label *label) {
         ends_in_counter = span_length(word) > 1 && word_is(WORD_COUNTER, word);
         if (label->last_word_per_second != 0) {
             per_second = label->last_word_per_second;
+            const char *before = word.start - (word.start > name.start && word.start[-1] == ' ');
+            label->has_factor =
+                before - name.start > 1 && is_digit(before[-1]) && !is_letter(before[-2]);
         }
     }
     /* "t_ms" and "t in s" are times, but "T_air" is a temperature. */

@@ -14,6 +14,7 @@ typedef struct {
     bool says_hours, says_minutes; /* "hh:mm" and "mm:ss" */
     int part;                      /* a calendar_part, or 0 */
     bool has_other_unit;           /* one that is no unit of time */
+    bool has_factor;               /* "time_10ms" */
     double per_second;             /* of the unit; 0 if it states none of time */
     double last_word_per_second;   /* the same for a name such as "offset_ms", which may mean m/s */
 } column_label;

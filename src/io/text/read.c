@@ -49,8 +49,7 @@ static void use_stated_rate(const table *in) {
     }
     if (stated->is_ambiguous) {
         table_warn(in,
-                   "the comma in the rate that line %zu states could separate thousands or "
-                   "decimals; give --rate",
+                   "the rate that line %zu states may have a separator of thousands; give --rate",
                    stated->line);
     } else if (stated->rival_line != 0) {
         table_warn(in,
@@ -62,6 +61,10 @@ static void use_stated_rate(const table *in) {
                    "the step that line %zu states has no unit, and is taken for seconds; "
                    "--rate overrides it",
                    stated->line);
+    } else if (stated->hertz == 0 && stated->hint_line != 0 && stated->hinted_hertz > 0 &&
+               in->from->request->gaps != GAPS_KEEP) {
+        table_warn(in, "if line %zu tells the sample rate, give --rate %.9g", stated->hint_line,
+                   stated->hinted_hertz);
     }
 }
 
@@ -91,8 +94,20 @@ static bool check_grid(table *in, spacing *steps) {
                             line_of_rising_row(in, steps->first_late_row), steps->late_rows);
 }
 
+/* From 105959 to 110000, or from 100059 to 100100. */
+static bool steps_like_clock_digits(const column *time, const spacing *steps) {
+    const double step = steps->grid_steps > 0 ? steps->grid_span / steps->grid_steps : 1;
+    return time->kind == HOLDS_NUMBERS && !time->is_joined && time->label.per_second == 0 &&
+           time->trend.greatest < 240000 && steps->worst_step < 5000 &&
+           fabs(fmod(steps->worst_step, 4000) - 40 - step / 2) <= step;
+}
+
 static void warn_of_spacing(table *in, const spacing *steps) {
     const double per_second = in->columns[in->time].per_second;
+    if (steps_like_clock_digits(&in->columns[in->time], steps)) {
+        table_warn(in, "if %s holds clocks without colons, give --time-format %%H%%M%%S",
+                   table_title(in, (size_t)in->time).text);
+    }
     const size_t line = line_of_rising_row(in, steps->worst_row);
     if (steps->grid_steps == 0) {
         table_warn(in,

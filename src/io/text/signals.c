@@ -223,6 +223,19 @@ static void warn_of_even_rise(const table *in, const column_picks *picks) {
     }
 }
 
+static void warn_of_gap_code(const table *in, const column_picks *picks) {
+    for (size_t i = 0; i < picks->count; i++) {
+        const column *own = picked_column(in, picks, i);
+        if (own != NULL && own->gap_code != 0) {
+            table_warn(in,
+                       "%s has %g far from its other values; if that marks a missing one, replace "
+                       "it with NA",
+                       table_title(in, (size_t)(own - in->columns)).text, own->gap_code);
+            return;
+        }
+    }
+}
+
 /* Those that no row of units gives are cut out of a copy of the names. */
 static bool label_signals(table *in, const column_picks *picks) {
     source_file *from = in->from;
@@ -278,6 +291,7 @@ bool table_give_signals(table *in, bool *may_have_nans) {
         return false;
     }
     warn_of_even_rise(in, &self->picks);
+    warn_of_gap_code(in, &self->picks);
     *may_have_nans = in->has_nans || first_with_gap(in, &self->picks) != NULL;
     if (is_identity(&self->picks)) {
         free(self->picks.columns);

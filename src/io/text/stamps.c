@@ -158,7 +158,7 @@ static const char *read_clock(stamp_reader *from, const char *text, stamp_time *
     }
     const char *word = skip_spaces(at);
     const char *end =
-        is_letter(*word) && word[1] != '\0' ? word_at_start(WORD_HALF_DAY, span_of(word)) : NULL;
+        is_letter(*word) && *word != 'Z' ? word_at_start(WORD_HALF_DAY, span_of(word)) : NULL;
     if (end != NULL) {
         parts[0] = parts[0] % 12 + (int64_t)word_value(WORD_HALF_DAY, (text_span){word, end}) % 24;
     }

@@ -50,7 +50,8 @@ typedef struct {
     size_t filled_rows;    /* up to its last number or word */
     size_t word_line;
     char gap[QUOTED_BYTES], word[QUOTED_BYTES]; /* the cells in those lines */
-    bool needs_value;                           /* a line without one is bad */
+    double gap_code;  /* a value such as -9999 that may stand for a gap, or 0 */
+    bool needs_value; /* a line without one is bad */
 
     bool has_dates;
     bool may_be_hours;   /* it is read as minutes and seconds */
@@ -67,9 +68,12 @@ typedef struct {
 typedef struct {
     double hertz; /* 0 if the text states none */
     size_t line;
-    size_t rival_line; /* of a statement that disagrees; 0 if there is none */
-    bool is_bare_step; /* a whole number with no unit */
-    bool is_ambiguous; /* its comma may separate thousands */
+    size_t rival_line;   /* of a statement that disagrees; 0 if there is none */
+    bool is_bare_step;   /* a whole number with no unit */
+    bool is_ambiguous;   /* its comma or point may separate thousands */
+    double hinted_hertz; /* one that may be the rate, or that of something else */
+    size_t hint_line;
+    double time_per_second; /* of the unit that the preamble gives the time, or 0 */
 } stated_rate;
 
 /* Starts zeroed but for `from`. */

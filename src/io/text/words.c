@@ -3,6 +3,7 @@
 #define MICRO "\xC2\xB5"
 #define GREEK_MU "\xCE\xBC"
 #define WINDOWS_MICRO "\xB5"
+#define INFINITE "\xE2\x88\x9E" /* a reading beyond the range */
 #define PER_DAY (1 / 86400.0)
 #define PER_YEAR (PER_DAY / 365.25)
 
@@ -12,7 +13,8 @@ static const struct {
     double value;
     const char *words;
 } list[] = {
-    {WORD_MISSING, 1, "-|--|---|?|.|na|n/a|n.a.|null|none|nil|missing|mm|nat|<na>"},
+    {WORD_MISSING, 1,
+     "-|--|---|?|.|na|n/a|n.a.|null|none|nil|missing|mm|nat|<na>|" INFINITE "|-" INFINITE},
     {WORD_FAILURE, 1, "#n/a|#div/0!|#value!|#ref!|#num!|#name?|#null!|#nv|#wert!"},
 
     {WORD_TIME, 1,
@@ -57,8 +59,8 @@ static const struct {
     {WORD_CALENDAR, PART_OF_HOUR, "hour|hr|hh"},
     {WORD_CALENDAR, PART_OF_MINUTE, "minute|min|mn"},
     {WORD_CALENDAR, PART_OF_SECOND, "second|sec|ss"},
-    {WORD_HALF_DAY, 24, "am|a.m."},
-    {WORD_HALF_DAY, 12, "pm|p.m."},
+    {WORD_HALF_DAY, 24, "am|a.m.|a"},
+    {WORD_HALF_DAY, 12, "pm|p.m.|p"},
 
     {WORD_UNIT, 1,
      "v|volt|volts|a|amp|amps|ampere|w|watt|watts|ohm|hz|g|m|meter|meters|n|newton|newtons|nm|pa|"
@@ -70,11 +72,16 @@ static const struct {
     {WORD_RATE_KEY, 1,
      "sample rate|sampling rate|sample frequency|sampling frequency|sample freq|sampling freq|"
      "samples per second|acquisition rate|scan rate|update rate|frame rate|"
-     "abtastrate|rate|fs|srate"},
+     "measurement frequency|recording frequency|scan rate per channel|sample rate per channel|"
+     "abtastrate|abtastfrequenz|rate|fs|srate|sfreq"},
     {WORD_STEP_KEY, 1,
      "sample interval|sampling interval|sample period|sampling period|logging interval|"
      "time interval|time step|time increment|x increment|increment|interval|delta x|delta t|dt|"
      "t inc|x inc|x incr|h resolution"},
+    {WORD_LOOSE_KEY, KEY_STATES, "sampled at|digitized at|digitised at"},
+    {WORD_LOOSE_KEY, KEY_HINTS, "at|clock|data rate|odr"},
+    {WORD_TIME_UNIT_KEY, 1, "time unit|time units|x unit|x units"},
+    {WORD_PER_SAMPLE, 1, "/sample|/point|/pt"},
     {WORD_UNIT_LEAD, 1, "in"},
     {WORD_RATE_UNIT, 1, "hz|hertz|s/s|fps|1/s|/s"},
     {WORD_SAMPLING_UNIT, 1, "sa/s|sps|samples/s|samples/sec|samples/second|samples per second"},

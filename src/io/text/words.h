@@ -25,7 +25,10 @@ typedef enum {
     WORD_UNITS_KEY, /* leads a line of settings that gives each column's unit */
     WORD_RATE_KEY,  /* leads a setting */
     WORD_STEP_KEY,
-    WORD_UNIT_LEAD, /* between a key and its unit */
+    WORD_LOOSE_KEY, /* counts only before a value with a unit; its value is a key_weight */
+    WORD_TIME_UNIT_KEY,
+    WORD_PER_SAMPLE, /* after the unit of a step that needs no key */
+    WORD_UNIT_LEAD,  /* between a key and its unit */
     WORD_RATE_UNIT,
     WORD_SAMPLING_UNIT, /* of a rate that needs no key */
 } word_kind;
@@ -39,6 +42,8 @@ typedef enum {
     PART_OF_MINUTE,
     PART_OF_SECOND,
 } calendar_part;
+
+typedef enum { KEY_STATES = 1, KEY_HINTS } key_weight;
 
 /* The value of the word that `text` is, in any letter case: 1 unless its kind says more, and 0 if
  * it is none. */

@@ -263,6 +263,49 @@ bool order_day_and_month(table *in) {
     return true;
 }
 
+static bool rises_with_fraction(table *in, size_t whole, size_t part, double per_second,
+                                bool *rises) {
+    double last = -INFINITY;
+    row_walk walk = walk_of(&in->cells, WALK_DOWN);
+    *rises = true;
+    for (const double *row; *rises && (row = walk_next(&walk)) != NULL;) {
+        const double sum = row[whole] + row[part] / per_second;
+        *rises = sum > last;
+        last = sum;
+    }
+    return !walk.failed;
+}
+
+/* Stamps of whole seconds that repeat, and then a column such as "ms" that sets them apart. */
+bool join_fractions(table *in) {
+    for (size_t i = 1; i < in->typed; i++) {
+        const column *part = &in->columns[i];
+        const ptrdiff_t whole =
+            part[-1].joined_to != NO_COLUMN ? part[-1].joined_to : (ptrdiff_t)i - 1;
+        column *time = &in->columns[whole];
+        const size_t slot = time->trend.slot;
+        bool rises = false;
+        if (part->role != ROLE_SIGNAL || part->per_second <= 1 || part->trend.least < 0 ||
+            part->trend.greatest >= part->per_second || (ptrdiff_t)i == in->chosen ||
+            !(time->kind == HOLDS_STAMPS || time->is_joined) || time->per_second != 1 ||
+            time->trend.has_fraction || time->trend.least_step != 0) {
+            continue;
+        }
+        if (!rises_with_fraction(in, slot, i, part->per_second, &rises)) {
+            return false;
+        }
+        if (rises) {
+            row_walk walk = walk_of(&in->cells, WALK_AND_REWRITE);
+            for (double *row; (row = walk_next(&walk)) != NULL;) {
+                row[slot] += row[i] / part->per_second;
+            }
+            join(in, (ptrdiff_t)i, whole);
+            return !walk.failed && trend_measure(in, slot, &time->trend);
+        }
+    }
+    return true;
+}
+
 static struct tm date_of(const column *time, double seconds) {
     struct tm date = {0};
     const time_t stamp = (time_t)(time->origin + seconds + DAY / 2.0); /* whatever its zone */

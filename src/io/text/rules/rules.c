@@ -6,12 +6,26 @@ static const struct {
     rule apply;
     bool concerns_time;
 } rules[] = {
-    {leave_out_settings, false}, {leave_out_words, false},    {read_stated_rate, false},
-    {measure_trends, false},     {join_date_and_clock, true}, {join_parts_of_dates, true},
-    {pass_midnight, true},       {order_day_and_month, true}, {leave_out_counters, true},
-    {leave_out_times, true},     {take_axis_for_time, true},  {take_stated_steps_for_time, true},
-    {choose_finest_time, true},  {keep_one_signal, false},    {check_time_format, true},
-    {settle_time_unit, true},    {count_months_evenly, true},
+    {leave_out_settings, false},
+    {leave_out_words, false},
+    {read_stated_rate, false},
+    {measure_trends, false},
+    {join_date_and_clock, true},
+    {join_parts_of_dates, true},
+    {pass_midnight, true},
+    {order_day_and_month, true},
+    {join_fractions, true},
+    {leave_out_counters, true},
+    {leave_out_times, true},
+    {take_axis_for_time, true},
+    {take_stated_steps_for_time, true},
+    {choose_finest_time, true},
+    {keep_one_signal, false},
+    {check_time_format, true},
+    {settle_time_unit, true},
+    {count_months_evenly, true},
+    {warn_of_wrapped_signal, true},
+    {find_codes_for_gaps, false},
 };
 
 bool rules_apply(table *in) {

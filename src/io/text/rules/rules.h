@@ -24,6 +24,7 @@ bool join_date_and_clock(table *in);
 bool join_parts_of_dates(table *in);
 bool pass_midnight(table *in);
 bool order_day_and_month(table *in);
+bool join_fractions(table *in);
 
 /* leave_out.c */
 bool leave_out_counters(table *in);
@@ -41,6 +42,10 @@ bool settle_time_unit(table *in);
 
 /* calendar.c */
 bool count_months_evenly(table *in);
+
+/* suspicions.c */
+bool warn_of_wrapped_signal(table *in);
+bool find_codes_for_gaps(table *in);
 
 /* Measures one column again, after its cells or its slot have changed. */
 bool trend_measure(table *in, size_t slot, trend *found);

@@ -14,6 +14,9 @@ typedef struct {
     bool is_step;
     bool is_bare_whole; /* a step with no unit, which may not be seconds */
     bool is_ambiguous;  /* 44,100 */
+    bool has_unit;
+    bool is_hint;       /* "at 80 Hz" may be said of a filter too */
+    bool has_thousands; /* 10.000, if the table has decimal commas */
     size_t line;
 } statement;
 
@@ -71,8 +74,14 @@ static bool take_number(text_span *rest, bool has_comma_fields, double *value, s
              (is_digit(end[1]) || is_sign(end[1]))))) {
         found->is_ambiguous |= *end == ',' && count_digits(end + 1) == 3 && *rest->start != '0' &&
                                (end[4] | 0x20) != 'e';
+        found->has_thousands |= *end == '.' && count_digits(end + 1) == 3 && end > rest->start &&
+                                *rest->start != '0' && (end[4] | 0x20) != 'e';
         end++;
     }
+    /* "Rate,44,100", unless it is one rate for each channel. */
+    found->is_ambiguous |= *end == ',' && count_digits(end + 1) == 3 && end[4] != '.' &&
+                           end - rest->start <= 3 && strncmp(rest->start, end + 1, 3) != 0 &&
+                           rest->start + count_digits(rest->start) == end;
     text_number number;
     const bool is_number = parse_number((text_span){rest->start, end}, true, &number);
     rest->start = end;
@@ -112,6 +121,7 @@ static bool read_value(text_span text, text_span unit, bool has_comma_fields, st
     const double per_second = units_per_second(first_word(unit));
     if (hertz != 0 || per_second != 0) {
         found->rate = hertz != 0 ? value * hertz : per_second / value;
+        found->has_unit = true;
         return true;
     }
     found->rate = found->is_step ? 1 / value : value;
@@ -148,17 +158,43 @@ static const char *key_at(text_span text, statement *found) {
     return step != NULL ? step : word_at_start(WORD_RATE_KEY, text);
 }
 
-/* "40 sps" needs no key, as "40 Hz" does. */
+/* "40 sps" and "5 ms/sample" need no key, as "40 Hz" does. */
 static bool read_keyless(text_span text, statement *found) {
     *found = (statement){0};
-    return take_number(&text, false, &found->rate, found) &&
-           word_at_start(WORD_SAMPLING_UNIT, skip_any(text, " ")) != NULL;
+    double value = 0;
+    if (!take_number(&text, false, &value, found)) {
+        return false;
+    }
+    text = skip_any(text, " ");
+    const text_span unit = first_word(text);
+    if (word_at_start(WORD_PER_SAMPLE, (text_span){unit.end, text.end}) != NULL) {
+        found->rate = units_per_second(unit) / value;
+        return found->rate > 0;
+    }
+    const double hertz = hertz_of(text);
+    found->rate = value * hertz;
+    text.start += hertz > 1;
+    return word_at_start(WORD_SAMPLING_UNIT, text) != NULL;
+}
+
+/* "Sampled at 80 Hz", but not "sampled at 10:30:00" nor "at 5 s". */
+static bool read_loose(text_span text, statement *found) {
+    const text_span key = {text.start, word_at_start(WORD_LOOSE_KEY, text)};
+    if (key.end == NULL) {
+        return false;
+    }
+    *found = (statement){.is_hint = word_value(WORD_LOOSE_KEY, key) == KEY_HINTS};
+    const text_span value = skip_any((text_span){key.end, text.end}, " ");
+    const bool is_prose = is_digit(*value.start);
+    return read_after_key((text_span){key.end, text.end}, found) && found->has_unit &&
+           (!is_prose || hertz_of(skip_any(value, "0123456789., ")) != 0);
 }
 
 /* "Rate" must start a field, since there is a heart rate too. "Sample rate" may stand anywhere. */
 static bool find_in_line(text_span text, statement *found) {
     const char *end = span_length(text) < LONGEST_SETTING ? text.end : text.start + LONGEST_SETTING;
     bool starts_field = true;
+    statement hint = {0};
     for (const char *at = text.start; at < end; at++) {
         if (is_letter(*at) && (at == text.start || !is_letter(at[-1]))) {
             const char *key_end = key_at((text_span){at, text.end}, found);
@@ -167,6 +203,12 @@ static bool find_in_line(text_span text, statement *found) {
                 read_after_key((text_span){key_end, text.end}, found)) {
                 return true;
             }
+            if (read_loose((text_span){at, text.end}, found)) {
+                if (!found->is_hint) {
+                    return true;
+                }
+                hint = hint.is_hint ? hint : *found;
+            }
         }
         if (is_digit(*at) && (at == text.start || at[-1] == ' ') &&
             read_keyless((text_span){at, text.end}, found)) {
@@ -174,7 +216,38 @@ static bool find_in_line(text_span text, statement *found) {
         }
         starts_field = strchr(",;\t\"'", *at) != NULL || (starts_field && *at == ' ');
     }
+    *found = hint;
+    return hint.is_hint;
+}
+
+/* In the header "a,b,rate,2", a signal is named "rate". */
+static bool names_signal_as_key(const table *in, size_t line) {
+    const table_header *header = &in->header;
+    statement unused;
+    if (header->names == NULL || line != header->line || header->is_setting || header->is_comment ||
+        key_at(span_of(header->names[0]), &unused) != NULL) {
+        return false;
+    }
+    for (size_t i = 1; i < in->typed; i++) {
+        const text_span name = span_of(header->names[i]);
+        if (in->columns[i].role == ROLE_SIGNAL && key_at(name, &unused) == name.end) {
+            return true;
+        }
+    }
     return false;
+}
+
+/* "Time unit: ms". */
+static double stated_time_unit(const table *in) {
+    for (size_t i = 0; i < in->start.first; i++) {
+        const text_span text = skip_any(head_text(&in->head.lines[i]), " \"");
+        const char *key_end = word_at_start(WORD_TIME_UNIT_KEY, text);
+        if (key_end != NULL) {
+            return units_per_second(
+                first_word(skip_any((text_span){key_end, text.end}, " :=,;\t\"([")));
+        }
+    }
+    return 0;
 }
 
 /* A key among the names, with its value in one of the lines below. */
@@ -218,6 +291,7 @@ static void weigh(statement next, statement *best, statement *rival) {
 bool read_stated_rate(table *in) {
     statement best = {0};
     statement rival = {0};
+    statement hint = {0};
     statement next;
     size_t lines = in->start.first;
     for (size_t i = 0; i < in->typed; i++) {
@@ -229,15 +303,21 @@ bool read_stated_rate(table *in) {
         }
     }
     for (size_t i = 0; i < lines && i < in->head.count; i++) {
-        if (find_in_line(head_text(&in->head.lines[i]), &next)) {
+        if (!names_signal_as_key(in, i) && find_in_line(head_text(&in->head.lines[i]), &next)) {
             next.line = in->head.lines[i].number;
-            weigh(next, &best, &rival);
+            weigh(next, next.is_hint ? &hint : &best, next.is_hint ? &(statement){0} : &rival);
         }
     }
+    const bool has_decimal_commas = allows_decimal_comma(&in->style, in->start.separator) &&
+                                    span_has(in->head.lines[in->head.count - 1].row, ',');
     in->stated = (stated_rate){.hertz = best.rate,
                                .line = best.line,
                                .rival_line = rival.line,
                                .is_bare_step = best.is_bare_whole,
-                               .is_ambiguous = best.is_ambiguous};
+                               .is_ambiguous =
+                                   best.is_ambiguous || (best.has_thousands && has_decimal_commas),
+                               .hinted_hertz = hint.is_ambiguous ? 0 : hint.rate,
+                               .hint_line = hint.line,
+                               .time_per_second = stated_time_unit(in)};
     return true;
 }

@@ -3,6 +3,9 @@
 
 #include "io/text/rules/rules.h"
 
+/* Fewer numbers may fall by chance, which is no reason to turn a table over. */
+enum { FEWEST_FALLS = 4 };
+
 static const double step_agreement = 0.01;
 
 static bool has_time(const table *in) {
@@ -20,7 +23,8 @@ bool leave_out_times(table *in) {
     for (size_t i = 0; i < in->typed; i++) {
         column *own = &in->columns[i];
         if (own->role == ROLE_SIGNAL && own->label.says_time && !own->label.has_other_unit &&
-            trend_is_steady(&own->trend)) {
+            trend_is_steady(&own->trend) &&
+            (i == 0 || own->trend.rises > 0 || own->trend.falls >= FEWEST_FALLS)) {
             own->role = ROLE_TIME;
         }
     }

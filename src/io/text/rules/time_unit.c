@@ -3,10 +3,19 @@
 
 #include "io/text/rules/rules.h"
 
-/* Seconds since 1970, from about 1990 to 2100. */
-static const double recent_dates[] = {6e8, 4.2e9};
-/* Days since 1900, from 2000 to about 2035. */
-static const double recent_days[] = {36526, 49500};
+/* Seconds since 1970, from about 1991 to 2100. Today's ticks of 100 ns since the year 1 lie just
+ * below. */
+static const double recent_dates[] = {6.6e8, 4.2e9};
+/* Times that start in such a range, with such steps, may be dates. */
+static const struct {
+    double from, to, least_step;
+    const char *advice;
+} date_ranges[] = {
+    {36526, 49500, 0, "if they are a spreadsheet's dates, give --time-unit day"},
+    {50000, 63000, 0, "if they are modified Julian dates, give --time-unit day"},
+    {2.4e6, 2.47e6, 0, "if they are Julian dates, give --time-unit day"},
+    {1700, 2100, 1 / 13.0, "if they are years, give --time-unit year"},
+};
 static const double fine_units[] = {1e3, 1e6, 1e9};
 static const double rate_agreement = 0.05;
 
@@ -22,9 +31,21 @@ static double unit_of_recent_date(const column *time) {
 
 static double unit_of_stated_rate(const trend *of, double hertz) {
     const double wanted = hertz * fabs(of->last - of->first) / (double)(of->count - 1);
-    const double nearest = pow(1e3, round(log10(wanted) / 3));
+    /* Tens and hundreds are likelier to be a converter's samples in each row. */
+    const double nearest =
+        wanted < 1e3 ? pow(1e3, round(log10(wanted) / 3)) : pow(10, round(log10(wanted)));
     return nearest >= 1 && nearest <= 1e9 && fabs(wanted / nearest - 1) < rate_agreement ? nearest
                                                                                          : 0;
+}
+
+static const char *advice_on_dates(const trend *of) {
+    for (size_t i = 0; i < sizeof date_ranges / sizeof date_ranges[0]; i++) {
+        if (of->first >= date_ranges[i].from && of->first <= date_ranges[i].to &&
+            of->greatest - of->least >= date_ranges[i].least_step * (double)(of->count - 1)) {
+            return date_ranges[i].advice;
+        }
+    }
+    return NULL;
 }
 
 static bool refuse_other_unit(table *in) {
@@ -91,9 +112,14 @@ bool settle_time_unit(table *in) {
     if (time->label.has_other_unit) {
         return refuse_other_unit(in);
     }
-    const double guesses[] = {time->per_second, time->label.last_word_per_second,
-                              unit_of_recent_date(time),
-                              unit_of_stated_rate(&time->trend, in->stated.hertz)};
+    if (time->label.has_factor && request->rate == 0) {
+        table_warn(
+            in, "the number before the unit of %s is ignored; if it scales the time, give --rate",
+            title.text);
+    }
+    const double guesses[] = {
+        time->per_second, time->label.last_word_per_second, unit_of_recent_date(time),
+        unit_of_stated_rate(&time->trend, in->stated.hertz), in->stated.time_per_second};
     for (size_t i = 0; i < sizeof guesses / sizeof guesses[0]; i++) {
         if (guesses[i] != 0) {
             time->per_second = guesses[i];
@@ -101,13 +127,12 @@ bool settle_time_unit(table *in) {
         }
     }
     time->per_second = 1;
-    const bool may_be_days =
-        time->trend.first >= recent_days[0] && time->trend.first <= recent_days[1];
-    if (request->rate == 0 && (!time->trend.has_fraction || time->label.says_date || may_be_days)) {
+    const char *advice = advice_on_dates(&time->trend);
+    if (request->rate == 0 &&
+        (!time->trend.has_fraction || time->label.says_date || advice != NULL)) {
         table_warn(in, "%s states no unit, and its %snumbers are taken for seconds; %s", title.text,
                    time->trend.has_fraction ? "" : "whole ",
-                   may_be_days ? "if they are a spreadsheet's dates, give --time-unit day"
-                               : "--time-unit gives another");
+                   advice != NULL ? advice : "--time-unit gives another");
     }
     return true;
 }
