@@ -26,10 +26,11 @@ typedef struct {
 
 /* The result lies as the blocks come: (steps, rows, signals) if they go across the signals, and
  * otherwise (signals, steps, rows). */
-typedef struct {
+typedef struct stage {
     frame_job frames; /* first, so that the runner's context is the stage too */
     stage_spec spec;
-    size_t step_values; /* of one signal */
+    const struct stage *earlier; /* that it reads, or NULL */
+    size_t step_values;          /* of one signal */
     size_t apart_offset;
 
     pthread_mutex_t lending;
@@ -288,8 +289,10 @@ bool stage_add(source **input, const stage_spec *spec) {
         }
         return report_no_memory(limits->report);
     }
-    *self = (stage){
-        .spec = *spec, .lending = PTHREAD_MUTEX_INITIALIZER, .returned = PTHREAD_COND_INITIALIZER};
+    *self = (stage){.spec = *spec,
+                    .earlier = source_fresh_stage(*input, &methods),
+                    .lending = PTHREAD_MUTEX_INITIALIZER,
+                    .returned = PTHREAD_COND_INITIALIZER};
     if (!plan_stage(self, *input)) {
         release_stage(self);
         return false;
@@ -321,6 +324,11 @@ bool stage_drain(source *input, const destination *target) {
     if (!runner_write(&last->frames.run, tensor, target, source_limits(input))) {
         return false;
     }
-    frames_warn_of_non_finite(&last->frames);
+    /* Only the first stage to meet a NaN knows where it stood. */
+    const stage *witness = last;
+    for (const stage *each = last->earlier; each != NULL; each = each->earlier) {
+        witness = atomic_load(&each->frames.non_finite) != 0 ? each : witness;
+    }
+    frames_warn_of_non_finite(&witness->frames);
     return true;
 }

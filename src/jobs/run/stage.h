@@ -35,8 +35,8 @@ typedef struct {
     footprint scratch;        /* a unit is a frame */
     size_t held_bytes;        /* of the context */
     bool rolls;               /* as in frame_job */
-    bool warns_of_non_finite; /* samples, if stage_drain takes its results; they are of a working
-                                 type */
+    bool warns_of_non_finite; /* samples, if stage_drain ends its chain; results have a working type
+                               */
 
     double rate; /* of the result; 0 keeps that of the input */
     bool has_center;

@@ -3,6 +3,7 @@
  * where they must. */
 #include "jobs/signal/analytic.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/checked.h"
@@ -10,6 +11,7 @@
 #include "io/stage.h"
 #include "jobs/run/stage.h"
 #include "jobs/transform/transform.h"
+#include "signal/kernels.h"
 #include "tensor/copy.h"
 #include "tensor/multiply.h"
 #include "tensor/part.h"
@@ -23,6 +25,7 @@ enum {
 typedef struct {
     source *spectrum;
     dtype type;
+    atomic_bool *is_spoilt; /* by a NaN or an infinity */
     union {
         float singles[2 * TURNED_AT_ONCE];
         double doubles[2 * TURNED_AT_ONCE];
@@ -42,6 +45,9 @@ static bool fetch_turned(void *context, void *elements, size_t first, size_t cou
     if (!source_read_at(self->spectrum, self->type, elements, first, count)) {
         return false;
     }
+    if (!isfinite(signal_kernels_for(dtype_precision(self->type))->peak(elements, 2 * count))) {
+        atomic_store(self->is_spoilt, true);
+    }
     for (size_t done = 0; done < count; done += TURNED_AT_ONCE) {
         char *bins = (char *)elements + done * dtype_size(self->type);
         multiply(self->type, bins, bins, &self->minus_i, size_min(count - done, TURNED_AT_ONCE));
@@ -49,7 +55,7 @@ static bool fetch_turned(void *context, void *elements, size_t first, size_t cou
     return true;
 }
 
-static bool turn_spectrum(source **spectrum) {
+static bool turn_spectrum(source **spectrum, atomic_bool *is_spoilt) {
     static const stage_methods methods = {.fetch = fetch_turned, .release = free};
     const source_info *info = source_describe(*spectrum);
     turner *self = calloc(1, sizeof *self);
@@ -58,6 +64,7 @@ static bool turn_spectrum(source **spectrum) {
     }
     self->spectrum = *spectrum;
     self->type = info->layout.type;
+    self->is_spoilt = is_spoilt;
     for (size_t i = 0; i < TURNED_AT_ONCE; i++) {
         if (dtype_precision(self->type) == FFTK_DOUBLE) {
             self->minus_i.doubles[2 * i + 1] = -1;
@@ -85,13 +92,33 @@ static bool transform_into(source **result, source *input, fftk_direction direct
     return transform_run(&request, input, &held);
 }
 
+static bool note_non_finite(void *context, const frame_block *frames) {
+    (void)context;
+    for (size_t i = 0; i < frames->signals; i++) {
+        frames_note_non_finite(frames, frames->first_signal + i);
+    }
+    return true;
+}
+
+static bool warn_of_non_finite(source *signal, fftk_precision precision) {
+    frame_job search = {.input = signal,
+                        .type = dtype_working(precision, false),
+                        .cut = {.size = 1, .hop = 1},
+                        .compute = note_non_finite};
+    const bool well = frames_plan(&search) && frames_run(&search);
+    frames_release(&search);
+    return well;
+}
+
 static bool take_quadrature(source *signal, const analytic_options *options, source **quadrature) {
     source *spectrum = NULL;
+    atomic_bool is_spoilt = false;
     const bool well = transform_into(&spectrum, signal, FFTK_FORWARD, signal, options) &&
-                      turn_spectrum(&spectrum) &&
+                      turn_spectrum(&spectrum, &is_spoilt) &&
                       transform_into(quadrature, spectrum, FFTK_INVERSE, signal, options);
     source_close(spectrum);
-    return well && source_reorder(*quadrature, source_describe(signal)->layout.order);
+    return well && (!atomic_load(&is_spoilt) || warn_of_non_finite(signal, options->precision)) &&
+           source_reorder(*quadrature, source_describe(signal)->layout.order);
 }
 
 /* `room` holds the two parts apart, and then joined. */
@@ -163,6 +190,7 @@ static bool magnitude_stage(source **input, fftk_precision precision) {
                              .result_type = dtype_working(precision, false),
                              .steps = MAGNITUDE_FRAME,
                              .length = same_length,
+                             .warns_of_non_finite = true,
                              .has_center = true,
                              .compute = take_magnitude,
                              .context = (void *)&types[precision]};

@@ -105,6 +105,7 @@ static bool change_rate(source **input, const char *option, oscillator shift, st
     leg_stage state = {.original = &original->layout, .ratio = {1, 1}};
     for (size_t i = 0; i < plan.count; i++) {
         const rate_leg *leg = &plan.legs[i];
+        result.warns_of_non_finite = i == 0;
         state.ratio = ratio_product(state.ratio, leg->ratio);
         if (!add_leg(input, leg, i == 0 ? shift : (oscillator){0}, state, result)) {
             return false;
