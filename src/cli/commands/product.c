@@ -1,5 +1,7 @@
 #include "cli/commands/product.h"
 
+#include <float.h>
+#include <math.h>
 #include <unistd.h>
 
 #include "cli/requests.h"
@@ -20,6 +22,23 @@ static bool open_operand(const invocation *call, size_t operand, source **opened
     return open_requested(call, call->inputs[operand], &request, opened);
 }
 
+static bool check_number(const invocation *call, const product_request *request, size_t operand) {
+    double parts[2];
+    if (!is_number(call, operand) || request->precision == FFTK_DOUBLE) {
+        return true;
+    }
+    if (!source_read_at(request->inputs[operand], dtype_working(FFTK_DOUBLE, true), parts, 0, 1)) {
+        return false;
+    }
+    const double size = fmax(fabs(parts[0]), fabs(parts[1]));
+    if (isfinite(size) && size > 0 && (size > FLT_MAX || size < FLT_TRUE_MIN)) {
+        report_warn(call->limits.report,
+                    "%s is too %s for single precision; give --precision double",
+                    call->inputs[operand], size > 1 ? "large" : "small");
+    }
+    return true;
+}
+
 static bool run_job(const invocation *call, product_request *request) {
     const product_variant *variant = call->command->variant;
     source *const *inputs = request->inputs;
@@ -36,7 +55,8 @@ static bool run_job(const invocation *call, product_request *request) {
     request->precision = working_precision(call, leading, is_number(call, 1) ? NULL : inputs[1]);
     request->elementwise = variant->elementwise;
     request->target = &target;
-    return variant->job(request, &call->limits);
+    return check_number(call, request, 0) && check_number(call, request, 1) &&
+           variant->job(request, &call->limits);
 }
 
 bool run_product(invocation *call) {
