@@ -11,8 +11,36 @@
 /* What getopt_long returns for an operand, and for the long option of row 0. */
 enum { CODE_OPERAND = 1, CODE_LONG = 256 };
 
+/* Abbreviations that scripts may use, since each once fitted a single option. */
+static const struct {
+    const char *word;
+    option_id option;
+} kept_abbreviations[] = {{"b", OPTION_BARE},
+                          {"ba", OPTION_BARE},
+                          {"ch", OPTION_CHANNEL},
+                          {"fre", OPTION_FREQ_SCALE},
+                          {"freq", OPTION_FREQ_SCALE},
+                          {"g", OPTION_GRAD},
+                          {"le", OPTION_LENGTH},
+                          {"ma", OPTION_MAX},
+                          {"ma", OPTION_MAX_DB},
+                          {"mem", OPTION_MEMORY},
+                          {"no", OPTION_NORM},
+                          {"or", OPTION_ORDER},
+                          {"se", OPTION_SEPARATOR},
+                          {"st", OPTION_START},
+                          {"tim", OPTION_TIME_COLUMN},
+                          {"time", OPTION_TIME_COLUMN},
+                          {"time-", OPTION_TIME_COLUMN},
+                          {"tr", OPTION_TRANSPOSE},
+                          {"tra", OPTION_TRANSPOSE},
+                          {"tran", OPTION_TRANSPOSE},
+                          {"trans", OPTION_TRANSPOSE}};
+
+enum { KEPT_ABBREVIATIONS = sizeof kept_abbreviations / sizeof *kept_abbreviations };
+
 typedef struct {
-    struct option longs[2 * OPTION_COUNT];
+    struct option longs[2 * OPTION_COUNT + KEPT_ABBREVIATIONS];
     char letters[2 * OPTION_COUNT];
 } getopt_tables;
 
@@ -45,24 +73,40 @@ bool command_accepts(const command *which, option_id option) {
     return is_listed(always, option) || is_listed(which->options, option);
 }
 
+/* Rows that share a name share a code, or else no abbreviation would fit just one of them. */
+static struct option long_option(const char *word, option_id id) {
+    const option_row *row = &option_table[id];
+    int first = OPTION_END + 1;
+    while (strcmp(option_table[first].name, row->name) != 0) {
+        first++;
+    }
+    const int value = row->kind == VALUE_NONE       ? no_argument
+                      : row->kind == VALUE_OPERANDS ? optional_argument
+                                                    : required_argument;
+    return (struct option){word, value, NULL, CODE_LONG + first};
+}
+
 /* Every option is in them, so that one which does not apply is not taken for an abbreviation. */
-static void fill_tables(getopt_tables *tables) {
+static void fill_tables(const command *which, getopt_tables *tables) {
     /* "-" keeps operands in order whatever POSIXLY_CORRECT says; ":" tells of a missing value. */
     *tables = (getopt_tables){.letters = "-:"};
     struct option *next = tables->longs;
     char *letter = strchr(tables->letters, '\0');
-    for (int id = OPTION_END + 1; id < OPTION_COUNT; id++) {
+    for (size_t i = 0; i < KEPT_ABBREVIATIONS; i++) {
+        if (command_accepts(which, kept_abbreviations[i].option)) {
+            *next++ = long_option(kept_abbreviations[i].word, kept_abbreviations[i].option);
+        }
+    }
+    for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++) {
         const option_row *row = &option_table[id];
-        const int value = row->kind == VALUE_NONE       ? no_argument
-                          : row->kind == VALUE_OPERANDS ? optional_argument
-                                                        : required_argument;
-        *next++ = (struct option){row->name, value, NULL, CODE_LONG + id};
+        const struct option named = long_option(row->name, id);
+        *next++ = named;
         if (row->alias != NULL) {
-            *next++ = (struct option){row->alias, value, NULL, CODE_LONG + id};
+            *next++ = long_option(row->alias, id);
         }
         for (const char *c = row->letters; c != NULL && *c != '\0'; c++) {
             *letter++ = *c;
-            if (value == required_argument) {
+            if (named.has_arg == required_argument) {
                 *letter++ = ':';
             }
         }
@@ -189,7 +233,7 @@ static bool take_operand(const command *which, const char *word, arguments *pars
 bool arguments_parse(const command *which, int argc, char **argv, arguments *parsed,
                      report *problems) {
     getopt_tables tables;
-    fill_tables(&tables);
+    fill_tables(which, &tables);
     opterr = 0;
     /* A fresh scan starts with no words, so that the first can be looked at as the others are. */
     optind = 0;
@@ -217,6 +261,7 @@ bool arguments_parse(const command *which, int argc, char **argv, arguments *par
     options->size = options->size_span.samples;
     options->hop = options->hop_span.samples;
     options->win_length = options->win_span.samples;
+    options->length = options->length_span.samples;
     return parsed->options.help || parsed->options.version ||
            (check_combinations(which, &parsed->options, problems) &&
             check_operand_count(which, parsed, problems) &&

@@ -114,7 +114,8 @@ bool timed_call(const invocation *call, double rate, invocation *timed, settings
     return count_samples("size", options->size_span.seconds, rate, problems, &options->size) &&
            count_samples("hop", options->hop_span.seconds, rate, problems, &options->hop) &&
            count_samples("win-length", options->win_span.seconds, rate, problems,
-                         &options->win_length);
+                         &options->win_length) &&
+           count_samples("length", options->length_span.seconds, rate, problems, &options->length);
 }
 
 bool with_input(const invocation *call, bool (*work)(const invocation *call, source *input)) {

@@ -173,7 +173,8 @@ typedef struct {
     size_t ndim;
     length_list sizes; /* OPTION_SIZES */
     size_t size;       /* OPTION_SIZE and OPTION_SIZE_OR_ALL, where "all" is SIZE_MAX */
-    time_span size_span, hop_span, win_span; /* as typed; `size`, `hop` and `win_length` follow */
+    /* As typed. `size`, `hop`, `win_length` and `length` follow from these. */
+    time_span size_span, hop_span, win_span, length_span;
     fftk_norm norm;
     bool shift, centered;
     const char *grad;
