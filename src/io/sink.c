@@ -171,6 +171,11 @@ bool sink_is_seekable(const sink *output) {
            (output->parked != NULL || output->writer->is_seekable);
 }
 
+bool sink_make_seekable(sink *output) {
+    const size_t bytes = layout_elements(&output->delivered) * dtype_size(output->plan.written);
+    return sink_is_seekable(output) || spool_open(bytes, &output->limits, &output->parked);
+}
+
 static bool put(void *context, const void *elements, size_t first, size_t count) {
     const sink *output = context;
     const size_t parts = output->plan.splits_pairs ? 2 : 1;

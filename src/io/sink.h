@@ -66,6 +66,10 @@ bool sink_write(sink *output, const void *elements, size_t count);
 /* Whether sink_write_at works. One sink takes one kind of write only. */
 bool sink_is_seekable(const sink *output);
 
+/* Before the first write of a tensor whose shape is known. An output that cannot seek then gets
+ * the tensor from a spool, at the commit. */
+bool sink_make_seekable(sink *output);
+
 /* Many threads may call this at once. Each element is written once. */
 bool sink_write_at(sink *output, const void *elements, size_t first, size_t count);
 
