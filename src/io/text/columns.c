@@ -143,6 +143,10 @@ static column_kind kind_of(const table *in, size_t index, const column_votes *vo
                    ? HOLDS_STAMPS
                    : HOLDS_OTHER;
     }
+    /* A chosen time may end long before the table does. */
+    if ((ptrdiff_t)index == in->chosen && numbers > 0 && votes->count[CELL_WORD] == 0) {
+        return numbers_are_stamps(in, index, votes, stamps) ? HOLDS_STAMPS : HOLDS_NUMBERS;
+    }
     /* Words that are nearly numbers make bad lines, and not a column that is left out. */
     if (numbers == 0 || 2 * (numbers + votes->damaged + votes->count[CELL_MARK]) <= rows) {
         return HOLDS_OTHER;

@@ -29,6 +29,10 @@ static const struct {
      "sample|samples|point|points|scan|frame|unnamed: 0|rownames|"
      "sample no|sample no.|sample #"},
 
+    {WORD_SOURCE, 1, "channel|id|sensor|sensor id|device|device id|node|station|axis"},
+    {WORD_FIRST_MONTH, 1, "jan|january"},
+    {WORD_SECOND_MONTH, 1, "feb|february"},
+
     {WORD_TIME_UNIT, 1e12, "picosecond|picoseconds"},
     {WORD_TIME_UNIT, 1e9, "ns|nsec|nanos|nanosec|nanosecond|nanoseconds"},
     {WORD_TIME_UNIT, 1e6,
@@ -80,6 +84,7 @@ static const struct {
      "t inc|x inc|x incr|h resolution"},
     {WORD_LOOSE_KEY, KEY_STATES, "sampled at|digitized at|digitised at"},
     {WORD_LOOSE_KEY, KEY_HINTS, "at|clock|data rate|odr"},
+    {WORD_LIMIT, 1, "max|maximum|min|minimum"},
     {WORD_TIME_UNIT_KEY, 1, "time unit|time units|x unit|x units"},
     {WORD_PER_SAMPLE, 1, "/sample|/point|/pt"},
     {WORD_UNIT_LEAD, 1, "in"},

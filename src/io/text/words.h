@@ -5,14 +5,17 @@
 #include "io/text/fields.h"
 
 typedef enum {
-    WORD_MISSING,     /* stands in a cell for a value that is not there */
-    WORD_FAILURE,     /* the same, and starts as a comment does */
-    WORD_TIME,        /* anywhere in a name */
-    WORD_DATE,        /* likewise, and its numbers may be dates */
-    WORD_ELAPSED,     /* likewise, and its clock is no time of day */
-    WORD_BARE_TIME,   /* the start of a name that always makes the first column the time */
-    WORD_AXIS,        /* a name that makes a steady first column the time */
-    WORD_COUNTER,     /* a name or unit of a column that counts the rows */
+    WORD_MISSING,   /* stands in a cell for a value that is not there */
+    WORD_FAILURE,   /* the same, and starts as a comment does */
+    WORD_TIME,      /* anywhere in a name */
+    WORD_DATE,      /* likewise, and its numbers may be dates */
+    WORD_ELAPSED,   /* likewise, and its clock is no time of day */
+    WORD_BARE_TIME, /* the start of a name that always makes the first column the time */
+    WORD_AXIS,      /* a name that makes a steady first column the time */
+    WORD_COUNTER,   /* a name or unit of a column that counts the rows */
+    WORD_SOURCE,    /* names a column that tells whose each row is */
+    WORD_FIRST_MONTH,
+    WORD_SECOND_MONTH,
     WORD_TIME_UNIT,   /* its value is how many make a second */
     WORD_TIME_SYMBOL, /* likewise, but as a name it would mean something else */
     WORD_TIME_NOTE,   /* stands where the time's unit would, and is none */
@@ -26,6 +29,7 @@ typedef enum {
     WORD_RATE_KEY,  /* leads a setting */
     WORD_STEP_KEY,
     WORD_LOOSE_KEY, /* counts only before a value with a unit; its value is a key_weight */
+    WORD_LIMIT,     /* before a key, which then only hints */
     WORD_TIME_UNIT_KEY,
     WORD_PER_SAMPLE, /* after the unit of a step that needs no key */
     WORD_UNIT_LEAD,  /* between a key and its unit */

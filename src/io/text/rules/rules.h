@@ -45,6 +45,9 @@ bool count_months_evenly(table *in);
 
 /* suspicions.c */
 bool warn_of_wrapped_signal(table *in);
+bool warn_of_months_in_columns(table *in);
+bool warn_of_other_rate(table *in);
+bool warn_of_mixed_rows(table *in);
 bool find_codes_for_gaps(table *in);
 
 /* Measures one column again, after its cells or its slot have changed. */

@@ -98,7 +98,19 @@ static bool read_clock_step(text_span text, statement *found) {
         return false;
     }
     found->rate = 1 / values[0];
+    found->has_unit = true;
     return true;
+}
+
+/* The seconds that follow the first unit of "1 min 30 s". */
+static double further_seconds(text_span unit) {
+    text_span rest = skip_any((text_span){first_word(unit).end, unit.end}, " ");
+    double value = 0;
+    if (!take_number(&rest, true, &value, &(statement){0})) {
+        return 0;
+    }
+    const double per_second = units_per_second(first_word(skip_any(rest, " ")));
+    return per_second != 0 ? value / per_second : 0;
 }
 
 /* A number and its unit, which may also have come before it. */
@@ -120,7 +132,8 @@ static bool read_value(text_span text, text_span unit, bool has_comma_fields, st
     const double hertz = hertz_of(unit);
     const double per_second = units_per_second(first_word(unit));
     if (hertz != 0 || per_second != 0) {
-        found->rate = hertz != 0 ? value * hertz : per_second / value;
+        const double more = unit.start == next.start ? further_seconds(unit) : 0;
+        found->rate = hertz != 0 ? value * hertz : per_second / (value + more * per_second);
         found->has_unit = true;
         return true;
     }
@@ -194,6 +207,7 @@ static bool read_loose(text_span text, statement *found) {
 static bool find_in_line(text_span text, statement *found) {
     const char *end = span_length(text) < LONGEST_SETTING ? text.end : text.start + LONGEST_SETTING;
     bool starts_field = true;
+    bool follows_limit = false;
     statement hint = {0};
     for (const char *at = text.start; at < end; at++) {
         if (is_letter(*at) && (at == text.start || !is_letter(at[-1]))) {
@@ -201,8 +215,10 @@ static bool find_in_line(text_span text, statement *found) {
             if (key_end != NULL &&
                 (starts_field || first_word((text_span){at, text.end}).end < key_end) &&
                 read_after_key((text_span){key_end, text.end}, found)) {
+                found->is_hint = follows_limit;
                 return true;
             }
+            follows_limit = word_is(WORD_LIMIT, first_word((text_span){at, text.end}));
             if (read_loose((text_span){at, text.end}, found)) {
                 if (!found->is_hint) {
                     return true;
@@ -215,6 +231,7 @@ static bool find_in_line(text_span text, statement *found) {
             return true;
         }
         starts_field = strchr(",;\t\"'", *at) != NULL || (starts_field && *at == ' ');
+        follows_limit = follows_limit && !starts_field;
     }
     *found = hint;
     return hint.is_hint;
@@ -308,6 +325,11 @@ bool read_stated_rate(table *in) {
             weigh(next, next.is_hint ? &hint : &best, next.is_hint ? &(statement){0} : &rival);
         }
     }
+    const double per_second = stated_time_unit(in);
+    if (best.is_step && !best.has_unit && per_second != 0) {
+        best.rate *= per_second;
+        best.is_bare_whole = false;
+    }
     const bool has_decimal_commas = allows_decimal_comma(&in->style, in->start.separator) &&
                                     span_has(in->head.lines[in->head.count - 1].row, ',');
     in->stated = (stated_rate){.hertz = best.rate,
@@ -318,6 +340,6 @@ bool read_stated_rate(table *in) {
                                    best.is_ambiguous || (best.has_thousands && has_decimal_commas),
                                .hinted_hertz = hint.is_ambiguous ? 0 : hint.rate,
                                .hint_line = hint.line,
-                               .time_per_second = stated_time_unit(in)};
+                               .time_per_second = per_second};
     return true;
 }

@@ -20,7 +20,7 @@ static bool has_time(const table *in) {
 /* Steady numbers whose name or unit says time. A first column named "T (K)" is a temperature if
  * there is another time, and else a time in an unknown unit. */
 bool leave_out_times(table *in) {
-    for (size_t i = 0; i < in->typed; i++) {
+    for (size_t i = 0; i < in->typed && in->width > 1; i++) {
         column *own = &in->columns[i];
         if (own->role == ROLE_SIGNAL && own->label.says_time && !own->label.has_other_unit &&
             trend_is_steady(&own->trend) &&

@@ -128,8 +128,14 @@ bool settle_time_unit(table *in) {
     }
     time->per_second = 1;
     const char *advice = advice_on_dates(&time->trend);
-    if (request->rate == 0 &&
-        (!time->trend.has_fraction || time->label.says_date || advice != NULL)) {
+    if (request->rate == 0 && in->stated.hertz > 0 && in->stated.hertz != 1 &&
+        trend_counts_rows(&time->trend)) {
+        table_warn(in,
+                   "%s states no unit, and is taken for seconds; if it counts samples, give --rate "
+                   "%.9g, or else --time-unit",
+                   title.text, in->stated.hertz);
+    } else if (request->rate == 0 &&
+               (!time->trend.has_fraction || time->label.says_date || advice != NULL)) {
         table_warn(in, "%s states no unit, and its %snumbers are taken for seconds; %s", title.text,
                    time->trend.has_fraction ? "" : "whole ",
                    advice != NULL ? advice : "--time-unit gives another");
