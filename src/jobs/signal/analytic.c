@@ -3,6 +3,7 @@
  * where they must. */
 #include "jobs/signal/analytic.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -20,12 +21,14 @@ enum {
     TURNED_AT_ONCE = 256,
     JOINED_AT_ONCE = 8192,
     MAGNITUDE_FRAME = 64,
+    HEADROOM = 64,
 };
 
 typedef struct {
     source *spectrum;
     dtype type;
-    atomic_bool *is_spoilt; /* by a NaN or an infinity */
+    double most;            /* of a bin, for an inverse that cannot overflow */
+    atomic_bool *is_spoilt; /* by a bin beyond that, or a NaN */
     union {
         float singles[2 * TURNED_AT_ONCE];
         double doubles[2 * TURNED_AT_ONCE];
@@ -36,6 +39,7 @@ typedef struct {
     source *signal, *quadrature;
     dtype type; /* of both */
     bool is_envelope;
+    int exponent; /* the quadrature is that of the signal over 2^exponent */
 } joiner;
 
 /* The bins at 0 and at the Nyquist frequency become imaginary, and so irfft drops them. */
@@ -45,7 +49,8 @@ static bool fetch_turned(void *context, void *elements, size_t first, size_t cou
     if (!source_read_at(self->spectrum, self->type, elements, first, count)) {
         return false;
     }
-    if (!isfinite(signal_kernels_for(dtype_precision(self->type))->peak(elements, 2 * count))) {
+    if (!(signal_kernels_for(dtype_precision(self->type))->peak(elements, 2 * count) <=
+          self->most)) {
         atomic_store(self->is_spoilt, true);
     }
     for (size_t done = 0; done < count; done += TURNED_AT_ONCE) {
@@ -64,6 +69,8 @@ static bool turn_spectrum(source **spectrum, atomic_bool *is_spoilt) {
     }
     self->spectrum = *spectrum;
     self->type = info->layout.type;
+    self->most = (dtype_precision(self->type) == FFTK_DOUBLE ? DBL_MAX : FLT_MAX) / HEADROOM /
+                 (double)signals_length(&info->layout);
     self->is_spoilt = is_spoilt;
     for (size_t i = 0; i < TURNED_AT_ONCE; i++) {
         if (dtype_precision(self->type) == FFTK_DOUBLE) {
@@ -110,15 +117,54 @@ static bool warn_of_non_finite(source *signal, fftk_precision precision) {
     return well;
 }
 
-static bool take_quadrature(source *signal, const analytic_options *options, source **quadrature) {
+static bool turn_signal(source *signal, const analytic_options *options, source **quadrature,
+                        atomic_bool *is_spoilt) {
     source *spectrum = NULL;
-    atomic_bool is_spoilt = false;
     const bool well = transform_into(&spectrum, signal, FFTK_FORWARD, signal, options) &&
-                      turn_spectrum(&spectrum, &is_spoilt) &&
+                      turn_spectrum(&spectrum, is_spoilt) &&
                       transform_into(quadrature, spectrum, FFTK_INVERSE, signal, options);
     source_close(spectrum);
-    return well && (!atomic_load(&is_spoilt) || warn_of_non_finite(signal, options->precision)) &&
-           source_reorder(*quadrature, source_describe(signal)->layout.order);
+    return well;
+}
+
+static bool fetch_scaled(void *context, void *elements, size_t first, size_t count, size_t *got) {
+    const joiner *self = context;
+    *got = count;
+    if (!source_read_at(self->signal, self->type, elements, first, count)) {
+        return false;
+    }
+    signal_kernels_for(dtype_precision(self->type))
+        ->scale(elements, elements, count, -self->exponent);
+    return true;
+}
+
+static void keep(void *context) {
+    (void)context;
+}
+
+/* The sums on the way are up to length² times the samples. */
+static bool turn_scaled_signal(joiner *self, const analytic_options *options) {
+    static const stage_methods methods = {.fetch = fetch_scaled, .release = keep};
+    source_info info = *source_describe(self->signal);
+    info.layout.type = self->type;
+    self->exponent = 2 * ilogb((double)signals_length(&info.layout) * HEADROOM);
+    source_close(self->quadrature);
+    self->quadrature = NULL;
+    source *scaled = NULL;
+    atomic_bool is_spoilt = false;
+    const bool well =
+        source_wrap(&scaled, &info, true, &methods, self, source_limits(self->signal)) &&
+        turn_signal(scaled, options, &self->quadrature, &is_spoilt);
+    source_close(scaled);
+    return well;
+}
+
+static bool take_quadrature(joiner *self, const analytic_options *options) {
+    atomic_bool is_spoilt = false;
+    return turn_signal(self->signal, options, &self->quadrature, &is_spoilt) &&
+           (!atomic_load(&is_spoilt) || (warn_of_non_finite(self->signal, options->precision) &&
+                                         turn_scaled_signal(self, options))) &&
+           source_reorder(self->quadrature, source_describe(self->signal)->layout.order);
 }
 
 /* `room` holds the two parts apart, and then joined. */
@@ -128,6 +174,10 @@ static bool join(const joiner *self, char *room, void *result, size_t first, siz
     if (!source_read_at(self->signal, self->type, room, first, count) ||
         !source_read_at(self->quadrature, self->type, room + count * size, first, count)) {
         return false;
+    }
+    if (self->exponent != 0) {
+        signal_kernels_for(dtype_precision(self->type))
+            ->scale(room + count * size, room + count * size, count, self->exponent);
     }
     copy_transposed(joined, 2, room, count, 2, count, size);
     if (self->is_envelope) {
@@ -162,8 +212,10 @@ static bool join_quadrature(source **input, const analytic_options *options) {
     if (self == NULL) {
         return report_no_memory(source_limits(*input)->report);
     }
-    *self = (joiner){*input, NULL, dtype_working(options->precision, false), options->is_envelope};
-    if (!take_quadrature(*input, options, &self->quadrature)) {
+    *self = (joiner){.signal = *input,
+                     .type = dtype_working(options->precision, false),
+                     .is_envelope = options->is_envelope};
+    if (!take_quadrature(self, options)) {
         release_joiner(self);
         return false;
     }

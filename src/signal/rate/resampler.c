@@ -7,6 +7,7 @@
 #include "base/checked.h"
 #include "base/memory.h"
 #include "signal/frame_fft.h"
+#include "signal/kernels.h"
 #include "signal/rate/interpolator.h"
 #include "tensor/convert.h"
 #include "tensor/multiply.h"
@@ -186,6 +187,27 @@ static void give_results(const frame_work *work, char *out, size_t count, size_t
     }
 }
 
+/* The sums on the way may overflow where the results would not. Such a frame is done again, divided
+ * by a power of two. */
+static void run_frame(const frame_work *work, const char *samples, char *out, size_t count,
+                      size_t room_left) {
+    const resampler *self = work->self;
+    const signal_kernels *kernels = signal_kernels_for(dtype_precision(self->type));
+    const size_t parts = self->type.is_complex ? 2 : 1;
+    filter_frame(work, samples);
+    give_results(work, out, count, room_left);
+    if (isfinite(kernels->peak(out, parts * count))) {
+        return;
+    }
+    const double peak = kernels->peak(samples, parts * self->leg.cut.size);
+    if (isnormal(peak)) {
+        kernels->scale(work->from.frames, samples, parts * self->leg.cut.size, -ilogb(peak));
+        filter_frame(work, work->from.frames);
+        give_results(work, out, count, room_left);
+        kernels->scale(out, out, parts * count, ilogb(peak));
+    }
+}
+
 void resampler_run(const resampler *engine, void *room, const void *samples, size_t first,
                    size_t count, size_t length, void *out) {
     const size_t size = dtype_size(engine->type);
@@ -204,8 +226,7 @@ void resampler_run(const resampler *engine, void *room, const void *samples, siz
         const size_t due = resampler_first_result(engine, first + i + 1) - first_result - done;
         work.frame = first + i;
         if (engine->leg.method != LEG_COPY) {
-            filter_frame(&work, frame);
-            give_results(&work, results, due, count * engine->info.most_results - done);
+            run_frame(&work, frame, results, due, count * engine->info.most_results - done);
         } else if (engine->tone != NULL) {
             multiply_pairs(engine, results, frame, engine->tone, due);
         } else {
