@@ -1,5 +1,6 @@
 /* The rows of A stream past W. A W that is too large to hold is read again, tile by tile, for each
- * block of rows, which are then as many as fit. */
+ * block of rows, which are then as many as fit. If A has few rows, it is held, and bands of W's
+ * columns stream past it. */
 #include <stdlib.h>
 
 #include "base/checked.h"
@@ -7,11 +8,14 @@
 #include "jobs/run/rows.h"
 #include "jobs/tensor/matmul_deep.h"
 
-/* Fewer rows would not pay for bringing W into the cache. */
-enum { LEAST_BLOCK_ROWS = 96, LEAST_TILE_COLUMNS = 16 };
+/* Fewer rows would not pay for bringing W into the cache, unless W has very few itself. */
+enum { LEAST_BLOCK_ROWS = 96, ROWS_FOR_EACH_OF_W = 6, LEAST_TILE_COLUMNS = 16 };
 
 /* However small the budget is, this much may be used for a tile and for a block. */
 enum { LEAST_ROOM = 1 << 20 };
+
+/* Of a band. The first is what makes a read or a write worth its system call. */
+enum { LEAST_RUN_BYTES = 4 << 10, MOST_COLUMN_BYTES = 16 << 10, LEAST_BANDS = 4 };
 
 typedef struct {
     source *from;
@@ -71,16 +75,17 @@ static matmul_weights choose_tile(weights *w, size_t room) {
     return tile;
 }
 
-static bool multiply_by_tiles(const weights *w, const matmul_rows *rows, unsigned threads) {
+/* By the columns from `first` up to `end`. */
+static bool multiply_by_tiles(const weights *w, const matmul_rows *rows, size_t first, size_t end,
+                              unsigned threads) {
     const size_t size = dtype_size(w->whole.type);
     for (size_t row = 0; row < w->whole.depth; row += w->tile_depth) {
-        for (size_t column = 0; column < w->whole.columns; column += w->tile_columns) {
-            const matmul_weights tile =
-                tile_of(w, size_min(w->tile_depth, w->whole.depth - row),
-                        size_min(w->tile_columns, w->whole.columns - column));
+        for (size_t column = first; column < end; column += w->tile_columns) {
+            const matmul_weights tile = tile_of(w, size_min(w->tile_depth, w->whole.depth - row),
+                                                size_min(w->tile_columns, end - column));
             matmul_rows share = *rows;
             share.a = (const char *)rows->a + row * size;
-            share.product = (char *)rows->product + column * size;
+            share.product = (char *)rows->product + (column - first) * size;
             share.accumulate = row > 0;
             if (!load_tile(w, &tile, row, column, threads)) {
                 return false;
@@ -99,7 +104,7 @@ static bool multiply_block(void *context, const row_block *part) {
                               .a_stride = w->whole.depth,
                               .product_stride = w->whole.columns};
     if (!w->is_held) {
-        return multiply_by_tiles(w, &rows, part->threads);
+        return multiply_by_tiles(w, &rows, 0, w->whole.columns, part->threads);
     }
     matmul(&w->whole, w->packed, &rows, part->threads);
     return true;
@@ -170,7 +175,8 @@ static bool stream_rows(const product_request *request, weights *w, const layout
     const size_t size = dtype_size(whole->type);
     const size_t row_bytes = size_max(size_mul(size_add(whole->depth, whole->columns), size), 1);
     const size_t fitting = room / row_bytes;
-    const size_t cached = size_max(BLOCK_BYTES / row_bytes, LEAST_BLOCK_ROWS);
+    const size_t least = size_min(LEAST_BLOCK_ROWS, size_mul(whole->depth, ROWS_FOR_EACH_OF_W));
+    const size_t cached = size_max(BLOCK_BYTES / row_bytes, least);
     const row_job job = {.inputs = {{request->inputs[0], whole->type, whole->depth}},
                          .rows = count_rows(request->inputs[0]),
                          .block_rows =
@@ -182,6 +188,89 @@ static bool stream_rows(const product_request *request, weights *w, const layout
                          .compute = multiply_block,
                          .context = w};
     return rows_write(&job, result, whole->columns, request->target, limits);
+}
+
+typedef struct {
+    weights w; /* a worker has the buffers, and a band is one tile wide */
+    size_t rows;
+    void *a;
+    sink *output;
+} banded_product;
+
+/* Returns whether the product is one for bands. */
+static bool choose_bands(banded_product *p, size_t room) {
+    weights *w = &p->w;
+    const size_t size = dtype_size(w->whole.type);
+    const bool by_columns = w->whole.column_stride > 1;
+    if (p->rows == 0 || p->rows > LEAST_BLOCK_ROWS || w->whole.depth == 0 ||
+        size_mul(p->rows * size, w->whole.depth) > room / 2) {
+        return false;
+    }
+    w->tile_depth =
+        size_min(w->whole.depth, by_columns ? MOST_COLUMN_BYTES / size : MATMUL_DEPTH_STEP);
+    const size_t cached = BLOCK_BYTES / ((w->tile_depth + p->rows) * size);
+    w->tile_columns = size_round_up(size_max(cached, by_columns ? 1 : LEAST_RUN_BYTES / size),
+                                    LEAST_TILE_COLUMNS);
+    return w->whole.columns >= LEAST_BANDS * w->tile_columns;
+}
+
+/* A band reads its tiles as it goes. */
+static pump_result start_band(void *context, job_block *work) {
+    (void)context;
+    (void)work;
+    return PUMP_BLOCK;
+}
+
+static bool multiply_band(void *context, job_block *work) {
+    const banded_product *p = context;
+    weights own = p->w;
+    own.elements = work->in;
+    own.packed = work->scratch;
+    const matmul_rows rows = {.a = p->a,
+                              .product = work->out,
+                              .rows = p->rows,
+                              .a_stride = own.whole.depth,
+                              .product_stride = work->count};
+    return multiply_by_tiles(&own, &rows, work->first, work->first + work->count, 1);
+}
+
+static bool write_band(void *context, job_block *work) {
+    const banded_product *p = context;
+    const size_t row_bytes = work->count * dtype_size(p->w.whole.type);
+    bool well = true;
+    for (size_t row = 0; well && row < p->rows; row++) {
+        well = sink_write_at(p->output, work->out + row * row_bytes,
+                             row * p->w.whole.columns + work->first, work->count);
+    }
+    return well;
+}
+
+static bool stream_bands(const product_request *request, banded_product *p, const layout *result,
+                         const resources *limits) {
+    const matmul_weights tile = tile_of(&p->w, p->w.tile_depth, p->w.tile_columns);
+    const size_t a_elements = p->rows * p->w.whole.depth;
+    block_job job = {.units = p->w.whole.columns,
+                     .block_units = tile.columns,
+                     .in.fixed = unpacked_bytes(&tile),
+                     .out.each = p->rows * dtype_size(tile.type),
+                     .scratch.fixed = matmul_packed_bytes(&tile),
+                     .held_bytes = a_elements * dtype_size(tile.type),
+                     .read = start_band,
+                     .compute = multiply_band,
+                     .write = write_band,
+                     .ordered_write = p->rows == 1,
+                     .context = p};
+    const destination *target = request->target;
+    p->a = memory_allocate(job.held_bytes);
+    const bool well = (p->a != NULL || report_no_memory(limits->report)) &&
+                      source_settle(request->inputs[0]) &&
+                      source_read_at(request->inputs[0], tile.type, p->a, 0, a_elements) &&
+                      runner_plan(&job, limits) &&
+                      sink_open(target->path, &target->request, result, limits, &p->output) &&
+                      sink_finish(p->output, (p->rows == 1 || sink_make_seekable(p->output)) &&
+                                                 runner_run(&job, limits));
+    free(p->a);
+    return well;
 }
 
 bool matmul_job(const product_request *request, const resources *limits) {
@@ -196,6 +285,10 @@ bool matmul_job(const product_request *request, const resources *limits) {
         return matmul_deep(request, &w.whole, count_rows(request->inputs[0]), &result, limits);
     }
     const size_t room = size_max(limits->memory / 2, LEAST_ROOM);
+    banded_product bands = {.w = w, .rows = count_rows(request->inputs[0])};
+    if (choose_bands(&bands, room)) {
+        return stream_bands(request, &bands, &result, limits);
+    }
     const matmul_weights largest = choose_tile(&w, room);
     w.elements = memory_allocate(unpacked_bytes(&largest));
     w.packed = memory_allocate(matmul_packed_bytes(&largest));
