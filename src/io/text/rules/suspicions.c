@@ -6,7 +6,7 @@
 #include "io/text/rules/rules.h"
 #include "io/text/words.h"
 
-enum { FEWEST_ROWS = 16, FEWEST_WRAPPED_COLUMNS = 3, JUDGED_COLUMNS = 64 };
+enum { FEWEST_ROWS = 16, FEWEST_WRAPPED_COLUMNS = 3, JUDGED_COLUMNS = 64, JUDGED_CELLS = 500000 };
 
 /* What loggers write for a value that they lack, with either sign. */
 static const double codes[] = {99,   99.9,   99.99,   99.999, 999,    999.9,  999.99,
@@ -169,7 +169,7 @@ static double code_among(const extremes *of) {
     return 0;
 }
 
-/* Only where gaps are filled, as it takes a pass over the cells. */
+/* Only where gaps are filled, and not to the end of a large table, as it takes time. */
 bool find_codes_for_gaps(table *in) {
     const source_request *request = in->from->request;
     if (request->gaps == GAPS_KEEP || request->rows || in->cells.rows < FEWEST_ROWS) {
@@ -183,7 +183,8 @@ bool find_codes_for_gaps(table *in) {
         all[i] = (extremes){{INFINITY, INFINITY}, {INFINITY, INFINITY}};
     }
     row_walk walk = walk_of(&in->cells, WALK_DOWN);
-    for (const double *row; (row = walk_next(&walk)) != NULL;) {
+    for (const double *row;
+         walk.taken * in->typed < JUDGED_CELLS && (row = walk_next(&walk)) != NULL;) {
         for (size_t i = 0; i < in->typed; i++) {
             see_extreme(&all[i], 0, row[i]);
             see_extreme(&all[i], 1, -row[i]);
