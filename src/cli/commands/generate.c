@@ -136,6 +136,17 @@ static bool read_request(const invocation *call, generate_request *request) {
                                    : wave->kind != WAVE_SWEEP || read_sweep(call, request);
 }
 
+/* Audio takes an integer type for its pcm one. */
+static void warn_of_zeros(const invocation *call, const sink_request *output, double amplitude) {
+    if (output->has_type && dtype_kind(output->type) == KIND_INTEGER &&
+        !format_is_audio(output->format) && amplitude > 0 && amplitude < 1) {
+        report_warn(call->limits.report,
+                    "--dtype %s cuts values below 1 to 0; raise --amplitude from %.10g, or give a "
+                    "pcm type such as pcm16",
+                    dtype_name(output->type), amplitude);
+    }
+}
+
 static bool run(invocation *call) {
     generate_request request = {0};
     source *made = NULL;
@@ -143,6 +154,9 @@ static bool run(invocation *call) {
     if (well) {
         const destination target = signal_target(call, made);
         well = stage_drain(made, &target);
+        if (well) {
+            warn_of_zeros(call, &target.request, request.wave.amplitude);
+        }
     }
     source_close(made);
     return well;

@@ -53,10 +53,12 @@ static bool run_job(const invocation *call, product_request *request) {
     const bool keeps_order = variant->keeps_order && call->format == FORMAT_NPY && tensor->rank > 1;
     const destination target = output_target(call, rate, keeps_order ? tensor->order : ORDER_C);
     request->precision = working_precision(call, leading, is_number(call, 1) ? NULL : inputs[1]);
+    if (!check_number(call, request, 0) || !check_number(call, request, 1)) {
+        return false;
+    }
     request->elementwise = variant->elementwise;
     request->target = &target;
-    return check_number(call, request, 0) && check_number(call, request, 1) &&
-           variant->job(request, &call->limits);
+    return variant->job(request, &call->limits);
 }
 
 bool run_product(invocation *call) {
