@@ -96,6 +96,10 @@ double bundles_cost(const kernel_table *kernels, const problem *task, size_t len
            (double)count;
 }
 
+double cosine_halves_cost(const kernel_table *kernels, size_t length, double halves) {
+    return halves + vector_cost(kernels, 2) * ((double)length / (double)kernels->lanes) + 80;
+}
+
 double cosine_matrix_cost(const kernel_table *kernels, const problem *task, bool takes_rows) {
     const size_t length = task->length;
     const size_t lanes = kernels->lanes;
@@ -147,7 +151,7 @@ double rader_cost(const kernel_table *kernels, size_t cycle_length, double cycle
 }
 
 double real_even_cost(const kernel_table *kernels, size_t half, double paired) {
-    return paired + vector_cost(kernels, 5) * ((double)half / (double)kernels->lanes) + 50;
+    return paired + vector_cost(kernels, 4) * ((double)half / (double)kernels->lanes) + 35;
 }
 
 double real_odd_cost(const kernel_table *kernels, size_t length, double whole) {
@@ -162,19 +166,17 @@ double short_columns_cost(const kernel_table *kernels, size_t length) {
 double short_rows_cost(const kernel_table *kernels, const problem *task) {
     const size_t radix = is_paired(task) ? task->length / 2 : task->length;
     const size_t half = half_lanes(kernels);
-    const double transposing =
-        (1.5 + 0.8 * log2((double)half)) * (double)size_round_up(radix, half);
-    /* The shortest odd rows are blended, and those of a last part vector go through a copy. */
-    const bool blends = task->kind == FFTK_C2C && radix % 2 == 1 && radix <= 7;
+    /* Wide vectors are shuffled no faster than narrow ones, and need one more round. */
+    const double transposing = (has_wide_vectors(kernels) ? 1.35 : 1) *
+                               (1.5 + 0.8 * log2((double)half)) *
+                               (double)size_round_up(radix, half);
+    /* Rows that are shorter than a vector are blended, and the last few go through a copy. */
     const double copying =
-        radix < half && task->items % half != 0 ? 60 / (double)size_ceil_div(task->items, half) : 0;
-    const double blending = (1 + 0.4 * (double)size_min(radix, half)) * (double)radix + copying;
-    const double moving = blends && (task->items >= half || radix < half) ? blending : transposing;
+        task->items % half != 0 ? 60 / (double)size_ceil_div(task->items, half) : 0;
+    const double moving = radix < half ? 2.2 * (double)radix + copying : transposing;
     const double recombining = is_paired(task) ? 1.5 * (double)radix : 0;
     const double each = vector_cost(kernels, paired_butterfly_cost(radix) + moving + recombining);
-    /* Long rows spill less than other long butterflies, since they have no twiddles to hold. */
-    const double spared = radix > 20 ? 0.85 : 1;
-    return (spared * each * (double)size_ceil_div(task->items, half) + 15) / (double)task->items;
+    return (each * (double)size_ceil_div(task->items, half) + 15) / (double)task->items;
 }
 
 double single_cost(const kernel_table *kernels, size_t radix, size_t columns, double passes) {

@@ -34,6 +34,8 @@ double bluestein_cost(const kernel_table *kernels, size_t radix, size_t columns,
     PRIVATE(bluestein_cost);
 double bundles_cost(const kernel_table *kernels, const problem *task, size_t length, bool in_pairs,
                     double passes) PRIVATE(bundles_cost);
+double cosine_halves_cost(const kernel_table *kernels, size_t length, double halves)
+    PRIVATE(cosine_halves_cost);
 double cosine_matrix_cost(const kernel_table *kernels, const problem *task, bool takes_rows)
     PRIVATE(cosine_matrix_cost);
 double cosine_row_cost(const kernel_table *kernels, size_t length, double core)

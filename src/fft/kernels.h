@@ -18,7 +18,7 @@ enum {
     /* The most terms that a direct butterfly adds in a row. */
     SHORT_SUM = 14,
     MAX_LANES = 16,
-    TILE_SHAPES = 15,
+    TILE_SHAPES = 16,
     SMALLEST_CHIRP_HEAD = 8
 };
 
@@ -78,13 +78,13 @@ typedef void head_kernel(const head_tables *head, const void *in, void *data, si
                          size_t end, upcoming next);
 
 /* Between the transform of a real signal and that of its samples taken in pairs. With a = in[k],
- * b = conj(in[half − k]) and d = factors[k − 1]·(a − b), out[k] is b + d and conj(out[half − k]) is
+ * b = conj(in[half − k]) and d = factors[k]·(a − b), out[k] is b + d and conj(out[half − k]) is
  * a − d; or, if crossed, the other way round. Crossing keeps the factors small, and so their
  * rounding error. */
 typedef struct {
     const void *factors;
     size_t half;
-    bool crossed;
+    bool crossed, is_to_real;
 } recombination;
 
 /* Whole transforms of `count` adjacent rows. Real ones need the factors of a recombination that is
@@ -96,9 +96,9 @@ typedef struct {
     rows_kernel *from_real, *to_real;
 } real_rows_kernels;
 
-/* One whole transform. For each vector of columns and each row, `twiddles` has an element whose
- * halves hold (re, re) and (−im, im) for each column. */
-typedef void tile_kernel(const void *in, void *out, const void *twiddles);
+/* `count` whole transforms. For each vector of columns and each row, `twiddles` has an element
+ * whose halves hold (re, re) and (−im, im) for each column. */
+typedef void tile_kernel(const void *in, void *out, size_t count, const void *twiddles);
 
 typedef struct {
     size_t rows, columns; /* no rows if the shape does not suit the vectors */
@@ -186,15 +186,13 @@ typedef struct {
     void (*twiddle_and_transpose)(const void *data, void *out, size_t length, const void *coarse,
                                   const void *fine, unsigned shift);
 
-    /* For k from `first` to before `end`. The second form works on elements, from k = 1 to half /
-     * 2, and puts out[k] at places[k] if there are places. */
+    /* For k from `first` + 1 to `end`, which is at most half / 2, and for both ends if `first` is
+     * 0. The second form does it all on elements, and puts out[k] at places[k] if there are places.
+     */
     void (*recombine)(const void *in, void *out, const recombination *with, size_t first,
                       size_t end, upcoming next);
     void (*recombine_lanes)(const void *in, void *out, const recombination *with,
                             const uint32_t *places);
-    /* The same for bins 0 and half, of one signal or of elements. */
-    void (*split_ends)(void *data, size_t half, size_t lanes);
-    void (*join_ends)(const void *in, void *out, size_t half, size_t lanes);
 
     /* For a real signal of odd length: from its samples to complex numbers and back; from its
      * transform to the mean of each lower bin and its conjugate twin; and from the lower bins to

@@ -48,8 +48,6 @@ void VECTOR_NAME(recombine)(const void *in, void *out, const recombination *with
                             size_t end, upcoming next);
 void VECTOR_NAME(recombine_lanes)(const void *in, void *out, const recombination *with,
                                   const uint32_t *places);
-void VECTOR_NAME(split_ends)(void *data, size_t half, size_t lanes);
-void VECTOR_NAME(join_ends)(const void *in, void *out, size_t half, size_t lanes);
 void VECTOR_NAME(widen)(const void *in, void *out, size_t count);
 void VECTOR_NAME(narrow)(const void *in, void *out, size_t count);
 void VECTOR_NAME(fold)(const void *in, void *out, size_t length);

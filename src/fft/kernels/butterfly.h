@@ -20,6 +20,13 @@
 
 enum { MAX_FACTOR = 13 };
 
+/* The same stride, as if it were new. Otherwise a compiler works out all its multiples before the
+ * loop and keeps them on the stack, which takes longer than the few rounds of a short transform. */
+KERNEL ptrdiff_t afresh(ptrdiff_t step) {
+    __asm__ volatile("" : "+r"(step));
+    return step;
+}
+
 /* x·exp(−2πik/n) */
 KERNEL number rotated(number x, const int k, const int n) {
     if (k == 0) {

@@ -23,12 +23,12 @@ KERNEL cvec fetch(const ends *at, const ptrdiff_t j) {
 
 KERNEL void deliver(const ends *at, const ptrdiff_t k, cvec value) {
     if (at->by == BY_TWIDDLES && k > 0) {
-        value = cvec_mul(value, cvec_splat(at->factors + 2 * (k - 1)));
+        value = cvec_twiddled(value, at->factors, k - 1);
     } else if (at->by == BY_ELEMENTS) {
         const cvec *spectrum = (const void *)at->factors;
         value = cvec_swapped(cvec_mul(value, cvec_get(spectrum + k * at->from_span)));
     } else if (at->by == BY_SCALARS) {
-        value = cvec_swapped(cvec_mul(value, cvec_splat(at->factors + 2 * k * at->from_span)));
+        value = cvec_swapped(cvec_twiddled(value, at->factors, k * at->from_span));
     }
     cvec_put(at->to + k * at->to_span, value);
 }

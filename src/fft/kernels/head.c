@@ -62,7 +62,8 @@ KERNEL void run(const head_tables head, const bool two_level, const real *in, cv
         } else if (two_level && head.is_far && column + ROWS_AHEAD + HALF <= head.columns) {
             prefetch_columns(&head, in, data, column, radix);
         }
-        ends at = {in + 2 * column, in + 2 * column + wrap, head.inverse ? -step : step, rows};
+        ends at = {in + 2 * column, in + 2 * column + wrap, afresh(head.inverse ? -step : step),
+                   rows};
         butterfly(&at, a, b);
         head_store(&head, two_level, true, rows, data, column, a * b);
     }

@@ -30,7 +30,7 @@ KERNEL cvec fetch(const ends *at, const ptrdiff_t j) {
     if (at->from == FROM_ELEMENTS || j == 0) {
         return value;
     }
-    return cvec_mul(value, cvec_splat(at->twiddles + 2 * (j - 1)));
+    return cvec_twiddled(value, at->twiddles, j - 1);
 }
 
 KERNEL void deliver(const ends *at, const ptrdiff_t k, cvec value) {
@@ -44,6 +44,7 @@ KERNEL void leaf(cvec *data, size_t span, size_t blocks, const int a, const int 
     for (size_t k = 0; k < span; k++) {
         ends at = {.from = FROM_ELEMENTS, .data = data + k, .span = (ptrdiff_t)span};
         for (size_t left = blocks; left > 0; left--, at.data += block) {
+            at.span = afresh(at.span);
             butterfly(&at, a, b);
         }
     }
@@ -55,6 +56,7 @@ KERNEL void in_time(cvec *data, const real *twiddles, size_t span, size_t count,
     for (; blocks > 0; blocks--, data += radix * span) {
         ends at = {FROM_TWIDDLED, data, (ptrdiff_t)span, .twiddles = twiddles};
         for (; at.data < data + count; at.data++, at.twiddles += 2 * (radix - 1)) {
+            at.span = afresh(at.span);
             butterfly(&at, a, b);
         }
     }
@@ -73,6 +75,7 @@ KERNEL void gather(const real *in, cvec *data, const strip *shape, const uint32_
     for (size_t n = 0; n < count; n++, in += row_step) {
         at.data = data + places[n];
         for (size_t column = 0; column < columns; column += LANES, at.data += pitch) {
+            at.row_step = afresh(at.row_step);
             at.first_row = in + 2 * (column < last ? column : last);
             at.other_rows = at.first_row + (inverse ? step * a * b : 0);
             butterfly(&at, a, b);

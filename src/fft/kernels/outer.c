@@ -18,7 +18,7 @@ typedef struct {
 
 KERNEL cvec fetch(const ends *at, const ptrdiff_t j) {
     const cvec value = cvec_get(at->data + j * at->span);
-    return at->twiddled && j > 0 ? cvec_mul(value, cvec_splat(at->twiddles + 2 * (j - 1))) : value;
+    return at->twiddled && j > 0 ? cvec_twiddled(value, at->twiddles, j - 1) : value;
 }
 
 KERNEL void deliver(const ends *at, const ptrdiff_t k, cvec value) {
@@ -43,8 +43,9 @@ KERNEL void scatter(const cvec *data, real *out, const strip *shape, const real 
                LANES,    0};
     if (LANES > 1 && columns == LANES && row_step == (size_t)2 * LANES) {
         /* The strip is a plain array, as for most single transforms: one loop and one stride. */
-        at.out_step = at.span * 2 * LANES;
         for (; count > 0; count--, at.data++, at.out += (size_t)2 * LANES) {
+            at.span = afresh(at.span);
+            at.out_step = at.span * 2 * LANES;
             butterfly(&at, a, b);
             at.twiddles = twiddled ? at.twiddles + twiddle_step : NULL;
         }
@@ -55,6 +56,8 @@ KERNEL void scatter(const cvec *data, real *out, const strip *shape, const real 
     for (; count > 0; count--, data++, out += row_step) {
         at.data = data;
         for (size_t column = 0; column < columns; column += LANES, at.data += pitch) {
+            at.span = afresh(at.span);
+            at.out_step = afresh(at.out_step);
             at.out = out + 2 * (column < last ? column : last);
             butterfly(&at, a, b);
         }

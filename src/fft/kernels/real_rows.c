@@ -18,7 +18,7 @@ KERNEL void recombine(vec *bins, const real *factors, const size_t half) {
     for (size_t k = 1; 2 * k < half; k++) {
         const vec a = bins[k];
         const vec b = paired_conjugate(bins[half - k]);
-        const vec d = paired_add_turned((a - b) * factors[2 * k - 2], a - b, -factors[2 * k - 1]);
+        const vec d = paired_add_turned((a - b) * factors[2 * k], a - b, -factors[2 * k + 1]);
         bins[half - k] = paired_conjugate(a - d);
         bins[k] = b + d;
     }
@@ -30,18 +30,20 @@ KERNEL void recombine(vec *bins, const real *factors, const size_t half) {
 KERNEL void from_real(const real *in, real *out, size_t count, bool inverse, real scale,
                       const real *factors, const int a, const int b) {
     const size_t half = (size_t)a * (size_t)b;
-    const vec after = rows_sign(inverse) * scale;
+    const rows_factor after = factor_for(inverse, scale);
     for (size_t first = 0; first < count; first += HALF) {
         vec pairs[LONGEST_HALF];
         vec bins[LONGEST_HALF + 1];
-        rows_load(in, first, count, half, vec_splat(1), pairs);
+        const row_offsets from = offsets_for(count - first, half);
+        rows_load(in + 2 * half * first, &from, half, factor_for(false, 1), pairs);
         ends at = {pairs, bins};
         butterfly(&at, a, b);
         recombine(bins, factors, half);
         const vec odd = SHUFFLE(bins[0], bins[0], PAIR_OTHER);
         bins[half] = SHUFFLE(bins[0] - odd, (vec){0}, REAL_LANE);
         bins[0] = SHUFFLE(bins[0] + odd, (vec){0}, REAL_LANE);
-        rows_store(out, first, count, half + 1, after, bins);
+        const row_offsets to = offsets_for(count - first, half + 1);
+        rows_store(out + 2 * (half + 1) * first, &to, half + 1, after, bins);
     }
 }
 
@@ -51,7 +53,8 @@ KERNEL void to_real(const real *in, real *out, size_t count, bool inverse, real 
     for (size_t first = 0; first < count; first += HALF) {
         vec bins[LONGEST_HALF + 1];
         vec pairs[LONGEST_HALF];
-        rows_load(in, first, count, half + 1, rows_sign(!inverse), bins);
+        const row_offsets from = offsets_for(count - first, half + 1);
+        rows_load(in + 2 * (half + 1) * first, &from, half + 1, factor_for(!inverse, 1), bins);
         recombine(bins, factors, half);
         vec reversed[LONGEST_HALF];
         reversed[0] = SHUFFLE(bins[0] + bins[half], bins[0] - bins[half], FIRST_OF_EACH) / 2;
@@ -61,7 +64,9 @@ KERNEL void to_real(const real *in, real *out, size_t count, bool inverse, real 
         }
         ends at = {reversed, pairs};
         butterfly(&at, a, b);
-        rows_store(out, first, count, half, vec_splat(2 * scale), pairs);
+        const row_offsets to = offsets_for(count - first, half);
+        rows_store(out + 2 * half * first, &to, half, (rows_factor){true, vec_splat(2 * scale)},
+                   pairs);
     }
 }
 

@@ -7,10 +7,10 @@ rows_kernel *const VECTOR_NAME(short_rows)[MAX_FIXED_RADIX + 1] = {NULL};
 #else
 #include "fft/kernels/rows.h"
 
-/* Half a vector of rows of an odd length is that many whole vectors, in which each lane has each
- * place in a row once. So blends and a rotation sort them, with no transposition. */
-enum { LONGEST_BLENDED = 7 };
-#define BLENDS(length) (HALF > 1 && (length) % 2 == 1 && (length) <= LONGEST_BLENDED)
+/* Rows of 3 are too short to transpose. But half a vector of them is three whole vectors, in which
+ * each lane has each place in a row once. So blends and a rotation sort them. */
+enum { BLENDED = 3 };
+#define BLENDS(length) ((length) == BLENDED && HALF > BLENDED)
 
 #if VECTOR_DOUBLE
 typedef int64_t lane_mask __attribute__((vector_size(VECTOR_BYTES)));
@@ -19,98 +19,64 @@ typedef int32_t lane_mask __attribute__((vector_size(VECTOR_BYTES)));
 #endif
 
 /* In the lanes where vector `index` of the rows holds this place, takes `wanted`. */
-KERNEL vec blend(vec rest, vec wanted, const size_t index, const size_t place,
-                 const size_t length) {
-#define HOLDS_PLACE(i) ((index * HALF + (i) / 2) % length == place ? -1 : 0)
+KERNEL vec blend(vec rest, vec wanted, const size_t index, const size_t place) {
+#define HOLDS_PLACE(i) ((index * HALF + (i) / 2) % BLENDED == place ? -1 : 0)
     const lane_mask mask = {EACH_LANE(HOLDS_PLACE)};
     return (vec)(((lane_mask)wanted & mask) | ((lane_mask)rest & ~mask));
 }
 
-#define ROTATED(i, by) (((i) + 2 * (by)) % LANES)
-#define EACH_ROTATION(X) X(1) X(2) X(3) X(4) X(5) X(6) X(7)
-#define ROTATED_1(i) ROTATED(i, 1)
-#define ROTATED_2(i) ROTATED(i, 2)
-#define ROTATED_3(i) ROTATED(i, 3)
-#define ROTATED_4(i) ROTATED(i, 4)
-#define ROTATED_5(i) ROTATED(i, 5)
-#define ROTATED_6(i) ROTATED(i, 6)
-#define ROTATED_7(i) ROTATED(i, 7)
+#define DOWN_1(i) (((i) + 2) % LANES)
+#define DOWN_2(i) (((i) + 4) % LANES)
+#define UP_1(i) (((i) + 2 * LANES - 2) % LANES)
+#define UP_2(i) (((i) + 2 * LANES - 4) % LANES)
 
-KERNEL vec lanes_rotated(vec value, const size_t by) {
-#define ROTATION(n) by % HALF == (n) ? SHUFFLE(value, value, ROTATED_##n):
-    return EACH_ROTATION(ROTATION) value;
-}
-
-KERNEL void blended_load(const real *in, const size_t length, vec factor, vec *values) {
-    UNROLLED
-    for (size_t place = 0; place < length; place++) {
-        vec value = vec_load(in);
+KERNEL void run_blended(const real *in, real *out, size_t count, bool inverse, real scale) {
+    const rows_factor before = factor_for(inverse, 1);
+    const rows_factor after = factor_for(inverse, scale);
+    for (size_t i = 0; i < count * 2 * BLENDED; i += (size_t)BLENDED * LANES) {
+        const vec rows[] = {vec_load(in + i), vec_load(in + i + LANES),
+                            vec_load(in + i + LANES + LANES)};
+        vec x[BLENDED];
         UNROLLED
-        for (size_t index = 1; index < length; index++) {
-            value = blend(value, vec_load(in + index * LANES), index, place, length);
+        for (size_t place = 0; place < BLENDED; place++) {
+            x[place] = blend(blend(rows[0], rows[1], 1, place), rows[2], 2, place);
         }
-        values[place] = lanes_rotated(value, place) * factor;
-    }
-}
-
-KERNEL void blended_store(real *out, const size_t length, vec factor, vec *values) {
-    UNROLLED
-    for (size_t place = 0; place < length; place++) {
-        values[place] = lanes_rotated(values[place] * factor, HALF - place % HALF);
-    }
-    UNROLLED
-    for (size_t index = 0; index < length; index++) {
-        vec value = values[0];
+        x[1] = SHUFFLE(x[1], x[1], DOWN_1);
+        x[2] = SHUFFLE(x[2], x[2], DOWN_2);
+        apply_factor(before, x, BLENDED);
+        dft(x, BLENDED);
+        apply_factor(after, x, BLENDED);
+        x[1] = SHUFFLE(x[1], x[1], UP_1);
+        x[2] = SHUFFLE(x[2], x[2], UP_2);
         UNROLLED
-        for (size_t place = 1; place < length; place++) {
-            value = blend(value, values[place], index, place, length);
+        for (size_t index = 0; index < BLENDED; index++) {
+            vec_store(out + i + index * LANES, blend(blend(x[0], x[1], index, 1), x[2], index, 2));
         }
-        vec_store(out + index * LANES, value);
     }
 }
 
-/* Rows that are shorter than a vector end in a copy, and the others as all rows do. */
-KERNEL void run_blended(const real *in, real *out, size_t count, vec sign, real scale, const int a,
-                        const int b) {
-    const size_t length = (size_t)a * (size_t)b;
-    for (size_t first = 0; first < count; first += HALF) {
-        const bool is_whole = count - first >= HALF;
-        const size_t bytes = (count - first) * length * 2 * sizeof(real);
-        real rest[LONGEST_BLENDED * LANES];
-        vec values[LONGEST_BLENDED];
-        vec bins[LONGEST_BLENDED];
-        if (is_whole) {
-            blended_load(in + 2 * length * first, length, sign, values);
-        } else if (length < HALF) {
-            memcpy(memset(rest, 0, sizeof rest), in + 2 * length * first, bytes);
-            blended_load(rest, length, sign, values);
-        } else {
-            rows_load(in, first, count, length, sign, values);
-        }
-        ends at = {values, bins};
-        butterfly(&at, a, b);
-        if (is_whole || length < HALF) {
-            blended_store(is_whole ? out + 2 * length * first : rest, length, sign * scale, bins);
-        } else {
-            rows_store(out, first, count, length, sign * scale, bins);
-        }
-        if (!is_whole && length < HALF) {
-            memcpy(out + 2 * length * first, rest, bytes);
-        }
-    }
+/* Rows that do not fill a vector go through a copy. */
+static __attribute__((noinline, unused)) void run_copied(rows_kernel *kernel, const real *in,
+                                                         real *out, size_t reals, bool inverse,
+                                                         double scale) {
+    real rest[BLENDED * LANES] = {0};
+    kernel(memcpy(rest, in, reals * sizeof(real)), rest, HALF, inverse, scale, NULL);
+    memcpy(out, rest, reals * sizeof(real));
 }
 
 KERNEL void run(const real *in, real *out, size_t count, bool inverse, real scale, const int a,
                 const int b) {
     const size_t length = (size_t)a * (size_t)b;
-    const vec sign = rows_sign(inverse);
+    const rows_factor before = factor_for(inverse, 1);
+    const rows_factor after = factor_for(inverse, scale);
     for (size_t first = 0; first < count; first += HALF) {
+        const row_offsets offsets = offsets_for(count - first, length);
         vec values[MAX_FIXED_RADIX];
         vec bins[MAX_FIXED_RADIX];
-        rows_load(in, first, count, length, sign, values);
+        rows_load(in + 2 * length * first, &offsets, length, before, values);
         ends at = {values, bins};
         butterfly(&at, a, b);
-        rows_store(out, first, count, length, sign * scale, bins);
+        rows_store(out + 2 * length * first, &offsets, length, after, bins);
     }
 }
 
@@ -118,8 +84,14 @@ KERNEL void run(const real *in, real *out, size_t count, bool inverse, real scal
     static void rows_##a##x##b(const void *in, void *out, size_t count, bool inverse,              \
                                double scale, const void *factors) {                                \
         (void)factors;                                                                             \
-        if (BLENDS((a) * (b))) {                                                                   \
-            run_blended(in, out, count, rows_sign(inverse), (real)scale, a, b);                    \
+        const size_t length = (size_t)(a) * (b);                                                   \
+        const size_t whole = 2 * length * (count / HALF * HALF);                                   \
+        if (BLENDS(length)) {                                                                      \
+            run_blended(in, out, count / HALF * HALF, inverse, (real)scale);                       \
+            if (count % HALF > 0) {                                                                \
+                run_copied(rows_##a##x##b, (const real *)in + whole, (real *)out + whole,          \
+                           2 * length * count - whole, inverse, scale);                            \
+            }                                                                                      \
         } else if (WORTH_SPREADING(a, b)) {                                                        \
             run(in, out, count, inverse, (real)scale, a, b);                                       \
         }                                                                                          \

@@ -48,6 +48,17 @@ KERNEL cvec cvec_splat(const real *number) {
     return (cvec){vec_splat(number[0]), vec_splat(number[1])};
 }
 
+/* a times number `index` of a table. AVX-512 spreads a scalar over the lanes for nothing as part
+ * of a product, but not by itself. So the compiler must not see that two products share one. */
+KERNEL cvec cvec_twiddled(cvec a, const real *table, const ptrdiff_t index) {
+    const real *same = table;
+#if VECTOR_BYTES == 64
+    __asm__("" : "+r"(same));
+#endif
+    return (cvec){a.re * table[2 * index] - a.im * table[2 * index + 1],
+                  a.re * same[2 * index + 1] + a.im * same[2 * index]};
+}
+
 /* Part by part, since a compiler may copy a whole struct in narrow pieces; and volatile, or GCC
  * loads a part again for each use. */
 KERNEL cvec cvec_get(const volatile cvec *from) {

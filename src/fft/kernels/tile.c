@@ -36,12 +36,15 @@ KERNEL void down_columns(const bool inverse, const size_t radix, const real *fro
                          const size_t from_step, real *to, const size_t to_step) {
     ends at = {inverse, radix, from, from_step, .to_step = to_step};
     at.to = to;
-    const int second = radix == 16 || radix == 12 ? 4 : radix == 10 || radix == 6 ? 2 : 1;
+    const int second = radix == 16 || radix == 12  ? 4
+                       : radix == 10 || radix == 6 ? 2
+                       : radix == 15               ? 3
+                                                   : 1;
     butterfly(&at, (int)radix / second, second);
 }
 
-KERNEL void run(const real *in, real *out, const cvec *twiddles, const bool inverse,
-                const size_t rows, const size_t columns) {
+KERNEL void run_one(const real *in, real *out, const cvec *twiddles, const bool inverse,
+                    const size_t rows, const size_t columns) {
     vec transposed[LONGEST_SIDE * LONGEST_SIDE / HALF];
     UNROLLED
     for (size_t next = 0; next < columns; next += HALF, twiddles += rows) {
@@ -57,19 +60,27 @@ KERNEL void run(const real *in, real *out, const cvec *twiddles, const bool inve
     }
 }
 
+KERNEL void run(const real *in, real *out, size_t count, const cvec *twiddles, const bool inverse,
+                const size_t rows, const size_t columns) {
+    for (; count > 0; count--, in += 2 * rows * columns, out += 2 * rows * columns) {
+        run_one(in, out, twiddles, inverse, rows, columns);
+    }
+}
+
 /* Larger tiles would not stay in the registers. */
 #define SUITS(rows, columns) ((columns) >= HALF && (rows) * (columns) <= 32 * HALF)
 #define DEFINE_ONE(name, inverse, rows, columns)                                                   \
-    static void name##_##rows##x##columns(const void *in, void *out, const void *twiddles) {       \
+    static void name##_##rows##x##columns(const void *in, void *out, size_t count,                 \
+                                          const void *twiddles) {                                  \
         if (SUITS(rows, columns)) {                                                                \
-            run(in, out, twiddles, inverse, rows, columns);                                        \
+            run(in, out, count, twiddles, inverse, rows, columns);                                 \
         }                                                                                          \
     }
 #define DEFINE(rows, columns)                                                                      \
     DEFINE_ONE(forward, false, rows, columns) DEFINE_ONE(inverse, true, rows, columns)
 #define POWERS_OF_2(X) X(4, 2) X(4, 4) X(8, 4) X(8, 8) X(16, 8) X(16, 16)
 #define TIMES_3(X) X(6, 4) X(6, 6) X(12, 4) X(9, 8) X(12, 8) X(12, 12) X(16, 12)
-#define TIMES_5(X) X(10, 4) X(10, 8)
+#define TIMES_5(X) X(10, 4) X(15, 4) X(10, 8)
 #define SHAPES(X) POWERS_OF_2(X) TIMES_3(X) TIMES_5(X)
 SHAPES(DEFINE)
 

@@ -53,12 +53,13 @@ KERNEL void first_pass(const tile_tables tile, const real *in, vec *transposed, 
             vec bins[MAX_FIXED_RADIX];
             ends at = {from,
                        from + (tile.inverse ? step * a * b : 0),
-                       tile.inverse ? -step : step,
+                       afresh(tile.inverse ? -step : step),
                        (real *)bins,
                        (real *)bins,
                        .out_step = LANES};
             butterfly(&at, a, b);
-            paired_twiddle_and_transpose(bins, twiddles, transposed + column, columns, rows);
+            paired_twiddle_and_transpose(bins, twiddles, transposed + column,
+                                         (size_t)afresh((ptrdiff_t)columns), rows);
         }
         transposed += (rows + HALF - 1) / HALF * columns;
     }
@@ -71,7 +72,8 @@ KERNEL void middle_pass(const tile_tables tile, real *transposed, size_t count, 
     for (count *= (tile.rows + HALF - 1) / HALF; count > 0; count--, transposed += step * a * b) {
         const real *twiddles = tile.middle_twiddles;
         for (real *first = transposed; first < transposed + step; first += LANES) {
-            ends at = {first, first + wrap, tile.inverse ? -step : step, first, first, step,
+            ends at = {first, first + wrap, afresh(tile.inverse ? -step : step),
+                       first, first,        afresh(step),
                        true,  twiddles};
             butterfly(&at, a, b);
             twiddles += (ptrdiff_t)2 * (a * b - 1);
@@ -88,7 +90,7 @@ KERNEL void last_pass(const tile_tables tile, const real *transposed, real *out,
     for (size_t row = 0, group = 0; count > 0; count--, transposed += (ptrdiff_t)a * b * LANES) {
         real *to = out + 2 * (group * tile.rows + paired_piece(row, tile.rows));
         ends at = {transposed, transposed, LANES,
-                   to,         to + wrap,  .out_step = tile.inverse ? -step : step};
+                   to,         to + wrap,  .out_step = afresh(tile.inverse ? -step : step)};
         butterfly(&at, a, b);
         if (++group == tile.groups) {
             group = 0;

@@ -12,7 +12,6 @@ void bundles_transform(const bundles_step *self, char *data) {
     const passes *core = self->core;
     const kernel_table *kernels = core->kernels;
     if (self->kind == FFTK_C2R && self->with.half > 0) {
-        kernels->join_ends(data + self->input, data, core->length, kernels->lanes);
         kernels->recombine_lanes(data + self->input, data, &self->with, core->places);
     } else if (self->kind == FFTK_C2R) {
         kernels->unfold_lanes(data + self->input, data, core->length, core->places);
@@ -20,7 +19,6 @@ void bundles_transform(const bundles_step *self, char *data) {
     passes_run(core, data, 0, core->count, data + self->scratch);
     if (self->kind == FFTK_R2C && self->with.half > 0) {
         kernels->recombine_lanes(data, data, &self->with, NULL);
-        kernels->split_ends(data, core->length, kernels->lanes);
     } else if (self->kind == FFTK_R2C) {
         kernels->fold_lanes(data, core->length);
     }

@@ -24,8 +24,7 @@ typedef struct {
 static void recombine_range(const void *context, size_t first, size_t end, unsigned worker) {
     (void)worker;
     const shared_bins *job = context;
-    job->self->kernels->recombine(job->in, job->out, &job->self->with, first + 1, end + 1,
-                                  job->next);
+    job->self->kernels->recombine(job->in, job->out, &job->self->with, first, end, job->next);
 }
 
 static void recombine(const real_even_step *self, const void *in, void *out, upcoming next) {
@@ -42,12 +41,8 @@ static void run_from_real(const step *base, const void *in, void *out, void *wor
         const bool is_aside = self->has_room && (uintptr_t)bins % CACHE_LINE != 0;
         char *pairs = is_aside ? (char *)work + self->paired->work_bytes : bins;
         self->paired->run(self->paired, samples, pairs, work, 1);
-        if (is_aside) {
-            put_complex(self->kernels, bins, 0, get_complex(self->kernels, pairs, 0));
-        }
         recombine(self, pairs, bins,
                   upcoming_item(base, samples, bins, self->is_stream && item + 1 < count));
-        self->kernels->split_ends(bins, self->with.half, 1);
     }
 }
 
@@ -56,7 +51,6 @@ static void run_to_real(const step *base, const void *in, void *out, void *work,
     char *pairs = (char *)work + self->paired->work_bytes;
     for (size_t item = 0; item < count; item++) {
         const char *bins = (const char *)in + item * base->in_bytes;
-        self->kernels->join_ends(bins, pairs, self->with.half, 1);
         char *samples = (char *)out + item * base->out_bytes;
         recombine(self, bins, pairs,
                   upcoming_item(base, bins, samples, self->is_stream && item + 1 < count));
@@ -71,19 +65,19 @@ static inline root recombination_factor(const problem *task, root w) {
 
 recombination recombination_build(planner *plan, const kernel_table *kernels, const problem *task) {
     const size_t count = size_min(task->length / 4 + MAX_LANES, task->length / 2);
-    void *factors = planner_table(plan, count, complex_bytes(kernels));
+    void *factors = planner_table(plan, count + 1, complex_bytes(kernels));
     const recombination built = {factors, task->length / 2,
-                                 task->inverse == (task->kind == FFTK_R2C)};
+                                 task->inverse == (task->kind == FFTK_R2C), task->kind == FFTK_C2R};
     root_table roots;
     if (!planner_roots(plan, task->length, &roots)) {
         return built;
     }
     const size_t quarter = task->length % 4 == 0 ? task->length / 4 : 0;
-    for (size_t k = 1; k <= count; k = 2 * k >= quarter && k + 1 < quarter ? quarter : k + 1) {
+    for (size_t k = 0; k <= count; k = 2 * k >= quarter && k + 1 < quarter ? quarter : k + 1) {
         const root w = roots_get(&roots, k);
-        put_complex(kernels, factors, k - 1, recombination_factor(task, w));
+        put_complex(kernels, factors, k, recombination_factor(task, w));
         if (2 * k < quarter) { /* one root serves two octants */
-            put_complex(kernels, factors, quarter - k - 1,
+            put_complex(kernels, factors, quarter - k,
                         recombination_factor(task, (root){-w.im, -w.re}));
         }
     }

@@ -23,7 +23,7 @@ static columns_kernel *find_kernel(const problem *task, const kernel_table *kern
     /* In a larger item the rows may evict each other, which strips avoid. */
     const bool suits = task->kind == FFTK_C2C && task->length <= MAX_FIXED_RADIX &&
                        task->inner > 1 && task->inner % half_lanes(kernels) == 0 &&
-                       task->length * task->inner * complex_bytes(kernels) <= NEAR_CACHE;
+                       task->length * task->inner * complex_bytes(kernels) <= MIDDLE_CACHE / 2;
     return suits ? OF_SAME_BUILD(short_columns, kernels)->by_radix[task->length] : NULL;
 }
 

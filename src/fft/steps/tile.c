@@ -23,9 +23,7 @@ enum { DIGIT = MAX_FIXED_RADIX + 1 };
 static void run_whole(const step *base, const void *in, void *out, void *work, size_t count) {
     (void)work;
     const tile_step *self = (const tile_step *)base;
-    for (size_t offset = 0; offset < count * base->in_bytes; offset += base->in_bytes) {
-        self->whole((const char *)in + offset, (char *)out + offset, self->tile.twiddles);
-    }
+    self->whole(in, out, count, self->tile.twiddles);
 }
 
 static void run_passes(const step *base, const void *in, void *out, void *work, size_t count) {
