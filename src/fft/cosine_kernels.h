@@ -16,6 +16,8 @@ typedef enum {
     EDGE_CROSS,  /* z[i] is x[2i] and x[down − 2i], times a twiddle; and the same from the end */
     EDGE_MIRROR, /* c[i] and c[down − i] are x[up + i]; only on the way in */
     EDGE_PART,   /* x[up + i] is c[2i]; only on the way out */
+    /* In: c[i] and c[start + i] are x[i] ± x[down − i]. Out: they are x[2i] and x[2i + 1] */
+    EDGE_HALVES,
     EDGE_FORMS
 } edge_form;
 

@@ -120,6 +120,23 @@ static void leave_part(const edge *shape, const void *in, void *out, size_t firs
     }
 }
 
+static void enter_halves(const edge *shape, const void *in, void *out, size_t first, size_t end) {
+    const edge own = *shape;
+    FOR_EACH_VECTOR(i, first, end) {
+        const vec rising = vec_load((const real *)in + i);
+        const vec falling = load_falling((const real *)in + own.down - i);
+        vec_store((real *)out + i, rising + falling);
+        vec_store((real *)out + own.start + i, rising - falling);
+    }
+}
+
+static void leave_halves(const edge *shape, const void *in, void *out, size_t first, size_t end) {
+    const real *odd = (const real *)in + shape->start;
+    FOR_EACH_VECTOR(i, first, end) {
+        cvec_store((real *)out + 2 * i, (cvec){vec_load((const real *)in + i), vec_load(odd + i)});
+    }
+}
+
 static void enter_lanes(const lane_edge *shape, const void *in, void *out, ptrdiff_t step) {
     const lane_edge own = *shape;
     const real *signal = in;
@@ -239,11 +256,13 @@ extern const cosine_table VECTOR_NAME(cosines);
 const cosine_table VECTOR_NAME(cosines) = {{[EDGE_DEAL] = enter_deal,
                                             [EDGE_FAN] = enter_fan,
                                             [EDGE_CROSS] = enter_cross,
-                                            [EDGE_MIRROR] = enter_mirror},
+                                            [EDGE_MIRROR] = enter_mirror,
+                                            [EDGE_HALVES] = enter_halves},
                                            {[EDGE_DEAL] = leave_deal,
                                             [EDGE_FAN] = leave_fan,
                                             [EDGE_CROSS] = leave_cross,
-                                            [EDGE_PART] = leave_part},
+                                            [EDGE_PART] = leave_part,
+                                            [EDGE_HALVES] = leave_halves},
                                            enter_lanes,
                                            leave_lanes,
                                            matrix_rows,

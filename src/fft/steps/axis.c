@@ -12,7 +12,8 @@ recipe axis_choose(const planner *plan, const problem *task) {
         tile_offer,     rader_offer,   decimated_offer, short_columns_offer, NULL};
     static step_offer *const spaced[] = {bundles_offer, columns_offer, staged_offer, NULL};
     static step_offer *const cosine[] = {cosine_matrix_offer, cosine_row_offer,
-                                         cosine_bundles_offer, staged_offer, NULL};
+                                         cosine_halves_offer, cosine_bundles_offer,
+                                         staged_offer,        NULL};
     step_offer *const *algorithms = kind_is_real_to_real(task->kind) ? cosine
                                     : task->is_spaced                ? spaced
                                                                      : dense;

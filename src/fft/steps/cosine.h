@@ -26,6 +26,11 @@ typedef struct {
 
 cosine_method cosine_method_for(const problem *task) PRIVATE(cosine_method_for);
 
+/* One signal: the edges of the method around a core that is already built. */
+const step *cosine_row_around(planner *plan, const problem *task, const kernel_table *kernels,
+                              const cosine_method *method, const step *core)
+    PRIVATE(cosine_row_around);
+
 static inline root cosine_twiddle(const cosine_method *method, const root_table *roots, size_t i) {
     const size_t power = method->first_root + i * method->root_step;
     return root_directed(roots_get(roots, power < method->order ? power : power - method->order),

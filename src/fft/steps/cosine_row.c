@@ -74,29 +74,33 @@ static void add_twiddles(planner *plan, const cosine_method *method, cosine_row_
     }
 }
 
-static const step *build(planner *plan, const problem *task, const recipe *chosen) {
-    const kernel_table *kernels = chosen->kernels;
-    const cosine_method method = cosine_method_for(task);
+const step *cosine_row_around(planner *plan, const problem *task, const kernel_table *kernels,
+                              const cosine_method *method, const step *core) {
     cosine_row_step *self = planner_node(plan, sizeof *self);
-    const step *core = axis_build(plan, &method.core);
-    if (core == NULL) {
+    if (self == NULL || core == NULL) {
         return NULL;
     }
     /* The exit may read one real past the core's output. */
     const size_t room = work_part(1, size_max(core->in_bytes, core->out_bytes) + sizeof(double));
-    const size_t after = size_add(core->work_bytes, room);
+    const size_t after =
+        size_add(core->work_bytes, method->entry.bulk.form == EDGE_HALVES ? 0 : room);
     *self = (cosine_row_step){step_for(task, kernels, run, size_add(after, room)),
                               kernels,
                               core,
-                              method.entry,
-                              method.exit,
-                              cosine_kernels(kernels)->enter[method.entry.bulk.form],
-                              cosine_kernels(kernels)->leave[method.exit.bulk.form],
+                              method->entry,
+                              method->exit,
+                              cosine_kernels(kernels)->enter[method->entry.bulk.form],
+                              cosine_kernels(kernels)->leave[method->exit.bulk.form],
                               core->work_bytes,
                               after,
                               planner_workers(plan, threads_worth(task->threads, room))};
-    add_twiddles(plan, &method, self);
+    add_twiddles(plan, method, self);
     return &self->base;
+}
+
+static const step *build(planner *plan, const problem *task, const recipe *chosen) {
+    const cosine_method method = cosine_method_for(task);
+    return cosine_row_around(plan, task, chosen->kernels, &method, axis_build(plan, &method.core));
 }
 
 void cosine_row_offer(const planner *plan, const problem *task, const kernel_table *kernels,

@@ -34,7 +34,7 @@ START_TEST(short_rows_and_columns) {
 END_TEST
 
 START_TEST(long_signals) {
-    static const size_t lengths[] = {127, 250, 405, 1009, 1024, 2018, 4097};
+    static const size_t lengths[] = {127, 250, 405, 1009, 1024, 1125, 2018, 4097};
     for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++) {
         check_along(kind_of(_i), 1, lengths[i], 1);
     }
