@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "unit/engine/trial.h"
@@ -154,9 +155,26 @@ START_TEST(the_threads_round_as_the_caller_does_now) {
 }
 END_TEST
 
+/* However slow the machine is, a pause comes in which the threads use next to no processor time. */
+START_TEST(the_threads_fall_asleep_and_wake_again) {
+    const rivals both = start_rivals();
+    const struct timespec pause = {.tv_nsec = 50000000};
+    bool is_idle = false;
+    for (int round = 0; round < 40 && !is_idle; round++) {
+        const clock_t before = clock();
+        ck_assert_int_eq(nanosleep(&pause, NULL), 0);
+        is_idle = clock() - before < CLOCKS_PER_SEC / 1000;
+    }
+    ck_assert(is_idle);
+    ck_assert(agree(&both));
+    end_rivals(both);
+}
+END_TEST
+
 void add_tests(TCase *cases) {
     tcase_add_loop_test(cases, so_does_a_cosine_transform, 0, 8);
     tcase_add_test(cases, a_child_runs_and_destroys_what_it_inherits);
+    tcase_add_test(cases, the_threads_fall_asleep_and_wake_again);
     tcase_add_test(cases, the_threads_round_as_the_caller_does_now);
     tcase_add_loop_test(cases, any_thread_count_gives_the_same_bits, 0, 11 * KINDS);
     tcase_add_test(cases, threads_fill_the_same_twiddles);
