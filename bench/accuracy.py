@@ -7,6 +7,7 @@ a time, since the error of a few values is mostly chance.
 """
 
 import ctypes
+import functools
 import sys
 from typing import Any, Callable
 
@@ -15,7 +16,8 @@ import scipy.fft
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-KINDS = ("fft", "rfft", "irfft")
+# In the order of fftk_kind.
+KINDS = ("fft", "rfft", "irfft", *(f"{name}{type_}" for name in ("dct", "dst") for type_ in "1234"))
 LEAST_POINTS = 8192
 LENGTHS = [
     *range(2, 1025),
@@ -32,7 +34,8 @@ class Spec(ctypes.Structure):
         ("axis_count", ctypes.c_size_t),
         ("axes", ctypes.c_void_p),
         ("threads", ctypes.c_uint),
-        ("reserved", ctypes.c_size_t * 8),
+        ("strides", ctypes.c_void_p * 2),
+        ("reserved", ctypes.c_size_t * 6),
     ]
 
 
@@ -51,16 +54,21 @@ def transform_rows(library: ctypes.CDLL, kind: str, length: int, rows: Array, li
     return result
 
 
+def scipy_function(kind: str) -> Callable[..., Array]:
+    function: Callable[..., Array] = getattr(scipy.fft, kind.rstrip("1234"))
+    return functools.partial(function, type=int(kind[-1])) if kind[-1].isdigit() else function
+
+
 def errors(library: ctypes.CDLL, kind: str, length: int, real: type) -> tuple[float, float]:
     """Return fftk's error and pocketfft's, in epsilons."""
     random = np.random.default_rng(length)
     shape = (-(-LEAST_POINTS // length), length // 2 + 1 if kind == "irfft" else length)
     rows: Array = random.standard_normal(shape).astype(real)
-    if kind != "rfft":
+    if kind in ("fft", "irfft"):
         rows = rows + 1j * random.standard_normal(shape).astype(real)
-    function: Callable[..., Array] = getattr(scipy.fft, kind)
-    exact = function(rows.astype(np.longdouble if kind == "rfft" else np.clongdouble), length)
-    theirs = function(rows, length)
+    function = scipy_function(kind)
+    exact = function(rows.astype(np.promote_types(rows.dtype, np.longdouble)), n=length)
+    theirs = function(rows, n=length)
     ours = transform_rows(library, kind, length, rows, theirs)
     unit = np.linalg.norm(exact) * np.finfo(real).eps
     return float(np.linalg.norm(ours - exact) / unit), float(np.linalg.norm(theirs - exact) / unit)

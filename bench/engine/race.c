@@ -14,7 +14,7 @@ enum { LEAST_ROUNDS = 9, PLANNING_ROUNDS = 3 };
 static const double MOST_DISAGREEMENT[RUNNERS] = {12, 12, 10000};
 /* Many short rounds find the moments when nothing else disturbs the processor. Two threads need
  * long ones, since an idle core is slow to come up to speed. */
-static const double ROUND_SECONDS = 0.001, THREAD_ROUND_SECONDS = 0.15, RACE_SECONDS = 1;
+static const double ROUND_SECONDS = 0.001, THREAD_ROUND_SECONDS = 0.08, RACE_SECONDS = 0.5;
 
 typedef struct {
     fftk_spec spec;
