@@ -8,8 +8,8 @@
 
 #include "base/checked.h"
 #include "base/memory.h"
+#include "tensor/arithmetic.h"
 #include "tensor/convert.h"
-#include "tensor/multiply.h"
 
 enum {
     MOST_DIRECT_TAPS = 32,

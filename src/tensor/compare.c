@@ -3,8 +3,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "tensor/arithmetic.h"
 #include "tensor/integer.h"
-#include "tensor/multiply.h"
 #include "tensor/part.h"
 
 void comparison_types(dtype given, dtype reference, dtype types[2]) {

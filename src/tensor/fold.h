@@ -3,7 +3,7 @@
 #ifndef TENSOR_FOLD_H
 #define TENSOR_FOLD_H
 
-#include "tensor/multiply_kernels.h"
+#include "tensor/arithmetic_kernels.h"
 
 /* Matrices of fewer elements are folded side by side, to fill the vectors. */
 enum { FOLD_SMALL_MATRIX = 512 };

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tensor/arithmetic.h"
 #include "tensor/fold.h"
 #include "tensor/matmul.h"
-#include "tensor/multiply.h"
 #include "unit/tensor.h"
 
 typedef struct {
@@ -256,7 +256,7 @@ START_TEST(folds_rows) {
         {1, 1, 1}, {37, 2, 1}, {9, 7, 3}, {3, 1001, 1}, {2, 19, 50}};
     use_isa(_i);
     uint64_t state = 1;
-    const multiply_kernels *kernels = multiply_kernels_for(FFTK_DOUBLE);
+    const arithmetic_kernels *kernels = arithmetic_kernels_for(FFTK_DOUBLE);
     for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
         check_fold(kernels->add, wide_sum, shapes[i], &state);
         check_fold(kernels->least, fminl, shapes[i], &state);

@@ -13,8 +13,8 @@
 #include "jobs/run/stage.h"
 #include "jobs/transform/transform.h"
 #include "signal/kernels.h"
+#include "tensor/arithmetic.h"
 #include "tensor/copy.h"
-#include "tensor/multiply.h"
 #include "tensor/part.h"
 
 enum {

@@ -4,7 +4,7 @@
 
 #include "io/sink.h"
 #include "io/source.h"
-#include "tensor/multiply.h"
+#include "tensor/arithmetic.h"
 
 typedef struct {
     source *inputs[2];

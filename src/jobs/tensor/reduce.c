@@ -8,9 +8,9 @@
 #include "base/checked.h"
 #include "base/memory.h"
 #include "jobs/run/runner.h"
+#include "tensor/arithmetic.h"
 #include "tensor/convert.h"
 #include "tensor/fold.h"
-#include "tensor/multiply.h"
 
 /* Each round leaves at most one row in so many. */
 enum { LEAST_TILE_ROWS = 16, TILE_ELEMENTS = 1 << 16 };
@@ -42,7 +42,7 @@ static bool takes_magnitudes(reduction kind) {
 }
 
 static elementwise_kernel *combining_kernel(reduction kind) {
-    const multiply_kernels *kernels = multiply_kernels_for(FFTK_DOUBLE);
+    const arithmetic_kernels *kernels = arithmetic_kernels_for(FFTK_DOUBLE);
     return takes_magnitudes(kind) ? kernels->hypotenuse
            : kind == REDUCE_MIN   ? kernels->least
            : kind == REDUCE_MAX   ? kernels->greatest

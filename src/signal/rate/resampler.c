@@ -9,8 +9,8 @@
 #include "signal/frame_fft.h"
 #include "signal/kernels.h"
 #include "signal/rate/interpolator.h"
+#include "tensor/arithmetic.h"
 #include "tensor/convert.h"
-#include "tensor/multiply.h"
 
 struct resampler {
     resampler_info info;
@@ -18,7 +18,7 @@ struct resampler {
     dtype type, bin_type;
     frame_fft forward, inverse;
     interpolator between;
-    const multiply_kernels *products;
+    const arithmetic_kernels *products;
 
     /* For the bins from 0 up, and then for as many below 0 if the samples are complex. */
     size_t side_bins;
@@ -102,7 +102,7 @@ bool resampler_create(const rate_leg *leg, dtype type, oscillator shift, const r
         .leg = *leg,
         .type = type,
         .bin_type = {type.part, true},
-        .products = multiply_kernels_for(dtype_precision(type)),
+        .products = arithmetic_kernels_for(dtype_precision(type)),
         .shift = shift};
     if ((leg->method != LEG_COPY && !prepare_filter(self, limits)) ||
         (shift.turn != 0 && !prepare_shift(self, limits->report))) {

@@ -4,7 +4,7 @@
 
 #include "jobs/transform/factors.h"
 #include "jobs/transform/out_of_core/long_ends.h"
-#include "tensor/multiply.h"
+#include "tensor/arithmetic.h"
 
 static fftk_direction opposite(fftk_direction direction) {
     return direction == FFTK_FORWARD ? FFTK_INVERSE : FFTK_FORWARD;

@@ -1,9 +1,9 @@
 /* Elementwise arithmetic on a working type, real or complex. `to` may be either operand. */
-#ifndef TENSOR_MULTIPLY_H
-#define TENSOR_MULTIPLY_H
+#ifndef TENSOR_ARITHMETIC_H
+#define TENSOR_ARITHMETIC_H
 
+#include "tensor/arithmetic_kernels.h"
 #include "tensor/dtype.h"
-#include "tensor/multiply_kernels.h"
 
 typedef enum {
     ARITHMETIC_MULTIPLY,
@@ -24,6 +24,6 @@ static inline void subtract(dtype type, void *to, const void *a, const void *b, 
 }
 
 /* For a caller with many short runs: choosing the kernels costs as much as one of them. */
-const multiply_kernels *multiply_kernels_for(fftk_precision precision);
+const arithmetic_kernels *arithmetic_kernels_for(fftk_precision precision);
 
 #endif

@@ -1,5 +1,5 @@
-#ifndef TENSOR_MULTIPLY_KERNELS_H
-#define TENSOR_MULTIPLY_KERNELS_H
+#ifndef TENSOR_ARITHMETIC_KERNELS_H
+#define TENSOR_ARITHMETIC_KERNELS_H
 
 #include <stddef.h>
 
@@ -13,6 +13,6 @@ typedef struct {
     elementwise_kernel *divide_real, *divide_complex;
     elementwise_kernel *least, *greatest; /* NaN if either is */
     elementwise_kernel *hypotenuse;
-} multiply_kernels;
+} arithmetic_kernels;
 
 #endif

@@ -1,4 +1,4 @@
-#include "tensor/multiply_kernels.h"
+#include "tensor/arithmetic_kernels.h"
 
 #include <stdbool.h>
 
@@ -123,4 +123,4 @@ KERNEL void apply(operation what, real *to, const real *a, const real *b, size_t
 OPERATIONS(DEFINITION)
 
 #define MEMBER(name, what) .name = (name),
-const multiply_kernels VECTOR_NAME(multipliers) = {OPERATIONS(MEMBER)};
+const arithmetic_kernels VECTOR_NAME(calculators) = {OPERATIONS(MEMBER)};
