@@ -27,8 +27,9 @@ static void write_blocks(const char *path, const sink_request *request, const la
     const size_t total = layout_elements(tensor);
     const size_t blocks = size_ceil_div(total, BLOCK);
     sink *output = NULL;
-    ck_assert(
-        sink_open(path, request, &delivered, &(resources){3, 1 << 18, &problems, NULL}, &output));
+    ck_assert(sink_open(path, request, &delivered,
+                        &(resources){.threads = 3, .memory = 1 << 18, .report = &problems},
+                        &output));
     ck_assert(sink_is_seekable(output) == (how != OF_UNKNOWN_LENGTH));
     for (size_t block = 0; block < blocks; block++) {
         const size_t first = (how == BACKWARDS ? blocks - 1 - block : block) * BLOCK;
@@ -60,7 +61,8 @@ START_TEST(a_tensor_with_a_part_missing_is_not_committed) {
     const layout tensor = sample_layout(0, ORDER_C);
     sink *output = NULL;
     ck_assert(sink_open("out", &(sink_request){0}, &tensor,
-                        &(resources){1, 1 << 20, &problems, NULL}, &output));
+                        &(resources){.threads = 1, .memory = 1 << 20, .report = &problems},
+                        &output));
     ck_assert(sink_write(output, (int32_t[]){1}, 1));
     ck_assert(!sink_commit(output));
     ck_assert_int_ne(access("out", F_OK), 0);
@@ -74,7 +76,8 @@ START_TEST(column_names_stay_text) {
     report problems = {0};
     sink *output = NULL;
     ck_assert(sink_open("out", &(sink_request){.format = FORMAT_CSV, .column_names = names},
-                        &tensor, &(resources){1, 1 << 20, &problems, NULL}, &output));
+                        &tensor, &(resources){.threads = 1, .memory = 1 << 20, .report = &problems},
+                        &output));
     ck_assert(sink_write(output, (int32_t[]){0, 1, 2}, 3) && sink_commit(output));
     assert_file_holds("out", wanted, strlen(wanted));
 }
@@ -100,7 +103,8 @@ static void write_signal(const source_info *signal, complex_part part, delivery 
     report problems = {.warn = fail_on_warning};
     const sink_request request = {.format = FORMAT_WAV, .part = part, .signal = signal};
     sink *output = NULL;
-    ck_assert_msg(sink_open("out", &request, &delivered, &(resources){1, 1 << 20, &problems, NULL},
+    ck_assert_msg(sink_open("out", &request, &delivered,
+                            &(resources){.threads = 1, .memory = 1 << 20, .report = &problems},
                             &output) &&
                       sink_write(output, elements, count) && sink_commit(output),
                   "%s", problems.cause);
@@ -141,7 +145,8 @@ START_TEST(a_signal_comes_back_from_a_wav_as_it_was) {
     source *input = NULL;
     void *loaded = NULL;
     const dtype type = {SCALAR_FLOAT64, signal->layout.type.is_complex};
-    ck_assert(source_open("out", &(source_request){0}, &(resources){1, 1 << 20, &problems, NULL},
+    ck_assert(source_open("out", &(source_request){0},
+                          &(resources){.threads = 1, .memory = 1 << 20, .report = &problems},
                           &input));
     ck_assert(source_reorder(input, signal->layout.order) && source_load(input, type, &loaded));
     const source_info *info = source_describe(input);
@@ -162,7 +167,8 @@ START_TEST(decibels_keep_the_names_but_not_the_units_or_the_centre) {
     write_signal(&two_aerials, PART_DB, APPENDED);
     report problems = {.warn = fail_on_warning};
     source *input = NULL;
-    ck_assert(source_open("out", &(source_request){0}, &(resources){1, 1 << 20, &problems, NULL},
+    ck_assert(source_open("out", &(source_request){0},
+                          &(resources){.threads = 1, .memory = 1 << 20, .report = &problems},
                           &input));
     const source_info *info = source_describe(input);
     ck_assert(!info->layout.type.is_complex && info->center_frequency == 0);

@@ -47,9 +47,11 @@ static void feed_open(feed *from, bool is_piped) {
     } else {
         save_file("in", from->elements, layout_bytes(&from->tensor));
     }
-    ck_assert_msg(source_open(is_piped ? from->path : "in", request,
-                              &(resources){3, 1 << 18, &from->problems, NULL}, &from->input),
-                  "%s", from->problems.cause);
+    ck_assert_msg(
+        source_open(is_piped ? from->path : "in", request,
+                    &(resources){.threads = 3, .memory = 1 << 18, .report = &from->problems},
+                    &from->input),
+        "%s", from->problems.cause);
 }
 
 typedef double expectation(const layout *file, size_t place);
@@ -162,7 +164,9 @@ START_TEST(a_live_pipe_is_read_as_it_arrives) {
     (void)snprintf(path, sizeof path, "/dev/fd/%d", ends[0]);
     const source_request request = {
         .has_type = true, .type = {SCALAR_INT8, false}, .interleaved = 2, .mono = true};
-    ck_assert(source_open(path, &request, &(resources){1, 1 << 20, &problems, NULL}, &input));
+    ck_assert(source_open(path, &request,
+                          &(resources){.threads = 1, .memory = 1 << 20, .report = &problems},
+                          &input));
     ck_assert_uint_eq(source_ready(input), 2);
     ck_assert(source_read(input, float64, values, 2, &got) && got == 2);
     ck_assert(values[0] == 2 && values[1] == 6);

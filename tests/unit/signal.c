@@ -144,8 +144,8 @@ START_TEST(mel_filters_are_triangles) {
     fill_noise(type, power, LONGEST);
     report problems = {0};
     mel_bank bank;
-    ck_assert(mel_bank_create(&bank, &(mel_spec){MELS, 0, 4000, MEL_HTK, MEL_EQUAL_HEIGHT}, size,
-                              8000, dtype_precision(type), &problems));
+    ck_assert(mel_bank_create(&bank, &(mel_spec){MELS, 0, 4000, MEL_HTK, MEL_EQUAL_HEIGHT, false},
+                              size, 8000, dtype_precision(type), &problems));
     mel_bank_apply(&bank, mels, power);
     for (size_t mel = 0; mel < MELS; mel++) {
         double corners[3];
