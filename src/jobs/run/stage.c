@@ -289,14 +289,14 @@ bool stage_add(source **input, const stage_spec *spec) {
         }
         return report_no_memory(limits->report);
     }
-    *self = (stage){.spec = *spec,
-                    .earlier = source_fresh_stage(*input, &methods),
-                    .lending = PTHREAD_MUTEX_INITIALIZER,
-                    .returned = PTHREAD_COND_INITIALIZER};
+    *self = (stage){
+        .spec = *spec, .lending = PTHREAD_MUTEX_INITIALIZER, .returned = PTHREAD_COND_INITIALIZER};
     if (!plan_stage(self, *input)) {
         release_stage(self);
         return false;
     }
+    /* Only now, since planning may have spooled that stage's result and released it. */
+    self->earlier = source_fresh_stage(*input, &methods);
     source_info info = describe_result(self);
     const bool is_seekable = source_is_seekable(*input);
     if (spec->rows == 0 || self->frames.walk == WALK_ACROSS) {
