@@ -54,22 +54,9 @@ typedef struct {
 /* The signal's vectors are `step` reals apart. */
 typedef void lane_edge_kernel(const lane_edge *shape, const void *in, void *out, ptrdiff_t step);
 
-/* The longest transform that is done as a product with its matrix. */
-enum { MATRIX_PITCH = 16 };
-
-typedef struct {
-    const void *entries; /* what sample n adds to result k, at n·MATRIX_PITCH + k */
-    size_t length;
-    ptrdiff_t in_step, out_step; /* in reals, from row to row */
-} short_matrix;
-
-/* For `count` rows of one or two vectors, or for at least a vector of adjacent columns. */
-typedef void matrix_kernel(const short_matrix *matrix, const void *in, void *out, size_t count);
-
 typedef struct {
     edge_kernel *enter[EDGE_FORMS], *leave[EDGE_FORMS];
     lane_edge_kernel *enter_lanes, *leave_lanes;
-    matrix_kernel *matrix_rows, *matrix_columns;
 } cosine_table;
 
 #endif

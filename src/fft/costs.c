@@ -76,7 +76,8 @@ static double bundle_moving_cost(const kernel_table *kernels, const problem *tas
     const size_t reals = task->kind == FFTK_C2C ? 2 * task->length : task->length;
     const double one_by_one = 3 * (double)lanes;
     if (is_in_rows(side)) {
-        return reals >= lanes ? vector_cost(kernels, 3 + 1.25 * log2((double)lanes)) : one_by_one;
+        const double rounds = (has_wide_vectors(kernels) ? 1.7 : 1.25) * log2((double)lanes);
+        return reals >= lanes ? vector_cost(kernels, 3 + rounds) : one_by_one;
     }
     const double rest = count % lanes != 0 ? one_by_one / (double)size_ceil_div(count, lanes) : 0;
     return vector_cost(kernels, 5) + (is_in_columns(side) ? rest : one_by_one);
@@ -100,12 +101,13 @@ double cosine_halves_cost(const kernel_table *kernels, size_t length, double hal
     return halves + vector_cost(kernels, 2) * ((double)length / (double)kernels->lanes) + 80;
 }
 
-double cosine_matrix_cost(const kernel_table *kernels, const problem *task, bool takes_rows) {
+double real_matrix_cost(const kernel_table *kernels, const problem *task, size_t results,
+                        bool takes_rows) {
     const size_t length = task->length;
     const size_t lanes = kernels->lanes;
     const double products =
         takes_rows
-            ? (double)(length * size_ceil_div(length, lanes))
+            ? (double)(length * size_ceil_div(results, lanes))
             : (double)(length * size_round_up(length, 8) * size_ceil_div(task->inner, lanes)) /
                   (double)task->inner;
     return vector_cost(kernels, 0.5 * products);

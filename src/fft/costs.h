@@ -36,8 +36,6 @@ double bundles_cost(const kernel_table *kernels, const problem *task, size_t len
                     double passes) PRIVATE(bundles_cost);
 double cosine_halves_cost(const kernel_table *kernels, size_t length, double halves)
     PRIVATE(cosine_halves_cost);
-double cosine_matrix_cost(const kernel_table *kernels, const problem *task, bool takes_rows)
-    PRIVATE(cosine_matrix_cost);
 double cosine_row_cost(const kernel_table *kernels, size_t length, double core)
     PRIVATE(cosine_row_cost);
 double decimated_cost(const kernel_table *kernels, size_t radix, size_t length, double row,
@@ -50,6 +48,8 @@ double rader_cost(const kernel_table *kernels, size_t cycle_length, double cycle
     PRIVATE(rader_cost);
 double real_even_cost(const kernel_table *kernels, size_t half, double paired)
     PRIVATE(real_even_cost);
+double real_matrix_cost(const kernel_table *kernels, const problem *task, size_t results,
+                        bool takes_rows) PRIVATE(real_matrix_cost);
 double real_odd_cost(const kernel_table *kernels, size_t length, double whole)
     PRIVATE(real_odd_cost);
 double short_columns_cost(const kernel_table *kernels, size_t length) PRIVATE(short_columns_cost);

@@ -18,7 +18,7 @@ enum {
     /* The most terms that a direct butterfly adds in a row. */
     SHORT_SUM = 14,
     MAX_LANES = 16,
-    TILE_SHAPES = 16,
+    TILE_SHAPES = 19,
     SMALLEST_CHIRP_HEAD = 8
 };
 

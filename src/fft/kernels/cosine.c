@@ -1,13 +1,9 @@
-/* The edges and matrices of the cosine and sine transforms. No edge works in place, so the last
- * vector of a range may overlap the one before it. */
+/* The edges of the cosine and sine transforms. No edge works in place. */
 #include "fft/cosine_kernels.h"
+#include "fft/kernels/each_vector.h"
 #include "fft/kernels/split.h"
 
 #define LANE_REVERSED(i) (LANES - 1 - (i))
-
-#define FOR_EACH_VECTOR(i, first, end)                                                             \
-    for (size_t next = (first), i = next; next < (end);                                            \
-         next += LANES, i = next + LANES <= (end) ? next : (end)-LANES)
 
 KERNEL vec reversed(vec value) {
     return SHUFFLE(value, value, LANE_REVERSED);
@@ -172,86 +168,6 @@ static void leave_lanes(const lane_edge *shape, const void *in, void *out, ptrdi
     }
 }
 
-/* So many sums at once hide the latency of each. */
-enum { SUMS = 4 };
-
-KERNEL void multiply_rows(const short_matrix own, const real *in, real *out, size_t count,
-                          const size_t vectors) {
-    const size_t second = own.length - LANES;
-    for (size_t first = 0; first < count; first += SUMS) {
-        ptrdiff_t rows[SUMS]; /* spare ones repeat the last */
-        vec sums[SUMS][2];
-        UNROLLED
-        for (size_t i = 0; i < SUMS; i++) {
-            rows[i] = (ptrdiff_t)(first + i < count ? first + i : count - 1);
-            sums[i][0] = sums[i][1] = (vec){0};
-        }
-        for (size_t n = 0; n < own.length; n++) {
-            const real *entries = (const real *)own.entries + n * MATRIX_PITCH;
-            UNROLLED
-            for (size_t i = 0; i < SUMS * vectors; i++) {
-                sums[i % SUMS][i / SUMS] +=
-                    vec_load(entries + i / SUMS * second) * (in + rows[i % SUMS] * own.in_step)[n];
-            }
-        }
-        UNROLLED
-        for (size_t i = 0; i < SUMS * vectors; i++) {
-            vec_store(out + rows[i % SUMS] * own.out_step + i / SUMS * second,
-                      sums[i % SUMS][i / SUMS]);
-        }
-    }
-}
-
-static void matrix_rows(const short_matrix *matrix, const void *in, void *out, size_t count) {
-    if (matrix->length == LANES) {
-        multiply_rows(*matrix, in, out, count, 1);
-    } else {
-        multiply_rows(*matrix, in, out, count, 2);
-    }
-}
-
-KERNEL void load_column(const short_matrix *own, const real *in, vec *samples) {
-    for (size_t n = 0; n < own->length; n++) {
-        samples[n] = vec_load(in + (ptrdiff_t)n * own->in_step);
-    }
-}
-
-static void matrix_columns(const short_matrix *matrix, const void *in, void *out, size_t count) {
-    enum { RESULTS = 2 * SUMS };
-    const short_matrix own = *matrix;
-    /* The last vector may overlap the one before it, which in place would have changed it. */
-    vec last[MATRIX_PITCH];
-    vec other[MATRIX_PITCH];
-    load_column(&own, (const real *)in + count - LANES, last);
-    FOR_EACH_VECTOR(column, 0, count) {
-        const vec *samples = column + LANES == count ? last : other;
-        if (samples == other) {
-            load_column(&own, (const real *)in + column, other);
-        }
-        for (size_t first = 0; first < own.length; first += RESULTS) {
-            vec sums[RESULTS];
-            UNROLLED
-            for (size_t k = 0; k < RESULTS; k++) {
-                sums[k] = (vec){0};
-            }
-            for (size_t n = 0; n < own.length; n++) {
-                UNROLLED
-                for (size_t k = 0; k < RESULTS; k++) {
-                    sums[k] +=
-                        samples[n] * ((const real *)own.entries)[n * MATRIX_PITCH + first + k];
-                }
-            }
-            UNROLLED
-            for (size_t k = 0; k < RESULTS; k++) {
-                if (first + k < own.length) {
-                    vec_store((real *)out + column + (ptrdiff_t)(first + k) * own.out_step,
-                              sums[k]);
-                }
-            }
-        }
-    }
-}
-
 extern const cosine_table VECTOR_NAME(cosines);
 const cosine_table VECTOR_NAME(cosines) = {{[EDGE_DEAL] = enter_deal,
                                             [EDGE_FAN] = enter_fan,
@@ -264,6 +180,4 @@ const cosine_table VECTOR_NAME(cosines) = {{[EDGE_DEAL] = enter_deal,
                                             [EDGE_PART] = leave_part,
                                             [EDGE_HALVES] = leave_halves},
                                            enter_lanes,
-                                           leave_lanes,
-                                           matrix_rows,
-                                           matrix_columns};
+                                           leave_lanes};

@@ -10,7 +10,7 @@ rows_kernel *const VECTOR_NAME(short_rows)[MAX_FIXED_RADIX + 1] = {NULL};
 /* Rows of 3 are too short to transpose. But half a vector of them is three whole vectors, in which
  * each lane has each place in a row once. So blends and a rotation sort them. */
 enum { BLENDED = 3 };
-#define BLENDS(length) ((length) == BLENDED && HALF > BLENDED)
+#define BLENDS(length) ((length) == BLENDED && HALF > BLENDED && !VECTOR_DOUBLE)
 
 #if VECTOR_DOUBLE
 typedef int64_t lane_mask __attribute__((vector_size(VECTOR_BYTES)));

@@ -68,7 +68,8 @@ KERNEL void run(const real *in, real *out, size_t count, const cvec *twiddles, c
 }
 
 /* Larger tiles would not stay in the registers. */
-#define SUITS(rows, columns) ((columns) >= HALF && (rows) * (columns) <= 32 * HALF)
+#define SUITS(rows, columns)                                                                       \
+    ((columns) >= HALF && (rows) >= HALF && (rows) * (columns) <= 32 * HALF)
 #define DEFINE_ONE(name, inverse, rows, columns)                                                   \
     static void name##_##rows##x##columns(const void *in, void *out, size_t count,                 \
                                           const void *twiddles) {                                  \
@@ -79,9 +80,9 @@ KERNEL void run(const real *in, real *out, size_t count, const cvec *twiddles, c
 #define DEFINE(rows, columns)                                                                      \
     DEFINE_ONE(forward, false, rows, columns) DEFINE_ONE(inverse, true, rows, columns)
 #define POWERS_OF_2(X) X(4, 2) X(4, 4) X(8, 4) X(8, 8) X(16, 8) X(16, 16)
-#define TIMES_3(X) X(6, 4) X(6, 6) X(12, 4) X(9, 8) X(12, 8) X(12, 12) X(16, 12)
-#define TIMES_5(X) X(10, 4) X(15, 4) X(10, 8)
-#define SHAPES(X) POWERS_OF_2(X) TIMES_3(X) TIMES_5(X)
+#define TIMES_3(X) X(4, 3) X(6, 4) X(6, 6) X(12, 4) X(9, 8) X(12, 8) X(12, 12) X(16, 12)
+#define TIMES_5(X) X(5, 3) X(10, 4) X(15, 4) X(10, 8)
+#define SHAPES(X) POWERS_OF_2(X) TIMES_3(X) TIMES_5(X) X(7, 2)
 SHAPES(DEFINE)
 
 #define ROW(rows, columns)                                                                         \
