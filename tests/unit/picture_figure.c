@@ -9,7 +9,8 @@
 #include "unit/picture.h"
 
 void set_up(bench *test) {
-    *test = (bench){.path = "picture-XXXXXX", .limits = {1, SIZE_MAX, &test->problems}};
+    *test = (bench){.path = "picture-XXXXXX",
+                    .limits = {.threads = 1, .memory = SIZE_MAX, .report = &test->problems}};
     ck_assert_int_eq(close(mkstemp(test->path)), 0);
 }
 
