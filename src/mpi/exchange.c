@@ -4,10 +4,10 @@
  * in turn, each row by row. A call moves a limited piece of every stream, so that the buffers stay
  * small, and no count passes the range of an int. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "mpi/state.h"
+#include "tensor/copy.h"
 
 enum { LEAST_BUFFER_BYTES = 1 << 20, BUFFERS_IN_SHARE = 16, MOST_BUFFER_BYTES = 1 << 30 };
 
@@ -88,10 +88,12 @@ static void copy_piece(const stream *flow, char *elements, size_t first, size_t 
                        bool packs) {
     for (size_t done = 0; done < count;) {
         const runs next = find_runs(flow, elements, first + done, count - done);
-        for (size_t i = 0; i < next.count; i++, done += next.bytes) {
-            char *const spread = next.at + i * next.step;
-            memcpy(packs ? packed + done : spread, packs ? spread : packed + done, next.bytes);
+        if (packs) {
+            copy_runs(packed + done, next.bytes, next.at, next.step, next.count, next.bytes);
+        } else {
+            copy_runs(next.at, next.step, packed + done, next.bytes, next.count, next.bytes);
         }
+        done += next.count * next.bytes;
     }
 }
 

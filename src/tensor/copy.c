@@ -91,6 +91,27 @@ static void copy_tiles(const copy_kernels *kernels, char *to, const char *from, 
     }
 }
 
+void copy_runs(void *to, size_t to_step, const void *from, size_t from_step, size_t count,
+               size_t bytes) {
+    /* Inlined for the short runs that are common, which a call of memcpy would take longer over. */
+#define RUNS_OF(size)                                                                              \
+    for (size_t i = 0; i < count; i++) {                                                           \
+        memcpy((char *)to + i * to_step, (const char *)from + i * from_step, size);                \
+    }
+#define RUNS_CASE(size)                                                                            \
+    case size:                                                                                     \
+        RUNS_OF(size) break;
+    switch (bytes) {
+        RUNS_CASE(4)
+        RUNS_CASE(8)
+        RUNS_CASE(16)
+        RUNS_CASE(64)
+        RUNS_CASE(128)
+    default:
+        RUNS_OF(bytes)
+    }
+}
+
 void copy_transposed(void *to, size_t to_stride, const void *from, size_t from_stride, size_t rows,
                      size_t columns, size_t element_size) {
     copy_strided(to, (size_t[]){1, to_stride}, from, (size_t[]){from_stride, 1}, 2,

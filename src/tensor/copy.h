@@ -9,6 +9,10 @@
 void copy_transposed(void *to, size_t to_stride, const void *from, size_t from_stride, size_t rows,
                      size_t columns, size_t element_size);
 
+/* `count` runs of `bytes`, whose starts are so many bytes apart. It costs nothing to set up. */
+void copy_runs(void *to, size_t to_step, const void *from, size_t from_step, size_t count,
+               size_t bytes);
+
 /* Copies a box of `shape`, whose axes may lie in any order on either side: this permutes, crops
  * and pads. A stride of 0 in `from_strides` repeats. */
 void copy_strided(void *to, const size_t *to_strides, const void *from, const size_t *from_strides,
