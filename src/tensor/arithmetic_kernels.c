@@ -122,5 +122,32 @@ KERNEL void apply(operation what, real *to, const real *a, const real *b, size_t
     }
 OPERATIONS(DEFINITION)
 
+typedef float singles LANES_OF(float);
+
+static size_t rotate_singles(float *values, const void *factors, const void *common, size_t count) {
+    real repeated[STEP];
+    for (size_t i = 0; i < STEP; i++) {
+        repeated[i] = ((const real *)common)[i % 2];
+    }
+    size_t done = 0;
+    for (; done + STEP <= count; done += STEP) {
+        real factor[STEP];
+        real wide[STEP];
+        singles narrow[STEP / LANES];
+        memcpy(narrow, values + done, sizeof narrow);
+        for (size_t i = 0; i < STEP / LANES; i++) {
+            vec_store(wide + i * LANES, CONVERTED(vec, narrow[i]));
+        }
+        multiply_step(factor, repeated, (const real *)factors + done);
+        multiply_step(wide, wide, factor);
+        for (size_t i = 0; i < STEP / LANES; i++) {
+            narrow[i] = CONVERTED(singles, vec_load(wide + i * LANES));
+        }
+        memcpy(values + done, narrow, sizeof narrow);
+    }
+    return done;
+}
+
 #define MEMBER(name, what) .name = (name),
-const arithmetic_kernels VECTOR_NAME(calculators) = {OPERATIONS(MEMBER)};
+const arithmetic_kernels VECTOR_NAME(calculators) = {.rotate_singles = rotate_singles,
+                                                     OPERATIONS(MEMBER)};

@@ -13,6 +13,9 @@ typedef struct {
     elementwise_kernel *divide_real, *divide_complex;
     elementwise_kernel *least, *greatest; /* NaN if either is */
     elementwise_kernel *hypotenuse;
+    /* Multiplies complex numbers of single precision by `common` and by one of `factors` each, in
+     * this table's precision. It gives the count of reals done, which fill whole vectors. */
+    size_t (*rotate_singles)(float *values, const void *factors, const void *common, size_t count);
 } arithmetic_kernels;
 
 #endif

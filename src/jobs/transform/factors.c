@@ -1,8 +1,9 @@
 #include "jobs/transform/factors.h"
 
 #include "base/checked.h"
+#include "tensor/arithmetic.h"
 
-enum { TWIDDLE_RUN = 64 };
+enum { TWIDDLE_RUN = 128 };
 
 /* A complex number as one small vector, which halves the loads and the stores of a copy. */
 typedef float float_pair __attribute__((vector_size(8), aligned(4), may_alias));
@@ -52,6 +53,7 @@ void multiply_by_real(dtype type, void *elements, size_t count, double factor) {
 
 void multiply_by_twiddles(dtype type, void *elements, size_t count, const unit_roots *w,
                           size_t first, size_t step) {
+    const arithmetic_kernels *kernels = arithmetic_kernels_for(FFTK_DOUBLE);
     root fine[TWIDDLE_RUN];
     for (size_t j = 0; j < size_min(count, TWIDDLE_RUN); j++) {
         fine[j] = power(w, step * j);
@@ -59,7 +61,12 @@ void multiply_by_twiddles(dtype type, void *elements, size_t count, const unit_r
     for (size_t start = 0; start < count; start += TWIDDLE_RUN) {
         const root coarse = power(w, first + step * start);
         const size_t run = size_min(TWIDDLE_RUN, count - start);
-        for (size_t j = 0; j < run; j++) {
+        size_t done = 0;
+        if (type.part == SCALAR_FLOAT32) {
+            float *const values = (float *)elements + 2 * start;
+            done = kernels->rotate_singles(values, fine, &coarse, 2 * run) / 2;
+        }
+        for (size_t j = done; j < run; j++) {
             const root factor = root_product(coarse, fine[j]);
             put(type, elements, start + j, root_product(get(type, elements, start + j), factor));
         }

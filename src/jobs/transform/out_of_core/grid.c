@@ -130,8 +130,10 @@ static group_share held_columns(const grid *matrix, const slab *part) {
 
 static void copy_rows(char *to, size_t to_stride, const char *from, size_t from_stride,
                       const slab *part, size_t width) {
-    copy_strided(to, (size_t[]){to_stride, 1}, from, (size_t[]){from_stride, 1}, 2,
-                 (size_t[]){part->rows, width}, part->element_size);
+    const size_t size = part->element_size;
+    const bool is_one_run = to_stride == width && from_stride == width;
+    copy_runs(to, to_stride * size, from, from_stride * size, is_one_run ? 1 : part->rows,
+              (is_one_run ? part->rows : 1) * width * size);
 }
 
 static bool reserve_staging(const grid *matrix, const slab *part, workspace *space) {

@@ -8,6 +8,9 @@ enum {
     /* Rows of this much are taken whatever the budget: it is less than the program itself. */
     LEAST_BUDGET = 1 << 20,
     MEMORY_TILE = 512 << 10,
+    /* A group copies each slab several times, which is cheaper in longer runs. */
+    SHARED_TILE = 2 << 20,
+    TILES_IN_SHARE = 64,
     /* The rows may be this many times as long as those of a square. Longer ones still beat a chirp,
      * but must leave most of the budget to the stripes. */
     MOST_SKEW = 16,
@@ -73,6 +76,11 @@ static void cut_into_tiles(const operation *line, size_t tile, long_plan *plan) 
     plan->slab_rows = size_min(plan->rows, items_in_block(shape->columns * element_size, tile));
 }
 
+static size_t memory_tile(const operation *line) {
+    const size_t share = line->sharers > 1 ? operation_peak_bytes(line) / line->sharers : 0;
+    return size_max(MEMORY_TILE, size_min(SHARED_TILE, share / TILES_IN_SHARE));
+}
+
 static bool choose_for_fourier(const operation *line, size_t budget, long_plan *plan) {
     const size_t element_size = dtype_size(line->type);
     const size_t allowed = size_max(budget, LEAST_BUDGET);
@@ -86,9 +94,9 @@ static bool choose_for_fourier(const operation *line, size_t budget, long_plan *
         (long_is_folded(line, plan) ? plan->rows / 2 + 1 : plan->rows) * element_size;
     shape->sharers = line->sharers;
     shape->in_memory = true;
-    cut_into_tiles(line, MEMORY_TILE, plan);
+    cut_into_tiles(line, memory_tile(line), plan);
     const size_t held = size_mul(grid_memory_bytes(shape), plan->chirped ? 2 : 1);
-    const size_t worker = matrix_memory(line, plan->rows, shape->columns) + 2 * (size_t)MEMORY_TILE;
+    const size_t worker = matrix_memory(line, plan->rows, shape->columns) + 2 * memory_tile(line);
     if (size_add(held, worker + plan->row_plan_bytes) > budget) {
         shape->in_memory = false;
         cut_into_tiles(line, grid_file_tile(grid_disk_bytes(shape), budget - plan->row_plan_bytes),
