@@ -4,12 +4,13 @@
 #define FFT_KERNELS_PREFETCH_H
 
 #include "base/memory.h"
+#include "fft/prefetch_line.h"
 #include "fft/vector.h"
 
 KERNEL void prefetch_vectors(const void *first, const size_t vectors) {
     UNROLLED
     for (size_t offset = 0; offset < vectors * sizeof(vec); offset += CACHE_LINE) {
-        __builtin_prefetch((const char *)first + offset);
+        prefetch_line((const char *)first + offset);
     }
 }
 

@@ -34,6 +34,6 @@ size_t strip_pitch(const passes *core) {
 
 size_t strip_width(const kernel_table *kernels, size_t length) {
     const size_t bytes = element_bytes(kernels);
-    const size_t fitting = MIDDLE_CACHE / 4 / size_mul(length, bytes);
+    const size_t fitting = MIDDLE_CACHE * 3 / 5 / size_mul(length, bytes);
     return kernels->lanes * size_max(size_min(PIECE_BYTES / bytes, fitting), 1);
 }

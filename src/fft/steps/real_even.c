@@ -108,7 +108,7 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
                          paired,
                          recombination_build(plan, kernels, task),
                          planner_workers(plan, threads_worth(task->threads, paired->in_bytes / 2)),
-                         is_stream(task, &base, NEAR_CACHE) || is_stream(task, &base, MIDDLE_CACHE),
+                         is_stream(task, &base, MIDDLE_CACHE),
                          has_room};
     return &self->base;
 }

@@ -3,6 +3,8 @@
  * core needs. The commonest lengths have kernels of their own: there, calls and loops would take as
  * long as the arithmetic. */
 #include "base/checked.h"
+#include "base/memory.h"
+#include "fft/prefetch_line.h"
 #include "fft/steps/step.h"
 
 typedef struct {
@@ -17,12 +19,25 @@ typedef struct {
 /* Items go through each pass together up to this size, which spreads the cost of the calls. */
 enum { TRANSPOSED_BYTES = 4096 };
 
+/* A stream of whole tiles is asked for in pieces of this size. */
+enum { PREFETCHED_BYTES = 1024 };
+
 /* A recipe's factor holds the rows and the groups as two digits. */
 enum { DIGIT = MAX_FIXED_RADIX + 1 };
 
 static void run_whole(const step *base, const void *in, void *out, void *work, size_t count) {
     (void)work;
     const tile_step *self = (const tile_step *)base;
+    const size_t bytes = self->at_once * base->in_bytes;
+    for (; self->is_stream && count >= 3 * self->at_once; count -= self->at_once) {
+        for (size_t offset = 2 * bytes; offset < 3 * bytes; offset += CACHE_LINE) {
+            prefetch_line((const char *)in + offset);
+            prefetch_line((const char *)out + offset);
+        }
+        self->whole(in, out, self->at_once, self->tile.twiddles);
+        in = (const char *)in + bytes;
+        out = (char *)out + bytes;
+    }
     self->whole(in, out, count, self->tile.twiddles);
 }
 
@@ -77,6 +92,8 @@ static const step *build_whole(planner *plan, const problem *task, const recipe 
         return NULL;
     }
     self->base = step_for(task, chosen->kernels, run_whole, 0);
+    self->is_stream = is_stream(task, &self->base, MIDDLE_CACHE);
+    self->at_once = size_ceil_div(PREFETCHED_BYTES, self->base.in_bytes);
     self->whole = task->inverse ? tile->inverse : tile->forward;
     self->tile.twiddles = build_twiddles(plan, task, chosen->kernels, tile->rows);
     return &self->base;
