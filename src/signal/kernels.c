@@ -112,6 +112,8 @@ static void multiply_add(void *to, const void *a, const void *b, size_t count) {
 /* Several vectors at a time, so that their sums do not wait for one another. */
 enum { SLIDING_VECTORS = 4, SLIDING_RUN = SLIDING_VECTORS * LANES };
 
+/* Both loops must round alike, since blocks end anywhere. So nothing is loaded between a product
+ * and its sum: a sanitizer's check there would keep the two from being fused. */
 static void slide(void *to, const void *samples, const void *taps, size_t tap_count, size_t count) {
     real *sums = to;
     const real *values = samples;
@@ -122,7 +124,8 @@ static void slide(void *to, const void *samples, const void *taps, size_t tap_co
         for (size_t k = 0; k < tap_count; k++) {
             UNROLLED
             for (size_t v = 0; v < SLIDING_VECTORS; v++) {
-                sum[v] += vec_load(values + i + v * LANES + k) * weights[k];
+                const vec before = sum[v];
+                sum[v] = before + vec_load(values + i + v * LANES + k) * weights[k];
             }
         }
         UNROLLED
