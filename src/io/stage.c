@@ -16,9 +16,15 @@ static bool fetch_staged(reader *base, void *elements, size_t first, size_t coun
     return stage->methods->fetch(stage->self, elements, first, count, got);
 }
 
+static void release(const stage_methods *methods, void *self) {
+    if (methods->release != NULL) {
+        methods->release(self);
+    }
+}
+
 static void release_staged(reader *base) {
     const stage_reader *stage = (stage_reader *)base;
-    stage->methods->release(stage->self);
+    release(stage->methods, stage->self);
 }
 
 bool source_wrap(source **input, const source_info *info, bool is_seekable,
@@ -28,7 +34,7 @@ bool source_wrap(source **input, const source_info *info, bool is_seekable,
         outer == NULL ? NULL : reader_push(&outer->from.chain, &outer->from.input, sizeof *stage);
     if (stage == NULL) {
         source_close(outer);
-        methods->release(self);
+        release(methods, self);
         return false;
     }
     stage->base.fetch = fetch_staged;

@@ -9,6 +9,7 @@ typedef struct {
     bool (*fetch)(void *self, void *elements, size_t first, size_t count, size_t *got);
     /* Of a stream, the elements from the start that need no waiting; SIZE_MAX for all. Or NULL. */
     size_t (*arrived)(const void *self);
+    /* Or NULL. It is called once nothing will fetch again, which spooling brings forward. */
     void (*release)(void *self);
 } stage_methods;
 

@@ -81,6 +81,7 @@ bool with_watched(const invocation *call, bool is_delicate,
     for (size_t i = 0; i < MOST_OPERANDS; i++) {
         watch_warn(well && !given(call, OPTION_AXES) ? watches[i] : NULL); /* images are flat */
         source_close(both.inputs[i]);
+        watch_free(watches[i]);
     }
     return well;
 }

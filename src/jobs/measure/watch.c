@@ -61,14 +61,8 @@ static bool fetch_watched(void *context, void *elements, size_t first, size_t co
     return well && inspect(self, elements, *got);
 }
 
-static void release_watch(void *context) {
-    watch *self = context;
-    (void)pthread_mutex_destroy(&self->noting);
-    free(self);
-}
-
 bool watch_add(source **input, fftk_precision precision, watch **added) {
-    static const stage_methods methods = {.fetch = fetch_watched, .release = release_watch};
+    static const stage_methods methods = {.fetch = fetch_watched};
     const resources *limits = source_limits(*input);
     source_info info = *source_describe(*input);
     watch *self = malloc(sizeof *self);
@@ -81,9 +75,8 @@ bool watch_add(source **input, fftk_precision precision, watch **added) {
                     .type = info.layout.type,
                     .stride = interleaved * (info.layout.type.is_complex ? 2 : 1),
                     .noting = PTHREAD_MUTEX_INITIALIZER};
-    const bool well = source_wrap(input, &info, source_is_seekable(*input), &methods, self, limits);
-    *added = well ? self : NULL;
-    return well;
+    *added = self;
+    return source_wrap(input, &info, source_is_seekable(*input), &methods, self, limits);
 }
 
 void watch_warn(const watch *seen) {
@@ -92,5 +85,12 @@ void watch_warn(const watch *seen) {
                     "%s: the signal is clipped at %.4g, which distorts the result; record it at a "
                     "lower level",
                     source_describe(seen->input)->name, seen->clipped_at);
+    }
+}
+
+void watch_free(watch *seen) {
+    if (seen != NULL) {
+        (void)pthread_mutex_destroy(&seen->noting);
+        free(seen);
     }
 }

@@ -7,10 +7,11 @@
 typedef struct watch watch;
 
 /* Wraps a fresh source, as a stage does. Reading a NaN or an infinity from it is a failure. The
- * watch lasts until the source is closed. */
+ * caller frees the watch, also after a failure, once the source is closed. */
 bool watch_add(source **input, fftk_precision precision, watch **added);
 
-/* Warns if what was read is clipped. Takes NULL. */
+/* Warns if what was read is clipped. Both take NULL. */
 void watch_warn(const watch *seen);
+void watch_free(watch *seen);
 
 #endif
