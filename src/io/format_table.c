@@ -16,7 +16,7 @@
 
 /* clang-format off */
 const format_row format_table[FORMAT_COUNT] = {
-    [FORMAT_UNSPECIFIED] = {"", "", FAMILY_NONE},
+    [FORMAT_UNSPECIFIED] = {"", "", .family = FAMILY_NONE},
     [FORMAT_NPY] = {"npy", "npy", FAMILY_ARRAY, SIGNATURES(BYTES(NPY_MAGIC)),
         .has_shape = true, .open = npy_open, .plan = npy_plan, .create = npy_writer_open},
     [FORMAT_RAW] = {"raw", "raw bin dat iq", FAMILY_ARRAY, .trusts_extension = true,
@@ -76,9 +76,9 @@ const format_row format_table[FORMAT_COUNT] = {
         .has_shape = true, .open = tiff_open, .plan = tiff_plan, .create = tiff_writer_open},
     [FORMAT_JPEG] = {"jpeg", "jpg jpeg", FAMILY_IMAGE, SIGNATURES(BYTES("\xff\xd8\xff")),
         .has_shape = true, .open = jpeg_open},
-    [FORMAT_SVG] = {"svg", "svg", FAMILY_PICTURE},
-    [FORMAT_PDF] = {"pdf", "pdf", FAMILY_PICTURE},
-    [FORMAT_TERMINAL] = {"terminal", "", FAMILY_PICTURE},
+    [FORMAT_SVG] = {"svg", "svg", .family = FAMILY_PICTURE},
+    [FORMAT_PDF] = {"pdf", "pdf", .family = FAMILY_PICTURE},
+    [FORMAT_TERMINAL] = {"terminal", "", .family = FAMILY_PICTURE},
 
     [FORMAT_HDF5] = REFUSED("h5 hdf5 nc",
         "HDF5 and NetCDF cannot be read; in Python, numpy.save('x.npy', h5py.File(FILE)[NAME]) "

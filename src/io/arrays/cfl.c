@@ -67,7 +67,7 @@ bool cfl_open(source_file *from) {
     }
     char *header_path = pair_path(from->path, FORMAT_CFL, PAIR_DESCRIPTION);
     from->data_path = pair_path(from->path, FORMAT_CFL, PAIR_DATA);
-    payload data = {.layout = {element, ORDER_F}, .bytes = BYTES_LITTLE};
+    payload data = {.layout = {.type = element, .order = ORDER_F}, .bytes = BYTES_LITTLE};
     const bool opened = header_path == NULL || from->data_path == NULL
                             ? report_no_memory(from->limits->report)
                             : input_open(&from->input, from->data_path, from->limits) &&

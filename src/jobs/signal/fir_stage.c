@@ -61,7 +61,8 @@ static bool choose_frames(source *input, const fir_request *request, filtering *
     const resources *limits = source_limits(input);
     const dtype type =
         dtype_working(request->precision, source_describe(input)->layout.type.is_complex);
-    const size_t design_bytes = size_mul(request->taps, DESIGN_BYTES << request->is_complex);
+    const size_t design_bytes =
+        size_mul(request->taps, (size_t)DESIGN_BYTES << request->is_complex);
     if (!budget_require(limits, design_bytes, "%s", request->subject)) {
         return false;
     }

@@ -33,7 +33,8 @@ static bool repeats_at(const void *values, size_t count, size_t stride, double l
     size_t i = 0;
     for (; i + stride + LANES <= count; i += LANES) {
         const vec here = vec_load(all + i);
-        repeated |= (here == vec_load(all + i + stride)) & (vec_abs(here) >= least);
+        const vec_bits is_same = here == vec_load(all + i + stride);
+        repeated |= is_same & (vec_abs(here) >= least);
     }
     bool found = vec_bits_total(repeated & 1) > 0;
     for (; i + stride < count; i++) {

@@ -113,7 +113,8 @@ static cascade divide_rise(rate_ratio ratio, double beta) {
 cascade cascade_plan(rate_ratio ratio, double in_rate, fftk_precision precision) {
     if (ratio.out == ratio.in) {
         const size_t hop = (size_t)fmin(ceil(PATIENCE_SECONDS * in_rate), COPIED_FRAME);
-        return (cascade){1, {{.method = LEG_COPY, .ratio = ratio, .cut = {hop, hop}}}};
+        return (cascade){1,
+                         {{.method = LEG_COPY, .ratio = ratio, .cut = {.size = hop, .hop = hop}}}};
     }
     cascade plan = (ratio.out < ratio.in ? divide_fall : divide_rise)(ratio, SHARP_BETA[precision]);
     double patience = PATIENCE_SECONDS * in_rate / (double)plan.count; /* in a leg's samples */
