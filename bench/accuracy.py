@@ -56,7 +56,9 @@ def transform_rows(library: ctypes.CDLL, kind: str, length: int, rows: Array, li
 
 def scipy_function(kind: str) -> Callable[..., Array]:
     function: Callable[..., Array] = getattr(scipy.fft, kind.rstrip("1234"))
-    return functools.partial(function, type=int(kind[-1])) if kind[-1].isdigit() else function
+    if kind[-1].isdigit():
+        return functools.partial(function, type=int(kind[-1]))
+    return function
 
 
 def errors(library: ctypes.CDLL, kind: str, length: int, real: type) -> tuple[float, float]:

@@ -37,11 +37,12 @@ KERNEL void run(const real *in, real *out, size_t columns, size_t count, bool in
     const ptrdiff_t item = step * a * b;
     for (; count > 0; count--, in += item, out += item) {
         for (ptrdiff_t i = 0; i < step; i += LANES) {
+            real *to = out + i;
             ends at = {in + i,
                        in + i + (inverse ? item : 0),
                        afresh(inverse ? -step : step),
                        afresh(step),
-                       out + i,
+                       to,
                        scale};
             butterfly(&at, a, b);
         }

@@ -31,9 +31,9 @@ static void run(const step *base, const void *in, void *out, void *work, size_t 
 /* Sample n adds to result k twice the cosine or sine of 2π·(2n + a)·(2k + b) / (4·period). A sample
  * on an axis of symmetry adds it once; to be orthonormal, samples and results there share that. */
 static double cosine_entry(const problem *task, const root_table *roots, size_t n, size_t k) {
-    static const size_t offsets[][2] = {{0, 0}, {1, 0}, {0, 1}, {1, 1},
-                                        {2, 2}, {1, 2}, {2, 1}, {1, 1}};
-    const size_t *offset = offsets[task->kind - FFTK_DCT1];
+    static const size_t offsets[][2] = {
+        [FFTK_DCT1] = {0, 0}, {1, 0}, {0, 1}, {1, 1}, [FFTK_DST1] = {2, 2}, {1, 2}, {2, 1}, {1, 1}};
+    const size_t *offset = offsets[task->kind];
     const size_t period = kind_period(task->kind, task->length);
     const size_t sample = 2 * n + offset[0];
     const size_t result = 2 * k + offset[1];
