@@ -106,3 +106,8 @@ gives() {
 is_sanitized() {
     grep -q '__[at]san_init' "$top_builddir/fftk"
 }
+
+# ThreadSanitizer holds a signal back while its thread waits for a lock or runs a handler.
+defers_signals() {
+    grep -q __tsan_init "$top_builddir/fftk"
+}
