@@ -80,6 +80,8 @@ KERNEL void run(const real *in, real *out, size_t count, bool inverse, real scal
     }
 }
 
+/* The widest vectors need a further round of shuffles, and so gain nothing over the next. */
+#define TRANSPOSES(a, b) (VECTOR_BYTES < 64 && WORTH_SPREADING(a, b))
 #define DEFINE(a, b)                                                                               \
     static void rows_##a##x##b(const void *in, void *out, size_t count, bool inverse,              \
                                double scale, const void *factors) {                                \
@@ -92,12 +94,12 @@ KERNEL void run(const real *in, real *out, size_t count, bool inverse, real scal
                 run_copied(rows_##a##x##b, (const real *)in + whole, (real *)out + whole,          \
                            2 * length * count - whole, inverse, scale);                            \
             }                                                                                      \
-        } else if (WORTH_SPREADING(a, b)) {                                                        \
+        } else if (TRANSPOSES(a, b)) {                                                             \
             run(in, out, count, inverse, (real)scale, a, b);                                       \
         }                                                                                          \
     }
 HEAD_RADICES(DEFINE)
 
-#define ROW(a, b) [(a) * (b)] = BLENDS((a) * (b)) || WORTH_SPREADING(a, b) ? rows_##a##x##b : NULL,
+#define ROW(a, b) [(a) * (b)] = BLENDS((a) * (b)) || TRANSPOSES(a, b) ? rows_##a##x##b : NULL,
 rows_kernel *const VECTOR_NAME(short_rows)[MAX_FIXED_RADIX + 1] = {HEAD_RADICES(ROW)};
 #endif
