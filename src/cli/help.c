@@ -96,8 +96,8 @@ bool help_is_asked(const char *word) {
 void help_overview(void) {
     puts("fftk: the Fourier transform as a Unix command\n\n"
          "Usage: fftk COMMAND [OPTION...] [INPUT...] [-o OUTPUT]\n\n"
-         "It reads and writes .npy, audio, raw, IQ and text. Time is the last axis.\n"
-         "A missing INPUT or OUTPUT, or -, is standard input or output.");
+         "It reads and writes .npy, audio, images, raw, IQ and text. Time is the last\n"
+         "axis. A missing INPUT or OUTPUT, or -, is standard input or output.");
     for (const catalog_row *row = catalog; row->heading != NULL || row->command != NULL; row++) {
         if (row->heading != NULL) {
             printf("\n%s:\n", row->heading);
