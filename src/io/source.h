@@ -17,8 +17,7 @@ typedef enum { GAPS_KEEP, GAPS_FILL } gap_rule;
 typedef struct {
     const char *format; /* --from, as typed: a format's or an IQ type's name */
 
-    const char *member;   /* which array of an archive */
-    bool must_be_archive; /* no other input could be meant by `member` */
+    const char *member; /* which array of an archive */
 
     size_t rank;            /* raw input */
     size_t shape[MAX_RANK]; /* one length may be LENGTH_UNKNOWN */
@@ -27,14 +26,15 @@ typedef struct {
     dtype type;
     byte_order bytes;
     storage_order order;
-    bool has_type;
-    bool has_shape;
     /* Or NULL. Gives the type and the shape of raw input that comes with no type. Binary input of
      * no known format is then taken to be raw. */
     bool (*describe_raw)(void *context, layout *tensor);
     void *describe_context;
+    bool has_type;
+    bool has_shape;
 
-    bool pairs; /* any input */
+    bool must_be_archive; /* no other input could be meant by `member` */
+    bool pairs;           /* any input */
     bool mono;
     bool has_duration;
 

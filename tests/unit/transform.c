@@ -222,7 +222,8 @@ END_TEST
 
 /* Rows and columns of either parity, in whole and partial stripes; and a prime. */
 START_TEST(long_lines_of_every_kind) {
-    static const size_t sizes[] = {2, 3, 16 * 16, 15 * 16, 16 * 17, 15 * 17, 257};
+    static const size_t sizes[] = {
+        2, 3, (size_t)16 * 16, (size_t)15 * 16, (size_t)16 * 17, (size_t)15 * 17, 257};
     const fftk_kind kind = (fftk_kind)_i;
     uint64_t seed = 9 + (uint64_t)_i;
     for (size_t trial = 0; trial < 2 * sizeof sizes / sizeof *sizes; trial++) {

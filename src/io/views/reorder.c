@@ -162,7 +162,7 @@ bool reorder_stretch(const layout *rows, const reorder_ends *ends, void *element
                      size_t count, report *problems) {
     const size_t size = dtype_size(rows->type);
     const size_t length = layout_slice_elements(rows);
-    const size_t height = layout_elements(rows) / length;
+    const size_t height = size_max(layout_elements(rows) / length, 1);
     char *chunk = malloc(CHUNK_BYTES);
     bool well = chunk != NULL || report_no_memory(problems);
     for (size_t done = 0, step = 0; well && done < count; done += step) {

@@ -120,7 +120,7 @@ static void filter_frames(const void *context, const frame_run *run) {
         }
     }
     if (job->levels == LEVELS_KALDI) {
-        kernels->rescale(run->out, values, 20 * log10(FLT_EPSILON), M_LN10 / 20, 0);
+        kernels->rescale(run->out, values, 20 * log10((double)FLT_EPSILON), M_LN10 / 20, 0);
     } else if (job->levels != LEVELS_POWER) {
         kernels->rescale(run->out, values, LEAST_LEVEL, 0.5, 0);
     }

@@ -157,8 +157,10 @@ static bool write_peaks(const peaks_job *job, const destination *target) {
     if (values == NULL) {
         return report_no_memory(job->limits->report);
     }
-    for (size_t i = 0; i < spec.columns * spec.rows; i++) {
-        values[i] = cell_value(job, &job->rows[i % spec.rows], first + i / spec.rows);
+    for (size_t column = 0; column < spec.columns; column++) {
+        for (size_t row = 0; row < spec.rows; row++) {
+            values[column * spec.rows + row] = cell_value(job, &job->rows[row], first + column);
+        }
     }
     const bool well = table_write(&spec, values, target, job->limits);
     free(values);

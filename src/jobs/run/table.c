@@ -71,19 +71,19 @@ static bool write_separated(const table *results, output_file *file) {
     }
     power_table_fill(powers);
     bool well = true;
-    for (size_t i = 0; well && i < (spec->rows + 1) * spec->columns; i++) {
-        const size_t column = i % spec->columns;
-        const size_t line = i / spec->columns;
-        const char *word = line == 0 ? spec->names[column] : word_at(results, column, line - 1);
-        if (word != NULL) {
-            well = text_write_name(file, word);
-        } else {
-            char number[NUMBER_BYTES];
-            const char *end =
-                print_real(number, powers, value_at(results, column, line - 1), false);
-            well = output_write(file, number, (size_t)(end - number));
+    for (size_t line = 0; line <= spec->rows; line++) {
+        for (size_t column = 0; well && column < spec->columns; column++) {
+            const char *word = line == 0 ? spec->names[column] : word_at(results, column, line - 1);
+            if (word != NULL) {
+                well = text_write_name(file, word);
+            } else {
+                char number[NUMBER_BYTES];
+                const char *end =
+                    print_real(number, powers, value_at(results, column, line - 1), false);
+                well = output_write(file, number, (size_t)(end - number));
+            }
+            well = well && output_write(file, column + 1 < spec->columns ? separator : "\n", 1);
         }
-        well = well && output_write(file, column + 1 < spec->columns ? separator : "\n", 1);
     }
     free(powers);
     return well;

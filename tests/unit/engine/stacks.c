@@ -95,9 +95,19 @@ static void check_stack(fftk_spec spec) {
 }
 
 /* Between them they have the largest kernels, and the deepest plans of one axis. */
-static const size_t shapes[][2] = {{1, 256},   {1, 271},   {40, 27},   {1, 401 * 16}, {1, 25 * 32},
-                                   {1, 10007}, {24578, 2}, {211, 64},  {1, 47053},    {1, 27 << 12},
-                                   {1, 2018},  {2018, 3},  {1, 131074}};
+static const size_t shapes[][2] = {{1, 256},
+                                   {1, 271},
+                                   {40, 27},
+                                   {1, (size_t)401 * 16},
+                                   {1, (size_t)25 * 32},
+                                   {1, 10007},
+                                   {24578, 2},
+                                   {211, 64},
+                                   {1, 47053},
+                                   {1, 27 << 12},
+                                   {1, 2018},
+                                   {2018, 3},
+                                   {1, 131074}};
 
 START_TEST(a_call_takes_no_more_than_is_promised) {
     static const fftk_kind kinds[KINDS] = {FFTK_C2C, FFTK_R2C, FFTK_C2R, FFTK_DST3};
