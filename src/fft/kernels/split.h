@@ -49,14 +49,17 @@ KERNEL cvec cvec_splat(const real *number) {
 }
 
 /* a times number `index` of a table. AVX-512 spreads a scalar over the lanes for nothing as part
- * of a product, but not by itself. So the compiler must not see that two products share one. */
+ * of a product, but not by itself. So GCC must not see that two products share one. Clang would
+ * then fuse the other product of each sum, which rounds a little worse. */
 KERNEL cvec cvec_twiddled(cvec a, const real *table, const ptrdiff_t index) {
+#if VECTOR_BYTES == 64 && !defined(__clang__)
     const real *same = table;
-#if VECTOR_BYTES == 64
     __asm__("" : "+r"(same));
-#endif
     return (cvec){a.re * table[2 * index] - a.im * table[2 * index + 1],
                   a.re * same[2 * index + 1] + a.im * same[2 * index]};
+#else
+    return cvec_mul(a, cvec_splat(table + 2 * index));
+#endif
 }
 
 /* Part by part, since a compiler may copy a whole struct in narrow pieces; and volatile, or GCC
