@@ -23,10 +23,11 @@ START_TEST(rows_and_columns) {
     static const size_t longer[] = {72, 81, 97, 125, 128, 143, 211, 289, 343, 400, 422};
     static const size_t batches[][2] = {{3, 1}, {35, 1}, {2, 2}, {1, 5}, {2, 12}, {1, 16}, {1, 53}};
     const size_t *batch = batches[_i / KINDS];
-    for (size_t length = 1; length <= 64; length++) {
+    const size_t step = is_brief() ? 4 : 1;
+    for (size_t length = 1 + (size_t)_i % step; length <= 64; length += step) {
         check_along((fftk_kind)(_i % KINDS), batch[0], length, batch[1]);
     }
-    for (size_t i = 0; i < sizeof longer / sizeof *longer; i++) {
+    for (size_t i = (size_t)_i % step; i < sizeof longer / sizeof *longer; i += step) {
         check_along((fftk_kind)(_i % KINDS), batch[0], longer[i], batch[1]);
     }
 }
@@ -88,6 +89,6 @@ END_TEST
 void add_tests(TCase *cases) {
     tcase_add_loop_test(cases, each_axis_is_done_as_it_would_be_alone, 0, 3);
     tcase_add_loop_test(cases, rows_and_columns, 0, 7 * KINDS);
-    tcase_add_loop_test(cases, random_axes_of_random_shapes, 0, RANDOM_CASES);
+    tcase_add_loop_test(cases, random_axes_of_random_shapes, 0, is_brief() ? 3 : RANDOM_CASES);
     tcase_add_loop_test(cases, beyond_the_near_caches, 0, 4 * KINDS);
 }
