@@ -20,7 +20,7 @@ from ._fourier import (
 from ._lengths import next_fast_len, prev_fast_len
 
 __ua_domain__ = "numpy.scipy.fft"
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "fft", "ifft", "fft2", "ifft2", "fftn", "ifftn",
