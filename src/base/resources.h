@@ -10,6 +10,7 @@ typedef struct {
     report *report;           /* takes the cause whenever a function returns false */
     struct plan_cache *plans; /* or NULL: keeps plans from block to block, and from file to file */
     struct group *group;      /* or NULL: the processes that share the job */
+    const struct overwrite *overwrites; /* or NULL: the files that the output will replace */
 } resources;
 
 #endif

@@ -14,6 +14,7 @@
 #include "base/team.h"
 #include "cli/console.h"
 #include "cli/memory_pool.h"
+#include "cli/prepare.h"
 
 enum {
     LEAST_POOL_BYTES = 8 << 20, /* whatever the budget: the program itself is as large */
@@ -193,7 +194,7 @@ static void run_file(void *context, size_t index, unsigned worker) {
     call.output = file->output;
     call.limits.threads = threads_for(job, &running.memory);
     call.limits.report = &problems;
-    if (!call.command->run(&call)) {
+    if (!invocation_guard_inputs(&call) || !call.command->run(&call)) {
         console_error(file->input, problems.cause);
         atomic_store(&job->any_failed, true);
     }

@@ -5,6 +5,7 @@
 #include "base/resources.h"
 #include "cli/options.h"
 #include "cli/settings.h"
+#include "io/files/overwrite.h"
 
 enum { MOST_OPERANDS = 2 };
 
@@ -31,6 +32,7 @@ typedef struct {
     file_format format; /* of the output, and one that the command writes */
     bool to_terminal;   /* no format was named, and the output is a terminal */
     like_info like;
+    overwrite overwrites; /* `limits` points here */
     resources limits;
     bool differs; /* set by diff, for exit status 1 */
 } invocation;

@@ -1,5 +1,6 @@
 #include "cli/prepare.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/host.h"
@@ -86,6 +87,36 @@ bool prints_to_terminal(const settings *options) {
     return options->out_dir == NULL && output_is_standard(options->output) && isatty(STDOUT_FILENO);
 }
 
+/* What the command writes, or NULL for a tensor. */
+static const char *result_name(const invocation *call) {
+    const output_kind kind = call->command->writes;
+    if (kind == WRITES_TENSOR) {
+        return NULL;
+    }
+    if (format_is_picture(call->format)) {
+        return "a picture";
+    }
+    return kind == WRITES_PIXELS ? NULL : kind == WRITES_REPORT ? "a report" : "a table of results";
+}
+
+bool invocation_guard_inputs(invocation *call) {
+    call->overwrites = (overwrite){.report = call->limits.report, .result = result_name(call)};
+    call->limits.overwrites = &call->overwrites;
+    if (output_is_standard(call->output) || !format_is_written(call->format, FAMILY_PAIR)) {
+        overwrite_add(&call->overwrites, call->output);
+        return true;
+    }
+    for (pair_part part = PAIR_DATA; part <= PAIR_DESCRIPTION; part++) {
+        char *path = pair_path(call->output, call->format, part);
+        if (path == NULL) {
+            return report_no_memory(call->limits.report);
+        }
+        overwrite_add(&call->overwrites, path);
+        free(path);
+    }
+    return true;
+}
+
 static bool read_like(invocation *call) {
     const source_request request = side_request(call);
     source *model = NULL;
@@ -125,5 +156,5 @@ bool invocation_prepare(const command *which, const arguments *parsed, report *p
         call->inputs[i] = parsed->operands[i];
     }
     return choose_format(call) && check_iq_name(call) && refuse_binary_on_terminal(call) &&
-           (options->like == NULL || read_like(call));
+           invocation_guard_inputs(call) && (options->like == NULL || read_like(call));
 }

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/checked.h"
+#include "io/files/overwrite.h"
 #include "io/format.h"
 
 enum { MOST_AHEAD = 2 << 20 };
@@ -49,6 +50,9 @@ bool input_open(input_file *input, const char *path, const resources *limits) {
     if (S_ISDIR(status.st_mode)) {
         return input_fail(input, "%s", strerror(EISDIR));
     }
+    if (!overwrite_admit(limits->overwrites, input->file.name, &status, &input->is_replaced)) {
+        return false;
+    }
     input->is_made_up = S_ISREG(status.st_mode) && is_made_up(number, &status);
     if (input->is_made_up) {
         return read_first_block(input);
@@ -81,6 +85,18 @@ void input_record(const input_file *input, const char *format, ...) {
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     report_record(input->file.report, "%s: %s", input->file.name, cause);
+}
+
+void input_leave_out(const input_file *input, const char *format, ...) {
+    if (!input->is_replaced) {
+        return;
+    }
+    char what[REPORT_LINE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(what, sizeof what, format, arguments);
+    va_end(arguments);
+    overwrite_refuse_loss(input->limits->overwrites, input->file.name, what);
 }
 
 static bool read_seekable(const input_file *input, void *bytes, size_t offset, size_t count,
@@ -201,6 +217,7 @@ void input_unpack(input_file *input, unpacker *packed, input_file *archive) {
     *archive = *input;
     *input = (input_file){.file = {-1, archive->file.name, archive->file.report},
                           .limits = archive->limits,
+                          .is_replaced = archive->is_replaced,
                           .packed = packed};
 }
 

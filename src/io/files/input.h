@@ -18,6 +18,7 @@ typedef struct {
     const resources *limits;
     bool is_seekable;
     bool is_made_up;    /* a file that misstates its size, and is read as a pipe is */
+    bool is_replaced;   /* by the job's output */
     size_t size;        /* if seekable */
     size_t base;        /* where standard input stood, if it is a file */
     spool *copy;        /* of a pipe that was settled */
@@ -53,6 +54,13 @@ void input_unpack(input_file *input, unpacker *packed, input_file *archive);
 
 /* The offset up to which a read would not wait; SIZE_MAX if none would. */
 size_t input_arrived(const input_file *input);
+
+/* A reader calls this when the tensor lacks something of the file that no option asked it to drop.
+ * The format makes a short phrase, such as "the column 'state'" or "its annotations". If the job's
+ * output would replace the file, the job then fails; otherwise nothing happens. Any thread may call
+ * it, from the opening of the file to the last read. */
+void input_leave_out(const input_file *input, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 /* Records "NAME: cause", and is false. */
 #define input_fail(input, ...) (input_record(input, __VA_ARGS__), false)

@@ -46,6 +46,15 @@ bool output_is_standard(const char *path) {
     return path_is_standard(path) || strcmp(path, "/dev/stdout") == 0;
 }
 
+bool output_is_descriptor(const char *path) {
+    return output_is_standard(path) || strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0;
+}
+
+/* A reader may fail the job and read on: see input_leave_out. */
+static bool has_failed(const report *problems) {
+    return atomic_load(&problems->failed);
+}
+
 /* False, with errno set, on failure. */
 static bool open_path(output_file *output, const char *path) {
     if (output_is_standard(path)) {
@@ -53,7 +62,7 @@ static bool open_path(output_file *output, const char *path) {
     }
     struct stat status;
     if (stat(path, &status) == 0) {
-        if (!S_ISREG(status.st_mode) || strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0) {
+        if (!S_ISREG(status.st_mode) || output_is_descriptor(path)) {
             return use_in_place(output, open(path, O_WRONLY | O_TRUNC | O_NOCTTY | O_CLOEXEC));
         }
         if (access(path, W_OK) != 0) {
@@ -90,7 +99,7 @@ static bool hand_over(output_file *output, bool well, output_file **opened) {
 
 bool output_open(const char *path, report *problems, output_file **opened) {
     const char *name = path_is_standard(path) ? "standard output" : path;
-    output_file *output = create(name, problems);
+    output_file *output = has_failed(problems) ? NULL : create(name, problems);
     return output != NULL &&
            hand_over(output, open_path(output, path) || report_errno(problems, name), opened);
 }
@@ -229,7 +238,7 @@ static bool publish(output_file *file) {
 }
 
 bool output_commit(output_file *file) {
-    const bool done = publish(file);
+    const bool done = !has_failed(file->file.report) && publish(file);
     output_abandon(file);
     return done;
 }
@@ -239,7 +248,7 @@ static bool prepare(output_file *file) {
 }
 
 bool output_commit_both(output_file *first, output_file *second) {
-    bool done = prepare(first) && prepare(second);
+    bool done = !has_failed(first->file.report) && prepare(first) && prepare(second);
     sigset_t all;
     sigset_t before;
     (void)sigfillset(&all);

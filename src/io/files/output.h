@@ -12,6 +12,10 @@ typedef struct output_file output_file;
 /* NULL, "-" and "/dev/stdout" stand for standard output. */
 bool output_is_standard(const char *path);
 
+/* Those, and /dev/fd/N: even a regular file behind such a name is written in place. */
+bool output_is_descriptor(const char *path);
+
+/* Neither this nor a commit succeeds once the report has a failure. */
 bool output_open(const char *path, report *problems, output_file **opened);
 
 /* The same for all ranks of a group. They must meet after their writes and before the commit, which

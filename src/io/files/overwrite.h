@@ -1,0 +1,38 @@
+/* Keeps a job's output from destroying what the job reads.
+ *
+ * Files are known by device and inode, so no path or link hides one. A refusal goes to the job's
+ * own report, and an output is neither opened nor committed once that has a failure. */
+#ifndef IO_FILES_OVERWRITE_H
+#define IO_FILES_OVERWRITE_H
+
+#include <sys/stat.h>
+
+#include "base/report.h"
+
+enum { MOST_OUTPUT_FILES = 2 };
+
+typedef struct {
+    dev_t device;
+    ino_t inode;
+    bool in_place; /* it is written through a descriptor, with no draft */
+} overwritten_file;
+
+typedef struct overwrite {
+    report *report;
+    const char *result; /* such as "a picture", for what replaces no input; NULL for a tensor */
+    size_t count;
+    overwritten_file files[MOST_OUTPUT_FILES];
+} overwrite;
+
+/* Notes one of the output's files, if it is a regular file that exists. */
+void overwrite_add(overwrite *plan, const char *path);
+
+/* For each file that is opened to be read. False if the output is that file, and may not be. The
+ * plan may be NULL. */
+bool overwrite_admit(const overwrite *plan, const char *name, const struct stat *input,
+                     bool *is_replaced);
+
+/* Fails the job, since the input that it would replace holds `what`, and the output will not. */
+void overwrite_refuse_loss(const overwrite *plan, const char *name, const char *what);
+
+#endif
