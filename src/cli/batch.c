@@ -14,7 +14,7 @@
 #include "base/team.h"
 #include "cli/console.h"
 #include "cli/memory_pool.h"
-#include "cli/prepare.h"
+#include "cli/requests.h"
 
 enum {
     LEAST_POOL_BYTES = 8 << 20, /* whatever the budget: the program itself is as large */
@@ -27,8 +27,6 @@ enum {
 typedef struct {
     const char *input;
     char *output;
-    dev_t device; /* of the input; both 0 if it is missing */
-    ino_t inode;
     size_t bytes;
 } batch_file;
 
@@ -36,6 +34,7 @@ typedef struct {
     const invocation *model;
     batch_file *files;
     size_t count;
+    overwrite overwrites; /* of all the outputs */
     unsigned workers;
     memory_pool memory;
     atomic_size_t finished;
@@ -68,29 +67,47 @@ static char *output_path(const char *directory, const char *input, const char *e
     return path;
 }
 
-static batch_file identify(const char *path) {
+/* A path that names no file passes. */
+static bool check_named_file(const batch *job, const char *path) {
     struct stat status;
-    batch_file file = {.input = path};
-    file.bytes = stat(path, &status) == 0 ? (size_t)status.st_size : 0;
-    /* Either name of a pair stands for both files. */
-    const file_format format = format_from_extension(path);
-    char *description =
-        format_is_written(format, FAMILY_PAIR) ? pair_path(path, format, PAIR_DESCRIPTION) : NULL;
-    if ((description != NULL && stat(description, &status) == 0) || stat(path, &status) == 0) {
-        file.device = status.st_dev;
-        file.inode = status.st_ino;
-    }
-    free(description);
-    return file;
+    bool is_replaced = false;
+    return stat(path, &status) != 0 ||
+           overwrite_admit(&job->overwrites, path, &status, &is_replaced);
 }
 
-static int by_identity(const void *left, const void *right) {
-    const batch_file *a = left;
-    const batch_file *b = right;
-    if (a->device != b->device) {
-        return a->device < b->device ? -1 : 1;
+/* Only its reader knows where a pair's other file is. A fault of the input waits for its job. */
+static bool check_input(const batch *job, const char *path, source_request request) {
+    if (path == NULL) {
+        return true;
     }
-    return (a->inode > b->inode) - (a->inode < b->inode);
+    const file_format format =
+        request.format != NULL ? format_from_name(request.format) : format_from_extension(path);
+    if (format_is_written(format, FAMILY_PAIR)) {
+        report unheard = {.temporaries = job->model->limits.report->temporaries};
+        resources limits = job->model->limits;
+        limits.report = &unheard;
+        limits.overwrites = &job->overwrites;
+        source *input = NULL;
+        (void)source_open(path, &request, &limits, &input);
+        source_close(input);
+    }
+    return !atomic_load(&job->overwrites.report->failed) && check_named_file(job, path);
+}
+
+/* Before any job runs, since one's output may be what another has yet to read. */
+static bool check_inputs_survive(const batch *job) {
+    const invocation *model = job->model;
+    const settings *options = model->options;
+    if (job->overwrites.count == 0) {
+        return true;
+    }
+    bool well = check_input(job, options->like, side_request(model)) &&
+                check_input(job, options->grad, side_request(model)) &&
+                check_input(job, options->window, (source_request){0});
+    for (size_t i = 0; well && i < job->count; i++) {
+        well = check_input(job, job->files[i].input, input_request(model, 0));
+    }
+    return well;
 }
 
 static int by_output(const void *left, const void *right) {
@@ -99,17 +116,6 @@ static int by_output(const void *left, const void *right) {
 
 /* Leaves the files in the order of their outputs. */
 static bool check_collisions(batch_file *files, size_t count, report *problems) {
-    qsort(files, count, sizeof *files, by_identity);
-    for (size_t i = 0; i < count; i++) {
-        const batch_file target = identify(files[i].output);
-        const batch_file *hit = bsearch(&target, files, count, sizeof *files, by_identity);
-        if (target.inode != 0 && hit != NULL) {
-            return report_fail(problems,
-                               "%s: an output would replace this input; choose another "
-                               "--out-dir",
-                               hit->input);
-        }
-    }
     qsort(files, count, sizeof *files, by_output);
     for (size_t i = 1; i < count; i++) {
         if (by_output(&files[i - 1], &files[i]) == 0) {
@@ -124,14 +130,21 @@ static bool list_files(batch *job, const char *const *inputs) {
     const invocation *model = job->model;
     const extension_text usual = format_extension(model->format);
     for (size_t i = 0; i < job->count; i++) {
-        job->files[i] = identify(inputs[i]);
+        struct stat status;
+        job->files[i].input = inputs[i];
+        job->files[i].bytes = stat(inputs[i], &status) == 0 ? (size_t)status.st_size : 0;
         job->files[i].output =
             output_path(model->options->out_dir, inputs[i], output_extension(model, &usual));
         if (job->files[i].output == NULL) {
             return report_no_memory(model->limits.report);
         }
+        if (!overwrite_add(&job->overwrites, job->files[i].output, model->format)) {
+            return false;
+        }
     }
-    return check_collisions(job->files, job->count, model->limits.report);
+    overwrite_sort(&job->overwrites);
+    return check_inputs_survive(job) &&
+           check_collisions(job->files, job->count, model->limits.report);
 }
 
 /* As mkdir -p does. */
@@ -194,7 +207,10 @@ static void run_file(void *context, size_t index, unsigned worker) {
     call.output = file->output;
     call.limits.threads = threads_for(job, &running.memory);
     call.limits.report = &problems;
-    if (!invocation_guard_inputs(&call) || !call.command->run(&call)) {
+    call.overwrites = job->overwrites;
+    call.overwrites.report = &problems;
+    call.limits.overwrites = &call.overwrites;
+    if (!call.command->run(&call)) {
         console_error(file->input, problems.cause);
         atomic_store(&job->any_failed, true);
     }
@@ -231,10 +247,16 @@ bool batch_run(const invocation *model, const char *const *inputs, size_t count)
         .model = model,
         .files = calloc(count, sizeof *job.files),
         .count = count,
+        .overwrites = {.report = model->limits.report,
+                       .result = "an output",
+                       .option = "--out-dir",
+                       .files = calloc(count, MOST_OUTPUT_FILES * sizeof(overwritten_file))},
         .workers = (unsigned)size_min(most_files_at_once(model->limits.threads, pool_bytes), count),
         .memory = MEMORY_POOL(pool_bytes),
     };
-    if (job.files == NULL) {
+    if (job.files == NULL || job.overwrites.files == NULL) {
+        free(job.files);
+        free(job.overwrites.files);
         return report_no_memory(model->limits.report);
     }
     const bool ready =
@@ -247,6 +269,7 @@ bool batch_run(const invocation *model, const char *const *inputs, size_t count)
         free(job.files[i].output);
     }
     free(job.files);
+    free(job.overwrites.files);
     memory_pool_destroy(&job.memory);
     return ready && !atomic_load(&job.any_failed);
 }

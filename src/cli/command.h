@@ -33,6 +33,7 @@ typedef struct {
     bool to_terminal;   /* no format was named, and the output is a terminal */
     like_info like;
     overwrite overwrites; /* `limits` points here */
+    overwritten_file overwritten[MOST_OUTPUT_FILES];
     resources limits;
     bool differs; /* set by diff, for exit status 1 */
 } invocation;

@@ -1,6 +1,5 @@
 #include "cli/prepare.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/host.h"
@@ -99,22 +98,16 @@ static const char *result_name(const invocation *call) {
     return kind == WRITES_PIXELS ? NULL : kind == WRITES_REPORT ? "a report" : "a table of results";
 }
 
-bool invocation_guard_inputs(invocation *call) {
-    call->overwrites = (overwrite){.report = call->limits.report, .result = result_name(call)};
+/* From here on, opening an input that the output may not replace fails the job. */
+static bool guard_inputs(invocation *call) {
+    call->overwrites = (overwrite){.report = call->limits.report,
+                                   .result = result_name(call),
+                                   .option = "--output",
+                                   .files = call->overwritten};
     call->limits.overwrites = &call->overwrites;
-    if (output_is_standard(call->output) || !format_is_written(call->format, FAMILY_PAIR)) {
-        overwrite_add(&call->overwrites, call->output);
-        return true;
-    }
-    for (pair_part part = PAIR_DATA; part <= PAIR_DESCRIPTION; part++) {
-        char *path = pair_path(call->output, call->format, part);
-        if (path == NULL) {
-            return report_no_memory(call->limits.report);
-        }
-        overwrite_add(&call->overwrites, path);
-        free(path);
-    }
-    return true;
+    const bool added = overwrite_add(&call->overwrites, call->output, call->format);
+    overwrite_sort(&call->overwrites);
+    return added;
 }
 
 static bool read_like(invocation *call) {
@@ -156,5 +149,5 @@ bool invocation_prepare(const command *which, const arguments *parsed, report *p
         call->inputs[i] = parsed->operands[i];
     }
     return choose_format(call) && check_iq_name(call) && refuse_binary_on_terminal(call) &&
-           invocation_guard_inputs(call) && (options->like == NULL || read_like(call));
+           guard_inputs(call) && (options->like == NULL || read_like(call));
 }

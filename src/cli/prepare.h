@@ -7,10 +7,6 @@
 bool invocation_prepare(const command *which, const arguments *parsed, report *problems,
                         invocation *call);
 
-/* Before any input is opened, and again for another output or report: from then on, an input that
- * the output may not replace fails the job. */
-bool invocation_guard_inputs(invocation *call);
-
 bool prints_to_terminal(const settings *options);
 
 #endif

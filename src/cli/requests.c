@@ -186,7 +186,8 @@ sink_request output_request(const invocation *call, double rate, storage_order d
         .has_encoding = call->like.has_encoding,
         .encoding = call->like.encoding,
     };
-    request.has_type = given(call, OPTION_DTYPE) || type_from_format_name(call, &request);
+    request.type_is_implied = !given(call, OPTION_DTYPE) && type_from_format_name(call, &request);
+    request.has_type = given(call, OPTION_DTYPE) || request.type_is_implied;
     return request;
 }
 

@@ -7,10 +7,10 @@
 #include "io/arrays/npy.h"
 #include "io/format_table.h"
 #include "io/reader.h"
+#include "io/sink_losses.h"
 #include "io/sink_plan.h"
 #include "io/temporary.h"
 #include "io/views/reorder.h"
-#include "tensor/convert.h"
 
 /* Up to this many interleaved signals go straight to their places in a seekable file. */
 enum { FEW_SIGNALS = 16 };
@@ -27,9 +27,7 @@ struct sink {
     bool scatters;
     size_t appended;
     atomic_size_t received;
-    atomic_size_t clipped;
-    atomic_size_t saturated;
-    atomic_size_t overflowed;
+    sink_losses losses;
 };
 
 static bool open_writer(sink *output) {
@@ -105,10 +103,12 @@ static bool open_files(sink *output, const char *path) {
     }
     char *data = pair_path(path, format, PAIR_DATA);
     char *description = pair_path(path, format, PAIR_DESCRIPTION);
-    const bool opened = data == NULL || description == NULL
-                            ? report_no_memory(problems)
-                            : output_open(data, problems, &output->output) &&
-                                  output_open(description, problems, &output->description);
+    const bool opened =
+        data == NULL || description == NULL
+            ? report_no_memory(problems)
+            : (format != FORMAT_CFL || cfl_check_older_header(description, &output->limits)) &&
+                  output_open(data, problems, &output->output) &&
+                  output_open(description, problems, &output->description);
     free(data);
     free(description);
     return opened;
@@ -209,18 +209,16 @@ bool sink_write_at(sink *output, const void *elements, size_t first, size_t coun
         return count == 0 || route(output, elements, first, count);
     }
     char *chunk = reader_chunk(&output->limits, CHUNK_BYTES);
-    convert_losses losses = {0};
     bool well = chunk != NULL;
     for (size_t done = 0, step = 0; well && done < count; done += step) {
         step = size_min(count - done, CHUNK_BYTES / dtype_size(plan->written));
-        sink_plan_convert(plan, chunk, (const char *)elements + done * dtype_size(plan->taken_as),
-                          step, &losses);
+        const char *from = (const char *)elements + done * dtype_size(plan->taken_as);
+        convert_losses losses = {0};
+        sink_plan_convert(plan, plan->written, chunk, from, step, &losses);
+        sink_losses_add(&output->losses, plan, from, step, &losses);
         well = route(output, chunk, first + done, step);
     }
     free(chunk);
-    atomic_fetch_add(&output->clipped, losses.clipped);
-    atomic_fetch_add(&output->saturated, losses.saturated);
-    atomic_fetch_add(&output->overflowed, losses.overflowed);
     return well;
 }
 
@@ -301,36 +299,24 @@ static bool complete(sink *output) {
                                                output->writer, output->description));
 }
 
-static void warn_of_loss(const sink *output, size_t count, const char *noun, const char *fate) {
-    if (count > 0) {
-        dtype type = output->plan.written;
-        type.is_complex = type.is_complex && !output->plan.splits_pairs;
-        report_warn(output->limits.report, "%s: %zu %s%s %s %s", output->name, count, noun,
-                    count == 1 ? "" : "s", fate, dtype_name(type));
-    }
-}
-
 /* Each rank of a group has counted its own elements. */
 static bool add_up_counts(sink *output) {
-    size_t sums[MOST_SUMS] = {output->received, output->clipped, output->saturated,
-                              output->overflowed};
+    size_t sums[MOST_SUMS] = {output->received, output->losses.lost, output->losses.gross};
     const bool met = group_meet(output->limits.group, 0, sums);
     output->received = sums[0];
-    output->clipped = sums[1];
-    output->saturated = sums[2];
-    output->overflowed = sums[3];
+    output->losses.lost = sums[1];
+    output->losses.gross = sums[2];
     return met;
 }
 
 bool sink_commit(sink *output) {
-    bool done =
-        add_up_counts(output) && complete(output) && group_meet(output->limits.group, 0, NULL);
+    report *problems = output->limits.report;
+    bool done = add_up_counts(output) &&
+                sink_losses_check(&output->losses, &output->plan, output->name,
+                                  atomic_load(&output->received), problems) &&
+                complete(output) && group_meet(output->limits.group, 0, NULL);
     if (done) {
-        warn_of_loss(output, atomic_load(&output->clipped), "sample", "clipped to the range of");
-        warn_of_loss(output, atomic_load(&output->saturated), "value",
-                     "saturated, or NaN made 0, in");
-        warn_of_loss(output, atomic_load(&output->overflowed), "value",
-                     "overflowed to infinity in");
+        sink_losses_warn(&output->losses, &output->plan, output->name, problems);
         done = output->description != NULL
                    ? output_commit_both(output->output, output->description)
                    : output->output == NULL || output_commit(output->output);

@@ -12,10 +12,12 @@
 
 typedef struct {
     file_format format;
-    bool has_type; /* otherwise the delivered type, or the format's default */
+    bool has_type;        /* otherwise the delivered type, or the format's default */
+    bool type_is_implied; /* by the format's name: only --dtype allows much clipping */
     dtype type;
     byte_order bytes;
     bool may_drop_imaginary; /* cast */
+    bool cuts_fractions;     /* cast: toward zero, where others round to an integer type */
     complex_part part;
     bool pairs;
     storage_order order;             /* of .npy and raw */

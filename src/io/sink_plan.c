@@ -111,6 +111,19 @@ storage_order sink_file_order(const sink_request *request) {
     return (family & FAMILY_IMAGE) != 0 || request->pairs ? ORDER_C : request->order;
 }
 
+/* The samples of a recording would come out as -1, 0 and 1. */
+static bool check_scale_is_kept(const char *name, report *problems, const sink_plan *plan) {
+    const sink_request *request = &plan->request;
+    return request->signal == NULL || dtype_kind(request->signal->file_type) != KIND_SCALED ||
+           dtype_kind(plan->written) != KIND_INTEGER || request->part == PART_DB ||
+           request->part == PART_PHASE ||
+           report_fail(
+               problems,
+               "%s: the samples lie between -1 and 1, and %s holds only whole numbers; give "
+               "--dtype a pcm or IQ type, in a raw or audio file",
+               name, dtype_name(plan->written));
+}
+
 bool sink_plan_make(const char *name, const sink_request *request, const layout *delivered,
                     report *problems, sink_plan *plan) {
     /* The request may point into the plan that this one replaces. */
@@ -129,7 +142,8 @@ bool sink_plan_make(const char *name, const sink_request *request, const layout 
                            name, formats_written(TENSOR_FAMILIES).text);
     }
     plan->request.rows = request->rows && format_is_text(format);
-    return format_table[format].plan(name, delivered, problems, plan);
+    return format_table[format].plan(name, delivered, problems, plan) &&
+           check_scale_is_kept(name, problems, plan);
 }
 
 bool sink_fits_wav(const sink_request *request, const layout *delivered) {
@@ -164,10 +178,12 @@ layout sink_plan_layout(const sink_plan *plan, const layout *delivered) {
     return tensor;
 }
 
-void sink_plan_convert(const sink_plan *plan, char *to, const char *from, size_t count,
-                       convert_losses *losses) {
+void sink_plan_convert(const sink_plan *plan, dtype to_type, void *to, const char *from,
+                       size_t count, convert_losses *losses) {
+    void (*const encode)(dtype, void *, dtype, const void *, size_t, convert_losses *) =
+        plan->request.cuts_fractions ? convert : convert_nearest;
     if (plan->request.part == PART_WHOLE) {
-        convert(plan->written, to, plan->taken_as, from, count, losses);
+        encode(to_type, to, plan->taken_as, from, count, losses);
         return;
     }
     alignas(CACHE_LINE) char piece[PIECE_ELEMENTS * WIDEST_ELEMENT];
@@ -181,6 +197,6 @@ void sink_plan_convert(const sink_plan *plan, char *to, const char *from, size_t
             whole = piece;
         }
         part_take(plan->request.part, type, piece, whole, step);
-        convert(plan->written, to + done * dtype_size(plan->written), taken, piece, step, losses);
+        encode(to_type, (char *)to + done * dtype_size(to_type), taken, piece, step, losses);
     }
 }

@@ -25,9 +25,9 @@ bool sink_fits_wav(const sink_request *request, const layout *delivered);
  * changes. */
 layout sink_plan_layout(const sink_plan *plan, const layout *delivered);
 
-/* From delivered elements to written ones, by way of the part. */
-void sink_plan_convert(const sink_plan *plan, char *to, const char *from, size_t count,
-                       convert_losses *losses);
+/* From delivered elements to those of `to_type`, by way of the part. `losses` may be NULL. */
+void sink_plan_convert(const sink_plan *plan, dtype to_type, void *to, const char *from,
+                       size_t count, convert_losses *losses);
 
 /* The rules of the table of formats. */
 bool npy_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);

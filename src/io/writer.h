@@ -32,6 +32,9 @@ bool tiff_writer_open(const writer *model, writer **opened);
 bool sigmf_describe(const writer *data, output_file *description);
 bool cfl_describe(const writer *data, output_file *description);
 
+/* Other programs use the extension .hdr too. Fails if a file at `path` is not BART's. */
+bool cfl_check_older_header(const char *path, const resources *limits);
+
 /* For those: a zeroed writer of `size` bytes, or NULL. */
 void *writer_create(const writer *model, size_t size, writer **opened);
 

@@ -53,19 +53,22 @@ typedef struct {
     dtype to, from;
     scalar_type through;
     const convert_kernels *kernels;
+    bool rounds; /* before an encoder that would cut */
 } route;
 
-static route find_route(dtype to, dtype from) {
+static route find_route(dtype to, dtype from, bool to_nearest) {
     /* A float does not hold an IQ byte exactly, but one division rounds it to the nearest. */
     const bool single = (scalars[to.part].is_narrow && scalars[from.part].is_narrow) ||
                         (to.part == SCALAR_FLOAT32 && from.part == SCALAR_IQU8);
     const fftk_precision precision = single ? FFTK_SINGLE : FFTK_DOUBLE;
+    const bool has_fractions = dtype_kind(from) == KIND_FLOAT || dtype_kind(from) == KIND_SCALED;
     return (route){to, from, dtype_working(precision, false).part,
-                   converters[isa_in_use()][precision]};
+                   converters[isa_in_use()][precision],
+                   to_nearest && has_fractions && dtype_kind(to) == KIND_INTEGER};
 }
 
-/* Decodes, adds or drops the imaginary parts, and encodes. A step that changes nothing is left
- * out, and the last one writes straight to `to`. */
+/* Decodes, adds or drops the imaginary parts, rounds, and encodes. A step that changes nothing is
+ * left out, and the last one writes straight to `to`. */
 static size_t convert_chunk(const route *way, void *to, const void *from, size_t count) {
     _Alignas(CACHE_LINE) double decoded[2 * CHUNK];
     _Alignas(CACHE_LINE) double reshaped[2 * CHUNK];
@@ -88,25 +91,27 @@ static size_t convert_chunk(const route *way, void *to, const void *from, size_t
                                        : kernels->drop_imaginary)(next, from, count);
         from = next;
     }
-    return encodes ? kernels->encode[way->to.part](to, from, way->to.is_complex ? 2 * count : count)
-                   : 0;
+    const size_t to_scalars = way->to.is_complex ? 2 * count : count;
+    if (way->rounds) {
+        kernels->round(reshaped, from, to_scalars);
+        from = reshaped;
+    }
+    return encodes ? kernels->encode[way->to.part](to, from, to_scalars) : 0;
 }
 
-static size_t convert_in_chunks(dtype to_type, char *to, dtype from_type, const char *from,
-                                size_t count) {
-    const route way = find_route(to_type, from_type);
-    const size_t to_size = dtype_size(to_type);
-    const size_t from_size = dtype_size(from_type);
+static size_t convert_in_chunks(const route *way, char *to, const char *from, size_t count) {
+    const size_t to_size = dtype_size(way->to);
+    const size_t from_size = dtype_size(way->from);
     size_t lost = 0;
     for (size_t done = 0; done < count; done += CHUNK) {
-        lost += convert_chunk(&way, to + done * to_size, from + done * from_size,
+        lost += convert_chunk(way, to + done * to_size, from + done * from_size,
                               size_min(CHUNK, count - done));
     }
     return lost;
 }
 
-void convert(dtype to_type, void *to, dtype from_type, const void *from, size_t count,
-             convert_losses *losses) {
+static void convert_either_way(dtype to_type, void *to, dtype from_type, const void *from,
+                               size_t count, bool to_nearest, convert_losses *losses) {
     if (count == 0) {
         return;
     }
@@ -114,15 +119,26 @@ void convert(dtype to_type, void *to, dtype from_type, const void *from, size_t 
         memcpy(to, from, count * dtype_size(to_type));
         return;
     }
+    const route way = find_route(to_type, from_type, to_nearest);
     const size_t lost = is_long_integer(to_type) && is_long_integer(from_type)
                             ? convert_long_integers(to_type, to, from_type, from, count)
-                            : convert_in_chunks(to_type, to, from_type, from, count);
+                            : convert_in_chunks(&way, to, from, count);
     if (losses != NULL) {
         const scalar_kind kind = dtype_kind(to_type);
         *(kind == KIND_SCALED  ? &losses->clipped
           : kind == KIND_FLOAT ? &losses->overflowed
                                : &losses->saturated) += lost;
     }
+}
+
+void convert(dtype to_type, void *to, dtype from_type, const void *from, size_t count,
+             convert_losses *losses) {
+    convert_either_way(to_type, to, from_type, from, count, false, losses);
+}
+
+void convert_nearest(dtype to_type, void *to, dtype from_type, const void *from, size_t count,
+                     convert_losses *losses) {
+    convert_either_way(to_type, to, from_type, from, count, true, losses);
 }
 
 /* Inlined for each size, which makes the inner loop one instruction. */

@@ -18,6 +18,10 @@ typedef struct {
 void convert(dtype to_type, void *to, dtype from_type, const void *from, size_t count,
              convert_losses *losses);
 
+/* The same, but to an integer it rounds to nearest, ties to even. */
+void convert_nearest(dtype to_type, void *to, dtype from_type, const void *from, size_t count,
+                     convert_losses *losses);
+
 /* Between native and `order`, in place, each part on its own. */
 void convert_byte_order(dtype type, byte_order order, void *elements, size_t count);
 

@@ -187,7 +187,7 @@ KERNEL vec_bits encode_lanes(scalar_type type, byte *to, vec x) {
     return (vec_bits){0};
 }
 
-typedef enum { DECODE, ENCODE, ADD_IMAGINARY, DROP_IMAGINARY, ADD_MAGNITUDES } step;
+typedef enum { DECODE, ENCODE, ROUND, ADD_IMAGINARY, DROP_IMAGINARY, ADD_MAGNITUDES } step;
 
 KERNEL vec_bits step_lanes(step what, scalar_type type, byte *to, const byte *from) {
     if (what == ENCODE) {
@@ -195,6 +195,8 @@ KERNEL vec_bits step_lanes(step what, scalar_type type, byte *to, const byte *fr
     }
     if (what == DECODE) {
         vec_write(to, decode_lanes(type, from));
+    } else if (what == ROUND) {
+        vec_write(to, vec_round(vec_read(from)));
     } else if (what == ADD_IMAGINARY) {
         const vec re = vec_read(from);
         const vec im = vec_splat(0);
@@ -251,6 +253,10 @@ KERNEL size_t step_all(step what, scalar_type type, byte *to, size_t to_size, co
 
 HELD_SCALARS(CODEC)
 
+static void round_reals(void *to, const void *from, size_t count) {
+    step_all(ROUND, SCALAR_REAL, to, sizeof(real), from, sizeof(real), count);
+}
+
 static void add_imaginary(void *to, const void *from, size_t count) {
     step_all(ADD_IMAGINARY, SCALAR_REAL, to, 2 * sizeof(real), from, sizeof(real), count);
 }
@@ -263,7 +269,8 @@ static void add_magnitudes(void *to, const void *from, size_t count) {
     step_all(ADD_MAGNITUDES, SCALAR_REAL, to, sizeof(real), from, 2 * sizeof(real), count);
 }
 
-const convert_kernels VECTOR_NAME(converters) = {.add_imaginary = add_imaginary,
+const convert_kernels VECTOR_NAME(converters) = {.round = round_reals,
+                                                 .add_imaginary = add_imaginary,
                                                  .drop_imaginary = drop_imaginary,
                                                  .add_magnitudes = add_magnitudes,
                                                  HELD_SCALARS(CODEC_ROW)};

@@ -9,6 +9,7 @@ typedef struct {
     void (*decode[SCALAR_COUNT])(void *reals, const void *from, size_t count);
     /* Returns the number of values that the type could not hold. */
     size_t (*encode[SCALAR_COUNT])(void *to, const void *reals, size_t count);
+    void (*round)(void *to, const void *reals, size_t count); /* ties to even; may be in place */
 
     /* Here counts are of complex numbers. */
     void (*add_imaginary)(void *to, const void *from, size_t count);

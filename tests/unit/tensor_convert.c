@@ -86,7 +86,7 @@ static long double nearest_float(description type, long double x, size_t *lost) 
     return overflows ? copysignl(INFINITY, x) : rounded;
 }
 
-static long double expected_value(scalar_type part, long double x, size_t *lost) {
+static long double expected_value(scalar_type part, long double x, bool rounds, size_t *lost) {
     const description type = described[part];
     if (part == SCALAR_BOOL) {
         return x != 0;
@@ -98,6 +98,7 @@ static long double expected_value(scalar_type part, long double x, size_t *lost)
     const long double number = isnan(x) ? 0 : x;
     const long double whole = part == SCALAR_IQU8 ? floorl(number * type.scale) + 128
                               : type.scale != 0   ? rintl(number * type.scale) + type.zero
+                              : rounds            ? rintl(number)
                                                   : truncl(number);
     const long double held = fminl(fmaxl(whole, least), least + (ldexpl(1, type.bits) - 1));
     *lost += isnan(x) || held != whole;
@@ -109,15 +110,15 @@ static bool identical(long double a, long double b) {
 }
 
 /* The buffers end at a guard page and, since their length is odd, start unaligned. */
-static void check_conversion(dtype to_type, dtype from_type, const unsigned char *given,
-                             size_t count) {
+static void check_one_way(dtype to_type, dtype from_type, const unsigned char *given, size_t count,
+                          bool rounds) {
     const size_t from_bytes = count * dtype_size(from_type);
     const size_t to_bytes = count * dtype_size(to_type);
     const size_t skew = count % 2;
     unsigned char *from = memcpy(guarded_allocate(from_bytes + skew), given, from_bytes);
     unsigned char *to = guarded_allocate(to_bytes + skew);
     convert_losses losses = {0};
-    convert(to_type, to, from_type, from, count, &losses);
+    (rounds ? convert_nearest : convert)(to_type, to, from_type, from, count, &losses);
     size_t lost = 0;
     const size_t to_parts = to_type.is_complex ? 2 : 1;
     for (size_t i = 0; i < count * to_parts; i++) {
@@ -126,7 +127,7 @@ static void check_conversion(dtype to_type, dtype from_type, const unsigned char
         const long double im = from_type.is_complex ? value_at(from_type.part, given, at + 1) : 0;
         const bool any_part = to_type.part == SCALAR_BOOL && !to_type.is_complex;
         const long double x = any_part ? re != 0 || im != 0 : i % to_parts == 0 ? re : im;
-        const long double want = expected_value(to_type.part, x, &lost);
+        const long double want = expected_value(to_type.part, x, rounds, &lost);
         if (!identical(value_at(to_type.part, to, i), want)) {
             ck_abort_msg("%s %La to %s gave %La, not %La", dtype_name(from_type), x,
                          dtype_name(to_type), value_at(to_type.part, to, i), want);
@@ -139,6 +140,12 @@ static void check_conversion(dtype to_type, dtype from_type, const unsigned char
                   "%s to %s should lose %zu", dtype_name(from_type), dtype_name(to_type), lost);
     guarded_free(from, from_bytes + skew);
     guarded_free(to, to_bytes + skew);
+}
+
+static void check_conversion(dtype to_type, dtype from_type, const unsigned char *given,
+                             size_t count) {
+    check_one_way(to_type, from_type, given, count, false);
+    check_one_way(to_type, from_type, given, count, true);
 }
 
 /* A power of two with a few bits set or cleared after it: ties, their neighbours, and limits. */

@@ -136,27 +136,28 @@ static bool read_request(const invocation *call, generate_request *request) {
                                    : wave->kind != WAVE_SWEEP || read_sweep(call, request);
 }
 
-/* Audio takes an integer type for its pcm one. */
-static void warn_of_zeros(const invocation *call, const sink_request *output, double amplitude) {
-    if (output->has_type && dtype_kind(output->type) == KIND_INTEGER &&
-        !format_is_audio(output->format) && amplitude > 0 && amplitude < 1) {
-        report_warn(call->limits.report,
-                    "--dtype %s cuts values below 1 to 0; raise --amplitude from %.10g, or give a "
-                    "pcm type such as pcm16",
-                    dtype_name(output->type), amplitude);
-    }
+/* Audio and SigMF take an integer type for its pcm one. */
+static bool check_amplitude(const invocation *call, double amplitude) {
+    const settings *options = call->options;
+    const bool is_whole = given(call, OPTION_DTYPE) &&
+                          dtype_kind(options->dtype.type) == KIND_INTEGER &&
+                          !format_is_audio(call->format) && call->format != FORMAT_SIGMF &&
+                          options->part != PART_DB && options->part != PART_PHASE;
+    return !is_whole || amplitude == 0 || fabs(amplitude) >= 1 ||
+           report_fail(call->limits.report,
+                       "--dtype %s holds only whole numbers; raise --amplitude from %.10g to 1 or "
+                       "more, or give a pcm type such as pcm16",
+                       dtype_name(options->dtype.type), amplitude);
 }
 
 static bool run(invocation *call) {
     generate_request request = {0};
     source *made = NULL;
-    bool well = read_request(call, &request) && generate_open(&request, &call->limits, &made);
+    bool well = read_request(call, &request) && check_amplitude(call, request.wave.amplitude) &&
+                generate_open(&request, &call->limits, &made);
     if (well) {
         const destination target = signal_target(call, made);
         well = stage_drain(made, &target);
-        if (well) {
-            warn_of_zeros(call, &target.request, request.wave.amplitude);
-        }
     }
     source_close(made);
     return well;

@@ -20,7 +20,7 @@ static bool describe_one_of_many(const invocation *call, size_t index, findings 
     invocation own = *call;
     own.limits.report = &problems;
     const bool done = describe(&own, index, list);
-    if (!done) {
+    if (atomic_load(&problems.failed)) { /* otherwise any failure is the whole command's */
         console_error(NULL, problems.cause);
     }
     return done;

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "io/arrays/payload.h"
 #include "io/sink_plan.h"
@@ -103,4 +104,35 @@ bool cfl_describe(const writer *data, output_file *description) {
                                  axis + 1 < BART_RANK ? ' ' : '\n');
     }
     return output_write(description, text, used);
+}
+
+static bool has_heading(const char *text) {
+    while (*text != '\0' && strncmp(text, heading, strlen(heading)) != 0) {
+        text = next_line(text);
+    }
+    return *text != '\0';
+}
+
+bool cfl_check_older_header(const char *path, const resources *limits) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) {
+        return true;
+    }
+    char *text = calloc(MOST_HEADER_BYTES + 1, 1);
+    if (text == NULL) {
+        return report_no_memory(limits->report);
+    }
+    resources unguarded = *limits; /* it is no input of the job */
+    unguarded.overwrites = NULL;
+    input_file header;
+    size_t got = 0;
+    const bool well =
+        input_open(&header, path, &unguarded) &&
+        input_read(&header, text, 0, MOST_HEADER_BYTES, &got) &&
+        (has_heading(text) ||
+         input_fail(&header, "the output would replace this file, which is no header of BART's; "
+                             "remove it, or give the output another name"));
+    input_close(&header);
+    free(text);
+    return well;
 }

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #include "base/report.h"
+#include "io/format.h"
 
 enum { MOST_OUTPUT_FILES = 2 };
 
@@ -20,14 +21,16 @@ typedef struct {
 typedef struct overwrite {
     report *report;
     const char *result; /* such as "a picture", for what replaces no input; NULL for a tensor */
+    const char *option; /* the one that names the output */
+    overwritten_file *files; /* the caller's, with room for MOST_OUTPUT_FILES of each output */
     size_t count;
-    overwritten_file files[MOST_OUTPUT_FILES];
 } overwrite;
 
-/* Notes one of the output's files, if it is a regular file that exists. */
-void overwrite_add(overwrite *plan, const char *path);
+/* Notes those of an output's files that exist and are regular. After the last, sort them. */
+bool overwrite_add(overwrite *plan, const char *path, file_format format);
+void overwrite_sort(overwrite *plan);
 
-/* For each file that is opened to be read. False if the output is that file, and may not be. The
+/* For each file that is opened to be read. False if an output is that file, and may not be. The
  * plan may be NULL. */
 bool overwrite_admit(const overwrite *plan, const char *name, const struct stat *input,
                      bool *is_replaced);

@@ -49,12 +49,12 @@ static bool check_shape(const char *name, const layout *delivered, report *probl
                        name, most, layout_shape_text(delivered).text);
 }
 
-/* The writer rounds to the type of the request. */
 bool png_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
-    const sink_request *request = &plan->request;
+    sink_request *request = &plan->request;
     const dtype result = sink_plan_result_type(request, delivered->type);
-    plan->written =
-        dtype_working(dtype_size(result) <= 2 ? FFTK_SINGLE : dtype_precision(result), false);
+    const bool is_deep = (request->has_type ? request->type : result).part == SCALAR_UINT16;
+    plan->written = (dtype){is_deep ? SCALAR_UINT16 : SCALAR_UINT8, false};
+    request->cuts_fractions = false;
     if (request->has_type && request->type.part != SCALAR_UINT8 &&
         request->type.part != SCALAR_UINT16) {
         return report_fail(problems,

@@ -1,5 +1,4 @@
 /* PNG, through libpng. Pictures with axes have their own encoder. */
-#include <math.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,6 +6,7 @@
 #include "base/checked.h"
 #include "io/files/bytes.h"
 #include "io/images/image_write.h"
+#include "tensor/convert.h"
 
 enum { DEFLATE_LEVEL = 2 };
 
@@ -133,8 +133,6 @@ typedef struct {
     image_writer base;
     png_structp png;
     png_infop info;
-    bool is_deep;
-    size_t clipped;
 } png_writer;
 
 static void on_write_error(png_structp png, png_const_charp cause) {
@@ -160,27 +158,10 @@ static void write_header(const png_writer *self) {
     png_set_compression_level(self->png, DEFLATE_LEVEL);
     png_set_filter(self->png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
     png_set_IHDR(self->png, self->info, (png_uint_32)shape->width, (png_uint_32)shape->height,
-                 self->is_deep ? 16 : 8,
+                 8 * (int)dtype_size(shape->type),
                  shape->planes > 1 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_write_info(self->png, self->info);
-}
-
-/* In place: the bytes written never overtake the numbers that they come from. */
-static void round_row(png_writer *self, void *pixels) {
-    const image_shape *shape = &self->base.shape;
-    const double top = self->is_deep ? UINT16_MAX : UINT8_MAX;
-    png_bytep next = pixels;
-    for (size_t i = 0; i < shape->width * shape->planes; i++) {
-        const double value =
-            rint(shape->type.part == SCALAR_FLOAT32 ? ((float *)pixels)[i] : ((double *)pixels)[i]);
-        const double kept = value > top ? top : value > 0 ? value : 0;
-        self->clipped += kept != value;
-        if (self->is_deep) {
-            *next++ = (png_byte)((unsigned)kept >> 8);
-        }
-        *next++ = (png_byte)(unsigned)kept;
-    }
 }
 
 static bool put_row(image_writer *base, void *pixels, size_t row) {
@@ -191,7 +172,7 @@ static bool put_row(image_writer *base, void *pixels, size_t row) {
     if (row == 0) {
         write_header(self);
     }
-    round_row(self, pixels);
+    convert_byte_order(base->shape.type, BYTES_BIG, pixels, base->shape.width * base->shape.planes);
     png_write_row(self->png, pixels);
     if (row + 1 == base->shape.height) {
         png_write_end(self->png, NULL);
@@ -199,16 +180,9 @@ static bool put_row(image_writer *base, void *pixels, size_t row) {
     return true;
 }
 
+/* The file was completed with its last row. */
 static bool finish_file(writer *base) {
-    const png_writer *self = (png_writer *)base;
-    if (self->clipped > 0) {
-        report_warn(
-            base->limits->report,
-            "%s: %zu value%s clipped to the range of %s; %s, and 'fftk plot --bare' scales them",
-            output_name(base->output), self->clipped, self->clipped == 1 ? "" : "s",
-            self->is_deep ? "uint16" : "uint8",
-            self->is_deep ? "TIFF holds all" : "--dtype uint16 or TIFF holds more");
-    }
+    (void)base;
     return true;
 }
 
@@ -225,9 +199,10 @@ bool png_writer_open(const writer *model, writer **opened) {
     self->base.base.finish = finish_file;
     self->base.put_row = put_row;
     self->base.release = release_writer;
-    self->is_deep = model->request->has_type && model->request->type.part == SCALAR_UINT16;
     self->png =
         png_create_write_struct(PNG_LIBPNG_VER_STRING, self, on_write_error, ignore_warning);
     self->info = png_create_info_struct(self->png);
-    return self->info != NULL || report_no_memory(model->limits->report);
+    /* Its pixels may yet be refused, and then a pipe gets none. */
+    return self->info == NULL ? report_no_memory(model->limits->report)
+                              : output_keep_private(model->output, model->limits);
 }

@@ -52,6 +52,7 @@ bool cast_job(const cast_request *request, const resources *limits) {
     result.type = delivered_type(request, result.type);
     destination target = request->target;
     target.request.may_drop_imaginary = target.request.has_type;
+    target.request.cuts_fractions = true;
     const row_job job = {.inputs = {{request->input, result.type, 1}},
                          .rows = layout_elements(&result)};
     return rows_write(&job, &result, 1, &target, limits);
