@@ -8,6 +8,9 @@
 
 #include "fuzz/input_trial.h"
 #include "io/audio/wav.h"
+#include "io/files/input.h"
+#include "io/files/output.h"
+#include "io/files/overwrite.h"
 #include "io/files/spool.h"
 #include "unit/io.h"
 
@@ -40,6 +43,30 @@ START_TEST(a_spool_that_the_disk_cannot_hold_is_refused) {
                           &(resources){.threads = 1, .memory = 1 << 20, .report = &problems},
                           &store));
     ck_assert_ptr_nonnull(strstr(problems.cause, "no space"));
+}
+END_TEST
+
+/* The loss shows only after the output was opened, as that of a tail does. */
+START_TEST(an_input_that_was_read_in_part_is_not_replaced) {
+    const bool is_same_file = _i == 1;
+    const char *target = is_same_file ? "read.raw" : "other.raw";
+    save_file("read.raw", "older", 5);
+    save_file("other.raw", "older", 5);
+    report problems = {0};
+    overwritten_file files[MOST_OUTPUT_FILES];
+    overwrite plan = {.report = &problems, .option = "--output", .files = files};
+    const resources limits = {.threads = 1, .report = &problems, .overwrites = &plan};
+    input_file input;
+    output_file *output = NULL;
+    ck_assert(overwrite_add(&plan, target, FORMAT_RAW) && input_open(&input, "read.raw", &limits));
+    ck_assert(output_open(target, &problems, &output) && output_write(output, "new", 3));
+    input_leave_out(&input, "its last %d bytes", 2);
+    ck_assert(output_commit(output) != is_same_file);
+    input_close(&input);
+    struct stat status;
+    ck_assert_int_eq(stat(target, &status), 0);
+    ck_assert_int_eq(status.st_size, is_same_file ? 5 : 3);
+    ck_assert((strstr(problems.cause, "would lose its last 2 bytes") != NULL) == is_same_file);
 }
 END_TEST
 
@@ -90,6 +117,7 @@ END_TEST
 void add_file_tests(TCase *cases) {
     tcase_add_test(cases, a_spool_keeps_its_bytes_as_it_outgrows_memory);
     tcase_add_test(cases, a_spool_that_the_disk_cannot_hold_is_refused);
+    tcase_add_loop_test(cases, an_input_that_was_read_in_part_is_not_replaced, 0, 2);
     tcase_add_loop_test(cases, wav_becomes_rf64_where_its_sizes_would_wrap, 0, 2);
     tcase_add_loop_test(cases, the_fuzzers_seeds_and_findings_pass, 0,
                         sizeof trials / sizeof trials[0]);
