@@ -20,6 +20,6 @@ fftk stft noisy.wav -n $size --part power --to text |
 fftk stft noisy.wav -n $size | fftk mul - mask.npy | fftk istft --like noisy.wav -o denoised.wav
 
 echo "Before:"
-fftk diff noisy.wav "$clean" --l2 1
+fftk diff noisy.wav "$clean" --l2 0.5
 echo "After:"
 fftk diff denoised.wav "$clean" --l2 0.05

@@ -35,6 +35,7 @@ typedef enum {
     OPTION_L2,
     OPTION_RTOL,
     OPTION_ATOL,
+    OPTION_ULPS,
     OPTION_HOP,
     OPTION_WINDOW,
     OPTION_WIN_LENGTH,
@@ -181,7 +182,7 @@ typedef struct {
 
     bool transpose, conj;
     convolve_mode mode;
-    double l2, rtol, atol;
+    double l2, rtol, atol, ulps;
     bool json;
 
     size_t hop, win_length, length;

@@ -26,6 +26,27 @@ double comparison_default_l2(dtype given, dtype reference) {
     return fmax(default_l2(given), default_l2(reference));
 }
 
+static double float_step(double magnitude, int least_exponent, int fraction_bits) {
+    return ldexp(1, ilogb(fmax(magnitude, ldexp(1, least_exponent))) - fraction_bits);
+}
+
+double comparison_step(dtype type, double magnitude) {
+    switch (type.part) {
+    case SCALAR_FLOAT16:
+        return float_step(magnitude, -14, 10);
+    case SCALAR_BFLOAT16:
+        return float_step(magnitude, FLT_MIN_EXP - 1, 7);
+    case SCALAR_FLOAT32:
+        return float_step(magnitude, FLT_MIN_EXP - 1, FLT_MANT_DIG - 1);
+    case SCALAR_FLOAT64:
+        return float_step(magnitude, DBL_MIN_EXP - 1, DBL_MANT_DIG - 1);
+    case SCALAR_IQU8:
+        return 1 / 127.5;
+    default:
+        return is_whole_number(type) ? 1 : ldexp(1, 1 - 8 * (int)scalars[type.part].bytes);
+    }
+}
+
 static void subtract_integers(const dtype types[2], const uint64_t *given,
                               const uint64_t *reference, size_t count, double *errors,
                               double *sizes) {
@@ -68,6 +89,110 @@ static void summarise_both(const double *errors, const double *sizes, size_t cou
     result->references = summarise(sizes, count);
 }
 
+static double part_error(const dtype types[2], const void *given, const void *reference,
+                         size_t place) {
+    if (is_whole_number(types[0])) {
+        return integer_distance(
+            integer_from_bits(types[0].part, ((const uint64_t *)given)[place]),
+            integer_from_bits(types[1].part, ((const uint64_t *)reference)[place]));
+    }
+    return fmin(fabs(((const double *)given)[place] - ((const double *)reference)[place]), DBL_MAX);
+}
+
+static double part_size(dtype type, const void *reference, size_t place) {
+    return is_whole_number(type)
+               ? (double)integer_from_bits(type.part, ((const uint64_t *)reference)[place]).size
+               : fabs(((const double *)reference)[place]);
+}
+
+/* No part exceeds its magnitude, so few elements need a closer look. */
+static part_errors compare_parts(const dtype types[2], const void *given, const void *reference,
+                                 size_t count, const double *errors, const double *sizes) {
+    const size_t parts = types[0].is_complex ? 2 : 1;
+    part_errors found = {0};
+    for (size_t i = 0; i < count; i++) {
+        for (size_t part = 0; errors[i] > found.error && part < parts; part++) {
+            const double error = part_error(types, given, reference, i * parts + part);
+            if (error > found.error) {
+                found.error = error;
+                found.error_at = i;
+            }
+        }
+        for (size_t part = 0; sizes[i] > found.reference && part < parts; part++) {
+            found.reference =
+                fmax(found.reference, part_size(types[1], reference, i * parts + part));
+        }
+    }
+    return found;
+}
+
+enum { GROUP = 16 };
+typedef double two_doubles __attribute__((vector_size(16)));
+typedef int64_t two_flags __attribute__((vector_size(16)));
+
+/* Whether a whole group has no noise above `most`, and no error that may be that of a zero. If so,
+ * it adds to the count of the noisy. Nearly every group is settled here. */
+static bool is_plain_group(const double *errors, const double *sizes, double rounding, double most,
+                           size_t *noisy) {
+    two_flags stands_out = {0};
+    two_flags count = {0};
+    for (size_t i = 0; i < GROUP; i += 2) {
+        const two_doubles error = {errors[i], errors[i + 1]};
+        const two_doubles size = {sizes[i], sizes[i + 1]};
+        const two_doubles noise = error - rounding * size;
+        count -= (two_flags)(noise > 0);
+        stands_out += (two_flags)(noise > most) + (two_flags)(error == size);
+    }
+    const bool is_plain = stands_out[0] + stands_out[1] == 0;
+    *noisy += is_plain ? (size_t)(count[0] + count[1]) : 0;
+    return is_plain;
+}
+
+/* Finds the excess too, in the same pass. */
+static void find_zeros(const comparison_rule *rule, const double *given, const double *errors,
+                       const double *sizes, size_t count, comparison *result) {
+    const size_t last = rule->types[0].is_complex ? 1 : 0;
+    zero_elements *found = &result->zeros;
+    found->others = count;
+    for (size_t first = 0; first < count; first += GROUP) {
+        const double most = found->noise < result->excess ? found->noise : result->excess;
+        if (first + GROUP <= count &&
+            is_plain_group(errors + first, sizes + first, rule->rounding, most, &found->noisy)) {
+            continue;
+        }
+        for (size_t i = first; i < first + GROUP && i < count; i++) {
+            const double noise = errors[i] - rule->rounding * sizes[i];
+            if (errors[i] - rule->rtol * sizes[i] > result->excess) {
+                result->excess = errors[i] - rule->rtol * sizes[i];
+                result->excess_at = i;
+            }
+            if (given[i << last] != 0 || given[(i << last) + last] != 0) {
+                found->noisy += noise > 0;
+                found->noise = noise > found->noise ? noise : found->noise;
+                continue;
+            }
+            found->others--;
+            found->count += sizes[i] > 0;
+            if (sizes[i] > found->greatest) {
+                found->greatest = sizes[i];
+                found->greatest_at = i;
+            }
+        }
+    }
+}
+
+static void find_excess(double rtol, const double *errors, const double *sizes, size_t count,
+                        comparison *result) {
+    double most = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (errors[i] - rtol * sizes[i] > most) {
+            most = errors[i] - rtol * sizes[i];
+            result->excess_at = i;
+        }
+    }
+    result->excess = most;
+}
+
 comparison compare(const comparison_rule *rule, const void *given, const void *reference,
                    size_t count, double *scratch) {
     const dtype type = rule->types[0];
@@ -92,11 +217,13 @@ comparison compare(const comparison_rule *rule, const void *given, const void *r
     for (size_t i = 0; rule->each && i < count; i++) {
         result.outside += errors[i] > rule->atol + rule->rtol * sizes[i];
     }
-    for (size_t i = 0; !rule->each && rule->rtol > 0 && i < count; i++) {
-        if (errors[i] - rule->rtol * sizes[i] > result.excess) {
-            result.excess = errors[i] - rule->rtol * sizes[i];
-            result.excess_at = i;
-        }
+    if (rule->rounding > 0) {
+        find_zeros(rule, given, errors, sizes, count, &result);
+    } else if (!rule->each && rule->rtol > 0) {
+        find_excess(rule->rtol, errors, sizes, count, &result);
+    }
+    if (rule->by_parts) {
+        result.parts = compare_parts(rule->types, given, reference, count, errors, sizes);
     }
     return result;
 }
@@ -110,6 +237,19 @@ void comparison_merge(comparison *into, const comparison *more) {
         into->excess = more->excess;
         into->excess_at = before + more->excess_at;
     }
+    if (more->parts.error > into->parts.error) {
+        into->parts.error = more->parts.error;
+        into->parts.error_at = before + more->parts.error_at;
+    }
+    into->parts.reference = fmax(into->parts.reference, more->parts.reference);
+    if (more->zeros.greatest > into->zeros.greatest) {
+        into->zeros.greatest = more->zeros.greatest;
+        into->zeros.greatest_at = before + more->zeros.greatest_at;
+    }
+    into->zeros.noise = fmax(into->zeros.noise, more->zeros.noise);
+    into->zeros.noisy += more->zeros.noisy;
+    into->zeros.count += more->zeros.count;
+    into->zeros.others += more->zeros.others;
     if (into->unmatched == 0) {
         into->first_unmatched = before + more->first_unmatched;
     }

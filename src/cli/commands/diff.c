@@ -45,13 +45,34 @@ static bool open_inputs(diff_inputs *both) {
                        call->limits.report, &rate);
 }
 
-static bool run(invocation *call) {
+static bool choose_test(const invocation *call, diff_test *test) {
     const settings *options = call->options;
+    const bool whole = given(call, OPTION_L2);
     const bool each = given(call, OPTION_RTOL) || given(call, OPTION_ATOL);
-    if (each && given(call, OPTION_L2)) {
+    const bool steps = given(call, OPTION_ULPS);
+    if (whole + each + steps > 1) {
         return report_fail(call->limits.report,
-                           "--l2 judges the whole tensor, and --rtol and --atol each element: "
-                           "give one kind");
+                           "--l2, --ulps, and --rtol with --atol are three tests: give one");
+    }
+    /* Beyond this, a double no longer tells one count from the next. */
+    if (options->ulps >= 0x1p53) {
+        return report_fail(call->limits.report, "--ulps must be under 2^53");
+    }
+    *test = (diff_test){.judge = each    ? JUDGE_EACH_ELEMENT
+                                 : steps ? JUDGE_BY_STEPS
+                                 : whole ? JUDGE_BY_L2
+                                         : JUDGE_BY_TYPE,
+                        .l2 = options->l2,
+                        .rtol = options->rtol,
+                        .atol = options->atol,
+                        .ulps = options->ulps};
+    return true;
+}
+
+static bool run(invocation *call) {
+    diff_test test;
+    if (!choose_test(call, &test)) {
+        return false;
     }
     diff_inputs both = {.call = call};
     source *const *inputs = both.inputs;
@@ -59,13 +80,8 @@ static bool run(invocation *call) {
     const diff_request request = {
         .given = inputs[0],
         .reference = inputs[1],
-        .judge = each                     ? JUDGE_EACH_ELEMENT
-                 : given(call, OPTION_L2) ? JUDGE_BY_L2
-                                          : JUDGE_BY_TYPE,
-        .l2 = options->l2,
-        .rtol = options->rtol,
-        .atol = options->atol,
-        .as_json = options->json,
+        .test = test,
+        .as_json = call->options->json,
         .path = call->output,
     };
     const bool done = opened && diff_job(&request, &call->limits, &call->differs);
@@ -78,17 +94,21 @@ const command diff_command = {
     .name = "diff",
     .summary = "compare A with the reference B; status 1 if they differ",
     .description =
-        "The default --l2 is that of the coarser type: 1e-13 for double precision, 1e-5\n"
-        "for single, 2e-3 for float16, 2e-2 for bfloat16, and 0 for two integer tensors.\n"
-        "Against all zeros the error is absolute. With --rtol or --atol, each element\n"
-        "must be within atol + rtol * |B|, and the one left out is 0. Other shapes, or a\n"
-        "NaN or an infinity on one side only, are a difference. A raw A with no\n"
-        "--in-dtype is taken to have B's type and shape.",
+        "By default the relative L2 error must suit the coarser type (1e-13 for double\n"
+        "precision, 1e-5 for single, 2e-3 for float16, 2e-2 for bfloat16, 0 for two\n"
+        "integer tensors), and no element may be far off. --ulps counts steps of that\n"
+        "type: counts for integers, PCM and IQ, or the spacing of floats at B's greatest\n"
+        "magnitude. With --rtol or --atol, each element must be within atol + rtol * |B|.\n"
+        "A tolerance that would pass all zeros is an error. Other shapes, or a NaN or an\n"
+        "infinity on one side only, are a difference. The report names the cause if A is\n"
+        "B but for a scale, or is conjugate, reversed, shifted, bit-reversed, swapped or\n"
+        "transposed. A raw A with no --in-dtype is taken to have B's type and shape.",
     .operands = {"A", "B"},
     .selects_both = true,
     .writes = WRITES_REPORT,
-    .options = OPTIONS(PAIRS_INPUT_OPTIONS, OPTION_L2, OPTION_RTOL, OPTION_ATOL, OPTION_JSON),
+    .options =
+        OPTIONS(PAIRS_INPUT_OPTIONS, OPTION_L2, OPTION_ULPS, OPTION_RTOL, OPTION_ATOL, OPTION_JSON),
     .examples = EXAMPLES("fftk fft z.npy | fftk ifft | fftk diff - z.npy",
-                         "fftk cast x.npy --dtype float16 | fftk diff - x.npy --atol 0.01 --json"),
+                         "fftk cast x.npy --dtype float16 | fftk diff - x.npy --ulps 1 --json"),
     .run = run,
 };

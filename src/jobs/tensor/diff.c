@@ -2,25 +2,22 @@
 
 #include <string.h>
 
-#include "jobs/run/rows.h"
+#include "jobs/tensor/diff_cause.h"
 #include "jobs/tensor/findings.h"
-#include "tensor/compare.h"
-
-enum { BLOCK_ELEMENTS = BLOCK_BYTES / (2 * sizeof(double)) };
-
-/* An element is far off if its error is so many times the tolerance, beside both its own size and
- * the tensor's RMS. Rounding in a transform can spread this share of the tolerance from its peak.
- */
-static const double far_off = 10, spread_from_peak = 0.05;
 
 typedef struct {
     comparison found;
-    double spare[3 * BLOCK_ELEMENTS];
+    double spare[3 * EVIDENCE_BLOCK];
 } block_comparison;
 
 typedef struct {
+    diff_standard standard;
     comparison_rule rule;
+    bool same_shape;
     comparison all;
+    evidence kept;
+    bool match;
+    diff_cause cause;
 } diff_work;
 
 static bool compare_block(void *context, const row_block *part) {
@@ -30,89 +27,110 @@ static bool compare_block(void *context, const row_block *part) {
     return true;
 }
 
+static bool matches(const diff_work *work) {
+    return work->same_shape && verdict_is_match(&work->standard, &work->all);
+}
+
 static bool gather_block(void *context, const row_block *part) {
-    comparison_merge(&((diff_work *)context)->all,
-                     &((const block_comparison *)part->scratch)->found);
-    return true;
+    diff_work *work = context;
+    block_comparison *own = part->scratch;
+    if (own->found.errors.greatest > work->all.errors.greatest) {
+        evidence_probe(&work->kept, part, own->found.largest_at);
+    }
+    comparison_merge(&work->all, &own->found);
+    return evidence_take(&work->kept, part, matches(work), own->spare);
 }
 
-static double tolerance_of_types(const diff_request *request) {
-    return comparison_default_l2(source_describe(request->given)->layout.type,
-                                 source_describe(request->reference)->layout.type);
+static bool conclude(diff_work *work, const diff_request *request, report *problems) {
+    if (work->same_shape &&
+        !verdict_can_fail(&work->standard, &work->all, source_describe(request->reference)->name,
+                          problems)) {
+        return false;
+    }
+    work->match = matches(work);
+    if (!work->match && work->kept.copy_problems.failed) {
+        report_warn(problems, "no cause was sought: %s", work->kept.copy_problems.cause);
+    }
+    return work->match || cause_find(&work->kept, &work->standard, &work->all, &work->cause);
 }
 
-static bool compare_all(const diff_request *request, const resources *limits, comparison *all) {
+static bool examine(diff_work *work, const diff_request *request, const resources *limits) {
     const layout *given = &source_describe(request->given)->layout;
-    diff_work work = {.rule = {.each = request->judge == JUDGE_EACH_ELEMENT,
-                               .rtol = request->judge == JUDGE_BY_TYPE
-                                           ? far_off * tolerance_of_types(request)
-                                           : request->rtol,
-                               .atol = request->atol}};
-    comparison_types(given->type, source_describe(request->reference)->layout.type,
-                     work.rule.types);
+    work->standard = (diff_standard){request->test, given->type,
+                                     source_describe(request->reference)->layout.type};
+    work->rule = verdict_rule(&work->standard);
     const row_job job = {
-        .inputs = {{request->given, work.rule.types[0], 1},
-                   {request->reference, work.rule.types[1], 1}},
+        .inputs = {{request->given, work->rule.types[0], 1},
+                   {request->reference, work->rule.types[1], 1}},
         .rows = layout_elements(given),
-        .block_rows = BLOCK_ELEMENTS,
+        .block_rows = EVIDENCE_BLOCK,
         .scratch.fixed = sizeof(block_comparison),
         .compute = compare_block,
         .gather = gather_block,
-        .context = &work,
+        .context = work,
     };
-    const bool fine = source_reorder(request->reference, given->order) && rows_run(&job, limits);
-    *all = work.all;
-    return fine;
-}
-
-/* The index stands in the place of the shape. */
-static layout index_of(const layout *tensor, size_t place) {
-    layout index = *tensor;
-    for (size_t stored = tensor->rank; stored-- > 0;) {
-        const size_t axis = layout_stored_axis(tensor, stored);
-        index.shape[axis] = place % tensor->shape[axis];
-        place /= tensor->shape[axis];
+    if (!source_reorder(request->reference, given->order)) {
+        return false;
     }
-    return index;
+    evidence_start(&work->kept, request->given, request->reference, work->rule.types, limits);
+    const bool done = rows_run(&job, limits) && conclude(work, request, limits->report);
+    evidence_end(&work->kept);
+    return done;
 }
 
 static void add_index(findings *list, const char *key, const layout *tensor, size_t place) {
-    const layout index = index_of(tensor, place);
-    findings_add_tuple(list, key, index.shape, index.rank);
+    size_t index[MAX_RANK] = {0};
+    for (size_t stored = tensor->rank; stored-- > 0;) {
+        const size_t axis = layout_stored_axis(tensor, stored);
+        index[axis] = place % tensor->shape[axis];
+        place /= tensor->shape[axis];
+    }
+    findings_add_tuple(list, key, index, tensor->rank);
 }
 
-/* In a large tensor, one wrong element hardly moves the L2 error. */
-static void warn_of_outlier(const diff_request *request, const comparison *all, report *problems) {
-    const source_info *given = source_describe(request->given);
-    const double usual =
-        far_off * all->references.rms + spread_from_peak * all->references.greatest;
-    if (all->references.rms > 0 && all->excess > tolerance_of_types(request) * usual) {
-        const layout index = index_of(&given->layout, all->excess_at);
-        report_warn(problems,
-                    "%s: it matches as a whole, but the element at %s is far off; --rtol and "
-                    "--atol judge each element",
-                    given->name, layout_shape_text(&index).text);
+static void add_cause(findings *list, const diff_cause *cause) {
+    if (cause->name != NULL) {
+        findings_add_text(list, "cause", cause->name);
+    }
+    if (cause->factor[0] != 0 || cause->factor[1] != 0) {
+        findings_add_number(list, "factor", cause->factor[0]);
+    }
+    if (cause->factor[1] != 0) {
+        findings_add_number(list, "factor_imag", cause->factor[1]);
+    }
+    if (cause->axis_count > 0) {
+        findings_add_tuple(list, "cause_axes", cause->axes, cause->axis_count);
     }
 }
 
-/* Returns whether the tensors match. */
-static bool judge(const diff_request *request, const comparison *all, findings *list) {
-    const layout *given = &source_describe(request->given)->layout;
-    const bool each = request->judge == JUDGE_EACH_ELEMENT;
+static void add_test(findings *list, const diff_work *work, const layout *given) {
+    const diff_standard *standard = &work->standard;
+    const comparison *all = &work->all;
+    size_t place = 0;
+    if (standard->test.judge == JUDGE_EACH_ELEMENT) {
+        findings_add_count(list, "outside_tolerance", all->outside);
+    } else if (standard->test.judge == JUDGE_BY_STEPS) {
+        findings_add_number(list, "ulp", verdict_step(standard, all));
+        findings_add_number(list, "largest_ulps", verdict_steps(standard, all));
+        if (verdict_steps(standard, all) > standard->test.ulps) {
+            add_index(list, "far_off_at", given, all->parts.error_at);
+        }
+    } else {
+        findings_add_number(list, "l2_tolerance", verdict_l2_tolerance(standard));
+        if (verdict_far_off(standard, all, &place)) {
+            add_index(list, "far_off_at", given, place);
+        }
+    }
+}
+
+static void add_errors(findings *list, const diff_work *work, const layout *given) {
+    const comparison *all = &work->all;
     const double l2 = comparison_l2(all);
-    const double tolerance =
-        request->judge == JUDGE_BY_TYPE ? tolerance_of_types(request) : request->l2;
-    const bool match = all->unmatched == 0 && (each ? all->outside == 0 : l2 <= tolerance);
-    findings_add_flag(list, "match", match);
     findings_add_number(list, "relative_l2_error", l2);
     if (all->references.rms == 0 && l2 > 0) {
         findings_add_flag(list, "reference_is_zero", true);
     }
-    if (each) {
-        findings_add_count(list, "outside_tolerance", all->outside);
-    } else {
-        findings_add_number(list, "l2_tolerance", tolerance);
-    }
+    add_test(list, work, given);
     findings_add_number(list, "largest_error", all->errors.greatest);
     if (all->errors.finite > 0) {
         add_index(list, "index", given, all->largest_at);
@@ -121,7 +139,6 @@ static bool judge(const diff_request *request, const comparison *all, findings *
         findings_add_count(list, "unmatched_non_finite", all->unmatched);
         add_index(list, "first_unmatched", given, all->first_unmatched);
     }
-    return match;
 }
 
 bool diff_job(const diff_request *request, const resources *limits, bool *differs) {
@@ -130,22 +147,21 @@ bool diff_job(const diff_request *request, const resources *limits, bool *differ
     }
     const layout *given = &source_describe(request->given)->layout;
     const layout *reference = &source_describe(request->reference)->layout;
+    diff_work work = {.same_shape = given->rank == reference->rank &&
+                                    memcmp(given->shape, reference->shape,
+                                           given->rank * sizeof *given->shape) == 0};
+    if (moves_can_transpose(given, reference) && !examine(&work, request, limits)) {
+        return false;
+    }
+    *differs = !work.match;
     findings list = {0};
-    if (given->rank != reference->rank ||
-        memcmp(given->shape, reference->shape, given->rank * sizeof *given->shape) != 0) {
-        *differs = true;
-        findings_add_flag(&list, "match", false);
+    findings_add_flag(&list, "match", work.match);
+    add_cause(&list, &work.cause);
+    if (work.same_shape) {
+        add_errors(&list, &work, given);
+    } else {
         findings_add_tuple(&list, "shape", given->shape, given->rank);
         findings_add_tuple(&list, "reference_shape", reference->shape, reference->rank);
-    } else {
-        comparison all;
-        if (!compare_all(request, limits, &all)) {
-            return false;
-        }
-        *differs = !judge(request, &all, &list);
-        if (!*differs && request->judge == JUDGE_BY_TYPE) {
-            warn_of_outlier(request, &all, limits->report);
-        }
     }
     return findings_write(&list, request->as_json, request->path, limits);
 }

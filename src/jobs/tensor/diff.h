@@ -2,13 +2,11 @@
 #define JOBS_TENSOR_DIFF_H
 
 #include "io/source.h"
-
-typedef enum { JUDGE_BY_TYPE, JUDGE_BY_L2, JUDGE_EACH_ELEMENT } diff_judge;
+#include "jobs/tensor/diff_verdict.h"
 
 typedef struct {
     source *given, *reference;
-    diff_judge judge;
-    double l2, rtol, atol;
+    diff_test test;
     bool as_json;
     const char *path;
 } diff_request;
