@@ -6,11 +6,10 @@
         smooth = scipy.signal.fftconvolve(samples, window)
 """
 
-from numpy.fft import fftfreq, fftshift, ifftshift, rfftfreq
-
 from ._arguments import get_workers, set_workers
 from ._backend import __ua_function__ as __ua_function__
 from ._backend import fht, fhtoffset, ifht
+from ._bins import fftfreq, fftshift, ifftshift, rfftfreq
 from ._cache import clear_cache
 from ._cosine import dct, dctn, dst, dstn, idct, idctn, idst, idstn
 from ._fourier import (

@@ -12,7 +12,7 @@ from typing import Any, SupportsIndex, Union
 
 import numpy as np
 
-from ._library import Norm
+from ._library import Array, Norm
 
 Integers = Union[SupportsIndex, Sequence[SupportsIndex], None]
 
@@ -61,6 +61,12 @@ def read_axes(
     if any(length < 1 for length in lengths.values()):
         raise ValueError(f"invalid number of data points ({list(lengths.values())}) specified")
     return lengths
+
+
+def check_dense(x: Array) -> None:
+    """NumPy wraps what it cannot read, such as a sparse array, as one object with no axes."""
+    if x.ndim == 0 and x.dtype == object and not isinstance(x.item(), numbers.Number):
+        raise ValueError(f"x must be a dense array of numbers, not {type(x.item()).__name__}")
 
 
 def computing_type(given: np.dtype[Any]) -> np.dtype[Any]:

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arguments import (
-    Integers, Unsupported, count_workers, defaults, read_axes, read_integers, read_norm,
+    Integers, Unsupported, check_dense, count_workers, defaults, read_axes, read_integers,
+    read_norm,
 )
 from ._cache import clock, keep, transforms
 from ._library import Array, Kind
@@ -28,6 +29,7 @@ def along_axis(
            threads, orthogonalize)
     transform = transforms.get(key)
     if transform is None:
+        check_dense(x)
         length = x.shape[axis]
         if n is None:
             n = 2 * (length - 1) if kind == Kind.C2R else length
@@ -56,6 +58,7 @@ def along_axes(
            threads, orthogonalize)
     transform = transforms.get(key)
     if transform is None:
+        check_dense(x)
         lengths = read_axes(x.shape, sizes, listed)
         if not lengths:
             if kind in (Kind.R2C, Kind.C2R):

@@ -13,10 +13,9 @@ from ._library import MOST_AXES, Array, Kind, Norm, Plan
 
 Index = tuple[slice, ...]
 
-# The complex transform of real values is half a spectrum and its mirror image. NumPy makes the
-# image, which pays only from these sizes on.
-LEAST_MIRRORED_ROW = 64
-LEAST_MIRRORED_SIZE = 4096
+# Over several axes, shorter rows of real values are transformed as complex ones. That is faster, and
+# leaves exact zeros where the kernels for short real rows leave rounding errors.
+LEAST_REAL_ROW = 16
 
 # The ends that `orthogonalize` weighs, of the input and of the output of a forward transform.
 WEIGHED_ENDS: dict[Kind, tuple[list[int], list[int]]] = {
@@ -32,17 +31,31 @@ def dense_strides(shape: list[int]) -> list[int]:
     return [math.prod(shape[axis + 1 :]) or 1 for axis in range(len(shape))]
 
 
+def own_images(length: int) -> slice:
+    """The bins k that are also bin -k."""
+    return slice(1) if length % 2 else slice(None, None, length // 2)
+
+
 def mirror_images(shape: list[int], axes: list[int]) -> list[tuple[Index, Index]]:
-    """Pairs of blocks, the first the conjugate of the second: bin -k of bin k."""
+    """Pairs of blocks, the first the conjugate of the second: bin -k of bin k.
+
+    The last axis is halved. Its first and middle bins are their own images, so there the axis
+    before it is halved in turn.
+    """
     choices = [[(slice(None), slice(None))] for _ in shape]
-    for axis in axes[:-1]:
+    mirrored = [axis for axis in axes if shape[axis] > 2]
+    for axis in mirrored:
         choices[axis] = [(slice(1), slice(1)), (slice(1, None), slice(None, 0, -1))]
-    length = shape[axes[-1]]
-    choices[axes[-1]] = [(slice(length // 2 + 1, None), slice((length - 1) // 2, 0, -1))]
-    return [
-        (tuple(image for image, _ in block), tuple(source for _, source in block))
-        for block in itertools.product(*choices)
-    ]
+    pairs = []
+    for axis in reversed(mirrored):
+        length = shape[axis]
+        choices[axis] = [(slice(length // 2 + 1, None), slice((length - 1) // 2, 0, -1))]
+        pairs += [
+            (tuple(image for image, _ in block), tuple(source for _, source in block))
+            for block in itertools.product(*choices)
+        ]
+        choices[axis] = [(own_images(length), own_images(length))]
+    return pairs
 
 
 class Transform:
@@ -70,13 +83,18 @@ class Transform:
         self.in_shape = tuple(half if kind == Kind.C2R else shape)
         self.out_shape = tuple(half if kind == Kind.R2C else shape)
         self.images: list[tuple[Index, Index]] = []
+        self.real_bins: Index | None = None
         out_strides = None
-        if (
-            kind == Kind.C2C and is_real and math.prod(shape) >= LEAST_MIRRORED_SIZE
-            and min(shape[-1], shape[self.axes[-1]]) >= LEAST_MIRRORED_ROW
-        ):
-            kind, out_strides = Kind.R2C, dense_strides(shape)
+        # Half a spectrum and its mirror image, so that a bin and its twin tie exactly, as in SciPy.
+        if kind == Kind.C2C and is_real:
+            if len(self.axes) == 1 or shape[self.axes[-1]] >= LEAST_REAL_ROW:
+                kind, out_strides = Kind.R2C, dense_strides(shape)
             self.images = mirror_images(shape, self.axes)
+            if len(self.axes) > 1:
+                self.real_bins = tuple(
+                    own_images(length) if axis in lengths else slice(None)
+                    for axis, length in enumerate(shape)
+                )
         self.in_type: np.dtype[Any] = complex_ if kind in (Kind.C2C, Kind.C2R) else given
         self.out_type = complex_ if kind == Kind.R2C else real if kind == Kind.C2R else self.in_type
 
@@ -135,6 +153,8 @@ class Transform:
         self.plan.run(x, out)
         for image, source in self.images:
             np.conjugate(out[source], out[image])
+        if self.real_bins:
+            out.imag[self.real_bins] = 0
         if self.out_ends:
             self.weigh(out, self.out_ends, 1 / self.weight)
         return out

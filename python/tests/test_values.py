@@ -1,8 +1,11 @@
 """Results, against SciPy's in long double."""
 
+import types
+
 import numpy as np
 import pytest
 import scipy.fft
+import scipy.sparse
 
 import fftk
 from fftk import _backend
@@ -87,6 +90,67 @@ def test_real_input_is_mirrored(name, layout, shape, axes):
     x = layout(noise(np.random.default_rng(1), shape, "d"))
     assert_like_scipy(name, x, axes=axes, norm="ortho")
     assert_like_scipy(name, x, axes=axes, s=[shape[axis] + 1 for axis in axes])
+
+
+def assert_hermitian(bins, axes):
+    assert np.array_equal(np.roll(np.flip(bins, axes), 1, axes).conj(), bins), (bins.shape, axes)
+
+
+@pytest.mark.parametrize("name", ["fft", "ifft"])
+@pytest.mark.parametrize("code", "fdh")
+def test_real_input_of_any_length_is_exactly_hermitian(name, code):
+    rng = np.random.default_rng(4)
+    for length in [*range(1, 300), 1000, 1009, 4095, 10007, 2 * 10007]:
+        x = noise(rng, (3, length), code)
+        assert_hermitian(getattr(fftk, name)(x[0]), 0)
+        assert_hermitian(getattr(fftk, name)(x), 1)
+        assert_hermitian(getattr(fftk, name)(x.T, length + 1, 0), 0)
+
+
+@pytest.mark.parametrize("name", ["fftn", "ifftn"])
+@pytest.mark.parametrize("code", "fd")
+def test_real_input_over_any_axes_is_exactly_hermitian(name, code):
+    rng = np.random.default_rng(5)
+    for _ in range(100):
+        x = noise(rng, rng.choice([1, 2, 3, 4, 10, 15, 64, 211], rng.integers(2, 4)), code)
+        if x.size < 10**5:
+            axes = tuple(rng.permutation(x.ndim)[: rng.integers(2, x.ndim + 1)])
+            assert_hermitian(getattr(fftk, name)(x, axes=axes), axes)
+            assert_like_scipy(name, x, axes=axes)
+
+
+def test_the_peak_of_a_tone_is_at_its_positive_frequency():
+    for cycles in range(1, 100):
+        tone = np.sin(2 * np.pi * cycles * np.arange(1000) / 1000)
+        assert np.argmax(abs(fftk.fft(tone))) == cycles
+
+
+def test_many_axes_of_length_one_cost_nothing():
+    assert fftk.fftn(np.ones((1,) * 31 + (4,))).ravel().tolist() == [4, 0, 0, 0]
+
+
+@pytest.mark.parametrize("name", NAMES + ["fftshift", "ifftshift"])
+def test_a_sparse_array_is_an_error(name):
+    with pytest.raises(ValueError, match="dense array"):
+        getattr(fftk, name)(scipy.sparse.csr_matrix(np.eye(4)))
+
+
+def test_shifts():
+    assert fftk.fftshift([0, 1, 2, -2, -1]).tolist() == [-2, -1, 0, 1, 2]
+    assert fftk.ifftshift([[-1, 0, 1], [2, 3, 4]], axes=1).tolist() == [[0, 1, -1], [3, 4, 2]]
+
+
+@pytest.mark.parametrize("name, hertz", [("fftfreq", [0, 2, -4, -2]), ("rfftfreq", [0, 2, 4])])
+def test_frequencies(name, hertz):
+    function = getattr(fftk, name)
+    for options in {}, {"xp": None, "device": None}, {"xp": np}, {"device": "cpu"}:
+        assert function(4, d=0.125, **options).tolist() == hertz
+    with pytest.raises(ValueError, match="device"):
+        function(4, device="cuda")
+    own = types.SimpleNamespace(**{name: lambda n, *, d, device: (n, d, device)})
+    assert function(4, 0.125, xp=types.SimpleNamespace(fft=own), device="gpu") == (4, 0.125, "gpu")
+    plain = types.SimpleNamespace(asarray=lambda values, *, device: (values.tolist(), device))
+    assert function(4, 0.125, xp=plain, device="gpu") == (hertz, "gpu")
 
 
 @pytest.mark.parametrize("name", ["fft", "rfft", "irfft", "dct"])
