@@ -3,6 +3,7 @@
  * Each rank opens them on its own and moves long runs, so no call on a file is collective, and a
  * rank that fails can close them without the others. */
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +14,7 @@
 #include "io/files/temporary.h"
 #include "mpi/state.h"
 
-enum { PRIVATE_MODE = 0600 };
+enum { PRIVATE_MODE = 0600, LONGEST_PLAIN_PATH = 200 };
 
 typedef struct shared_file shared_file;
 struct shared_file {
@@ -21,6 +22,7 @@ struct shared_file {
     world *all;
     shared_file *next;
     MPI_File handle; /* MPI_FILE_NULL until it is needed */
+    int alias;       /* a descriptor that MPI knows the file by, or negative */
     bool is_written, is_removed_at_close;
     /* Every rank knows the name, so that whichever outlives a killed one removes the file. */
     temporary_name temporary;
@@ -41,11 +43,42 @@ static bool check(const shared_file *file, int code) {
                        file->all->base.rank);
 }
 
+/* ROMIO takes what precedes a colon for the name of a file system, and Open MPI overruns a buffer
+ * with a long path. */
+static bool mpi_takes(const char *path) {
+    return strchr(path, ':') == NULL && strlen(path) <= LONGEST_PLAIN_PATH;
+}
+
 static bool have_open(shared_file *file) {
-    return file->handle != MPI_FILE_NULL ||
-           check(file, MPI_File_open(MPI_COMM_SELF, file->path,
+    char alias_path[32];
+    const char *path = file->path;
+    if (file->handle != MPI_FILE_NULL) {
+        return true;
+    }
+    if (!mpi_takes(path)) {
+        if (file->alias < 0) {
+            file->alias = open(path, (file->is_written ? O_RDWR : O_RDONLY) | O_CLOEXEC);
+        }
+        if (file->alias < 0) {
+            return report_errno(file->all->report, file->name);
+        }
+        (void)snprintf(alias_path, sizeof alias_path, "/dev/fd/%d", file->alias);
+        path = alias_path;
+    }
+    return check(file, MPI_File_open(MPI_COMM_SELF, path,
                                      file->is_written ? MPI_MODE_RDWR : MPI_MODE_RDONLY,
                                      MPI_INFO_NULL, &file->handle));
+}
+
+/* The alias goes too: on NFS, only a new opening by name shows what the other ranks wrote. */
+static int close_handle(shared_file *file) {
+    const int code = file->handle != MPI_FILE_NULL ? MPI_File_close(&file->handle) : MPI_SUCCESS;
+    file->handle = MPI_FILE_NULL;
+    if (file->alias >= 0) {
+        (void)close(file->alias); /* nothing was written through it */
+        file->alias = -1;
+    }
+    return code;
 }
 
 /* Some libraries tell of a failure only by a short count, and leave its cause in errno. */
@@ -72,35 +105,26 @@ static bool move_piece(shared_file *file, char *bytes, size_t offset, int count,
                        writes ? "the device takes no more" : "the file shrank while it was read");
 }
 
-/* Open MPI prints a line of its own on each rank whose read or write fails. So for the length of
- * the call, standard error leads nowhere. This gives what unmute needs to bring it back. */
-static int mute(const world *all) {
-    const int voice = all->nowhere < 0 ? -1 : dup(STDERR_FILENO);
-    if (voice >= 0) {
-        (void)dup2(all->nowhere, STDERR_FILENO);
-    }
-    return voice;
-}
-
-static void unmute(int voice) {
-    if (voice >= 0) {
-        (void)dup2(voice, STDERR_FILENO);
-        (void)close(voice);
+/* Open MPI logs a line on each rank whose read or write fails, so for the length of the call its
+ * log leads nowhere. Standard error stays open, for what a library says before it aborts. */
+static void lead_log_to(const world *all, int target) {
+    if (all->log >= 0 && target >= 0) {
+        (void)dup2(target, all->log); /* at worst the line is shown */
     }
 }
 
 static bool move_bytes(shared_file *file, char *bytes, size_t offset, size_t count, bool writes) {
     world *all = file->all;
     (void)pthread_mutex_lock(&all->lock);
-    const int voice = mute(all);
     bool well = have_open(file);
+    lead_log_to(all, all->nowhere);
     for (size_t done = 0; well && done < count;) {
         int moved = 0;
         well = move_piece(file, bytes + done, offset + done,
                           (int)size_min(count - done, all->most_bytes), writes, &moved);
         done += (size_t)moved;
     }
-    unmute(voice);
+    lead_log_to(all, STDERR_FILENO);
     (void)pthread_mutex_unlock(&all->lock);
     return well;
 }
@@ -116,9 +140,8 @@ static bool write_at(group_file *base, const void *bytes, size_t offset, size_t 
 bool files_settle(world *all) {
     bool well = true;
     for (shared_file *file = all->files; file != NULL; file = file->next) {
-        if (file->is_written && file->handle != MPI_FILE_NULL) {
-            well = check(file, MPI_File_close(&file->handle)) && well;
-            file->handle = MPI_FILE_NULL;
+        if (file->is_written) {
+            well = check(file, close_handle(file)) && well;
         }
     }
     return well;
@@ -131,9 +154,7 @@ static void close_file(group_file *base) {
         link = &(*link)->next;
     }
     *link = file->next;
-    if (file->handle != MPI_FILE_NULL) {
-        (void)MPI_File_close(&file->handle); /* what matters was settled at a meeting */
-    }
+    (void)close_handle(file); /* what matters was settled at a meeting */
     (file->is_removed_at_close ? temporary_remove : temporary_disown)(
         file->all->report->temporaries, &file->temporary);
     free(file);
@@ -145,8 +166,8 @@ static shared_file *add_file(world *all, const char *path, const char *name) {
         (void)report_no_memory(all->report);
         return NULL;
     }
-    *file =
-        (shared_file){{read_at, write_at, close_file}, all, all->files, .handle = MPI_FILE_NULL};
+    *file = (shared_file){
+        {read_at, write_at, close_file}, all, all->files, .handle = MPI_FILE_NULL, .alias = -1};
     (void)snprintf(file->path, sizeof file->path, "%s", path); /* the system has taken it */
     (void)snprintf(file->name, sizeof file->name, "%s", name);
     all->files = file;

@@ -42,6 +42,7 @@ struct world {
     size_t culprit;       /* the first rank that failed in that round */
     exchange traffic;
     struct shared_file *files;
+    int log;     /* where Open MPI writes its log, or negative */
     int nowhere; /* /dev/null, or negative */
 };
 

@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -66,10 +67,19 @@ static bool meet(group *base, size_t token, size_t *sums) {
     return true;
 }
 
+/* Gives Open MPI's log a descriptor of its own, which lasts as long as the process. */
+static int separate_log(void) {
+    char number[16];
+    const int log = fcntl(STDERR_FILENO, F_DUPFD, STDERR_FILENO + 1);
+    (void)snprintf(number, sizeof number, "%d", log);
+    return log >= 0 && setenv("OPAL_OUTPUT_STDERR_FD", number, 1) == 0 ? log : -1;
+}
+
 world *world_join(size_t most_bytes, report *problems) {
     int granted = 0;
     int rank = 0;
     int size = 0;
+    const int log = separate_log();
     if (MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &granted) != MPI_SUCCESS) {
         report_record(problems, "MPI does not start");
         return NULL;
@@ -93,6 +103,7 @@ world *world_join(size_t most_bytes, report *problems) {
                    .lock = PTHREAD_MUTEX_INITIALIZER,
                    .notes = notes,
                    .traffic.tables = tables,
+                   .log = log,
                    .nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC)};
     exchange_install(&all->base);
     files_install(&all->base);

@@ -3,6 +3,7 @@
  *
  *   KILL_AT_EXCHANGE=N  the rank gets SIGKILL at its Nth all-to-all
  *   KILL_AT_WRITE=N     the same at its Nth write
+ *   ABORT_AT_WRITE=N    MPI prints a reason and aborts at that write, as ROMIO does without locks
  *   FULL_AT_WRITE=N     the system refuses its writes from the Nth on
  *
  * If LEDGER names a file, the rank adds a line to it at the end: its peak memory in KiB, the bytes
@@ -54,6 +55,10 @@ int MPI_File_write_at(MPI_File file, MPI_Offset offset, const void *from, int co
     record(&largest_call, count);
     if (is_due("KILL_AT_WRITE", ++writes)) {
         (void)raise(SIGKILL);
+    }
+    if (is_due("ABORT_AT_WRITE", writes)) {
+        (void)fputs("the library's last words\n", stderr);
+        PMPI_Abort(MPI_COMM_WORLD, 1);
     }
     if (is_due("FULL_AT_WRITE", writes) && setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, 0}) != 0) {
         abort();
