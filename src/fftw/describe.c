@@ -1,10 +1,11 @@
-/* What a plan tells of itself. */
+/* What a plan tells of itself, and all else that the stand-in prints. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "fftw/plan.h"
 
-/* Room for the words, and for each dimension's name and three numbers. */
-enum { TEXT_BYTES = 64 + 96 * MOST_DIMENSIONS };
+/* Room for a dimension's name and three numbers. */
+enum { PIECE_BYTES = 96 };
 
 double standin_operations(const standin_plan *plan) {
     const request *asked = &plan->asked;
@@ -17,31 +18,49 @@ double standin_operations(const standin_plan *plan) {
     return round((asked->call.family == COMPLEX_TO_COMPLEX ? 5 : 2.5) * points * levels);
 }
 
-static void write_text(const standin_plan *plan, char text[TEXT_BYTES]) {
+/* In pieces, since fprintf takes 8 KiB of stack for a file with no buffer. */
+static bool write_text(const standin_plan *plan, FILE *file) {
     static const char *const families[] = {"dft", "r2c", "c2r", "r2r"};
     static const char *const roles[] = {"halved",  "dft",     "batch",   "r2hc",    "hc2r",
                                         "dht",     "redft00", "redft01", "redft10", "redft11",
                                         "rodft00", "rodft01", "rodft10", "rodft11"};
     const request *asked = &plan->asked;
-    size_t used = (size_t)snprintf(text, TEXT_BYTES, "(fftk-%s", families[asked->call.family]);
+    char piece[PIECE_BYTES];
+    bool well = fputs("(fftk-", file) != EOF && fputs(families[asked->call.family], file) != EOF;
     for (const dimension *one = asked->dimensions; one < asked->dimensions + asked->count; one++) {
-        used += (size_t)snprintf(text + used, TEXT_BYTES - used, " (%s %zu %td %td)",
-                                 roles[one->role - ALONG_HALVED], one->length, one->in, one->out);
+        (void)snprintf(piece, sizeof piece, " (%s %zu %td %td)", roles[one->role - ALONG_HALVED],
+                       one->length, one->in, one->out);
+        well = well && fputs(piece, file) != EOF;
     }
-    (void)snprintf(text + used, TEXT_BYTES - used, " (stages %zu))", plan->stages->count);
+    (void)snprintf(piece, sizeof piece, " (stages %zu))", plan->stages->count);
+    return well && fputs(piece, file) != EOF;
 }
 
 void standin_print(const standin_plan *plan, FILE *file) {
-    char text[TEXT_BYTES];
-    write_text(plan, text);
     file = file != NULL ? file : stdout;
     /* The caller has the file's error flag. Fortran has buffers of its own, hence the flush. */
-    (void)fputs(text, file);
+    (void)write_text(plan, file);
     (void)fflush(file);
 }
 
 char *standin_describe(const standin_plan *plan) {
-    char text[TEXT_BYTES];
-    write_text(plan, text);
-    return strdup(text);
+    char *text = NULL;
+    size_t length = 0;
+    FILE *file = open_memstream(&text, &length);
+    if (file == NULL) {
+        return NULL;
+    }
+    const bool is_written = write_text(plan, file);
+    if (fclose(file) != 0 || !is_written) {
+        free(text);
+        return NULL;
+    }
+    return text;
+}
+
+void standin_abort(const char *reason) {
+    (void)fputs("libfftk-fftw3: ", stderr);
+    (void)fputs(reason, stderr);
+    (void)fputs("\n", stderr);
+    abort();
 }

@@ -65,17 +65,27 @@ static standin_plan *create(const request *asked, bool in_place) {
     return plan;
 }
 
+typedef struct {
+    request asked;
+    standin_plan *made;
+} planning;
+
+static void plan_here(void *context) {
+    planning *job = context;
+    job->made = create(&job->asked, is_in_place(&job->asked.call.at));
+}
+
 void *standin_advanced(const call *given, int rank, const int *n, int howmany, embedding in,
                        embedding out) {
-    request asked;
-    request_advanced(&asked, given, rank, n, howmany, in, out);
-    return create(&asked, is_in_place(&given->at));
+    planning job;
+    request_advanced(&job.asked, given, rank, n, howmany, in, out);
+    return stack_call(plan_here, &job) ? job.made : NULL;
 }
 
 void *standin_guru(const call *given, dimension_list transform, dimension_list batch) {
-    request asked;
-    request_guru(&asked, given, transform, batch);
-    return create(&asked, is_in_place(&given->at));
+    planning job;
+    request_guru(&job.asked, given, transform, batch);
+    return stack_call(plan_here, &job) ? job.made : NULL;
 }
 
 void standin_release(standin_plan *plan) {
@@ -97,8 +107,11 @@ static standin_plan *twin_of(standin_plan *plan) {
     standin_plan *twin = atomic_load(&plan->in_place_twin);
     if (twin == NULL) {
         standin_plan *made = create(&plan->asked, true);
+        if (made == NULL) {
+            standin_abort("no memory to run in place a plan that was made for two arrays");
+        }
         if (atomic_compare_exchange_strong(&plan->in_place_twin, &twin, made)) {
-            return made != NULL ? made : plan;
+            return made;
         }
         standin_release(made);
     }
@@ -110,7 +123,7 @@ __attribute__((noinline)) static void run_on_stack(const standin_plan *plan, con
     stages_run(plan->stages, plan->asked.call.precision, at, work);
 }
 
-void standin_run(standin_plan *plan, const arrays *at) {
+static void run(standin_plan *plan, const arrays *at) {
     if (!plan->stages->allows_in_place && is_in_place(at)) {
         plan = twin_of(plan);
     }
@@ -121,4 +134,33 @@ void standin_run(standin_plan *plan, const arrays *at) {
     workspace *work = take_workspace(plan);
     stages_run(plan->stages, plan->asked.call.precision, at, work->bytes);
     atomic_store_explicit(&work->is_taken, false, memory_order_release);
+}
+
+typedef struct {
+    standin_plan *plan;
+    const arrays *at;
+} execution;
+
+static void run_here(void *context) {
+    const execution *job = context;
+    run(job->plan, job->at);
+}
+
+void standin_run(standin_plan *plan, const arrays *at) {
+    if (!stack_may_be_short()) {
+        run(plan, at);
+    } else if (!stack_call(run_here, &(execution){plan, at})) {
+        standin_abort("no memory for a stack to run a plan on");
+    }
+}
+
+void standin_run_on_two(standin_plan *plan, void *in, void *out) {
+    standin_run(plan, &(arrays){.in = in, .out = out});
+}
+
+void standin_run_short(standin_plan *plan, void *in, void *out) {
+    _Alignas(16) char work[STACK_WORK_BYTES];
+    if (fftk_execute(plan->short_transform, in, out, work) != FFTK_OK) {
+        standin_run_on_two(plan, in, out);
+    }
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "fftw/stack.h"
 #include "fftw/stages.h"
 
 /* Work up to this size lies on the caller's stack. Beside such a short transform, even one atomic
@@ -40,11 +41,17 @@ void standin_release(standin_plan *plan) PRIVATE(standin_release);
 
 void standin_run(standin_plan *plan, const arrays *at) PRIVATE(standin_run);
 
+/* For a plan that has a short transform, on a stack that has room. */
+void standin_run_short(standin_plan *plan, void *in, void *out) PRIVATE(standin_run_short);
+
+/* standin_run, for arrays that are not split. */
+void standin_run_on_two(standin_plan *plan, void *in, void *out) PRIVATE(standin_run_on_two);
+
 static inline void standin_run_interleaved(standin_plan *plan, void *in, void *out) {
-    _Alignas(16) char work[STACK_WORK_BYTES];
-    if (plan->short_transform == NULL ||
-        fftk_execute(plan->short_transform, in, out, work) != FFTK_OK) {
-        standin_run(plan, &(arrays){.in = in, .out = out});
+    if (plan->short_transform != NULL && !stack_may_be_short()) {
+        standin_run_short(plan, in, out);
+    } else {
+        standin_run_on_two(plan, in, out);
     }
 }
 
@@ -64,7 +71,10 @@ double standin_operations(const standin_plan *plan) PRIVATE(standin_operations);
 /* To the standard output if `file` is NULL. */
 void standin_print(const standin_plan *plan, FILE *file) PRIVATE(standin_print);
 
-/* The same text, which the caller frees. */
+/* The same text, which the caller frees. NULL if there is no memory. */
 char *standin_describe(const standin_plan *plan) PRIVATE(standin_describe);
+
+/* For a call that cannot report a failure. FFTW aborts there too. */
+_Noreturn void standin_abort(const char *reason) PRIVATE(standin_abort);
 
 #endif

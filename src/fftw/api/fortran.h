@@ -70,6 +70,16 @@ static int read_in_fortran(void *context) {
     return next;
 }
 
+typedef struct {
+    void (*write_char)(char *c, void *data);
+    void *data;
+} fortran_writer;
+
+static void write_in_fortran(char next, void *context) {
+    const fortran_writer *writer = context;
+    writer->write_char(&next, writer->data);
+}
+
 #endif
 
 FORTRAN_FOURIER(dft, const int *sign, const int *flags)
@@ -160,10 +170,7 @@ SUBROUTINE(forget_wisdom, void) {
 }
 
 SUBROUTINE(export_wisdom, void (*write_char)(char *c, void *data), void *data) {
-    char text[] = EMPTY_WISDOM;
-    for (size_t i = 0; i + 1 < sizeof text; i++) {
-        write_char(&text[i], data);
-    }
+    API(export_wisdom)(write_in_fortran, &(fortran_writer){write_char, data});
 }
 
 SUBROUTINE(import_wisdom, int *succeeded, void (*read_char)(int *c, void *data), void *data) {

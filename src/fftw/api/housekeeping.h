@@ -1,23 +1,48 @@
-/* The public functions that take no plan, in the precision of the file that includes this. */
+/* The public functions for threads and memory, in the precision of the file that includes this. */
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "fftw/original.h"
 #include "fftw/plan.h"
-#include "fftw/wisdom.h"
 
 /* No longer than FFTW's own, since a linked program has room for just so much. */
 const char API(version)[] = "fftw-3.3.10-fftk";
 const char API(cc)[] = "cc";
 const char API(codelet_optim)[] = "";
 
-/* FFTW's interface makes this a global. */
+/* Tells FFTW too, if the process has it. The arguments are the function's name and its own. */
+#define PASS_ON(name, ...)                                                                         \
+    do {                                                                                           \
+        __typeof__(&API(name)) function = ORIGINAL(name);                                          \
+        if (function != NULL) {                                                                    \
+            original_lock();                                                                       \
+            (void)function(__VA_ARGS__);                                                           \
+            original_unlock();                                                                     \
+        }                                                                                          \
+    } while (0)
+
+/* FFTW's interface makes these globals. */
 static atomic_int planner_threads = 1;
+static atomic_bool threads_are_asked;
+
+/* A program that is linked to the stand-in and to FFTW's MPI library lacks FFTW's threads. */
+static void start_threads_of_fftw(void) {
+    if (ORIGINAL(init_threads) == NULL && ORIGINAL(execute) != NULL) {
+        original_load(LIBRARY "_threads.so.3");
+    }
+    PASS_ON(init_threads);
+}
 
 int API(init_threads)(void) {
+    threads_are_asked = true;
+    start_threads_of_fftw();
     return 1;
 }
 
+/* Unless its threads have been started, FFTW would forget its wisdom here. */
 void API(plan_with_nthreads)(int threads) {
+    (void)API(init_threads)();
+    PASS_ON(plan_with_nthreads, threads);
     planner_threads = threads > 1 ? threads : 1;
 }
 
@@ -26,68 +51,31 @@ int API(planner_nthreads)(void) {
 }
 
 void API(cleanup)(void) {
+    API(forget_wisdom)();
+    PASS_ON(cleanup);
     planner_threads = 1;
 }
 
 void API(cleanup_threads)(void) {
-    planner_threads = 1;
+    API(cleanup)();
+    PASS_ON(cleanup_threads);
+    threads_are_asked = false;
 }
 
-/* Planning is always safe in threads, and takes no time worth a limit. */
+/* These three matter only to FFTW. Our planning is safe in threads and takes no time worth a limit,
+ * and the engine has its own threads. */
 void API(make_planner_thread_safe)(void) {
+    PASS_ON(make_planner_thread_safe);
 }
 
 void API(set_timelimit)(double seconds) {
-    (void)seconds;
+    PASS_ON(set_timelimit, seconds);
 }
 
-/* The engine has its own threads. */
 void API(threads_set_callback)(void (*loop)(void *(*work)(char *), char *jobs, size_t job_size,
                                             int count, void *data),
                                void *data) {
-    (void)loop;
-    (void)data;
-}
-
-void API(forget_wisdom)(void) {
-}
-
-void API(export_wisdom)(API(write_char_func) write_char, void *data) {
-    for (const char *next = EMPTY_WISDOM; *next != '\0'; next++) {
-        write_char(*next, data);
-    }
-}
-
-void API(export_wisdom_to_file)(FILE *file) {
-    (void)fputs(EMPTY_WISDOM, file); /* the caller has the file's error flag */
-}
-
-int API(export_wisdom_to_filename)(const char *path) {
-    return wisdom_write_path(EMPTY_WISDOM, path);
-}
-
-char *API(export_wisdom_to_string)(void) {
-    return strdup(EMPTY_WISDOM);
-}
-
-int API(import_wisdom)(API(read_char_func) read_char, void *data) {
-    return wisdom_read(read_char, data);
-}
-
-int API(import_wisdom_from_file)(FILE *file) {
-    return wisdom_read_file(file);
-}
-
-int API(import_wisdom_from_filename)(const char *path) {
-    return wisdom_read_path(path);
-}
-
-int API(import_wisdom_from_string)(const char *text) {
-    return wisdom_read_string(text);
-}
-
-int API(import_system_wisdom)(void) {
-    return wisdom_read_path(SYSTEM_WISDOM);
+    PASS_ON(threads_set_callback, loop, data);
 }
 
 /* A program may hold thousands of arrays, so only those that waste little get whole huge pages. */

@@ -1,10 +1,16 @@
 /* The public functions that take a plan, in the precision of the file that includes this. */
-#include <dlfcn.h>
-
+#include "fftw/original.h"
 #include "fftw/plan.h"
 
-/* FFTW's own function of the same name as the running one, for a plan that FFTW made. */
-#define FFTWS_OWN(name) ((__typeof__(&API(name)))dlsym(RTLD_NEXT, __func__))
+static void *must_exist(void *function) {
+    if (function == NULL) {
+        standin_abort("the plan is not valid, or the FFTW that made it cannot be found");
+    }
+    return function;
+}
+
+/* For a plan that FFTW made. */
+#define FFTWS_OWN(name) ((__typeof__(&API(name)))must_exist((void *)ORIGINAL(name)))
 
 static standin_plan *ours(API(plan) plan) {
     return (standin_plan *)plan;

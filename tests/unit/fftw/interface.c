@@ -113,6 +113,29 @@ START_TEST(wisdom_is_read_to_its_end_and_no_further) {
 }
 END_TEST
 
+static void assert_wisdom_is(const char *expected) {
+    char *text = fftw_export_wisdom_to_string();
+    ck_assert_pstr_eq(text, expected);
+    free(text);
+}
+
+START_TEST(wisdom_is_kept_until_it_is_forgotten) {
+    static const char first[] = "(fftw-3.3.8 fftw_wisdom #x1\n  (b 0 #x2)\n  (a 0 #x3)\n)\n";
+    fftw_forget_wisdom();
+    ck_assert(fftw_import_wisdom_from_string(first));
+    ck_assert(fftw_import_wisdom_from_string("(fftw-3.3.10 fftw_wisdom\n)\n"));
+    ck_assert(!fftw_import_wisdom_from_string("(fftw-3.3.8 fftwf_wisdom #x1 (single 0 #x4))"));
+    ck_assert(!fftw_import_wisdom_from_string("(fftw-3.3.8 fftw_wisdom #x1 (cut 0 #x4)"));
+    assert_wisdom_is(first);
+    ck_assert(fftw_import_wisdom_from_string("(fftw-3.3.8 fftw_wisdom #x1 (a 0 #x3) (a 0 #x34))"));
+    assert_wisdom_is("(fftw-3.3.8 fftw_wisdom #x1\n  (b 0 #x2)\n  (a 0 #x3)\n  (a 0 #x34)\n)\n");
+    fftw_cleanup();
+    char *text = fftw_export_wisdom_to_string();
+    ck_assert_ptr_null(strchr(text + 1, '('));
+    free(text);
+}
+END_TEST
+
 START_TEST(each_precision_has_its_own_count_of_threads) {
     ck_assert(fftw_init_threads());
     fftw_plan_with_nthreads(3);
@@ -141,6 +164,7 @@ void add_tests(TCase *cases) {
     tcase_add_test(cases, swapped_parts_of_interleaved_numbers_go_backward);
     tcase_add_test(cases, a_plan_tells_of_itself);
     tcase_add_test(cases, wisdom_is_read_to_its_end_and_no_further);
+    tcase_add_test(cases, wisdom_is_kept_until_it_is_forgotten);
     tcase_add_test(cases, each_precision_has_its_own_count_of_threads);
     tcase_add_test(cases, memory_is_aligned_and_its_size_cannot_wrap);
 }
