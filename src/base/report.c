@@ -5,15 +5,13 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
+
 /* A file name or a quoted field may hold control characters, and a message is one line. */
 __attribute__((format(printf, 2, 0))) static void format_line(char *line, const char *format,
                                                               va_list arguments) {
     (void)vsnprintf(line, REPORT_LINE_BYTES, format, arguments); /* a longer line is cut */
-    for (char *c = line; *c != '\0'; c++) {
-        if ((unsigned char)*c < ' ' || *c == '\x7f') {
-            *c = *c == '\t' ? ' ' : '?';
-        }
-    }
+    text_mask(line);
 }
 
 void report_record(report *to, const char *format, ...) {

@@ -39,6 +39,13 @@ static void describe_first_input(const invocation *call, source_request *request
     request->interleaved = options->interleaved;
 }
 
+/* Whether the command reports frequencies, or is given some, that count from the input's centre. */
+static bool uses_own_center(const invocation *call) {
+    return call->command->works_in_hertz && !given(call, OPTION_CENTER_FREQ) &&
+           (!call->command->keeps_rate || given(call, OPTION_FREQ) || given(call, OPTION_BAND) ||
+            given(call, OPTION_STOP) || given(call, OPTION_NOTCH));
+}
+
 source_request input_request(const invocation *call, size_t operand) {
     const settings *options = call->options;
     source_request request = side_request(call);
@@ -55,6 +62,8 @@ source_request input_request(const invocation *call, size_t operand) {
     const gap_rule usual_gaps =
         call->command->works_in_hertz || given(call, OPTION_RESAMPLE) ? GAPS_FILL : GAPS_KEEP;
     request.gaps = given(call, OPTION_GAPS) ? options->gaps : usual_gaps;
+    request.needs_one_center = uses_own_center(call);
+    request.keeps_labels = call->command->keeps_rate;
     request.mono = options->mono;
     request.pairs = options->pairs || (options->in_pairs >> operand & 1) != 0;
     request.rate = stated_rate(call);

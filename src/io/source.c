@@ -5,6 +5,7 @@
 #include "base/checked.h"
 #include "base/memory.h"
 #include "base/team.h"
+#include "base/text.h"
 #include "io/format_table.h"
 #include "io/source_state.h"
 #include "io/views/selection.h"
@@ -90,6 +91,15 @@ static bool open_format(source_file *from) {
     return row->open(from);
 }
 
+/* A table's reader has done this already, since it picks its columns by name. */
+static bool clean_labels(source_file *from) {
+    const layout *tensor = &from->chain->layout;
+    const size_t signals = tensor->rank > 1 ? tensor->shape[0] : 1;
+    return from->is_table ||
+           (texts_make_clean(&from->names, signals) && texts_make_clean(&from->units, signals)) ||
+           report_no_memory(from->limits->report);
+}
+
 source *source_create(const char *name, const resources *limits) {
     source *input = calloc(1, sizeof *input);
     if (input == NULL) {
@@ -112,7 +122,8 @@ bool source_open(const char *path, const source_request *request, const resource
     }
     input->request = *request;
     input->from.path = path;
-    if (!open_format(&input->from) || !selection_apply(&input->from)) {
+    if (!open_format(&input->from) || !clean_labels(&input->from) ||
+        !selection_apply(&input->from)) {
         source_close(input);
         return false;
     }

@@ -10,7 +10,8 @@
 #include "io/format.h"
 #include "tensor/layout.h"
 
-/* What becomes of the rows and cells that a table lacks. */
+/* What becomes of the rows and cells that a table lacks. A recording that lost samples is read
+ * only with GAPS_KEEP. */
 typedef enum { GAPS_KEEP, GAPS_FILL } gap_rule;
 
 /* All zero means: work it out, and read everything. The strings must outlive the source. */
@@ -37,6 +38,7 @@ typedef struct {
     bool pairs;           /* any input */
     bool mono;
     bool has_duration;
+    bool needs_one_center; /* so a stretch in which the radio was retuned is refused */
 
     bool decimal_comma; /* text input */
     bool rows;
@@ -46,6 +48,7 @@ typedef struct {
     time_unit time_unit;
     gap_rule gaps;
     bool skip_bad_lines;
+    bool keeps_labels;      /* a table is written with its names, and a time that starts at 0 */
     bool takes_frequencies; /* a first column of them is expected, and is no overlooked time */
 
     const char *channels; /* --channel, as typed */
@@ -62,7 +65,8 @@ typedef struct {
     dtype file_type; /* as the file holds it, before --mono and pairs: audio's encoding */
     double rate;     /* 0 if unknown */
     double center_frequency;
-    double start_time;               /* of the first sample delivered, in seconds */
+    double start_time; /* of the first sample delivered, in seconds */
+    /* These are as text_clean leaves them. */
     const char *const *signal_names; /* one for each signal, or NULL */
     const char *const *signal_units; /* likewise, and empty where a signal has none */
 } source_info;

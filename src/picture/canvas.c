@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "base/checked.h"
+#include "base/text.h"
 #include "picture/symbol.h"
-#include "picture/text.h"
 
 static const canvas_kind *kind_for(const picture_request *request) {
     if (picture_is_on_terminal(request)) {

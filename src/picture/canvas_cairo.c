@@ -3,11 +3,11 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "base/text.h"
 #include "picture/canvas.h"
 #include "picture/line_coverage.h"
 #include "picture/png_encoder.h"
 #include "picture/symbol.h"
-#include "picture/text.h"
 #include "picture/typeface.h"
 
 static const double POINTS_PER_PIXEL = 0.75; /* as in SVG */

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "picture/canvas.h"
 #include "picture/symbol.h"
 #include "picture/terminal_pen.h"
-#include "picture/text.h"
 
 enum { UP = 1, DOWN = 2, LEFT = 4, RIGHT = 8 };
 enum { DOT_COLUMNS = 2, DOT_ROWS = 4 };

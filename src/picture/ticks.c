@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "picture/text.h"
+#include "base/text.h"
 #include "picture/tick_labels.h"
 
 enum { MOST_LABELS = 128, STEPS_TRIED = 24, MOST_MINOR_DECADES = 12, ENOUGH_LABELS = 5 };

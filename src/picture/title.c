@@ -1,6 +1,6 @@
 #include "picture/title.h"
 
-#include "picture/text.h"
+#include "base/text.h"
 
 /* The end of the longest start of `text` that fits, which has a character at least. */
 static const char *fitting_end(canvas *on, const char *text, int size, int width) {

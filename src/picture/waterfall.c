@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/checked.h"
+#include "base/text.h"
 #include "picture/canvas.h"
-#include "picture/text.h"
 #include "picture/ticks.h"
 #include "picture/title.h"
 

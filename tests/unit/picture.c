@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "picture/text.h"
+#include "base/text.h"
 
 #define LOST "\xef\xbf\xbd"
 
@@ -11,13 +11,13 @@ static const char *const texts[][2] = {
     {"<Café & 音 𝄞>", "<Café & 音 𝄞>"},
     {"a\tb\r", "a b "},
     {"\033[2J", LOST "[2J"},
-    {"\xc2\x9b", LOST LOST},                   /* a control of eight bits */
-    {"\xb5V", LOST "V"},                       /* Latin-1 */
-    {"\xc0\xaf", LOST LOST},                   /* too long a form */
-    {"\xed\xa0\x80", LOST LOST LOST},          /* a surrogate */
-    {"\xef\xbf\xbf", LOST LOST LOST},          /* no character in XML */
-    {"\xf4\x90\x80\x80", LOST LOST LOST LOST}, /* beyond Unicode */
-    {"x\xe2\x82", "x" LOST LOST},              /* cut short */
+    {"\xc2\x9b", LOST LOST},                       /* a control of eight bits */
+    {"\xb5V at 5\xb0, caf\xe9", "µV at 5°, café"}, /* Latin-1 */
+    {"\xc0\xaf", LOST LOST},                       /* too long a form */
+    {"\xed\xa0\x80", LOST LOST LOST},              /* a surrogate */
+    {"\xef\xbf\xbf", LOST LOST LOST},              /* no character in XML */
+    {"\xf4\x90\x80\x80", LOST LOST LOST LOST},     /* beyond Unicode */
+    {"x\xe2\x82", "x" LOST LOST},                  /* cut short */
 };
 
 START_TEST(clean_text_keeps_characters_and_marks_the_rest) {

@@ -19,14 +19,22 @@ static const char *next_line(const char *text) {
     return text + (*text != '\0');
 }
 
-static bool parse_lengths(const input_file *header, const char *text, layout *tensor) {
-    while (*text != '\0' && strncmp(text, heading, strlen(heading)) != 0) {
-        text = next_line(text);
+/* The line below the heading, or NULL. */
+static const char *section_of(const char *text, const char *title) {
+    const size_t length = strlen(title);
+    for (; *text != '\0'; text = next_line(text)) {
+        if (strncmp(text, title, length) == 0 && !isgraph((unsigned char)text[length])) {
+            return next_line(text);
+        }
     }
-    if (*text == '\0') {
+    return NULL;
+}
+
+static bool parse_lengths(const input_file *header, const char *text, layout *tensor) {
+    text = section_of(text, heading);
+    if (text == NULL) {
         return input_fail(header, "it has no line '%s', as a header of BART's does", heading);
     }
-    text = next_line(text);
     size_t count = 0;
     for (char *end = NULL; isdigit((unsigned char)*(text += strspn(text, " \t\r"))); text = end) {
         const unsigned long long length = strtoull(text, &end, 10);
@@ -45,7 +53,53 @@ static bool parse_lengths(const input_file *header, const char *text, layout *te
            input_fail(header, "the line after '%s' is no list of lengths", heading);
 }
 
-static bool read_header(const char *path, const resources *limits, layout *tensor) {
+static bool is_same_directory(const char *path, const char *other_path) {
+    char *paths[] = {payload_path_beside(path, "."), payload_path_beside(other_path, ".")};
+    struct stat own;
+    struct stat other;
+    const bool is_same = paths[0] != NULL && paths[1] != NULL && stat(paths[0], &own) == 0 &&
+                         stat(paths[1], &other) == 0 && own.st_dev == other.st_dev &&
+                         own.st_ino == other.st_ino;
+    free(paths[0]);
+    free(paths[1]);
+    return is_same;
+}
+
+/* A header may name the file of its elements. It must not lead out of its own directory. */
+static bool find_data(source_file *from, const input_file *header, const char *text) {
+    const char *line = section_of(text, "# Data");
+    if (line == NULL) {
+        from->data_path = pair_path(from->path, FORMAT_CFL, PAIR_DATA);
+        return from->data_path != NULL || report_no_memory(from->limits->report);
+    }
+    line += strspn(line, " \t");
+    size_t length = strcspn(line, "\n");
+    while (length > 0 && isspace((unsigned char)line[length - 1])) {
+        length--;
+    }
+    char *name = strndup(line, length);
+    if (name == NULL) {
+        return report_no_memory(from->limits->report);
+    }
+    const char *slash = strrchr(name, '/');
+    const char *last = slash != NULL ? slash + 1 : name;
+    const bool is_beside =
+        slash == NULL || (slash == name + 1 && *name == '.') || is_same_directory(name, from->path);
+    bool found = (is_beside && *last != '\0') ||
+                 input_fail(header,
+                            "'# Data' names '%s', which is no file beside it; move that file "
+                            "there, and leave only its name in the line",
+                            name);
+    if (found) {
+        from->data_path = payload_path_beside(from->path, last);
+        found = from->data_path != NULL || report_no_memory(from->limits->report);
+    }
+    free(name);
+    return found;
+}
+
+static bool read_header(source_file *from, const char *path, layout *tensor) {
+    const resources *limits = from->limits;
     char *text = calloc(MOST_HEADER_BYTES + 1, 1);
     if (text == NULL) {
         return report_no_memory(limits->report);
@@ -55,7 +109,7 @@ static bool read_header(const char *path, const resources *limits, layout *tenso
     const bool well = input_open(&header, path, limits) &&
                       input_read(&header, text, 0, MOST_HEADER_BYTES, &got) &&
                       (got > 0 || input_fail(&header, "it is empty")) &&
-                      parse_lengths(&header, text, tensor);
+                      parse_lengths(&header, text, tensor) && find_data(from, &header, text);
     input_close(&header);
     free(text);
     return well;
@@ -67,12 +121,13 @@ bool cfl_open(source_file *from) {
                           "a BART array is read from its two files; name the .cfl file");
     }
     char *header_path = pair_path(from->path, FORMAT_CFL, PAIR_DESCRIPTION);
-    from->data_path = pair_path(from->path, FORMAT_CFL, PAIR_DATA);
-    payload data = {.layout = {.type = element, .order = ORDER_F}, .bytes = BYTES_LITTLE};
-    const bool opened = header_path == NULL || from->data_path == NULL
+    payload data = {.layout = {.type = element, .order = ORDER_F},
+                    .bytes = BYTES_LITTLE,
+                    .advice_on_surplus = "check that the .hdr file is its own"};
+    const bool opened = header_path == NULL
                             ? report_no_memory(from->limits->report)
-                            : input_open(&from->input, from->data_path, from->limits) &&
-                                  read_header(header_path, from->limits, &data.layout) &&
+                            : read_header(from, header_path, &data.layout) &&
+                                  input_open(&from->input, from->data_path, from->limits) &&
                                   payload_open(from, &data);
     free(header_path);
     return opened;

@@ -1,5 +1,6 @@
 #include "io/arrays/json.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { MOST_BYTES = 64 << 20 };
@@ -25,4 +26,27 @@ bool json_read(input_file *input, size_t offset, size_t length, cJSON **root) {
     }
     free(text);
     return parsed;
+}
+
+bool json_number(const input_file *input, const cJSON *object, const char *key, double *value) {
+    const cJSON *field = json_member(object, key);
+    if (field == NULL || cJSON_IsNull(field)) {
+        return true;
+    }
+    *value = field->valuedouble;
+    return (cJSON_IsNumber(field) && isfinite(*value)) ||
+           input_fail(input, "%s is not a number", key);
+}
+
+bool json_count(const input_file *input, const cJSON *object, const char *key, size_t least,
+                size_t *count) {
+    double value = (double)least;
+    if (!json_number(input, object, key, &value)) {
+        return false;
+    }
+    if (value < (double)least || value > 0x1p53 || value != floor(value)) {
+        return input_fail(input, "%s is %g, not a whole number from %zu up", key, value, least);
+    }
+    *count = (size_t)value;
+    return true;
 }

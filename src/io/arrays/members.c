@@ -1,7 +1,10 @@
 #include "io/arrays/members.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "base/text.h"
 
 enum { LIST_BYTES = 600, MOST_NAME_BYTES = 200 };
 
@@ -42,9 +45,8 @@ static bool is_called(const char *name, const char *suffix, const char *typed) {
            (typed[length] == '\0' || strcmp(typed + length, suffix) == 0);
 }
 
-bool member_pick(const source_file *from, const char *const *names, size_t count,
-                 const char *suffix, size_t *index) {
-    const char *typed = from->request->member;
+static size_t count_called(const char *const *names, size_t count, const char *suffix,
+                           const char *typed, size_t *index) {
     size_t matches = 0;
     for (size_t i = 0; i < count; i++) {
         if (names[i] != NULL && (typed == NULL || is_called(names[i], suffix, typed))) {
@@ -52,6 +54,13 @@ bool member_pick(const source_file *from, const char *const *names, size_t count
             matches++;
         }
     }
+    return matches;
+}
+
+static bool pick_clean(const source_file *from, const char *const *names, size_t count,
+                       const char *suffix, size_t *index) {
+    const char *typed = from->request->member;
+    const size_t matches = count_called(names, count, suffix, typed, index);
     if (matches == 1) {
         return true;
     }
@@ -70,4 +79,17 @@ bool member_pick(const source_file *from, const char *const *names, size_t count
     return input_fail(&from->input, "--member %s: no array has that name; %s %s", typed,
                       near.count > 0 ? "it is part of" : "it holds",
                       near.count > 0 ? near.text : all.text);
+}
+
+/* A name is taken as the file has it, or else as a message shows it. */
+bool member_pick(const source_file *from, const char *const *names, size_t count,
+                 const char *suffix, size_t *index) {
+    bool picked = count_called(names, count, suffix, from->request->member, index) == 1;
+    if (!picked) {
+        char **clean = texts_clean(names, count);
+        picked = clean == NULL ? report_no_memory(from->limits->report)
+                               : pick_clean(from, (const char *const *)clean, count, suffix, index);
+        free((void *)clean);
+    }
+    return picked;
 }

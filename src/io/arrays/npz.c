@@ -153,6 +153,9 @@ static bool pick_member(const npz_reader *self, const source_file *from, size_t 
     }
     const bool picked = has_array || count == 0 ? member_pick(from, names, count, ".npy", index)
                                                 : input_fail(&from->input, "%s", refusal);
+    if (picked && count > 1) {
+        input_leave_out(&self->input, "its other members");
+    }
     free((void *)names);
     return picked;
 }

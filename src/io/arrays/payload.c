@@ -1,5 +1,9 @@
 #include "io/arrays/payload.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include "base/checked.h"
 #include "tensor/convert.h"
 
@@ -16,6 +20,18 @@ layout interleaved_layout(dtype type, size_t channels, size_t frames) {
                          : (layout){type, ORDER_F, 2, {channels, frames}};
 }
 
+char *payload_path_beside(const char *path, const char *name) {
+    const char *slash = strrchr(path, '/');
+    const char *directory = slash != NULL ? path : "./";
+    const size_t kept = slash != NULL ? (size_t)(slash - path) + 1 : path_is_standard(name) ? 2 : 0;
+    const size_t size = kept + strlen(name) + 1;
+    char *joined = malloc(size);
+    if (joined != NULL) {
+        (void)snprintf(joined, size, "%.*s%s", (int)kept, directory, name);
+    }
+    return joined;
+}
+
 static bool check_what_follows(const payload_reader *self) {
     input_file *input = self->base.input;
     unsigned char next = 0;
@@ -24,7 +40,13 @@ static bool check_what_follows(const payload_reader *self) {
         !input_peek(input, &next, self->data.offset + self->limit + self->data.footer, 1, &got)) {
         return false;
     }
+    if (got > 0 && self->data.advice_on_surplus != NULL) {
+        return input_fail(input, "it has more data than %s of shape %s; %s",
+                          dtype_name(self->data.layout.type),
+                          layout_shape_text(&self->data.layout).text, self->data.advice_on_surplus);
+    }
     if (got > 0) {
+        input_leave_out(input, "the data after its array");
         report_warn(input->file.report, "%s: data after the %s array is ignored", input->file.name,
                     layout_shape_text(&self->data.layout).text);
     }

@@ -85,6 +85,9 @@ static bool pick_entry(const source_file *from, const cJSON *root, const cJSON *
     }
     size_t index = 0;
     const bool picked = member_pick(from, names, count, "", &index);
+    if (picked && count > 1) {
+        input_leave_out(&from->input, "its other arrays or its metadata");
+    }
     *entry = cJSON_GetArrayItem(root, (int)index);
     free((void *)names);
     return picked;

@@ -1,13 +1,12 @@
 #include "io/arrays/sigmf.h"
 
-#include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "io/arrays/json.h"
 #include "io/arrays/payload.h"
+#include "io/arrays/sigmf_captures.h"
 
 const sigmf_type sigmf_types[SIGMF_TYPES] = {
     {"f64", SCALAR_FLOAT64, false}, {"f32", SCALAR_FLOAT32, false}, {"i32", SCALAR_PCM32, false},
@@ -38,31 +37,6 @@ static bool read_type(const input_file *meta, const cJSON *global, dtype *type, 
                       name);
 }
 
-/* A field that is absent leaves *value as it is. */
-static bool read_number(const input_file *meta, const cJSON *object, const char *key,
-                        double *value) {
-    const cJSON *field = json_member(object, key);
-    if (field == NULL || cJSON_IsNull(field)) {
-        return true;
-    }
-    *value = field->valuedouble;
-    return (cJSON_IsNumber(field) && isfinite(*value)) ||
-           input_fail(meta, "%s is not a number", key);
-}
-
-static bool read_count(const input_file *meta, const cJSON *object, const char *key, size_t least,
-                       size_t *count) {
-    double value = (double)least;
-    if (!read_number(meta, object, key, &value)) {
-        return false;
-    }
-    if (value < (double)least || value > 0x1p53 || value != floor(value)) {
-        return input_fail(meta, "%s is %g, not a whole number from %zu up", key, value, least);
-    }
-    *count = (size_t)value;
-    return true;
-}
-
 static bool refuse_unknown_layouts(const input_file *meta, const cJSON *global) {
     if (cJSON_IsTrue(json_member(global, "core:metadata_only")) &&
         json_member(global, "core:dataset") == NULL) {
@@ -81,112 +55,6 @@ static bool refuse_unknown_layouts(const input_file *meta, const cJSON *global) 
     return true;
 }
 
-/* Sample numbers may pass 2^53, where JSON's numbers are rounded. */
-typedef struct {
-    size_t header_bytes;
-    double start;
-    double global_index; /* NaN if absent */
-    double frequency;
-} capture;
-
-/* A frequency that is absent stays as it was. */
-static bool read_capture(const input_file *meta, const cJSON *object, capture *found) {
-    *found = (capture){.global_index = NAN, .frequency = found->frequency};
-    return read_count(meta, object, "core:header_bytes", 0, &found->header_bytes) &&
-           read_number(meta, object, "core:sample_start", &found->start) &&
-           read_number(meta, object, "core:global_index", &found->global_index) &&
-           read_number(meta, object, "core:frequency", &found->frequency);
-}
-
-/* What changes between the captures. Places count from the data file's first sample. */
-typedef struct {
-    double origin;  /* the number that the captures give that sample */
-    double dropped; /* global_index − sample_start, so far */
-    size_t gaps;
-    double first_gap_at;
-    double first_gap;
-    bool retunes;
-    double retuned_at;
-} changes;
-
-static void note_changes(const capture *before, const capture *next, changes *seen) {
-    const double place = next->start - seen->origin;
-    const double gap = next->global_index - next->start - seen->dropped;
-    if (fabs(gap) > 0x1p-52 * next->global_index) { /* false for NaN */
-        if (seen->gaps++ == 0) {
-            seen->first_gap_at = place;
-            seen->first_gap = gap;
-        }
-        seen->dropped += gap;
-    }
-    if (next->frequency != before->frequency && !seen->retunes) {
-        seen->retunes = true;
-        seen->retuned_at = place;
-    }
-}
-
-static void warn_of_changes(const input_file *meta, const changes *seen, double frequency) {
-    if (seen->gaps > 0) {
-        report_warn(meta->file.report,
-                    "%s: core:global_index shows %zu gap%s, the first of %.0f samples at sample "
-                    "%.0f; the captures are joined as they are",
-                    meta->file.name, seen->gaps, seen->gaps == 1 ? "" : "s", seen->first_gap,
-                    seen->first_gap_at);
-    }
-    if (seen->retunes) {
-        report_warn(meta->file.report,
-                    "%s: core:frequency changes at sample %.0f, and %.10g Hz is used for all; "
-                    "--start and --duration pick one capture",
-                    meta->file.name, seen->retuned_at, frequency);
-    }
-}
-
-/* The centre frequency is that of the capture in which --start falls. */
-static bool read_captures(source_file *from, const input_file *meta, const cJSON *root,
-                          payload *data) {
-    const cJSON *list = json_member(root, "captures");
-    const cJSON *first = cJSON_IsArray(list) ? list->child : NULL;
-    const double rate = from->request->rate > 0 ? from->request->rate : from->info.rate;
-    changes seen = {0};
-    capture next = {0};
-    if (!read_number(meta, json_member(root, "global"), "core:offset", &seen.origin) ||
-        !read_capture(meta, first, &next)) {
-        return false;
-    }
-    /* The specification has captures count from core:offset in one place, and from 0 in another. */
-    seen.origin = next.start < seen.origin ? 0 : seen.origin;
-    seen.dropped = isnan(next.global_index) ? 0 : next.global_index - next.start;
-    data->offset = next.header_bytes;
-    from->info.center_frequency = next.frequency;
-    bool has_inner_header = next.header_bytes > 0 && next.start > seen.origin;
-    for (const cJSON *item = first == NULL ? NULL : first->next; item != NULL; item = item->next) {
-        const capture before = next;
-        if (!read_capture(meta, item, &next)) {
-            return false;
-        }
-        has_inner_header = has_inner_header || next.header_bytes > 0;
-        note_changes(&before, &next, &seen);
-        if (next.start > before.start &&
-            next.start - seen.origin <= round(from->request->start * rate)) {
-            from->info.center_frequency = next.frequency;
-        }
-    }
-    if (has_inner_header) {
-        return input_fail(meta, "core:header_bytes between the samples is not supported");
-    }
-    warn_of_changes(meta, &seen, from->info.center_frequency);
-    return true;
-}
-
-static char *joined(const char *head, size_t kept, const char *tail) {
-    const size_t size = kept + strlen(tail) + 1;
-    char *path = malloc(size);
-    if (path != NULL) {
-        (void)snprintf(path, size, "%.*s%s", (int)kept, head, tail);
-    }
-    return path;
-}
-
 static bool find_data(source_file *from, const input_file *meta, const cJSON *global,
                       const char *path) {
     const char *dataset = cJSON_GetStringValue(json_member(global, "core:dataset"));
@@ -197,10 +65,38 @@ static bool find_data(source_file *from, const input_file *meta, const cJSON *gl
     } else if (strchr(dataset, '/') != NULL || path_is_standard(dataset)) {
         return input_fail(meta, "core:dataset '%s' must name a file beside the metadata", dataset);
     } else {
-        const char *slash = strrchr(path, '/');
-        from->data_path = joined(path, slash == NULL ? 0 : (size_t)(slash - path) + 1, dataset);
+        from->data_path = payload_path_beside(path, dataset);
     }
     return from->data_path != NULL || report_no_memory(meta->file.report);
+}
+
+/* The first field that a SigMF output would not have, or NULL. */
+static const char *other_field(const cJSON *object) {
+    static const char *const kept[] = {"core:datatype",     "core:version",      "core:sample_rate",
+                                       "core:num_channels", "core:sample_start", "core:frequency"};
+    const cJSON *field = NULL;
+    cJSON_ArrayForEach(field, object) {
+        bool is_kept = false;
+        for (size_t i = 0; field->string != NULL && i < sizeof kept / sizeof kept[0]; i++) {
+            is_kept = is_kept || strcmp(field->string, kept[i]) == 0;
+        }
+        if (!is_kept) {
+            return field->string;
+        }
+    }
+    return NULL;
+}
+
+static const char *part_left_out(const cJSON *root) {
+    const cJSON *captures = json_member(root, "captures");
+    if (cJSON_GetArraySize(json_member(root, "annotations")) > 0) {
+        return "its annotations";
+    }
+    if (cJSON_GetArraySize(captures) > 1) {
+        return "its list of captures";
+    }
+    const char *field = other_field(json_member(root, "global"));
+    return field != NULL ? field : other_field(cJSON_GetArrayItem(captures, 0));
 }
 
 static bool open_described(source_file *from, const input_file *meta, const cJSON *root,
@@ -210,10 +106,11 @@ static bool open_described(source_file *from, const input_file *meta, const cJSO
     dtype type;
     size_t channels = 1;
     if (!read_type(meta, global, &type, &data) || !refuse_unknown_layouts(meta, global) ||
-        !read_number(meta, global, "core:sample_rate", &from->info.rate) ||
-        !read_count(meta, global, "core:num_channels", 1, &channels) ||
-        !read_count(meta, global, "core:trailing_bytes", 0, &data.footer) ||
-        !read_captures(from, meta, root, &data) || !find_data(from, meta, global, path)) {
+        !json_number(meta, global, "core:sample_rate", &from->info.rate) ||
+        !json_count(meta, global, "core:num_channels", 1, &channels) ||
+        !json_count(meta, global, "core:trailing_bytes", 0, &data.footer) ||
+        !sigmf_read_header_bytes(meta, root, &data.offset) ||
+        !find_data(from, meta, global, path)) {
         return false;
     }
     if (from->info.rate < 0) {
@@ -221,7 +118,15 @@ static bool open_described(source_file *from, const input_file *meta, const cJSO
     }
     data.layout = interleaved_layout(type, channels, LENGTH_UNKNOWN);
     from->has_columns = channels > 1;
-    return input_open(&from->input, from->data_path, meta->limits) && payload_open(from, &data);
+    if (!input_open(&from->input, from->data_path, meta->limits) || !payload_open(from, &data)) {
+        return false;
+    }
+    const char *lost = part_left_out(root);
+    if (lost != NULL) {
+        input_leave_out(meta, "%s", lost);
+        input_leave_out(&from->input, "%s", lost);
+    }
+    return sigmf_apply_captures(from, meta, root);
 }
 
 bool sigmf_open(source_file *from) {

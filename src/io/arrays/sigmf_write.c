@@ -1,4 +1,5 @@
 /* The rules of SigMF as an output, and its metadata. The samples are written as raw ones are. */
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -23,6 +24,33 @@ static scalar_type scaled(scalar_type part) {
     return part == SCALAR_UINT8 ? SCALAR_IQU8 : sink_plan_pcm_like(part);
 }
 
+static double center_of(const sink_request *request) {
+    return request->signal != NULL ? request->signal->center_frequency : request->center_frequency;
+}
+
+/* The limits of SigMF's schema, by which other programs check a recording. */
+static bool check_ranges(const char *name, const layout *tensor, const sink_request *request,
+                         report *problems) {
+    enum { MOST_CHANNELS = 1000 };
+    const double most_hertz = 1e12;
+    if (request->rate != 0 && (request->rate < 1 || request->rate > most_hertz)) {
+        return report_fail(problems,
+                           "%s: SigMF takes a rate from 1 Hz to 1 THz, not %.10g Hz; write .npy, "
+                           "and give --rate when you read it",
+                           name, request->rate);
+    }
+    if (fabs(center_of(request)) > most_hertz) {
+        return report_fail(problems,
+                           "%s: SigMF takes a centre frequency up to 1 THz, not %.10g Hz; write "
+                           ".npy, and give --center-freq when you read it",
+                           name, center_of(request));
+    }
+    return tensor->rank < 2 || tensor->shape[0] == LENGTH_UNKNOWN ||
+           tensor->shape[0] <= MOST_CHANNELS ||
+           report_fail(problems, "%s: SigMF takes %d channels at most, not %zu; write .npy", name,
+                       MOST_CHANNELS, tensor->shape[0]);
+}
+
 bool sigmf_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
     sink_request *request = &plan->request;
     if (strcasecmp(path_extension(name), "sigmf") == 0) {
@@ -33,6 +61,7 @@ bool sigmf_plan(const char *name, const layout *delivered, report *problems, sin
     }
     if (!sink_plan_refuse_pairs(name, delivered->type, problems, plan) ||
         !sink_plan_check_columns(name, "SigMF", delivered, problems, plan) ||
+        !check_ranges(name, delivered, request, problems) ||
         !sink_plan_choose_type(name, delivered->type, NULL, problems, plan)) {
         return false;
     }
@@ -76,8 +105,7 @@ static bool add_global(cJSON *global, const writer *data) {
 }
 
 static bool add_capture(cJSON *captures, const sink_request *request) {
-    const double center =
-        request->signal != NULL ? request->signal->center_frequency : request->center_frequency;
+    const double center = center_of(request);
     cJSON *capture = captures == NULL ? NULL : cJSON_CreateObject();
     cJSON_AddItemToArray(captures, capture);
     return cJSON_AddNumberToObject(capture, "core:sample_start", 0) != NULL &&

@@ -50,6 +50,20 @@ static bool is_quote(char c) {
     return c == '"' || c == '\'';
 }
 
+bool name_is_formula(text_span name) {
+    while (name.start < name.end && *name.start == '\'') {
+        name.start++;
+    }
+    return name.start < name.end && strchr("=+-@", *name.start) != NULL;
+}
+
+/* The mark before one formula is not closed by the mark before the next. */
+static const char *skip_quoted_field(text_span text, char separator) {
+    const char *closed = skip_quoted(text);
+    const bool goes_on = closed < text.end && *closed != separator && !is_blank(*closed);
+    return *text.start == '\'' && goes_on && name_is_formula(text) ? text.start : closed;
+}
+
 bool next_field(text_span *rest, char separator, text_span *field) {
     const bool by_spaces = separator == SEPARATOR_SPACES;
     const char *start = rest->start;
@@ -59,7 +73,8 @@ bool next_field(text_span *rest, char separator, text_span *field) {
     if (start == rest->end) {
         return false;
     }
-    const char *closed = is_quote(*start) ? skip_quoted((text_span){start, rest->end}) : start;
+    const char *closed =
+        is_quote(*start) ? skip_quoted_field((text_span){start, rest->end}, separator) : start;
     const char *end = closed;
     while (end < rest->end && *end != separator && !(by_spaces && *end == '\t')) {
         end++;

@@ -99,4 +99,8 @@ bool next_plain_number(text_span *rest, char separator, bool decimal_comma, text
  * of the next line, or NULL if this one is anything else. */
 const char *scan_plain_row(const char *text, char separator, size_t count, double *values);
 
+/* Whether a spreadsheet would run the name, but for any ' before it. Such a name is written with
+ * one more ', and read with one less. */
+bool name_is_formula(text_span name);
+
 #endif

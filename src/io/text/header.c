@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "base/text.h"
 #include "io/text/labels.h"
 #include "io/text/stamps.h"
 #include "io/text/words.h"
@@ -285,6 +286,7 @@ static char **copy_names(name_list list, size_t width, bool are_units) {
         if (are_units && (*name.start == '(' || *name.start == '[')) {
             name = unit_in_name(name);
         }
+        name.start += *name.start == '\'' && name_is_formula(name);
         names[i] = text;
         for (const char *at = name.start; at < name.end; at++) {
             at += *at == '"' && at + 1 < name.end && at[1] == '"';
@@ -292,11 +294,30 @@ static char **copy_names(name_list list, size_t width, bool are_units) {
         }
         *text++ = '\0';
     }
-    return names;
+    return texts_make_clean(&names, width) ? names : NULL;
 }
 
-static void warn_if_damaged(const table_head *head, const table_start *start, size_t names,
-                            const input_file *input) {
+/* Names may look like numbers, as "400nm" does, but seldom stand beside a plain one. */
+static bool may_be_first_row(name_list list, const table_start *start) {
+    bool has_number = start->width == 1;
+    text_span field;
+    text_number number;
+    stamp_reader stamps;
+    while (!has_number && next_name(&list, &field)) {
+        has_number = parse_number(field, true, &number) || stamps_recognise(field, NULL, &stamps);
+    }
+    return has_number && names_each_column(&list, start);
+}
+
+/* A row does not start with the name of an axis, so the numbers after one are names. */
+static bool starts_with_axis(name_list list) {
+    text_span name;
+    return next_name(&list, &name) &&
+           (span_is(name, "frequency") || label_of(name, span_of("")).is_bare_time);
+}
+
+static bool check_for_damage(const table_head *head, const table_start *start, size_t names,
+                             const source_file *from) {
     size_t last = start->first;
     while (last > 0 && head->lines[last - 1].is_comment) {
         last--;
@@ -304,17 +325,25 @@ static void warn_if_damaged(const table_head *head, const table_start *start, si
     const size_t suspects[] = {last - 1, names};
     for (size_t i = 0; last > 0 && i < 2 && suspects[i] < start->first; i++) {
         const head_line *line = &head->lines[suspects[i]];
-        if (!line->is_comment && is_damaged_row(head, suspects[i], start)) {
-            report_warn(input->file.report,
-                        "%s: line %zu ('%.*s') is taken for a header, but looks like a damaged "
-                        "row of numbers",
-                        input->file.name, line->number, SPAN_QUOTED(head_text(line)));
-            return;
+        const name_list list = list_of(line, start);
+        if (line->is_comment || starts_with_axis(list) ||
+            !is_damaged_row(head, suspects[i], start)) {
+            continue;
         }
+        if (!from->request->skip_bad_lines && may_be_first_row(list, start)) {
+            return input_fail(&from->input,
+                              "line %zu ('%.*s') may be a header, or a damaged row of numbers; "
+                              "mend it, or give --skip-bad-lines to read the rows below it",
+                              line->number, SPAN_QUOTED(head_text(line)));
+        }
+        report_warn(from->limits->report, "%s: line %zu ('%.*s') is taken for a header, not a row",
+                    from->info.name, line->number, SPAN_QUOTED(head_text(line)));
+        break;
     }
+    return true;
 }
 
-bool header_find(const table_head *head, const table_start *start, const input_file *input,
+bool header_find(const table_head *head, const table_start *start, const source_file *from,
                  table_header *found) {
     size_t names = names_above_units(head, start);
     size_t units = names + 1;
@@ -323,8 +352,9 @@ bool header_find(const table_head *head, const table_start *start, const input_f
         names = last_names(head, start);
         units = units_elsewhere(head, start, names);
     }
-    if (!has_units_row || units + 1 < start->first) {
-        warn_if_damaged(head, start, has_units_row ? start->first : names, input);
+    if ((!has_units_row || units + 1 < start->first) &&
+        !check_for_damage(head, start, has_units_row ? start->first : names, from)) {
+        return false;
     }
     *found = (table_header){.width = start->width, .line = names};
     if (names == start->first) {
@@ -343,7 +373,7 @@ bool header_find(const table_head *head, const table_start *start, const input_f
         }
     }
     return (found->names != NULL && (found->units != NULL || units == start->first)) ||
-           report_no_memory(input->file.report);
+           report_no_memory(from->limits->report);
 }
 
 size_t header_of_one_field(const table_head *head, const table_start *start) {

@@ -14,8 +14,8 @@ typedef struct {
     bool is_setting; /* as "Date,2024-01-05" is, which says little of the columns */
 } table_header;
 
-/* Warns of a line that may be a damaged row of numbers. */
-bool header_find(const table_head *head, const table_start *start, const input_file *input,
+/* Refuses a line that may be a damaged first row, unless bad lines are skipped. */
+bool header_find(const table_head *head, const table_start *start, const source_file *from,
                  table_header *found);
 
 /* The number of a one-field line just above the rows; 0 if there is none. */

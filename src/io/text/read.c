@@ -34,38 +34,42 @@ static bool read_style(table *in) {
 }
 
 static bool read_columns(table *in) {
-    const input_file *input = &in->from->input;
     return read_style(in) && head_read(&in->head, &in->lines, &in->style) &&
-           table_find_start(&in->head, &in->style, input, &in->start) &&
-           header_find(&in->head, &in->start, input, &in->header) && table_type_columns(in) &&
+           table_find_start(&in->head, &in->style, in->from, &in->start) &&
+           header_find(&in->head, &in->start, in->from, &in->header) && table_type_columns(in) &&
            table_read_rows(in);
 }
 
-static void use_stated_rate(const table *in) {
+/* A statement that is in doubt gives no rate. */
+static bool use_stated_rate(const table *in) {
     const stated_rate *stated = &in->stated;
-    in->from->info.rate = stated->is_ambiguous ? 0 : stated->hertz;
+    const bool is_doubtful =
+        stated->is_ambiguous || stated->rival_line != 0 || stated->is_bare_step;
+    in->from->info.rate = is_doubtful ? 0 : stated->hertz;
     if (in->from->request->rate > 0) {
-        return;
+        return true;
     }
     if (stated->is_ambiguous) {
-        table_warn(in,
-                   "the rate that line %zu states may have a separator of thousands; give --rate",
-                   stated->line);
-    } else if (stated->rival_line != 0) {
-        table_warn(in,
-                   "line %zu gives the rate of %.6g Hz, but line %zu states another; --rate "
-                   "settles it",
-                   stated->line, stated->hertz, stated->rival_line);
-    } else if (stated->is_bare_step) {
-        table_warn(in,
-                   "the step that line %zu states has no unit, and is taken for seconds; "
-                   "--rate overrides it",
-                   stated->line);
-    } else if (stated->hertz == 0 && stated->hint_line != 0 && stated->hinted_hertz > 0 &&
-               in->from->request->gaps != GAPS_KEEP) {
+        return table_lacks_rate(
+            in, "the rate that line %zu states may have a separator of thousands; give --rate",
+            stated->line);
+    }
+    if (stated->rival_line != 0) {
+        return table_lacks_rate(
+            in, "line %zu states a rate of %.6g Hz, but line %zu states another; give --rate",
+            stated->line, stated->hertz, stated->rival_line);
+    }
+    if (stated->is_bare_step) {
+        return table_lacks_rate(
+            in, "the step that line %zu states has no unit; if it is seconds, give --rate %.9g",
+            stated->line, stated->hertz);
+    }
+    if (stated->hertz == 0 && stated->hint_line != 0 && stated->hinted_hertz > 0 &&
+        in->from->request->gaps != GAPS_KEEP) {
         table_warn(in, "if line %zu tells the sample rate, give --rate %.9g", stated->hint_line,
                    stated->hinted_hertz);
     }
+    return true;
 }
 
 static size_t line_of_rising_row(table *in, size_t row) {
@@ -104,10 +108,6 @@ static bool steps_like_clock_digits(const column *time, const spacing *steps) {
 
 static void warn_of_spacing(table *in, const spacing *steps) {
     const double per_second = in->columns[in->time].per_second;
-    if (steps_like_clock_digits(&in->columns[in->time], steps)) {
-        table_warn(in, "if %s holds clocks without colons, give --time-format %%H%%M%%S",
-                   table_title(in, (size_t)in->time).text);
-    }
     const size_t line = line_of_rising_row(in, steps->worst_row);
     if (steps->grid_steps == 0) {
         table_warn(in,
@@ -132,13 +132,22 @@ static void warn_of_spacing(table *in, const spacing *steps) {
 /* Leaves steps->grid_steps at 0 if the rows stay as they are. */
 static bool find_rate(table *in, spacing *steps) {
     if (in->time == NO_COLUMN) {
-        use_stated_rate(in);
-        return true;
+        return use_stated_rate(in);
     }
     if (!spacing_measure(in, steps)) {
         return false;
     }
-    if (in->from->request->gaps == GAPS_KEEP) {
+    const source_request *request = in->from->request;
+    if (steps->kind != SPACING_EVEN && request->time_unit == TIME_UNSTATED &&
+        steps_like_clock_digits(&in->columns[in->time], steps)) {
+        steps->grid_steps = 0;
+        return request->rate > 0 ||
+               table_lacks_rate(in,
+                                "if %s holds clocks without colons, give --time-format "
+                                "%%H%%M%%S, or else --time-unit",
+                                table_title(in, (size_t)in->time).text);
+    }
+    if (request->gaps == GAPS_KEEP) {
         steps->grid_steps = 0;
     } else if (steps->kind != SPACING_EVEN && !check_grid(in, steps)) {
         return false;
@@ -157,6 +166,9 @@ static bool find_rate(table *in, spacing *steps) {
         fabs(steps->steps * per_second / stated - steps->span) <= steps->wander;
     in->from->info.rate = is_borne_out ? stated : rate;
     if (steps->kind != SPACING_EVEN) {
+        if (steps->kind != SPACING_GAPPED || steps->grid_steps == 0) {
+            input_leave_out(&in->from->input, "the uneven times of its rows");
+        }
         warn_of_spacing(in, steps);
     }
     return true;

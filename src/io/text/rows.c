@@ -218,8 +218,12 @@ static bool was_cut(const row_reader *rows, line_state state, text_span row) {
     return state == LINE_SHORT || (state == LINE_BAD_CELL && rows->field.end == row.end);
 }
 
-static bool read_line(row_reader *rows, text_span row, size_t number, bool is_open) {
+static bool read_line(row_reader *rows, text_span line, size_t number, bool is_open) {
     table *in = rows->in;
+    const text_span row = without_comment(line);
+    if (row.end != line.end) {
+        input_leave_out(&in->from->input, "the comment in line %zu", number);
+    }
     if (is_blank_row(row)) {
         return true;
     }
@@ -232,6 +236,7 @@ static bool read_line(row_reader *rows, text_span row, size_t number, bool is_op
     rows->line = number;
     const line_state state = read_cells(rows, row, cells_next_row(&in->cells));
     if (is_open && in->cells.rows > 0 && was_cut(rows, state, row)) {
+        input_leave_out(&in->from->input, "its last line");
         table_warn(in, "line %zu, the last, was cut short and is dropped", number);
         return true;
     }
@@ -267,7 +272,7 @@ static bool read_lines(row_reader *rows) {
     table *in = rows->in;
     for (size_t i = in->start.first; i < in->head.count; i++) {
         const head_line *held = &in->head.lines[i];
-        if (!read_line(rows, held->row, held->number, held->is_open)) {
+        if (!read_line(rows, span_of(held->text), held->number, held->is_open)) {
             return false;
         }
     }
@@ -275,7 +280,7 @@ static bool read_lines(row_reader *rows) {
         if (line.start == NULL) {
             return true;
         }
-        if (!read_line(rows, without_comment(line), in->lines.number, in->lines.is_open)) {
+        if (!read_line(rows, line, in->lines.number, in->lines.is_open)) {
             return false;
         }
     }

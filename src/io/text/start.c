@@ -129,7 +129,8 @@ static size_t take_in_rows_above(const table_head *head, size_t first, const tex
     return first;
 }
 
-static void warn_of_rows_above(const table_head *head, size_t first, const input_file *input) {
+static bool check_rows_above(const table_head *head, size_t first, const source_file *from) {
+    const input_file *input = &from->input;
     size_t count = 0;
     size_t number = 0;
     for (size_t i = first; i-- > 0;) {
@@ -138,12 +139,19 @@ static void warn_of_rows_above(const table_head *head, size_t first, const input
             number = head->lines[i].number;
         }
     }
+    if (count >= ROWS_OF_A_TABLE && !from->request->skip_bad_lines) {
+        return input_fail(input,
+                          "a table starts at line %zu, below %zu other rows of numbers from line "
+                          "%zu on; keep one of the two, or give --skip-bad-lines for the lower",
+                          head->lines[first].number, count, number);
+    }
     if (count >= ROWS_OF_A_TABLE) {
         report_warn(input->file.report,
                     "%s: the table starts at line %zu, so %zu other rows of numbers from line %zu "
                     "on are left out",
                     input->file.name, head->lines[first].number, count, number);
     }
+    return true;
 }
 
 static bool refuse_wordy_text(const table_head *head, const text_style *style,
@@ -170,12 +178,12 @@ static bool refuse_wordy_text(const table_head *head, const text_style *style,
                           : "see --separator, or --in-dtype if it is not text");
 }
 
-bool table_find_start(const table_head *head, const text_style *style, const input_file *input,
+bool table_find_start(const table_head *head, const text_style *style, const source_file *from,
                       table_start *found) {
     size_t first = first_of_plain_rows(head);
     first = first < head->count ? first : first_of_commonest_rows(head);
     if (first == head->count) {
-        return refuse_wordy_text(head, style, input);
+        return refuse_wordy_text(head, style, &from->input);
     }
     if (starts_with_word(&head->lines[first].shape)) {
         first = past_settings(head, first, style);
@@ -195,6 +203,5 @@ bool table_find_start(const table_head *head, const text_style *style, const inp
             found->width = size_max(found->width, size_min(shape->filled, model->cells));
         }
     }
-    warn_of_rows_above(head, found->first, input);
-    return true;
+    return check_rows_above(head, found->first, from);
 }

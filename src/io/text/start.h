@@ -2,6 +2,7 @@
 #ifndef IO_TEXT_START_H
 #define IO_TEXT_START_H
 
+#include "io/source_file.h"
 #include "io/text/head.h"
 
 typedef struct {
@@ -12,7 +13,7 @@ typedef struct {
     bool splits_stamps; /* spaces divide the first two cells, a date and its time */
 } table_start;
 
-bool table_find_start(const table_head *head, const text_style *style, const input_file *input,
+bool table_find_start(const table_head *head, const text_style *style, const source_file *from,
                       table_start *found);
 
 #endif

@@ -127,4 +127,10 @@ bool table_forces_time(const table *in, size_t index);
 #define table_warn(in, format, ...)                                                                \
     report_warn((in)->from->input.file.report, "%s: " format, (in)->from->info.name, __VA_ARGS__)
 
+/* For a time or a rate that is in doubt, and so is not used. That fails a command that works in
+ * hertz, and only draws a warning from the others. */
+#define table_lacks_rate(in, ...)                                                                  \
+    ((in)->from->request->gaps == GAPS_KEEP ? (table_warn(in, __VA_ARGS__), true)                  \
+                                            : table_fail(in, __VA_ARGS__))
+
 #endif

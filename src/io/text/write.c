@@ -6,6 +6,7 @@
 #include "base/checked.h"
 #include "base/team.h"
 #include "io/digits/notation.h"
+#include "io/text/fields.h"
 #include "io/writer.h"
 #include "tensor/convert.h"
 
@@ -102,8 +103,8 @@ static void print_piece(void *context, size_t piece, unsigned worker) {
 }
 
 bool text_write_name(output_file *output, const char *name) {
-    const bool is_formula = name[0] != '\0' && strchr("=+-@", name[0]) != NULL;
-    const bool is_quoted = strpbrk(name, ",;\t\"#\r\n") != NULL;
+    const bool is_formula = name_is_formula(span_of(name));
+    const bool is_quoted = strpbrk(name, ",;\"'#") != NULL;
     bool written = output_write(output, "\"", is_quoted) && output_write(output, "'", is_formula);
     while (written && *name != '\0') {
         const size_t plain = strcspn(name, "\"");

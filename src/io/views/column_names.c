@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "base/checked.h"
+#include "base/text.h"
 
 bool column_is_frequency(const char *name) {
     const size_t letters = strlen("frequency");
@@ -19,21 +20,25 @@ bool column_number(const char *word, size_t *number) {
     return word[0] != '\0' && word[strspn(word, "0123456789")] == '\0';
 }
 
+/* Names in the word's own letter case come first. */
 static size_t count_matches(char *const *names, size_t count, const char *word, bool with_unit,
                             size_t *index) {
     const size_t length = strlen(word);
     size_t matches = 0;
+    size_t exact_matches = 0;
     for (size_t i = 0; names != NULL && i < count; i++) {
         if (strncasecmp(names[i], word, length) == 0) {
             const char *tail = names[i] + length;
             tail += strspn(tail, " ");
             if (with_unit ? *tail == '(' || *tail == '[' : *tail == '\0') {
-                *index = i;
+                const bool is_exact = strncmp(names[i], word, length) == 0;
+                *index = is_exact || exact_matches == 0 ? i : *index;
+                exact_matches += is_exact;
                 matches++;
             }
         }
     }
-    return matches;
+    return exact_matches > 0 ? exact_matches : matches;
 }
 
 size_t columns_named(const column_list *all, const char *word, size_t *index) {
@@ -74,7 +79,7 @@ static char *trimmed(char *word) {
 
 bool columns_pick(const column_list *all, const char *typed, const input_file *input,
                   size_t **picks, size_t *count) {
-    char *list = strdup(typed);
+    char *list = text_clean(typed, strlen(typed));
     *picks = calloc(strlen(typed) + 1, sizeof **picks);
     *count = 0;
     bool found = (list != NULL && *picks != NULL) || report_no_memory(input->file.report);

@@ -13,8 +13,9 @@ typedef struct {
 /* False unless the word is all digits. */
 bool column_number(const char *word, size_t *number);
 
-/* Gives how many names match, in any letter case, and the index of the last. If none is the whole
- * word, a unit in brackets after it is passed over, and then the units themselves are tried. */
+/* Gives how many names match, in its letter case or else in any, and the index of the last. If none
+ * is the whole word, a unit in brackets after it is passed over, and then the units themselves are
+ * tried. */
 size_t columns_named(const column_list *all, const char *word, size_t *index);
 
 /* Whether the first word of the name is "frequency", in any letter case. */

@@ -7,6 +7,7 @@
 
 #include "base/budget.h"
 #include "base/checked.h"
+#include "base/text.h"
 #include "io/digits/notation.h"
 #include "io/writer.h"
 
@@ -112,15 +113,6 @@ static bool write_json(const table *results, output_file *file) {
     return well;
 }
 
-/* In characters: the bytes that continue one in UTF-8 take no room. */
-static size_t text_width(const char *text) {
-    size_t width = 0;
-    for (; *text != '\0'; text++) {
-        width += ((unsigned char)*text & 0xC0) != 0x80;
-    }
-    return width;
-}
-
 /* Row 0 is the header. A large number keeps all its whole digits, and one more. */
 static const char *cell_text(const table *results, size_t column, size_t row, char *cell) {
     const char *word = row == 0 ? results->spec.names[column] : word_at(results, column, row - 1);
@@ -134,21 +126,12 @@ static const char *cell_text(const table *results, size_t column, size_t row, ch
     return cell;
 }
 
-/* A name from a file must not steer the terminal. */
 static bool write_cell(output_file *file, const char *text, size_t width) {
-    char line[CELL_BYTES];
-    size_t used = 0;
     bool well = true;
-    for (size_t spaces = width - text_width(text); well && (spaces > 0 || *text != '\0');) {
-        const char next = (char)(spaces > 0 ? ' ' : *text++);
-        spaces -= spaces > 0;
-        line[used++] = (char)((unsigned char)next < ' ' || next == '\x7f' ? '?' : next);
-        if (used == sizeof line || (spaces == 0 && *text == '\0')) {
-            well = output_write(file, line, used);
-            used = 0;
-        }
+    for (size_t used = text_length(text); well && used < width; used++) {
+        well = output_write(file, " ", 1);
     }
-    return well;
+    return well && output_write(file, text, strlen(text));
 }
 
 static bool write_aligned(const table *results, output_file *file) {
@@ -159,7 +142,7 @@ static bool write_aligned(const table *results, output_file *file) {
     for (size_t i = 0; well && i < (spec->rows + 1) * spec->columns; i++) {
         const size_t column = i % spec->columns;
         const char *text = cell_text(results, column, i / spec->columns, cell);
-        widths[column] = size_max(widths[column], text_width(text) + (column > 0 ? GUTTER : 0));
+        widths[column] = size_max(widths[column], text_length(text) + (column > 0 ? GUTTER : 0));
     }
     for (size_t i = 0; well && i < (spec->rows + 1) * spec->columns; i++) {
         const size_t column = i % spec->columns;

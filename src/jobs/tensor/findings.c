@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "base/checked.h"
+#include "base/text.h"
 #include "io/files/output.h"
-#include "picture/text.h"
 
 static void add(findings *list, const char *key, cJSON *value) {
     list->object = list->object != NULL ? list->object : cJSON_CreateObject();
@@ -25,7 +25,7 @@ static cJSON *create_integer(exact_integer integer) {
     return cJSON_CreateRaw(digits);
 }
 
-/* A file's text may be in any encoding, and may hold a terminal's control codes. */
+/* A file's name may be in any encoding, and may hold a terminal's control codes. */
 static cJSON *create_text(const char *text) {
     char *clean = text_clean(text, strlen(text));
     cJSON *value = clean != NULL ? cJSON_CreateString(clean) : NULL;

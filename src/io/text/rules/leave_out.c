@@ -83,3 +83,29 @@ bool leave_out_counters(table *in) {
     }
     return true;
 }
+
+static bool is_written_again(const table *in, size_t index) {
+    const column *own = &in->columns[index];
+    return own->role == ROLE_SIGNAL || own->role == ROLE_EMPTY ||
+           (in->from->request->keeps_labels && (ptrdiff_t)index == in->time &&
+            own->kind == HOLDS_NUMBERS && !own->is_joined && own->trend.first == 0);
+}
+
+/* So that no output takes the place of a table of which it would lose a part. */
+bool tell_what_is_left_out(table *in) {
+    const source_request *request = in->from->request;
+    const input_file *input = &in->from->input;
+    const table_header *header = &in->header;
+    for (size_t i = 0; i < in->typed && (request->channels == NULL || request->rows); i++) {
+        if (!is_written_again(in, i)) {
+            input_leave_out(input, "%s", table_title(in, i).text);
+            return true;
+        }
+    }
+    const size_t header_lines = (size_t)(header->names != NULL) + (header->units != NULL);
+    const bool keeps_header = request->keeps_labels && !request->rows && !header->is_setting;
+    if (in->start.first > (keeps_header ? header_lines : 0)) {
+        input_leave_out(input, "the lines above its rows");
+    }
+    return true;
+}

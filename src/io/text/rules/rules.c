@@ -25,10 +25,11 @@ static const struct {
     {settle_time_unit, true},
     {count_months_evenly, true},
     {warn_of_wrapped_signal, true},
-    {warn_of_months_in_columns, true},
+    {refuse_months_in_columns, true},
     {warn_of_other_rate, true},
     {warn_of_mixed_rows, true},
     {find_codes_for_gaps, false},
+    {tell_what_is_left_out, false},
 };
 
 bool rules_apply(table *in) {

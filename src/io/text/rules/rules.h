@@ -28,6 +28,7 @@ bool join_fractions(table *in);
 
 /* leave_out.c */
 bool leave_out_counters(table *in);
+bool tell_what_is_left_out(table *in);
 
 /* time.c */
 bool leave_out_times(table *in);
@@ -45,7 +46,7 @@ bool count_months_evenly(table *in);
 
 /* suspicions.c */
 bool warn_of_wrapped_signal(table *in);
-bool warn_of_months_in_columns(table *in);
+bool refuse_months_in_columns(table *in);
 bool warn_of_other_rate(table *in);
 bool warn_of_mixed_rows(table *in);
 bool find_codes_for_gaps(table *in);

@@ -1,5 +1,4 @@
-/* Tables that read without a fault, but may mean something else. These rules lead only to warnings.
- */
+/* Tables that read without a fault, but may mean something else. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -48,18 +47,17 @@ bool warn_of_wrapped_signal(table *in) {
     return true;
 }
 
-bool warn_of_months_in_columns(table *in) {
+bool refuse_months_in_columns(table *in) {
     char *const *names = in->header.names;
     for (size_t i = 1; names != NULL && in->from->request->gaps != GAPS_KEEP && i < in->typed;
          i++) {
         if (in->from->request->channels == NULL &&
             word_is(WORD_FIRST_MONTH, span_of(names[i - 1])) &&
             word_is(WORD_SECOND_MONTH, span_of(names[i]))) {
-            table_warn(in,
-                       "each month, from %s on, is read as a signal; for one signal, put each "
-                       "value on a line of its own",
-                       table_title(in, i - 1).text);
-            break;
+            return table_fail(in,
+                              "it has a column for each month, from %s on; for one signal, put "
+                              "each value on a line of its own, or else pick months with --column",
+                              table_title(in, i - 1).text);
         }
     }
     return true;

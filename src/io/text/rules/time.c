@@ -142,10 +142,11 @@ static bool refuse_time(table *in, size_t index, bool *is_refused) {
                               "--time-column none");
     }
     if (trend_moves(of) > 0) {
-        table_warn(in,
-                   "the times in %s are not in order, so they give no rate; sort the rows, or "
-                   "give --rate",
-                   table_title(in, index).text);
+        return table_lacks_rate(
+            in,
+            "the times in %s are not in order, so they give no rate; sort the rows, or "
+            "give --rate",
+            table_title(in, index).text);
     }
     return true;
 }

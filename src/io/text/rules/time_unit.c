@@ -48,12 +48,16 @@ static const char *advice_on_dates(const trend *of) {
     return NULL;
 }
 
+static void drop_time(table *in) {
+    in->time = NO_COLUMN;
+    in->is_falling = false;
+}
+
 static bool refuse_other_unit(table *in) {
     const size_t index = (size_t)in->time;
     const char *given = in->header.units != NULL ? in->header.units[index] : "";
     const char *name = in->header.names[index];
-    in->time = NO_COLUMN;
-    in->is_falling = false;
+    drop_time(in);
     return in->from->request->rate > 0 ||
            table_fail(in,
                       "column '%s'%s%s: its unit is none of time, such as s, ms or min; give "
@@ -113,8 +117,9 @@ bool settle_time_unit(table *in) {
         return refuse_other_unit(in);
     }
     if (time->label.has_factor && request->rate == 0) {
-        table_warn(
-            in, "the number before the unit of %s is ignored; if it scales the time, give --rate",
+        drop_time(in);
+        return table_lacks_rate(
+            in, "the number before the unit of %s may scale it; give --rate or --time-unit",
             title.text);
     }
     const double guesses[] = {
@@ -128,6 +133,11 @@ bool settle_time_unit(table *in) {
     }
     time->per_second = 1;
     const char *advice = advice_on_dates(&time->trend);
+    if (request->rate == 0 && advice != NULL && time->trend.has_fraction) {
+        drop_time(in);
+        return table_lacks_rate(in, "%s states no unit for its numbers; %s, or else --time-unit s",
+                                title.text, advice);
+    }
     if (request->rate == 0 && in->stated.hertz > 0 && in->stated.hertz != 1 &&
         trend_counts_rows(&time->trend)) {
         table_warn(in,

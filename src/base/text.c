@@ -1,4 +1,4 @@
-#include "picture/text.h"
+#include "base/text.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -39,20 +39,24 @@ static size_t printable_bytes(const char *text, size_t left, uint32_t *code) {
     return *code >= least[bytes] && is_printable(*code) ? bytes : 0;
 }
 
-char *text_clean(const char *text, size_t bytes) {
-    char *clean = malloc(size_add(size_mul(bytes, REPLACEMENT_BYTES), 1));
-    if (clean == NULL) {
-        return NULL;
-    }
-    char *end = clean;
+/* Gives the place after the terminator. */
+static char *put_clean(char *end, const char *text, size_t bytes) {
+    bool is_in_bad_sequence = false;
     for (size_t at = 0; at < bytes;) {
+        const unsigned char byte = (unsigned char)text[at];
         uint32_t code = 0;
         const size_t good = printable_bytes(text + at, bytes - at, &code);
+        is_in_bad_sequence = continues(text[at]) ? is_in_bad_sequence
+                                                 : good == 0 && byte >= 0xc0 && at + 1 < bytes &&
+                                                       continues(text[at + 1]);
         if (good > 0) {
             memcpy(end, text + at, good);
             end += good;
-        } else if (text[at] >= '\t' && text[at] <= '\r') {
+        } else if (byte >= '\t' && byte <= '\r') {
             *end++ = ' ';
+        } else if (byte >= 0xa0 && !is_in_bad_sequence) {
+            *end++ = (char)(0xc0 | byte >> 6);
+            *end++ = (char)(0x80 | (byte & 0x3f));
         } else {
             memcpy(end, replacement, REPLACEMENT_BYTES);
             end += REPLACEMENT_BYTES;
@@ -60,7 +64,57 @@ char *text_clean(const char *text, size_t bytes) {
         at += size_max(good, 1);
     }
     *end = '\0';
+    return end + 1;
+}
+
+static size_t most_clean_bytes(size_t bytes) {
+    return size_add(size_mul(bytes, REPLACEMENT_BYTES), 1);
+}
+
+char *text_clean(const char *text, size_t bytes) {
+    char *clean = malloc(most_clean_bytes(bytes));
+    if (clean != NULL) {
+        (void)put_clean(clean, text, bytes);
+    }
     return clean;
+}
+
+char **texts_clean(const char *const *texts, size_t count) {
+    size_t bytes = size_mul(count, sizeof(char *));
+    for (size_t i = 0; i < count; i++) {
+        bytes = size_add(bytes, texts[i] == NULL ? 0 : most_clean_bytes(strlen(texts[i])));
+    }
+    char **clean = (char **)malloc(size_max(bytes, 1));
+    if (clean == NULL) {
+        return NULL;
+    }
+    char *end = (char *)(clean + count);
+    for (size_t i = 0; i < count; i++) {
+        clean[i] = texts[i] == NULL ? NULL : end;
+        end = texts[i] == NULL ? end : put_clean(end, texts[i], strlen(texts[i]));
+    }
+    return clean;
+}
+
+bool texts_make_clean(char ***texts, size_t count) {
+    char **raw = *texts;
+    if (raw == NULL) {
+        return true;
+    }
+    *texts = texts_clean((const char *const *)raw, count);
+    free((void *)raw);
+    return *texts != NULL;
+}
+
+void text_mask(char *text) {
+    for (const char *end = text + strlen(text); text < end;) {
+        uint32_t code = 0;
+        const size_t good = printable_bytes(text, (size_t)(end - text), &code);
+        if (good == 0) {
+            *text = *text == '\t' ? ' ' : '?';
+        }
+        text += size_max(good, 1);
+    }
 }
 
 const char *text_next(const char *text) {
