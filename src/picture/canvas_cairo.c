@@ -20,8 +20,7 @@ typedef struct {
     int width, height;
     float *changes;       /* for line_cover */
     size_t largest_image; /* in bytes, of a PDF */
-    bool warned;
-    bool indexed; /* see mark_indices */
+    bool indexed;         /* see mark_indices */
 } cairo_canvas;
 
 static cairo_canvas *own(canvas *on) {
@@ -89,14 +88,16 @@ static void draw_symbol(canvas *on, size_t symbol, point middle, double radius) 
     stroke_path(self, (stroke){paint.edge, paint.edge_width, 1});
 }
 
-static void warn_of_misprint(cairo_canvas *self, const char *text) {
+static void refuse_misprint(cairo_canvas *self, const char *text) {
     const char *fault = !typeface_has_letters(&self->face, text) ? "the font lacks letters of"
                         : text_needs_shaping(text) ? "letters are set one by one from the left in"
                                                    : NULL;
-    if (fault != NULL && !self->warned) {
-        report_warn(self->base.problems, "%s \"%s\"; write SVG, whose viewer sets the text", fault,
-                    text);
-        self->warned = true;
+    if (fault != NULL) {
+        report_record(
+            self->base.problems,
+            "%s \"%s\"; write SVG, whose viewer sets the text, or give another --title or --labels",
+            fault, text);
+        self->base.failed = true;
     }
 }
 
@@ -104,7 +105,7 @@ static void draw_text(canvas *on, const char *text, lettering style) {
     cairo_canvas *self = own(on);
     const cairo_library *cairo = &self->face.cairo;
     const double before = text_width(on, text, style.size) * (int)style.align / 2;
-    warn_of_misprint(self, text);
+    refuse_misprint(self, text);
     cairo->save(self->pen);
     set_ink(self, 0, 1);
     cairo->set_font_size(self->pen, style.size);

@@ -84,8 +84,9 @@ static bool draw(const chart *fitted, const char *const *labels, const picture_r
         names[i] = labels != NULL ? labels[i] : own != NULL ? own : numbered[i];
     }
     if (labels != NULL && entries == 0) {
-        report_warn(limits->report, "--labels: a legend names %d curves at most, so there is none",
-                    MOST_SYMBOLS);
+        return report_fail(limits->report,
+                           "--labels: a legend names %d curves at most; pick fewer with --channel",
+                           MOST_SYMBOLS);
     }
     axis y_axes[MOST_CHART_PANELS];
     for (size_t i = 0; i < fitted->count; i++) {

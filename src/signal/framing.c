@@ -1,5 +1,7 @@
 #include "signal/framing.h"
 
+#include <float.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/checked.h"
@@ -34,13 +36,21 @@ static double part_at(const padded_row *all, ptrdiff_t sample, ptrdiff_t part) {
     return all->is_double ? ((const double *)all->row)[at] : ((const float *)all->row)[at];
 }
 
+/* An image that is beyond the type stops at its limit, since an infinity would spoil a frame. */
+static double odd_image(const padded_row *all, double edge, double image) {
+    const double most = all->is_double ? DBL_MAX : FLT_MAX;
+    const double value = fabs(edge) > 1 ? 2 * (edge - image / 2) : 2 * edge - image;
+    return fabs(value) > most && isfinite(edge) && isfinite(image) ? copysign(most, value) : value;
+}
+
 /* Each sample mirrors one that is nearer the signal, so a short signal bounces as often as needed
  * if they are made outward, from both ends in turn. */
 static void reflect(const padded_row *all, edge_rule edges, ptrdiff_t edge, ptrdiff_t distance,
                     bool is_lone) {
     for (ptrdiff_t part = 0; part < all->parts; part++) {
         const double image = part_at(all, is_lone ? edge : edge - distance, part);
-        const double value = edges == EDGES_ODD ? 2 * part_at(all, edge, part) - image : image;
+        const double value =
+            edges == EDGES_ODD ? odd_image(all, part_at(all, edge, part), image) : image;
         const ptrdiff_t at = (edge + distance - all->start) * all->parts + part;
         if (all->is_double) {
             ((double *)all->row)[at] = value;

@@ -8,15 +8,18 @@
 
 #include "base/checked.h"
 #include "base/memory.h"
+#include "signal/scaling.h"
 #include "tensor/arithmetic.h"
 #include "tensor/convert.h"
+#include "tensor/overflow.h"
 
 enum {
     MOST_DIRECT_TAPS = 32,
     SHORTEST_FRAME = 2048,
     CACHED_FRAME = 1 << 16, /* a longer frame costs more in cache misses than it saves in overlap */
     LONG_FRAME = 1 << 22,   /* and beyond this, memory matters more than either */
-    FRAMES_HELD = 6,        /* by a worker: as samples and as results, each in up to two places */
+    EXPONENT_BYTES = CACHE_LINE, /* after the spectra of a response, which so stay aligned */
+    FRAMES_HELD = 6, /* by a worker: as samples and as results, each in up to two places */
     PART_TRANSFORM_BYTES = 2 << 20,
     HUGE_KERNEL_BYTES = 11 << 20, /* leaves room for only half of that */
 };
@@ -69,7 +72,7 @@ overlap_save overlap_save_plan(dtype type, size_t taps, size_t results, size_t l
         plan.size =
             size_min(overlap_save_best_size(taps), frame_fft_good_size(size_add(results, overlap)));
         plan.size = plan.size <= longest ? plan.size : good_size_within(taps, longest);
-        plan.response_bytes = spectrum_bytes(type, plan.size);
+        plan.response_bytes = size_add(spectrum_bytes(type, plan.size), EXPONENT_BYTES);
     }
     plan.hop = plan.size - overlap;
     plan.transform_size = plan.size;
@@ -89,7 +92,8 @@ void overlap_save_divide(overlap_save *plan) {
     plan->part_taps = size + 1 - plan->hop;
     plan->parts = size_ceil_div(plan->taps, plan->part_taps);
     plan->size = plan->taps - 1 + plan->hop;
-    plan->response_bytes = size_mul(plan->parts, spectrum_bytes(plan->type, size));
+    plan->response_bytes =
+        size_add(size_mul(plan->parts, spectrum_bytes(plan->type, size)), EXPONENT_BYTES);
 }
 
 size_t overlap_save_memory(const overlap_save *plan) {
@@ -129,16 +133,23 @@ static size_t part_end(const overlap_save *plan, size_t part) {
     return size_min((part + 1) * plan->part_taps, plan->taps);
 }
 
-/* A response is the spectra of the kernel's parts, or its taps in reverse. */
+/* A response is the kernel's taps in reverse, or else the spectra of its parts, divided by a power
+ * of two if they would overflow, and then the exponent of that. */
 void overlap_save_respond(const overlap_save *plan, const void *kernel, dtype type, void *room,
                           void *response) {
     const size_t size = dtype_size(plan->type);
     const char *taps = kernel;
-    for (size_t tap = 0; plan->is_direct && tap < plan->taps; tap++) {
-        convert(plan->type, (char *)response + tap * size, type,
-                taps + (plan->taps - 1 - tap) * dtype_size(type), 1, NULL);
+    if (plan->is_direct) {
+        for (size_t tap = 0; tap < plan->taps; tap++) {
+            convert(plan->type, (char *)response + tap * size, type,
+                    taps + (plan->taps - 1 - tap) * dtype_size(type), 1, NULL);
+        }
+        return;
     }
-    for (size_t part = 0; !plan->is_direct && part < plan->parts; part++) {
+    const int exponent = scaling_excess(plan->type, scaling_peak(type, kernel, plan->taps),
+                                        2 * scaling_growth(plan->size));
+    memcpy((char *)response + plan->response_bytes - EXPONENT_BYTES, &exponent, sizeof exponent);
+    for (size_t part = 0; part < plan->parts; part++) {
         const frame_room place = frame_fft_room(&plan->forward, room);
         const size_t first = part * plan->part_taps;
         const size_t count = part_end(plan, part) - first;
@@ -147,6 +158,7 @@ void overlap_save_respond(const overlap_save *plan, const void *kernel, dtype ty
             convert(plan->type, place.frames + (plan->part_taps - count) * size, type,
                     taps + first * dtype_size(type), count, NULL);
         }
+        scaling_apply(plan->type, place.frames, place.frames, plan->part_taps, -exponent);
         memset(place.frames + plan->part_taps * size, 0, (plan->hop - 1) * size);
         frame_fft_run(&plan->forward, &place, place.frames,
                       (char *)response + part * plan->forward.spectrum_bytes);
@@ -183,23 +195,45 @@ static void convolve_frame(const overlap_save *plan, const char *response, const
 static void run_frame(const overlap_save *plan, const void *response, const void *frame,
                       size_t count, char *room, void *results) {
     const char *made = room + (plan->part_taps - 1) * dtype_size(plan->type);
+    int exponent = 0;
+    memcpy(&exponent, (const char *)response + plan->response_bytes - EXPONENT_BYTES,
+           sizeof exponent);
+    overflow_forget();
     convolve_frame(plan, response, frame, 0, room);
+    if (overflow_happened()) {
+        const double peak = scaling_peak(plan->type, frame, plan->size);
+        if (isnormal(peak)) {
+            const int own = ilogb(peak) + 2 * ilogb((double)plan->size) + 4;
+            convolve_frame(plan, response, frame, -own, room);
+            exponent += own;
+        }
+    }
     memcpy(results, made, count * dtype_size(plan->type));
-    if (isfinite(plan->kernels->peak(results, reals_in(plan, count)))) {
+    scaling_apply(plan->type, results, results, count, exponent);
+}
+
+/* If a sum overflows, the taps are scaled until their magnitudes add up to less than 1. */
+static void run_directly(const overlap_save *plan, const void *taps, const void *samples,
+                         size_t count, void *room, void *results) {
+    overflow_forget();
+    plan->kernels->slide(results, samples, taps, plan->taps, count);
+    if (!overflow_happened()) {
         return;
     }
-    const double peak = plan->kernels->peak(frame, reals_in(plan, plan->size));
+    const double peak = scaling_peak(plan->type, taps, plan->taps);
+    const int bits = scaling_growth(plan->taps) + 1;
     if (isnormal(peak)) {
-        const int exponent = ilogb(peak) + 2 * ilogb((double)plan->size) + 4;
-        convolve_frame(plan, response, frame, -exponent, room);
-        plan->kernels->scale(results, made, reals_in(plan, count), exponent);
+        const int exponent = ilogb(peak) + 1 + bits;
+        scaling_apply(plan->type, room, taps, plan->taps, -exponent);
+        plan->kernels->slide(results, samples, room, plan->taps, count);
+        scaling_apply(plan->type, results, results, count, exponent);
     }
 }
 
 void overlap_save_run(const overlap_save *plan, const void *response, const void *samples,
                       size_t count, void *room, void *results) {
     if (plan->is_direct) {
-        plan->kernels->slide(results, samples, response, plan->taps, count);
+        run_directly(plan, response, samples, count, room, results);
         return;
     }
     const size_t size = dtype_size(plan->type);

@@ -1,5 +1,6 @@
 #include "signal/scaling.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -11,6 +12,28 @@ int scaling_exponent(double peak, int least, int most, int target) {
     }
     const int own = ilogb(peak);
     return own >= least && own < most ? 0 : own - target;
+}
+
+double scaling_peak(dtype type, const void *elements, size_t count) {
+    return signal_kernels_for(dtype_precision(type))
+        ->peak(elements, type.is_complex ? 2 * count : count);
+}
+
+void scaling_apply(dtype type, void *to, const void *from, size_t count, int exponent) {
+    if (exponent != 0 || to != from) {
+        signal_kernels_for(dtype_precision(type))
+            ->scale(to, from, type.is_complex ? 2 * count : count, exponent);
+    }
+}
+
+int scaling_growth(size_t terms) {
+    return terms <= 1 ? 0 : ilogb((double)(terms - 1)) + 1;
+}
+
+int scaling_excess(dtype type, double peak, int bits) {
+    const int most = dtype_precision(type) == FFTK_DOUBLE ? DBL_MAX_EXP : FLT_MAX_EXP;
+    const int excess = isnormal(peak) ? ilogb(peak) + 1 + bits - most : 0;
+    return excess > 0 ? excess : 0;
 }
 
 double scaling_log10(double value, int exponent) {

@@ -5,7 +5,11 @@
 #include <string.h>
 
 #include "base/checked.h"
+#include "signal/scaling.h"
 #include "signal/weights.h"
+#include "tensor/overflow.h"
+
+enum { SPARE_BITS = 6 };
 
 /* Against the peak, the square of what rounding leaves of a weight that should be zero. */
 static const double NEGLIGIBLE_COVERAGE = 1e-28;
@@ -68,6 +72,24 @@ void synthesiser_release(synthesiser *engine) {
     free(engine->weights);
 }
 
+/* For a batch whose sums overflowed: its spectra are divided by a power of two, which goes back
+ * into the frames once the window has brought them down. */
+static void add_scaled(const synthesiser *engine, const frame_room *room, const char *spectra,
+                       size_t count, char *samples) {
+    const frame_fft *fft = &engine->fft;
+    const signal_kernels *kernels = engine->kernels;
+    const size_t reals = fft->size * engine->parts;
+    const int exponent = 2 * scaling_growth(fft->size) + SPARE_BITS;
+    kernels->scale(room->spectra, spectra, 2 * fft->batch * fft->bins, -exponent);
+    frame_fft_run(fft, room, room->spectra, room->frames);
+    for (size_t i = 0; i < count; i++) {
+        char *frame = room->frames + i * fft->frame_bytes;
+        kernels->multiply(frame, frame, engine->weights, reals);
+        kernels->scale(frame, frame, reals, exponent);
+        kernels->add(samples + i * engine->hop * engine->sample_bytes, frame, reals);
+    }
+}
+
 void synthesiser_add(const synthesiser *engine, void *memory, const void *spectra, size_t frames,
                      void *samples) {
     const frame_fft *fft = &engine->fft;
@@ -79,7 +101,13 @@ void synthesiser_add(const synthesiser *engine, void *memory, const void *spectr
             memset(room.spectra, 0, fft->batch * fft->spectrum_bytes);
             from = memcpy(room.spectra, from, count * fft->spectrum_bytes);
         }
+        overflow_forget();
         frame_fft_run(fft, &room, from, room.frames);
+        if (overflow_happened()) {
+            add_scaled(engine, &room, from, count,
+                       (char *)samples + first * engine->hop * engine->sample_bytes);
+            continue;
+        }
         for (size_t i = 0; i < count; i++) {
             char *to = (char *)samples + (first + i) * engine->hop * engine->sample_bytes;
             engine->kernels->multiply_add(to, room.frames + i * fft->frame_bytes, engine->weights,

@@ -15,6 +15,13 @@ typedef enum {
 void arithmetic_apply(arithmetic what, dtype type, void *to, const void *a, const void *b,
                       size_t count);
 
+/* Whether a term on the way can leave the range of the type, where the result does not. */
+bool arithmetic_has_terms(arithmetic what, dtype type);
+
+/* Right in that case too. `to` must then be neither operand. */
+void arithmetic_apply_to_any(arithmetic what, dtype type, void *to, const void *a, const void *b,
+                             size_t count);
+
 static inline void multiply(dtype type, void *to, const void *a, const void *b, size_t count) {
     arithmetic_apply(ARITHMETIC_MULTIPLY, type, to, a, b, count);
 }

@@ -7,11 +7,13 @@
 typedef enum {
     MULTIPLY_REAL,
     MULTIPLY_COMPLEX,
+    MULTIPLY_ANY_COMPLEX,
     SCALE_COMPLEX,
     ADD,
     SUBTRACT,
     DIVIDE_REAL,
     DIVIDE_COMPLEX,
+    DIVIDE_ANY_COMPLEX,
     LEAST,
     GREATEST,
     HYPOTENUSE
@@ -39,7 +41,42 @@ KERNEL void multiply_step(real *to, const real *a, const real *b) {
 #endif
 }
 
-/* Smith's method, which squares nothing and so overflows no sooner than the quotient. */
+/* If both parts of a product fit, none of its four terms is over √2 times the limit. */
+KERNEL void multiply_any_step(real *to, const real *a, const real *b) {
+    real whole[STEP];
+    real half[STEP];
+    for (size_t i = 0; i < STEP; i += LANES) {
+        vec_store(half + i, vec_load(a + i) * (real)0.5);
+    }
+    multiply_step(whole, a, b);
+    multiply_step(half, half, b);
+    for (size_t i = 0; i < STEP; i += LANES) {
+        const vec plain = vec_load(whole + i);
+        const vec doubled = vec_load(half + i) * 2;
+        vec_store(to + i, vec_choose(vec_is_finite(plain) | vec_is_nan(doubled), plain, doubled));
+    }
+}
+
+typedef struct {
+    cvec value;
+    vec factor, inverse;
+} scaled_lanes;
+
+/* Halves a number whose parts could overflow when added, and raises one whose terms could lose
+ * digits at the bottom of the range. */
+KERNEL scaled_lanes away_from_limits(cvec z) {
+    const real least = (real)(VECTOR_DOUBLE ? 0x1p-960 : 0x1p-96);
+    const real raised = (real)0x1p60;
+    const vec size = vec_abs(z.re) + vec_abs(z.im);
+    const vec_bits large = size == INFINITY;
+    const vec_bits small = size < least;
+    const vec one = vec_splat(1);
+    const vec factor = vec_choose(large, one / 2, vec_choose(small, one * raised, one));
+    const vec inverse = vec_choose(large, one * 2, vec_choose(small, one / raised, one));
+    return (scaled_lanes){{z.re * factor, z.im * factor}, factor, inverse};
+}
+
+/* Smith's method, which squares nothing. */
 KERNEL cvec quotient(cvec a, cvec b) {
     const vec_bits is_wide = vec_abs(b.re) >= vec_abs(b.im);
     const vec larger = vec_choose(is_wide, b.re, b.im);
@@ -49,6 +86,14 @@ KERNEL cvec quotient(cvec a, cvec b) {
     const vec re = vec_choose(is_wide, a.re + a.im * ratio, a.re * ratio + a.im);
     const vec im = vec_choose(is_wide, a.im - a.re * ratio, a.im * ratio - a.re);
     return (cvec){re / divisor, im / divisor};
+}
+
+KERNEL cvec any_quotient(cvec a, cvec b) {
+    const scaled_lanes top = away_from_limits(a);
+    const scaled_lanes bottom = away_from_limits(b);
+    const cvec scaled = quotient(top.value, bottom.value);
+    const vec undo = top.inverse * bottom.factor;
+    return (cvec){scaled.re * undo, scaled.im * undo};
 }
 
 KERNEL vec of_reals(operation what, vec a, vec b) {
@@ -73,6 +118,10 @@ KERNEL vec of_reals(operation what, vec a, vec b) {
 KERNEL void apply_step(operation what, real *to, const real *a, const real *b) {
     if (what == MULTIPLY_COMPLEX || what == SCALE_COMPLEX) {
         multiply_step(to, a, b);
+    } else if (what == MULTIPLY_ANY_COMPLEX) {
+        multiply_any_step(to, a, b);
+    } else if (what == DIVIDE_ANY_COMPLEX) {
+        cvec_store(to, any_quotient(cvec_load(a), cvec_load(b)));
     } else if (what == DIVIDE_COMPLEX) {
         cvec_store(to, quotient(cvec_load(a), cvec_load(b)));
     } else {
@@ -86,7 +135,7 @@ KERNEL void apply_step(operation what, real *to, const real *a, const real *b) {
 /* The last reals go through padded buffers and the same loop, so that they are fused, and rounded,
  * as they would be elsewhere. */
 KERNEL void apply(operation what, real *to, const real *a, const real *b, size_t count) {
-    const size_t step = what == DIVIDE_COMPLEX ? 2 * LANES : STEP;
+    const size_t step = what == DIVIDE_COMPLEX || what == DIVIDE_ANY_COMPLEX ? 2 * LANES : STEP;
     const size_t whole = count - count % step;
     const size_t rest_bytes = count % step * sizeof(real);
     real last_a[2 * LANES];
@@ -113,7 +162,8 @@ KERNEL void apply(operation what, real *to, const real *a, const real *b, size_t
     X(multiply_real, MULTIPLY_REAL) X(multiply_complex, MULTIPLY_COMPLEX) \
     X(scale_complex, SCALE_COMPLEX) X(add, ADD) X(subtract, SUBTRACT) X(divide_real, DIVIDE_REAL) \
     X(divide_complex, DIVIDE_COMPLEX) X(least, LEAST) X(greatest, GREATEST) \
-    X(hypotenuse, HYPOTENUSE)
+    X(hypotenuse, HYPOTENUSE) X(multiply_any_complex, MULTIPLY_ANY_COMPLEX) \
+    X(divide_any_complex, DIVIDE_ANY_COMPLEX)
 /* clang-format on */
 
 #define DEFINITION(name, what)                                                                     \

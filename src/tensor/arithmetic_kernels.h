@@ -11,6 +11,8 @@ typedef struct {
     elementwise_kernel *scale_complex; /* b is one number */
     elementwise_kernel *add, *subtract;
     elementwise_kernel *divide_real, *divide_complex;
+    /* Slower, but right also where a term is beyond the range and the result is not. */
+    elementwise_kernel *multiply_any_complex, *divide_any_complex;
     elementwise_kernel *least, *greatest; /* NaN if either is */
     elementwise_kernel *hypotenuse;
     /* Multiplies complex numbers of single precision by `common` and by one of `factors` each, in

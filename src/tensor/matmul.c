@@ -1,9 +1,13 @@
 #include "tensor/matmul.h"
 
+#include <math.h>
+#include <stdatomic.h>
+
 #include "base/checked.h"
 #include "base/team.h"
 #include "tensor/dispatch.h"
 #include "tensor/matmul_kernels.h"
+#include "tensor/overflow.h"
 
 ISA_TABLES(matmul_kernels, matmuls);
 
@@ -50,11 +54,12 @@ typedef struct {
     const matmul_kernels *kernels;
     real_product whole;
     size_t real_size, row_tasks;
+    atomic_bool has_overflowed;
 } multiplying;
 
 static void multiply_task(void *context, size_t task, unsigned worker) {
     (void)worker;
-    const multiplying *work = context;
+    multiplying *work = context;
     const size_t row = task % work->row_tasks * TASK_ROWS;
     const size_t width = TASK_WIDTH_BYTES / work->real_size;
     real_product share = work->whole;
@@ -65,6 +70,9 @@ static void multiply_task(void *context, size_t task, unsigned worker) {
     share.first = task / work->row_tasks * width;
     share.end = size_min(share.end, share.first + width);
     work->kernels->multiply(&share);
+    if (overflow_happened()) {
+        atomic_store(&work->has_overflowed, true);
+    }
 }
 
 void matmul(const matmul_weights *w, const void *packed, const matmul_rows *rows,
@@ -81,9 +89,38 @@ void matmul(const matmul_weights *w, const void *packed, const matmul_rows *rows
     const size_t products = size_mul(size_mul(rows->rows, work.whole.depth), work.whole.end);
     team_run(products < LEAST_SHARED_PRODUCTS ? 1 : threads, work.row_tasks * column_tasks,
              multiply_task, &work);
+    if (atomic_load(&work.has_overflowed)) {
+        overflow_note();
+    }
+}
+
+static long double real_at(dtype type, const void *values, size_t index) {
+    return dtype_precision(type) == FFTK_DOUBLE ? ((const double *)values)[index]
+                                                : ((const float *)values)[index];
+}
+
+/* Slow, but with the range of a long double. False if the operands are not all finite. */
+static bool wide_dot_product(dtype type, const void *a, const void *b, size_t reals,
+                             long double sum[2]) {
+    for (size_t i = 0; i < reals; i++) {
+        const long double u = real_at(type, a, i);
+        const long double v = real_at(type, b, i);
+        if (!isfinite(u) || !isfinite(v)) {
+            return false;
+        }
+        sum[0] += type.is_complex && i % 2 == 1 ? -u * v : u * v;
+        sum[1] += type.is_complex ? u * real_at(type, b, i ^ 1) : 0;
+    }
+    return true;
 }
 
 void dot_product(dtype type, const void *a, const void *b, size_t count, long double sum[2]) {
-    matmuls[isa_in_use()][dtype_precision(type)]->dot(type.is_complex, a, b,
-                                                      type.is_complex ? 2 * count : count, sum);
+    const size_t reals = type.is_complex ? 2 * count : count;
+    long double quick[2] = {0};
+    long double wide[2] = {0};
+    matmuls[isa_in_use()][dtype_precision(type)]->dot(type.is_complex, a, b, reals, quick);
+    const bool has_overflowed =
+        !isfinite(quick[0] + quick[1]) && wide_dot_product(type, a, b, reals, wide);
+    sum[0] += has_overflowed ? wide[0] : quick[0];
+    sum[1] += has_overflowed ? wide[1] : quick[1];
 }

@@ -34,7 +34,8 @@ size_t matmul_packed_bytes(const matmul_weights *w);
 /* `packed` is best aligned to a cache line. */
 void matmul_pack(const matmul_weights *w, void *packed, unsigned threads);
 
-/* Uses the type and the shape of `w`, but not its elements. */
+/* Uses the type and the shape of `w`, but not its elements. An overflow on any of the threads shows
+ * on the calling one: see tensor/overflow.h. */
 void matmul(const matmul_weights *w, const void *packed, const matmul_rows *rows, unsigned threads);
 
 /* Adds the sum of a[i]·b[i] to the real and the imaginary part in `sum`. */

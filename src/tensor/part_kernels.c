@@ -7,6 +7,12 @@ KERNEL vec decibels(vec magnitude) {
     return vec_choose(magnitude <= floor, vec_splat(-300), 20 * vec_log10(magnitude));
 }
 
+/* The level fits even where the magnitude does not. */
+KERNEL vec complex_decibels(cvec z) {
+    const vec level = decibels(cvec_abs_scaled(z, (real)0.5));
+    return vec_choose(cvec_is_large(z), level + (real)(20 * M_LN2 * M_LOG10E), level);
+}
+
 /* For 0 ≤ t ≤ 1. Above tan π/8, atan t = π/4 + atan((t − 1)/(t + 1)), so the series is short. */
 KERNEL vec arc_tangent(vec t) {
     enum { TERMS = VECTOR_DOUBLE ? 19 : 8 };
@@ -47,7 +53,7 @@ KERNEL void take_lanes(complex_part part, bool is_complex, real *to, const real 
         vec_store(to, magnitude);
         break;
     case PART_DB:
-        vec_store(to, decibels(magnitude));
+        vec_store(to, is_complex ? complex_decibels(z) : decibels(magnitude));
         break;
     case PART_PHASE:
         vec_store(to, phase(z));

@@ -22,7 +22,8 @@ static bool open_operand(const invocation *call, size_t operand, source **opened
     return open_requested(call, call->inputs[operand], &request, opened);
 }
 
-static bool check_number(const invocation *call, const product_request *request, size_t operand) {
+/* A number that single precision cannot hold takes the work into double. */
+static bool make_room_for_number(const invocation *call, product_request *request, size_t operand) {
     double parts[2];
     if (!is_number(call, operand) || request->precision == FFTK_DOUBLE) {
         return true;
@@ -31,12 +32,13 @@ static bool check_number(const invocation *call, const product_request *request,
         return false;
     }
     const double size = fmax(fabs(parts[0]), fabs(parts[1]));
-    if (isfinite(size) && size > 0 && (size > FLT_MAX || size < FLT_TRUE_MIN)) {
-        report_warn(call->limits.report,
-                    "%s is too %s for single precision; give --precision double",
-                    call->inputs[operand], size > 1 ? "large" : "small");
+    if (!isfinite(size) || size == 0 || (size >= FLT_MIN && size <= FLT_MAX)) {
+        return true;
     }
-    return true;
+    request->precision = FFTK_DOUBLE;
+    return !given(call, OPTION_PRECISION) ||
+           report_fail(call->limits.report, "%s is too %s for --precision single; leave that out",
+                       call->inputs[operand], size > 1 ? "large" : "small");
 }
 
 static bool run_job(const invocation *call, product_request *request) {
@@ -47,13 +49,13 @@ static bool run_job(const invocation *call, product_request *request) {
                      &rate)) {
         return false;
     }
-    /* A number has no say in the precision or the order. */
+    /* An ordinary number has no say in the precision or the order. */
     const source *leading = inputs[is_number(call, 0) ? 1 : 0];
     const layout *tensor = &source_describe(leading)->layout;
     const bool keeps_order = variant->keeps_order && call->format == FORMAT_NPY && tensor->rank > 1;
     const destination target = output_target(call, rate, keeps_order ? tensor->order : ORDER_C);
     request->precision = working_precision(call, leading, is_number(call, 1) ? NULL : inputs[1]);
-    if (!check_number(call, request, 0) || !check_number(call, request, 1)) {
+    if (!make_room_for_number(call, request, 0) || !make_room_for_number(call, request, 1)) {
         return false;
     }
     request->elementwise = variant->elementwise;

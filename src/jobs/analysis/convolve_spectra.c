@@ -1,6 +1,9 @@
 /* Three transforms and a product, padded so that nothing wraps round. Each is the job that the
  * command of that name runs, and so goes out of core where it must. */
+#include <math.h>
+
 #include "jobs/analysis/convolve.h"
+#include "jobs/run/headroom.h"
 #include "jobs/tensor/product.h"
 #include "jobs/transform/execute.h"
 #include "signal/frame_fft.h"
@@ -41,10 +44,26 @@ static operation padded_transform(const convolve_task *task, const size_t *shape
     return transform;
 }
 
-static bool take_spectrum(const convolve_task *task, source *input, complex_part part,
+/* The powers of two that keep each spectrum within the type, and their product too. */
+static bool choose_exponents(const convolve_task *task, int exponents[2]) {
+    double a = 0;
+    double b = 0;
+    if (!headroom_peak(task->a, task->type, &a) || !headroom_peak(task->b, task->type, &b)) {
+        return false;
+    }
+    const operation transform = padded_transform(task, task->shapes.a, FFTK_FORWARD);
+    const int bits = operation_growth(&transform) + HEADROOM_SPARE_BITS;
+    exponents[0] = scaling_excess(task->type, a, bits);
+    const int of_a = isnormal(a) ? ilogb(a) - exponents[0] + bits : 0;
+    exponents[1] = scaling_excess(task->type, b, of_a > 0 ? bits + of_a : bits);
+    return true;
+}
+
+static bool take_spectrum(const convolve_task *task, source *input, complex_part part, int exponent,
                           source **spectrum) {
     const layout raised = broadcast_raised(&source_describe(input)->layout, task->shapes.rank);
-    const operation transform = padded_transform(task, raised.shape, FFTK_FORWARD);
+    operation transform = padded_transform(task, raised.shape, FFTK_FORWARD);
+    transform.input_exponent = exponent;
     const destination held = {.request = {.into = spectrum, .part = part, .order = raised.order}};
     return source_reshape(input, &raised) && execute_operation(&transform, false, input, &held);
 }
@@ -55,15 +74,18 @@ bool convolve_by_spectra(const convolve_task *task) {
     product_request spectra = {.precision = dtype_precision(task->type),
                                .elementwise = ARITHMETIC_MULTIPLY,
                                .target = &held};
-    bool well = take_spectrum(task, task->a, PART_WHOLE, &spectra.inputs[0]) &&
+    int exponents[2];
+    bool well = choose_exponents(task, exponents) &&
+                take_spectrum(task, task->a, PART_WHOLE, exponents[0], &spectra.inputs[0]) &&
                 take_spectrum(task, task->b, task->shapes.correlate ? PART_CONJ : PART_WHOLE,
-                              &spectra.inputs[1]) &&
+                              exponents[1], &spectra.inputs[1]) &&
                 elementwise_job(&spectra, source_limits(task->a));
     source_close(spectra.inputs[0]);
     source_close(spectra.inputs[1]);
     if (well) {
-        const operation back =
+        operation back =
             padded_transform(task, source_describe(product)->layout.shape, FFTK_INVERSE);
+        back.output_exponent = exponents[0] + exponents[1];
         well = execute_operation(&back, false, product, task->target);
     }
     source_close(product);

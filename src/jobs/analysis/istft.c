@@ -108,17 +108,21 @@ static bool write_rest(istft_job *job) {
     return true;
 }
 
-static void warn_of_misfit(const istft_job *job, report *problems) {
+static bool check_fit(const istft_job *job, report *problems) {
     const istft_options *options = job->options;
     const size_t expected = framing_count(&job->cut, options->length);
     if (options->like != NULL && expected != job->frames_done) {
-        report_warn(problems, "%s: it has %zu frames, but %s would make %zu with --hop %zu",
-                    job->info->name, job->frames_done, options->like, expected, job->cut.hop);
+        return report_fail(problems,
+                           "%s: it has %zu frames, but %s would make %zu with --hop %zu; repeat "
+                           "the options of stft, or give --length",
+                           job->info->name, job->frames_done, options->like, expected,
+                           job->cut.hop);
     }
     if (job->unreached > 0) {
         report_warn(problems, "no window reaches %zu of the samples at the ends, so they are 0",
                     job->unreached);
     }
+    return true;
 }
 
 static bool choose_frames(istft_job *job, const layout *spectra, const resources *limits) {
@@ -187,8 +191,7 @@ static bool synthesise(istft_job *job, source *input) {
         !rows_run(&frames, limits) || !write_rest(job)) {
         return false;
     }
-    warn_of_misfit(job, limits->report);
-    return true;
+    return check_fit(job, limits->report);
 }
 
 bool istft_run(source *input, const istft_options *options, const destination *target) {

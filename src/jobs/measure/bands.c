@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/checked.h"
 #include "jobs/analysis/welch.h"
@@ -140,23 +141,44 @@ static bool choose_size(band_table *all, source *input) {
     return true;
 }
 
-static void warn_of_doubts(const band_table *all) {
+static void drop_first_bands(band_table *all, size_t dropped) {
+    const size_t kept = all->request.count - dropped;
+    for (size_t column = 0; column < FIRST_LEVEL + all->signals; column++) {
+        memmove(all->values + column * kept, column_of(all, column) + dropped,
+                kept * sizeof *all->values);
+    }
+    all->request.count = kept;
+}
+
+/* A band that the bins cannot resolve would show its neighbours' level. Of the standard bands,
+ * those are the first. */
+static bool keep_resolved_bands(band_table *all) {
     const size_t length = signals_length(&all->info->layout);
-    const size_t count = all->request.count;
     const double finest =
         FEW_BINS * all->request.range.rate / (double)size_min(all->request.size, length);
+    const char *remedy = length <= all->request.size ? "record for longer" : "raise --size";
     size_t narrow = 0;
-    double highest = -INFINITY;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < all->request.count; i++) {
         narrow += width_of(all, i) < finest;
-        highest = width_of(all, i) < finest ? fmax(highest, column_of(all, HIGH)[i]) : highest;
     }
-    if (narrow > 0) {
-        report_warn(all->limits->report,
-                    "%s: %zu of the bands, up to %.4g, %s narrower than the bins can resolve; %s",
-                    all->info->name, narrow, highest, narrow == 1 ? "is" : "are",
-                    length <= all->request.size ? "record for longer" : "raise --size");
+    if (narrow == 0) {
+        return true;
     }
+    if (all->options->own->count > 0 || narrow == all->request.count) {
+        return report_fail(all->limits->report,
+                           "%s: the bins cannot resolve a band narrower than %.4g; widen it, or %s",
+                           all->info->name, finest, remedy);
+    }
+    report_warn(all->limits->report,
+                "%s: the bands below %.4g Hz are left out, since the bins cannot resolve them; to "
+                "get them, %s",
+                all->info->name, column_of(all, LOW)[narrow], remedy);
+    drop_first_bands(all, narrow);
+    return true;
+}
+
+static void warn_of_silence(const band_table *all) {
+    const size_t count = all->request.count;
     size_t zeros = 0;
     while (zeros < all->signals * count && column_of(all, FIRST_LEVEL)[zeros] == 0) {
         zeros++;
@@ -248,11 +270,12 @@ static bool measure_bands(band_table *all, source *input) {
     }
     all->request.low = column_of(all, LOW);
     all->request.high = column_of(all, HIGH);
-    double *levels = column_of(all, FIRST_LEVEL);
-    if (!levels_measure(input, &all->request, levels)) {
+    if (!levels_measure(input, &all->request, column_of(all, FIRST_LEVEL)) ||
+        !keep_resolved_bands(all)) {
         return false;
     }
-    warn_of_doubts(all);
+    warn_of_silence(all);
+    double *levels = column_of(all, FIRST_LEVEL);
     for (size_t i = 0; options->db && i < all->signals * all->request.count; i++) {
         levels[i] = levels[i] > 0 ? 20 * log10(levels[i]) : decibels(0, 0, 20);
     }

@@ -10,10 +10,11 @@
 #include "base/memory.h"
 #include "jobs/run/frames.h"
 #include "signal/analyser.h"
+#include "signal/scaling.h"
 #include "tensor/convert.h"
 
-/* A block's result is a (signals, count) of roots of energy. Its scratch is the analyser's room,
- * and then these. */
+/* A block's result is a (signals, count) of roots of the mean energy of its frames, for each of
+ * their samples: a total could overflow. Its scratch is the analyser's room, and then these. */
 enum { FRAME_WIDE, FRAME_NARROW, POWER_WIDE, POWER_NARROW, BUFFERS };
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     double *gains;   /* of each bin: what turns its power into energy, with the weighting */
     size_t offsets[BUFFERS];
     double *levels;
+    size_t frames; /* that the levels are the mean of */
 } metering;
 
 static void *buffer(const metering *self, const frame_block *frames, size_t which) {
@@ -48,9 +50,10 @@ static double band_energy(const metering *self, const double *power, size_t whic
     return sum;
 }
 
-/* `offset` is the magnitude that bin 0 has besides. */
+/* `offset` is the magnitude that bin 0 has besides. It and the samples stand for 2^exponent times
+ * as much. */
 static void add_frames(const metering *self, const frame_block *frames, const void *samples,
-                       size_t count, double offset, double *roots) {
+                       size_t count, double offset, int exponent, double *roots) {
     const levels_request *request = self->request;
     void *narrow = buffer(self, frames, POWER_NARROW);
     double *power = buffer(self, frames, POWER_WIDE);
@@ -62,8 +65,11 @@ static void add_frames(const metering *self, const frame_block *frames, const vo
     for (size_t i = 0; i < request->count; i++) {
         const bool holds_zero =
             request->low[i] <= request->range.center && request->high[i] > request->range.center;
-        const double root = ldexp(sqrt(band_energy(self, power, i)), scale.exponent);
-        roots[i] = hypot(roots[i], holds_zero ? hypot(root, offset * sqrt(zero_gain)) : root);
+        const double share = 1 / (double)(frames->count * request->size);
+        const double root =
+            ldexp(sqrt(band_energy(self, power, i) * share), scale.exponent + exponent);
+        const double steady = holds_zero ? ldexp(offset * sqrt(zero_gain * share), exponent) : 0;
+        roots[i] = hypot(roots[i], hypot(root, steady));
     }
 }
 
@@ -77,6 +83,9 @@ static void add_end_frame(const metering *self, const frame_block *frames, const
     const size_t size = self->request->size;
     double *wide = buffer(self, frames, FRAME_WIDE);
     convert(wide_type, wide, type, samples, size, NULL);
+    const int exponent =
+        scaling_excess(type, scaling_peak(type, samples, size), scaling_growth(size) + 2);
+    scaling_apply(wide_type, wide, wide, size, -exponent);
     double offset = 0;
     for (size_t part = 0; part < parts; part++) {
         const double base = wide[from * parts + part];
@@ -93,7 +102,7 @@ static void add_end_frame(const metering *self, const frame_block *frames, const
         offset = hypot(offset, mean * sqrt(energy * (double)size));
     }
     convert(type, buffer(self, frames, FRAME_NARROW), wide_type, wide, size, NULL);
-    add_frames(self, frames, buffer(self, frames, FRAME_NARROW), 1, offset, roots);
+    add_frames(self, frames, buffer(self, frames, FRAME_NARROW), 1, offset, exponent, roots);
 }
 
 static void meter_signal(const metering *self, const frame_block *frames, const char *samples,
@@ -113,7 +122,7 @@ static void meter_signal(const metering *self, const frame_block *frames, const 
         }
     }
     if (whole > 0) {
-        add_frames(self, frames, samples + first_whole * hop_bytes, whole, 0, roots);
+        add_frames(self, frames, samples + first_whole * hop_bytes, whole, 0, 0, roots);
     }
 }
 
@@ -129,10 +138,13 @@ static bool meter_block(void *context, const frame_block *frames) {
 }
 
 static bool add_block(void *context, const frame_block *frames) {
-    const metering *self = context;
+    metering *self = context;
+    self->frames = frames->first + frames->count;
+    const double earlier = sqrt((double)frames->first / (double)self->frames);
+    const double own = sqrt((double)frames->count / (double)self->frames);
     double *levels = self->levels + frames->first_signal * self->request->count;
     for (size_t i = 0; i < frames->signals * self->request->count; i++) {
-        levels[i] = hypot(levels[i], ((const double *)frames->out)[i]);
+        levels[i] = hypot(levels[i] * earlier, ((const double *)frames->out)[i] * own);
     }
     return true;
 }
@@ -197,7 +209,7 @@ bool levels_measure(source *input, const levels_request *request, double *levels
                       make_tables(&self, &taper, limits->report) && frames_run(&self.job);
     const double length = (double)signals_length(&source_describe(input)->layout);
     for (size_t i = 0; well && i < self.job.signals * request->count; i++) {
-        levels[i] /= sqrt(length);
+        levels[i] *= sqrt((double)self.frames * (double)size / length);
     }
     frames_release(&self.job);
     analyser_destroy(self.engine);

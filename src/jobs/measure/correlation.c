@@ -39,8 +39,9 @@ static operation padded_operation(const padding *pad, const layout *given, const
     return transform;
 }
 
-bool correlation_spectrum(const padding *pad, source *input, source **spectrum) {
-    const operation forward = padded_operation(pad, &source_describe(input)->layout, NULL, NULL);
+bool correlation_spectrum(const padding *pad, source *input, int exponent, source **spectrum) {
+    operation forward = padded_operation(pad, &source_describe(input)->layout, NULL, NULL);
+    forward.input_exponent = exponent;
     const destination held = {.request = {.into = spectrum}};
     return source_reorder(input, ORDER_C) && execute_operation(&forward, false, input, &held);
 }
@@ -101,7 +102,7 @@ static bool combine_block(void *context, const row_block *part) {
 }
 
 bool correlation_invert(const padding *pad, source *const spectra[2], bin_function *combine,
-                        void *context, const size_t *before, const size_t *counts,
+                        void *context, const size_t *before, const size_t *counts, int exponent,
                         const destination *target) {
     const layout bins = source_describe(spectra[0])->layout;
     const bool repeats =
@@ -112,7 +113,8 @@ bool correlation_invert(const padding *pad, source *const spectra[2], bin_functi
                          .out.each = dtype_equal(bins.type, WIDE) ? 0 : dtype_size(bins.type),
                          .compute = combine_block,
                          .context = &self};
-    const operation back = padded_operation(pad, &bins, before, counts);
+    operation back = padded_operation(pad, &bins, before, counts);
+    back.output_exponent = exponent;
     source *product = NULL;
     const destination held = {.request = {.into = &product}};
     const bool well = (!repeats || source_broadcast(spectra[1], &bins)) &&

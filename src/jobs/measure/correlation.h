@@ -12,8 +12,9 @@ typedef struct {
     size_t sizes[MAX_RANK];
 } padding;
 
-/* Of a fresh input whose shape is known. It is in C order, and the caller closes it. */
-bool correlation_spectrum(const padding *pad, source *input, source **spectrum);
+/* Of a fresh input whose shape is known, over 2^exponent. It is in C order, and the caller closes
+ * it. */
+bool correlation_spectrum(const padding *pad, source *input, int exponent, source **spectrum);
 
 /* Gives the bins from `first` on, in double, and takes back any change to those of `a`. Many
  * threads call it at once. */
@@ -23,9 +24,9 @@ typedef void bin_function(void *context, double *a, const double *b, size_t firs
 bool correlation_peaks(source *spectrum, size_t signals, double *peaks);
 
 /* Combines two spectra, of which the second may repeat to fill the first, and transforms back. Of
- * each axis it writes `counts` samples, starting `before` sample 0. */
+ * each axis it writes `counts` samples, starting `before` sample 0, times 2^exponent. */
 bool correlation_invert(const padding *pad, source *const spectra[2], bin_function *combine,
-                        void *context, const size_t *before, const size_t *counts,
+                        void *context, const size_t *before, const size_t *counts, int exponent,
                         const destination *target);
 
 #endif

@@ -7,6 +7,7 @@
 #include "base/checked.h"
 #include "jobs/measure/component.h"
 #include "jobs/measure/correlation.h"
+#include "jobs/run/headroom.h"
 #include "jobs/run/signals.h"
 #include "signal/frame_fft.h"
 
@@ -15,12 +16,17 @@ enum { RESPONSE, STIMULUS };
 /* The inverse of even the shortest stimulus rings on, and needs room to die away. */
 enum { LEAST_PADDING = 1 << 14 };
 
+/* Between these powers of two, a signal's peak leaves room for its spectrum and for the quotient.
+ */
+enum { ORDINARY_EXPONENT = 24 };
+
 typedef struct {
     source *signals[2];
     source *parts[2]; /* of one input that holds both */
     source *spectra[2];
     size_t counts[2]; /* of signals */
     size_t bins;
+    int exponents[2]; /* the spectra are those of the signals over these powers of two */
     double *peaks[2]; /* of each signal's spectrum */
     double floor;     /* ε, where the greatest |X|² is 1 */
 } division;
@@ -94,16 +100,18 @@ static bool take_spectrum(division *self, const pair *both, const padding *pad, 
     if (peaks == NULL) {
         return report_no_memory(problems);
     }
-    if (!correlation_spectrum(pad, self->signals[operand], &self->spectra[operand]) ||
+    source *signal = self->signals[operand];
+    double peak = 0;
+    if (!source_reorder(signal, ORDER_C) || !headroom_peak(signal, pad->type, &peak)) {
+        return false;
+    }
+    self->exponents[operand] = scaling_exponent(peak, -ORDINARY_EXPONENT, ORDINARY_EXPONENT, 0);
+    if (!correlation_spectrum(pad, signal, self->exponents[operand], &self->spectra[operand]) ||
         !correlation_peaks(self->spectra[operand], count, peaks)) {
         return false;
     }
     size_t silent = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!isfinite(peaks[i])) {
-            return report_fail(problems, "%s: its spectrum overflows; give --precision double",
-                               pair_name(both, operand));
-        }
         silent += peaks[i] < DBL_MIN;
     }
     return silent < (operand == STIMULUS ? 1 : count) ||
@@ -126,7 +134,8 @@ static bool solve(division *self, const pair *both, source **result) {
     const layout row = {{pad.type.part, true}, ORDER_C, 1, {self->bins}};
     return take_spectrum(self, both, &pad, STIMULUS) && take_spectrum(self, both, &pad, RESPONSE) &&
            (self->counts[STIMULUS] > 1 || source_reshape(self->spectra[STIMULUS], &row)) &&
-           correlation_invert(&pad, self->spectra, divide, self, &(size_t){0}, &length, &held);
+           correlation_invert(&pad, self->spectra, divide, self, &(size_t){0}, &length,
+                              self->exponents[RESPONSE] - self->exponents[STIMULUS], &held);
 }
 
 bool deconvolve_run(const pair *both, double floor_db, source **result) {

@@ -78,12 +78,12 @@ static bool correlate(const search *self, bool whitens, source **result) {
         component part = operands->parts[i];
         part.fades = whitens;
         source *input = NULL;
-        well = component_open(&part, &input) && correlation_spectrum(&pad, input, &spectra[i]);
+        well = component_open(&part, &input) && correlation_spectrum(&pad, input, 0, &spectra[i]);
         source_close(input);
     }
     const destination held = {.request = {.into = result}};
     well = well && correlation_invert(&pad, spectra, cross, whitens ? &floor : NULL,
-                                      self->before + missing, self->counts + missing, &held);
+                                      self->before + missing, self->counts + missing, 0, &held);
     source_close(spectra[0]);
     source_close(spectra[1]);
     return well;
@@ -260,8 +260,8 @@ static bool refine_peak(search *self, lag_peak *peak) {
     return true;
 }
 
-static void warn_of_doubts(const search *self, const pair *both, const lag_peak *peak,
-                           double prominence) {
+static bool check_peak(const search *self, const pair *both, const lag_peak *peak,
+                       double prominence) {
     report *problems = self->limits->report;
     bool is_at_limit = false;
     bool is_at_end = false;
@@ -272,13 +272,17 @@ static void warn_of_doubts(const search *self, const pair *both, const lag_peak 
         is_at_end |= moves && (place < 2 || place + 3 > (double)self->counts[axis]);
     }
     if (is_at_limit || is_at_end) {
-        report_warn(problems, "%s: the delay is at the edge of its range; %s", pair_name(both, 0),
-                    is_at_limit ? "raise --max-lag" : "the two hardly overlap");
-    } else if (peak->height < WEAK_COEFFICIENT && prominence < WEAK_HEIGHT) {
-        report_warn(problems, "%s: no delay stands out: the two have little in common%s",
-                    pair_name(both, 0),
-                    isfinite(self->options->most_lag) ? " within --max-lag" : "");
+        return report_fail(problems, "%s: the best match is at the edge of its range; %s",
+                           pair_name(both, 0),
+                           is_at_limit ? "raise --max-lag"
+                                       : "the two hardly overlap there, so give a lower --max-lag");
     }
+    return peak->height >= WEAK_COEFFICIENT || prominence >= WEAK_HEIGHT ||
+           report_fail(problems,
+                       "%s: no delay stands out: the two have little in common%s; correlate gives "
+                       "the match at every lag",
+                       pair_name(both, 0),
+                       isfinite(self->options->most_lag) ? " within --max-lag" : "");
 }
 
 static bool write_delay(const search *self, const pair *both, const lag_peak *peak,
@@ -319,8 +323,7 @@ static bool find_delay(search *self, const pair *both, const destination *target
     if (!place_peak(self, &peak) || !refine_peak(self, &peak)) {
         return false;
     }
-    warn_of_doubts(self, both, &peak, prominence);
-    return write_delay(self, both, &peak, target);
+    return check_peak(self, both, &peak, prominence) && write_delay(self, both, &peak, target);
 }
 
 bool delay_run(const pair *both, const delay_options *options, const destination *target) {

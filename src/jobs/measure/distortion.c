@@ -53,25 +53,29 @@ static subject name_signal(const survey *all, size_t signal) {
     return name;
 }
 
-static void warn_of_doubts(const survey *all, size_t signal, const purity *found,
-                           const double *row) {
+static bool check_tone(const survey *all, size_t signal, const purity *found, const double *row) {
     const subject name = name_signal(all, signal);
     const bool has_more = signals_length(&all->info->layout) > all->average.size;
     if (found->is_crowded) {
-        report_warn(all->problems,
-                    "%s: the tone at %.6g is too near 0 or half the rate for frames of %zu "
-                    "samples; %s",
-                    name.text, row[FREQUENCY], all->average.size,
-                    has_more ? "raise --size, or give --size all" : "record for longer");
-    } else if (row[SINAD] < LEAST_SINAD_DB) {
-        report_warn(all->problems,
-                    "%s: no tone stands out: the strongest has %.2g%% of the power%s", name.text,
-                    100 * found->tone / (found->tone + found->harmonics + found->noise),
-                    has_more ? "; a slow one needs --size all" : "");
-    } else if (!welch_keeps(&all->average, &all->options->average, row[FREQUENCY])) {
-        report_warn(all->problems, "%s: the strongest tone, at %.6g, is outside --fmin and --fmax",
-                    name.text, row[FREQUENCY]);
+        return report_fail(all->problems,
+                           "%s: the tone at %.6g is too near 0 or half the rate for frames of %zu "
+                           "samples; %s",
+                           name.text, row[FREQUENCY], all->average.size,
+                           has_more ? "raise --size, or give --size all" : "record for longer");
     }
+    if (row[SINAD] < LEAST_SINAD_DB) {
+        return report_fail(
+            all->problems, "%s: no tone stands out: the strongest has %.2g%% of the power; %s",
+            name.text, 100 * found->tone / (found->tone + found->harmonics + found->noise),
+            all->average.signals > 1 ? "pick the signals that have one with --channel"
+            : has_more               ? "a slow one needs --size all"
+                                     : "list the tones with peaks");
+    }
+    return welch_keeps(&all->average, &all->options->average, row[FREQUENCY]) ||
+           report_fail(all->problems,
+                       "%s: the strongest tone, at %.6g, is outside --fmin and --fmax; widen them, "
+                       "or take it out with filter",
+                       name.text, row[FREQUENCY]);
 }
 
 static double bin_of(const welch *average, double frequency) {
@@ -144,7 +148,9 @@ static bool add_row(void *context, const welch_result *result) {
         [SFDR] = -decibels(found.spur / found.tone, 0, 10),
         [ENOB] = (-rest_db - 1.76) / 6.02,
     };
-    warn_of_doubts(all, result->signal, &found, row);
+    if (!check_tone(all, result->signal, &found, row)) {
+        return false;
+    }
     for (size_t column = 0; column < COLUMNS; column++) {
         all->values[column * average->signals + all->rows] = row[column];
     }

@@ -81,10 +81,10 @@ bool watch_add(source **input, fftk_precision precision, watch **added) {
 
 void watch_warn(const watch *seen) {
     if (seen != NULL && seen->clipped_at > 0 && seen->clipped_at >= NEAR_PEAK * seen->peak) {
-        report_warn(source_limits(seen->input)->report,
-                    "%s: the signal is clipped at %.4g, which distorts the result; record it at a "
-                    "lower level",
-                    source_describe(seen->input)->name, seen->clipped_at);
+        report_warn(
+            source_limits(seen->input)->report,
+            "%s: the signal is clipped at %.4g, and the result is that of the clipped signal",
+            source_describe(seen->input)->name, seen->clipped_at);
     }
 }
 

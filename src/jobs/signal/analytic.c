@@ -3,16 +3,15 @@
  * where they must. */
 #include "jobs/signal/analytic.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/checked.h"
 #include "base/memory.h"
 #include "io/stage.h"
+#include "jobs/run/headroom.h"
 #include "jobs/run/stage.h"
 #include "jobs/transform/transform.h"
-#include "signal/kernels.h"
 #include "tensor/arithmetic.h"
 #include "tensor/copy.h"
 #include "tensor/part.h"
@@ -21,14 +20,11 @@ enum {
     TURNED_AT_ONCE = 256,
     JOINED_AT_ONCE = 8192,
     MAGNITUDE_FRAME = 64,
-    HEADROOM = 64,
 };
 
 typedef struct {
     source *spectrum;
     dtype type;
-    double most;            /* of a bin, for an inverse that cannot overflow */
-    atomic_bool *is_spoilt; /* by a bin beyond that, or a NaN */
     union {
         float singles[2 * TURNED_AT_ONCE];
         double doubles[2 * TURNED_AT_ONCE];
@@ -49,10 +45,6 @@ static bool fetch_turned(void *context, void *elements, size_t first, size_t cou
     if (!source_read_at(self->spectrum, self->type, elements, first, count)) {
         return false;
     }
-    if (!(signal_kernels_for(dtype_precision(self->type))->peak(elements, 2 * count) <=
-          self->most)) {
-        atomic_store(self->is_spoilt, true);
-    }
     for (size_t done = 0; done < count; done += TURNED_AT_ONCE) {
         char *bins = (char *)elements + done * dtype_size(self->type);
         multiply(self->type, bins, bins, &self->minus_i, size_min(count - done, TURNED_AT_ONCE));
@@ -60,7 +52,7 @@ static bool fetch_turned(void *context, void *elements, size_t first, size_t cou
     return true;
 }
 
-static bool turn_spectrum(source **spectrum, atomic_bool *is_spoilt) {
+static bool turn_spectrum(source **spectrum) {
     static const stage_methods methods = {.fetch = fetch_turned, .release = free};
     const source_info *info = source_describe(*spectrum);
     turner *self = calloc(1, sizeof *self);
@@ -69,9 +61,6 @@ static bool turn_spectrum(source **spectrum, atomic_bool *is_spoilt) {
     }
     self->spectrum = *spectrum;
     self->type = info->layout.type;
-    self->most = (dtype_precision(self->type) == FFTK_DOUBLE ? DBL_MAX : FLT_MAX) / HEADROOM /
-                 (double)signals_length(&info->layout);
-    self->is_spoilt = is_spoilt;
     for (size_t i = 0; i < TURNED_AT_ONCE; i++) {
         if (dtype_precision(self->type) == FFTK_DOUBLE) {
             self->minus_i.doubles[2 * i + 1] = -1;
@@ -117,11 +106,10 @@ static bool warn_of_non_finite(source *signal, fftk_precision precision) {
     return well;
 }
 
-static bool turn_signal(source *signal, const analytic_options *options, source **quadrature,
-                        atomic_bool *is_spoilt) {
+static bool turn_signal(source *signal, const analytic_options *options, source **quadrature) {
     source *spectrum = NULL;
     const bool well = transform_into(&spectrum, signal, FFTK_FORWARD, signal, options) &&
-                      turn_spectrum(&spectrum, is_spoilt) &&
+                      turn_spectrum(&spectrum) &&
                       transform_into(quadrature, spectrum, FFTK_INVERSE, signal, options);
     source_close(spectrum);
     return well;
@@ -133,8 +121,7 @@ static bool fetch_scaled(void *context, void *elements, size_t first, size_t cou
     if (!source_read_at(self->signal, self->type, elements, first, count)) {
         return false;
     }
-    signal_kernels_for(dtype_precision(self->type))
-        ->scale(elements, elements, count, -self->exponent);
+    scaling_apply(self->type, elements, elements, count, -self->exponent);
     return true;
 }
 
@@ -142,28 +129,29 @@ static void keep(void *context) {
     (void)context;
 }
 
-/* The sums on the way are up to length² times the samples. */
 static bool turn_scaled_signal(joiner *self, const analytic_options *options) {
     static const stage_methods methods = {.fetch = fetch_scaled, .release = keep};
     source_info info = *source_describe(self->signal);
     info.layout.type = self->type;
-    self->exponent = 2 * ilogb((double)signals_length(&info.layout) * HEADROOM);
-    source_close(self->quadrature);
-    self->quadrature = NULL;
     source *scaled = NULL;
-    atomic_bool is_spoilt = false;
     const bool well =
         source_wrap(&scaled, &info, true, &methods, self, source_limits(self->signal)) &&
-        turn_signal(scaled, options, &self->quadrature, &is_spoilt);
+        turn_signal(scaled, options, &self->quadrature);
     source_close(scaled);
     return well;
 }
 
+/* The spectrum is up to the length times the samples. */
 static bool take_quadrature(joiner *self, const analytic_options *options) {
-    atomic_bool is_spoilt = false;
-    return turn_signal(self->signal, options, &self->quadrature, &is_spoilt) &&
-           (!atomic_load(&is_spoilt) || (warn_of_non_finite(self->signal, options->precision) &&
-                                         turn_scaled_signal(self, options))) &&
+    double peak = 0;
+    if (!headroom_peak(self->signal, self->type, &peak) ||
+        (!isfinite(peak) && !warn_of_non_finite(self->signal, options->precision))) {
+        return false;
+    }
+    const size_t length = signals_length(&source_describe(self->signal)->layout);
+    self->exponent = scaling_excess(self->type, peak, scaling_growth(length) + HEADROOM_SPARE_BITS);
+    return (self->exponent != 0 ? turn_scaled_signal(self, options)
+                                : turn_signal(self->signal, options, &self->quadrature)) &&
            source_reorder(self->quadrature, source_describe(self->signal)->layout.order);
 }
 
@@ -172,12 +160,10 @@ static bool join(const joiner *self, char *room, void *result, size_t first, siz
     const size_t size = dtype_size(self->type);
     void *joined = self->is_envelope ? room + 2 * count * size : result;
     if (!source_read_at(self->signal, self->type, room, first, count) ||
-        !source_read_at(self->quadrature, self->type, room + count * size, first, count)) {
+        !source_read_at(self->quadrature, self->type, room + count * size, first, count) ||
+        !headroom_restore(self->type, room + count * size, count, self->exponent,
+                          source_limits(self->signal)->report)) {
         return false;
-    }
-    if (self->exponent != 0) {
-        signal_kernels_for(dtype_precision(self->type))
-            ->scale(room + count * size, room + count * size, count, self->exponent);
     }
     copy_transposed(joined, 2, room, count, 2, count, size);
     if (self->is_envelope) {

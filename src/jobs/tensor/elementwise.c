@@ -56,8 +56,8 @@ typedef struct {
 
 static bool compute_block(void *context, const row_block *part) {
     const typed_arithmetic *work = context;
-    arithmetic_apply(work->what, work->type, part->out, part->inputs[0], part->inputs[1],
-                     part->count);
+    arithmetic_apply_to_any(work->what, work->type, part->out, part->inputs[0], part->inputs[1],
+                            part->count);
     return true;
 }
 
@@ -86,6 +86,9 @@ bool elementwise_job(const product_request *request, const resources *limits) {
     }
     const row_job job = {.inputs = {{inputs[0], result.type, 1}, {inputs[1], result.type, 1}},
                          .rows = layout_elements(&result),
+                         .out.each = arithmetic_has_terms(request->elementwise, result.type)
+                                         ? dtype_size(result.type)
+                                         : 0,
                          .compute = compute_block,
                          .context = &(typed_arithmetic){request->elementwise, result.type}};
     return rows_write(&job, &result, 1, request->target, limits);

@@ -1,12 +1,16 @@
 /* The rows of A stream past W. A W that is too large to hold is read again, tile by tile, for each
  * block of rows, which are then as many as fit. If A has few rows, it is held, and bands of W's
  * columns stream past it. */
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/checked.h"
 #include "base/memory.h"
 #include "jobs/run/rows.h"
 #include "jobs/tensor/matmul_deep.h"
+#include "signal/scaling.h"
+#include "tensor/overflow.h"
 
 /* Fewer rows would not pay for bringing W into the cache, unless W has very few itself. */
 enum { LEAST_BLOCK_ROWS = 96, ROWS_FOR_EACH_OF_W = 6, LEAST_TILE_COLUMNS = 16 };
@@ -96,6 +100,68 @@ static bool multiply_by_tiles(const weights *w, const matmul_rows *rows, size_t 
     return true;
 }
 
+static bool multiply_plainly(const weights *w, const matmul_rows *rows, size_t first,
+                             unsigned threads) {
+    if (!w->is_held) {
+        return multiply_by_tiles(w, rows, first, first + rows->product_stride, threads);
+    }
+    matmul(&w->whole, w->packed, rows, threads);
+    return true;
+}
+
+/* Brings the magnitudes of a row of A to a sum below 1, so that no W can make it overflow. */
+static int row_exponent(const matmul_weights *w, const matmul_rows *rows, size_t row) {
+    const char *a = (const char *)rows->a + row * w->depth * dtype_size(w->type);
+    const double peak = scaling_peak(w->type, a, w->depth);
+    return isnormal(peak) ? ilogb(peak) + 3 + scaling_growth(w->depth) : 0;
+}
+
+static void replace_non_finite(dtype type, char *to, const char *from, size_t count) {
+    const dtype part = {type.part, false};
+    for (size_t at = 0; at < count * dtype_size(type); at += dtype_size(part)) {
+        if (!isfinite(dtype_precision(type) == FFTK_DOUBLE ? *(double *)(void *)(to + at)
+                                                           : *(float *)(void *)(to + at))) {
+            memcpy(to + at, from + at, dtype_size(part));
+        }
+    }
+}
+
+/* Only the results that are not finite are taken from this second product. */
+static bool multiply_scaled(const weights *w, const matmul_rows *rows, size_t first,
+                            unsigned threads) {
+    const dtype type = w->whole.type;
+    const size_t width = rows->product_stride;
+    const size_t a_bytes = w->whole.depth * dtype_size(type);
+    const size_t product_bytes = width * dtype_size(type);
+    char *a = memory_allocate(size_mul(rows->rows, size_add(a_bytes, product_bytes)));
+    if (a == NULL) {
+        return report_no_memory(source_limits(w->from)->report);
+    }
+    for (size_t row = 0; row < rows->rows; row++) {
+        scaling_apply(type, a + row * a_bytes, (const char *)rows->a + row * a_bytes,
+                      w->whole.depth, -row_exponent(&w->whole, rows, row));
+    }
+    matmul_rows scaled = *rows;
+    scaled.a = a;
+    scaled.product = a + rows->rows * a_bytes;
+    const bool well = multiply_plainly(w, &scaled, first, threads);
+    for (size_t row = 0; well && row < rows->rows; row++) {
+        char *made = (char *)scaled.product + row * product_bytes;
+        scaling_apply(type, made, made, width, row_exponent(&w->whole, rows, row));
+        replace_non_finite(type, (char *)rows->product + row * product_bytes, made, width);
+    }
+    free(a);
+    return well;
+}
+
+/* By as many columns from `first` on as a row of the product has. */
+static bool multiply_rows(const weights *w, const matmul_rows *rows, size_t first,
+                          unsigned threads) {
+    overflow_forget();
+    return multiply_plainly(w, rows, first, threads) &&
+           (!overflow_happened() || multiply_scaled(w, rows, first, threads));
+}
+
 static bool multiply_block(void *context, const row_block *part) {
     const weights *w = context;
     const matmul_rows rows = {.a = part->inputs[0],
@@ -103,11 +169,7 @@ static bool multiply_block(void *context, const row_block *part) {
                               .rows = part->count,
                               .a_stride = w->whole.depth,
                               .product_stride = w->whole.columns};
-    if (!w->is_held) {
-        return multiply_by_tiles(w, &rows, 0, w->whole.columns, part->threads);
-    }
-    matmul(&w->whole, w->packed, &rows, part->threads);
-    return true;
+    return multiply_rows(w, &rows, 0, part->threads);
 }
 
 static bool describe_weights(const product_request *request, report *problems, matmul_weights *w) {
@@ -231,7 +293,7 @@ static bool multiply_band(void *context, job_block *work) {
                               .rows = p->rows,
                               .a_stride = own.whole.depth,
                               .product_stride = work->count};
-    return multiply_by_tiles(&own, &rows, work->first, work->first + work->count, 1);
+    return multiply_rows(&own, &rows, work->first, 1);
 }
 
 static bool write_band(void *context, job_block *work) {

@@ -4,13 +4,16 @@
 #include "jobs/tensor/reduce.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/checked.h"
 #include "base/memory.h"
+#include "jobs/run/headroom.h"
 #include "jobs/run/runner.h"
 #include "tensor/arithmetic.h"
 #include "tensor/convert.h"
 #include "tensor/fold.h"
+#include "tensor/overflow.h"
 
 /* Each round leaves at most one row in so many. */
 enum { LEAST_TILE_ROWS = 16, TILE_ELEMENTS = 1 << 16 };
@@ -19,6 +22,7 @@ enum { LEAST_TILE_ROWS = 16, TILE_ELEMENTS = 1 << 16 };
 typedef struct {
     layout tensor;
     bool removed[MAX_RANK];
+    int exponent; /* the rounds so far have divided their results by 2^exponent */
 } joined_shape;
 
 typedef struct {
@@ -27,8 +31,9 @@ typedef struct {
     dtype type, folded_type, result_type;
     size_t matrices, rows, columns; /* either of the first two may be unknown */
     size_t tile_rows, tile_columns, tiles_down, tiles_across;
-    double divisor; /* in the last round */
-    atomic_size_t overflowed;
+    double divisor;
+    bool is_last;
+    atomic_bool has_overflowed;
 } fold_round;
 
 /* Of the tiles of a block. There are several only if each is a whole matrix. */
@@ -41,7 +46,19 @@ static bool takes_magnitudes(reduction kind) {
     return kind == REDUCE_RMS || kind == REDUCE_RSS;
 }
 
-static elementwise_kernel *combining_kernel(reduction kind) {
+static bool picks_an_element(reduction kind) {
+    return kind == REDUCE_MIN || kind == REDUCE_MAX;
+}
+
+static dtype working_type(reduction kind, dtype given) {
+    const bool is_long = given.part == SCALAR_INT64 || given.part == SCALAR_UINT64;
+    return is_long && picks_an_element(kind) ? given : dtype_working(FFTK_DOUBLE, given.is_complex);
+}
+
+static elementwise_kernel *combining_kernel(reduction kind, dtype type) {
+    if (dtype_kind(type) == KIND_INTEGER) {
+        return fold_integer_kernel(type.part == SCALAR_INT64, kind == REDUCE_MAX);
+    }
     const arithmetic_kernels *kernels = arithmetic_kernels_for(FFTK_DOUBLE);
     return takes_magnitudes(kind) ? kernels->hypotenuse
            : kind == REDUCE_MIN   ? kernels->least
@@ -87,28 +104,83 @@ static size_t matrices_ready(void *context, size_t first) {
     return source_ready(r->from) / size_max(r->rows * r->columns, 1);
 }
 
-static bool fold_tiles(void *context, job_block *work) {
-    fold_round *r = context;
-    block_scratch *own = (block_scratch *)(void *)work->scratch;
-    double *values = (double *)(void *)work->in;
+/* Divides tiles by a power of two if their sums could overflow, and returns its exponent. A NaN
+ * hides how large the other values are. */
+static int make_room(const fold_round *r, double *values, size_t count) {
+    if (picks_an_element(r->request->kind) ||
+        dtype_precision(source_describe(r->from)->layout.type) != FFTK_DOUBLE) {
+        return 0;
+    }
+    const int bits = scaling_growth(r->tile_rows) + 1;
+    const double peak = scaling_peak(r->type, values, count);
+    const int exponent = isfinite(peak) ? scaling_excess(r->type, peak, bits) : bits;
+    scaling_apply(r->type, values, values, count, -exponent);
+    return exponent;
+}
+
+/* False if a quotient overflows. */
+static bool divide_all(double *values, size_t count, double divisor) {
+    size_t overflowed = 0;
+    for (size_t i = 0; divisor != 1 && i < count; i++) {
+        const double quotient = values[i] / divisor;
+        overflowed += isinf(quotient) && !isinf(values[i]);
+        values[i] = quotient;
+    }
+    return overflowed == 0;
+}
+
+static void fold_values(const fold_round *r, block_scratch *own, double *values) {
     fold_shape shape = own->shape;
-    work->result = work->out;
-    work->result_count = shape.matrices * shape.columns;
     if (takes_magnitudes(r->request->kind)) {
-        part_take(PART_ABS, r->type, values, values, work->result_count * shape.rows);
+        part_take(PART_ABS, r->type, values, values, shape.matrices * shape.rows * shape.columns);
     }
     shape.columns *= r->folded_type.is_complex ? 2 : 1;
     if (shape.rows > 0) {
-        fold_rows(combining_kernel(r->request->kind), shape, values, own->spare);
+        fold_rows(combining_kernel(r->request->kind, r->type), shape, values, own->spare);
+    } else {
+        memset(values, 0, shape.matrices * shape.columns * sizeof *values);
     }
-    for (size_t i = 0; (r->divisor != 1 || shape.rows == 0) && i < shape.matrices * shape.columns;
-         i++) {
-        values[i] = shape.rows == 0 ? 0 : values[i] / r->divisor;
+}
+
+/* Folding overwrites the tiles. A file's are read again if they overflow, and a pipe's get a look
+ * first. The results stand for 2^*exponent times as much. */
+static bool fold_safely(fold_round *r, job_block *work, int *exponent) {
+    block_scratch *own = (block_scratch *)(void *)work->scratch;
+    double *values = (double *)(void *)work->in;
+    if (source_is_seekable(r->from)) {
+        overflow_forget();
+        fold_values(r, own, values);
+        if (!overflow_happened()) {
+            return true;
+        }
+        if (read_tiles(r, work) != PUMP_BLOCK) {
+            return false;
+        }
     }
+    *exponent = make_room(r, values, work->result_count * own->shape.rows);
+    fold_values(r, own, values);
+    return true;
+}
+
+static bool fold_tiles(void *context, job_block *work) {
+    fold_round *r = context;
+    const fold_shape *shape = &((block_scratch *)(void *)work->scratch)->shape;
+    double *values = (double *)(void *)work->in;
+    work->result = work->out;
+    work->result_count = shape->matrices * shape->columns;
+    int exponent = 0;
+    if (!fold_safely(r, work, &exponent)) {
+        return false;
+    }
+    const bool fits = divide_all(values, work->result_count * (r->folded_type.is_complex ? 2 : 1),
+                                 ldexp(r->divisor, -exponent));
     convert_losses losses = {0};
     convert(r->result_type, work->out, r->folded_type, values, work->result_count, &losses);
-    atomic_fetch_add(&r->overflowed, losses.overflowed);
-    return true;
+    if (fits && losses.overflowed == 0) {
+        return true;
+    }
+    atomic_store(&r->has_overflowed, true);
+    return !r->is_last || headroom_refuse(r->result_type, source_limits(r->from)->report);
 }
 
 /* Only the height of a tile changes the rounding. A pipe must be read in whole rows. */
@@ -180,10 +252,13 @@ static size_t next_axis(const joined_shape *left, size_t end) {
     return left->tensor.rank;
 }
 
-static bool run_last_round(fold_round *r, const bool *removed, const resources *limits) {
+static bool run_last_round(fold_round *r, const bool *removed, int exponent,
+                           const resources *limits) {
     const reduce_request *request = r->request;
     const source_info *given = source_describe(request->input);
-    layout result = {.type = dtype_working(request->precision, r->folded_type.is_complex),
+    layout result = {.type = dtype_kind(r->type) == KIND_INTEGER
+                                 ? r->type
+                                 : dtype_working(request->precision, r->folded_type.is_complex),
                      .order = given->layout.order};
     double count = 1;
     for (size_t axis = 0; axis < given->layout.rank; axis++) {
@@ -199,17 +274,38 @@ static bool run_last_round(fold_round *r, const bool *removed, const resources *
                            layout_shape_text(&given->layout).text);
     }
     r->result_type = result.type;
-    r->divisor = request->kind == REDUCE_MEAN  ? count
-                 : request->kind == REDUCE_RMS ? sqrt(count)
-                                               : 1;
-    if (!run_round(r, &result, request->target, limits)) {
+    r->is_last = true;
+    r->divisor = ldexp(request->kind == REDUCE_MEAN  ? count
+                       : request->kind == REDUCE_RMS ? sqrt(count)
+                                                     : 1,
+                       -exponent);
+    return run_round(r, &result, request->target, limits);
+}
+
+/* The results of a round are divided by 2^exponent, which keeps those for a mean about as large as
+ * the values. For a sum that is done only if they overflow, since faint ones would lose digits. */
+static bool run_early_round(fold_round *r, int exponent, joined_shape *left, source **next,
+                            const resources *limits) {
+    const destination held = {
+        .request = {.into = next, .signal = source_describe(r->request->input)}};
+    r->divisor = ldexp(1, exponent);
+    atomic_store(&r->has_overflowed, false);
+    if (!run_round(r, &left->tensor, &held, limits)) {
         return false;
     }
-    if (atomic_load(&r->overflowed) > 0) {
-        report_warn(limits->report, "%s: the result is too large for %s; give --precision double",
-                    given->name, dtype_name(result.type));
+    if (!atomic_load(&r->has_overflowed)) {
+        left->tensor = source_describe(*next)->layout;
+        left->exponent += exponent;
+        return true;
     }
-    return true;
+    source_close(*next);
+    *next = NULL;
+    return source_is_seekable(r->from)
+               ? run_early_round(r, scaling_growth(r->tile_rows) + 1, left, next, limits)
+               : report_fail(limits->report,
+                             "%s: a part of the sum is too large for float64; give a file in place "
+                             "of the pipe",
+                             source_describe(r->from)->name);
 }
 
 /* Writes the result, or else leaves *next, and its shape in *left. */
@@ -218,12 +314,12 @@ static bool fold_once(const reduce_request *request, const bool *removed, source
     const size_t rank = left->tensor.rank;
     const size_t axis = next_axis(left, rank);
     const size_t *shape = left->tensor.shape;
-    const bool is_complex = source_describe(from)->layout.type.is_complex;
+    const dtype type = working_type(request->kind, source_describe(from)->layout.type);
     fold_round r = {
         .request = request,
         .from = from,
-        .type = dtype_working(FFTK_DOUBLE, is_complex),
-        .folded_type = dtype_working(FFTK_DOUBLE, is_complex && !takes_magnitudes(request->kind)),
+        .type = type,
+        .folded_type = {type.part, type.is_complex && !takes_magnitudes(request->kind)},
         .matrices = product_of(shape, axis),
         .rows = axis < rank ? shape[axis] : 1,
         .columns = axis < rank ? product_of(shape + axis + 1, rank - axis - 1) : 1,
@@ -239,16 +335,15 @@ static bool fold_once(const reduce_request *request, const bool *removed, source
         return fold_once(request, removed, from, left, next, limits);
     }
     if (r.tiles_down == 1 && next_axis(left, axis) == rank) {
-        return run_last_round(&r, removed, limits);
+        return run_last_round(&r, removed, left->exponent, limits);
     }
     left->tensor.type = r.result_type = r.folded_type;
     left->tensor.shape[axis] = r.tiles_down;
-    const destination held = {.request = {.into = next, .signal = source_describe(request->input)}};
-    if (!run_round(&r, &left->tensor, &held, limits)) {
-        return false;
-    }
-    left->tensor = source_describe(*next)->layout;
-    return true;
+    const int growth = scaling_growth(r.tile_rows);
+    const int exponent = request->kind == REDUCE_MEAN  ? growth
+                         : request->kind == REDUCE_RMS ? growth / 2 + 2
+                                                       : 0;
+    return run_early_round(&r, exponent, left, next, limits);
 }
 
 bool reduce_job(const reduce_request *request, const resources *limits) {
@@ -257,8 +352,7 @@ bool reduce_job(const reduce_request *request, const resources *limits) {
     if (request->axes.count > 0 && !list_axes(request->axes, given, limits->report, &axes)) {
         return false;
     }
-    if (given->layout.type.is_complex &&
-        (request->kind == REDUCE_MIN || request->kind == REDUCE_MAX)) {
+    if (given->layout.type.is_complex && picks_an_element(request->kind)) {
         return report_fail(limits->report,
                            "%s: complex numbers have no least or greatest; take a part first, as "
                            "with 'fftk cast --part abs'",

@@ -1,17 +1,21 @@
 #include "jobs/transform/apply.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/checked.h"
 #include "base/memory.h"
+#include "base/team.h"
 #include "fft/estimate.h"
+#include "jobs/run/headroom.h"
 #include "jobs/transform/factors.h"
 #include "tensor/copy.h"
+#include "tensor/overflow.h"
 
 /* So much of a plan counts with the program itself, or a small budget would hold nothing. */
 enum { UNCOUNTED_PLAN_BYTES = 512 << 10 };
 
-enum { MOST_SET_ASIDE_BYTES = 128 << 10 };
+enum { MOST_SET_ASIDE_BYTES = 128 << 10, INSPECTED_AT_ONCE = 1 << 19 };
 
 typedef struct {
     fftk_spec spec;
@@ -177,15 +181,18 @@ static bool cut_before_halved(const operation *task, operation *others, operatio
     return operation_transforms(others);
 }
 
+/* Along contiguous rows, the engine would copy to work in place. */
+static bool works_in_place(const operation *task) {
+    return !kind_is_halved(task->kind) && !task->axes[task->rank - 1].transformed;
+}
+
 static bool transform_block(const operation *task, size_t items, workspace *space) {
     operation others;
     operation halved;
     if (cut_before_halved(task, &others, &halved)) {
         return execute(&others, items, true, space) && execute(&halved, items, false, space);
     }
-    /* Along contiguous rows, the engine would copy to work in place. */
-    const bool in_place = !kind_is_halved(task->kind) && !task->axes[task->rank - 1].transformed;
-    return execute(task, items, in_place, space);
+    return execute(task, items, works_in_place(task), space);
 }
 
 static size_t plan_memory(const operation *task, size_t items) {
@@ -194,7 +201,7 @@ static size_t plan_memory(const operation *task, size_t items) {
     return plan_memory_estimate(&block.spec);
 }
 
-bool operation_apply(const operation *task, size_t items, workspace *space) {
+static bool apply_plainly(const operation *task, size_t items, workspace *space) {
     place_block(task, false, items, space);
     if (task->adjoint) {
         weigh_for_adjoint(task, false, items, space->data);
@@ -207,6 +214,92 @@ bool operation_apply(const operation *task, size_t items, workspace *space) {
     }
     place_block(task, true, items, space);
     return true;
+}
+
+/* Each item has its own exponent, so that a faint one loses nothing beside a large one. */
+static bool apply_scaled(const operation *task, size_t items, int bits, workspace *space) {
+    int *exponents = calloc(items, sizeof *exponents);
+    if (exponents == NULL) {
+        return report_no_memory(space->report);
+    }
+    const dtype type = operation_input_type(task);
+    const size_t length = operation_input_elements(task);
+    for (size_t i = 0; i < items; i++) {
+        char *item = space->data + i * length * dtype_size(type);
+        exponents[i] = scaling_excess(type, scaling_peak(type, item, length), bits);
+        scaling_apply(type, item, item, length, -exponents[i]);
+    }
+    bool well = apply_plainly(task, items, space);
+    const size_t result_bytes = operation_output_bytes(task);
+    for (size_t i = 0; well && i < items; i++) {
+        well = headroom_restore(operation_output_type(task), space->data + i * result_bytes,
+                                operation_output_elements(task), exponents[i], space->report);
+    }
+    free(exponents);
+    return well;
+}
+
+typedef struct {
+    dtype type;
+    const char *elements;
+    size_t count;
+    int bits;
+    atomic_bool lacks_room;
+} inspection;
+
+/* A NaN hides how large the other values are. */
+static void inspect_piece(void *context, size_t piece, unsigned worker) {
+    (void)worker;
+    inspection *look = context;
+    const size_t first = piece * INSPECTED_AT_ONCE;
+    const double peak = scaling_peak(look->type, look->elements + first * dtype_size(look->type),
+                                     size_min(INSPECTED_AT_ONCE, look->count - first));
+    if (!isfinite(peak) || scaling_excess(look->type, peak, look->bits) > 0) {
+        atomic_store(&look->lacks_room, true);
+    }
+}
+
+static bool apply_after_a_look(const operation *task, size_t items, int bits, workspace *space) {
+    inspection look = {.type = operation_input_type(task),
+                       .elements = space->data,
+                       .count = items * operation_input_elements(task),
+                       .bits = bits};
+    team_run(space->threads, size_ceil_div(look.count, INSPECTED_AT_ONCE), inspect_piece, &look);
+    return atomic_load(&look.lacks_room) ? apply_scaled(task, items, bits, space)
+                                         : apply_plainly(task, items, space);
+}
+
+/* For a transform that runs on this thread, and leaves its input whole for a second try. */
+static bool apply_until_it_fits(const operation *task, size_t items, int bits, workspace *space) {
+    place_block(task, false, items, space);
+    overflow_forget();
+    if (!execute(task, items, false, space)) {
+        return false;
+    }
+    if (!overflow_happened()) {
+        place_block(task, true, items, space);
+        return true;
+    }
+    workspace_swap(space);
+    operation placed = *task;
+    for (size_t axis = 0; axis < task->rank; axis++) {
+        const size_t length = task->axes[axis].before.to_length;
+        placed.axes[axis].before = placement_resize(length, length);
+    }
+    return apply_scaled(&placed, items, bits, space);
+}
+
+/* A length with a large prime factor is done as a convolution, whose sums grow twice over. */
+bool operation_apply(const operation *task, size_t items, workspace *space) {
+    if (!operation_transforms(task)) {
+        return apply_plainly(task, items, space);
+    }
+    const int bits = 2 * operation_growth(task) + HEADROOM_SPARE_BITS;
+    operation others;
+    operation halved;
+    const bool can_try_again = space->threads <= 1 && !task->adjoint && !works_in_place(task) &&
+                               !cut_before_halved(task, &others, &halved);
+    return (can_try_again ? apply_until_it_fits : apply_after_a_look)(task, items, bits, space);
 }
 
 size_t operation_memory(const operation *task, size_t items) {

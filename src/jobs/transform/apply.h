@@ -27,7 +27,8 @@ void workspace_reorder(workspace *space, const operation *task, size_t items, si
 /* Makes `scratch` at least this large. Its contents are lost. */
 bool workspace_reserve(workspace *space, size_t bytes);
 
-/* Both buffers must hold `items` times the operation's peak. */
+/* Both buffers must hold `items` times the operation's peak. It fails if a result is too large
+ * for the type, but not if only the sums on the way are. */
 bool operation_apply(const operation *task, size_t items, workspace *space);
 
 /* The bytes that a worker needs for that: buffers, plan and scratch. Saturates. */

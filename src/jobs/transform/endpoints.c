@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/checked.h"
+#include "jobs/run/headroom.h"
 
 bool inlet_is_seekable(const inlet *in) {
     return in->input == NULL || source_is_seekable(in->input);
@@ -25,7 +26,7 @@ static bool read_run(inlet *in, void *elements, size_t first, size_t count, size
     return true;
 }
 
-bool inlet_read(inlet *in, void *elements, size_t first, size_t count, size_t *got) {
+static bool read_kept(inlet *in, void *elements, size_t first, size_t count, size_t *got) {
     if (in->period == 0) {
         return read_run(in, elements, first, count, got);
     }
@@ -41,6 +42,19 @@ bool inlet_read(inlet *in, void *elements, size_t first, size_t count, size_t *g
         if (run < wanted) {
             break;
         }
+    }
+    return true;
+}
+
+bool inlet_read(inlet *in, void *elements, size_t first, size_t count, size_t *got) {
+    if (!read_kept(in, elements, first, count, got)) {
+        return false;
+    }
+    scaling_apply(in->type, elements, elements, *got, -in->exponent);
+    if (in->alarm != NULL &&
+        scaling_excess(in->type, scaling_peak(in->type, elements, *got), in->alarm->bits) > 0) {
+        atomic_store(&in->alarm->place, first + 1);
+        return false;
     }
     return true;
 }
@@ -68,6 +82,9 @@ bool outlet_is_seekable(const outlet *out) {
 }
 
 bool outlet_write(const outlet *out, void *elements, size_t first, size_t count) {
+    if (!headroom_restore(out->type, elements, count, out->exponent, out->problems)) {
+        return false;
+    }
     if (out->output == NULL) {
         const size_t size = dtype_size(out->type);
         return spool_write_at(out->file, elements, out->file_offset + first * size, count * size);

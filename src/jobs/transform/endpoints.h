@@ -7,6 +7,13 @@
 #include "io/source.h"
 #include "tensor/placement.h"
 
+/* Stops a method at the first value that has no room to grow by `bits`. The read then fails with
+ * nothing reported, and `place` is 1 more than where it began. */
+typedef struct {
+    int bits;
+    atomic_size_t place;
+} size_alarm;
+
 /* Positions count elements of `type`. One that cannot seek takes them in rising order only. */
 typedef struct {
     dtype type;
@@ -15,7 +22,9 @@ typedef struct {
     size_t file_offset;
     /* Unless `period` is 0, only `kept` elements of each period show, after the first `skipped`. */
     size_t period, skipped, kept;
-    size_t consumed; /* from an input that cannot seek */
+    size_t consumed;   /* from an input that cannot seek */
+    int exponent;      /* what is read is divided by 2^exponent */
+    size_alarm *alarm; /* may be NULL */
 } inlet;
 
 bool inlet_is_seekable(const inlet *in);
@@ -33,6 +42,8 @@ typedef struct {
     bool real_part; /* is all that `output` takes */
     spool *file;    /* in place of `output` */
     size_t file_offset;
+    int exponent;     /* what is written is multiplied by 2^exponent */
+    report *problems; /* hears if that is too much for the type */
 } outlet;
 
 bool outlet_is_seekable(const outlet *out);

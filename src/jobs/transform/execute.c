@@ -92,9 +92,10 @@ static bool plan_execution(const operation *asked, bool real_part, source *input
                            const destination *target, execution *run) {
     const source_info *info = source_describe(input);
     report *problems = source_limits(input)->report;
-    *run = (execution){.limits = *source_limits(input),
-                       .result = result_layout(asked, real_part, &info->layout),
-                       .in = {operation_input_type(asked), .input = input}};
+    *run = (execution){
+        .limits = *source_limits(input),
+        .result = result_layout(asked, real_part, &info->layout),
+        .in = {operation_input_type(asked), .input = input, .exponent = asked->input_exponent}};
     if (layout_elements(&run->result) == 0) {
         return true;
     }
@@ -129,7 +130,8 @@ bool execute_operation(const operation *asked, bool real_part, source *input,
         !(source_settle(input) && plan_execution(asked, real_part, input, target, &run))) {
         return false;
     }
-    outlet out = {operation_output_type(asked), .real_part = real_part};
+    outlet out = {operation_output_type(asked), .real_part = real_part,
+                  .exponent = asked->output_exponent, .problems = run.limits.report};
     if (!sink_open(target->path, &target->request, &run.result, &run.limits, &out.output)) {
         return false;
     }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/checked.h"
+#include "signal/scaling.h"
 
 operation_axis operation_idle_axis(size_t length) {
     const placement stay = placement_resize(length, length);
@@ -127,6 +128,16 @@ dtype operation_input_type(const operation *whole) {
 
 dtype operation_output_type(const operation *whole) {
     return (dtype){whole->type.part, whole->type.is_complex && whole->kind != FFTK_C2R};
+}
+
+int operation_growth(const operation *whole) {
+    int bits = 0;
+    for (size_t axis = 0; axis < whole->rank; axis++) {
+        if (whole->axes[axis].transformed) {
+            bits += scaling_growth(kind_period(whole->kind, whole->axes[axis].size));
+        }
+    }
+    return bits;
 }
 
 size_t operation_input_elements(const operation *whole) {

@@ -25,6 +25,9 @@ typedef struct {
     size_t halved;  /* of FFTK_R2C and FFTK_C2R */
     bool adjoint;   /* see operation_mirror_weight and operation_end_weights */
     size_t sharers; /* the size of the group that does the work; 0 without one */
+    /* For execute_operation: the input is first divided by 2^input_exponent, and the result is
+     * multiplied by 2^output_exponent. */
+    int input_exponent, output_exponent;
     size_t rank;
     operation_axis axes[MAX_RANK];
 } operation;
@@ -71,6 +74,9 @@ bool operation_is_idle(const operation *whole);
 bool operation_transforms(const operation *whole);
 dtype operation_input_type(const operation *whole);
 dtype operation_output_type(const operation *whole);
+
+/* The bits by which the sums of its transforms can outgrow their input. */
+int operation_growth(const operation *whole);
 
 /* These saturate. */
 size_t operation_input_elements(const operation *whole);

@@ -1,6 +1,7 @@
 #include "jobs/transform/route.h"
 
 #include "base/checked.h"
+#include "jobs/run/headroom.h"
 #include "jobs/transform/batches.h"
 #include "jobs/transform/rotation.h"
 
@@ -149,6 +150,48 @@ static bool run_chain(const route *chosen, const portion *ends) {
     return done;
 }
 
+static bool run_line_scaled(const route *chosen, portion line, int exponent) {
+    inlet in = *line.in;
+    outlet out = *line.out;
+    in.exponent += exponent;
+    out.exponent += exponent;
+    out.problems = line.limits->report;
+    line.in = &in;
+    line.out = &out;
+    return long_run(&chosen->item, &chosen->line, 1, &line);
+}
+
+/* The files between the passes hold sums that the norm has not yet brought down. A line is read
+ * whole before any of it is written, so one that proves too large for them can start again. */
+static bool run_long(const route *chosen, const portion *ends) {
+    const operation *line = &chosen->item;
+    const int bits = operation_growth(line) + HEADROOM_SPARE_BITS;
+    for (size_t done = 0; done < chosen->items; done++) {
+        portion rest = portion_item(ends, line, done, chosen->items);
+        rest.progress_share *= (double)(chosen->items - done);
+        size_alarm alarm = {.bits = bits};
+        ends->in->alarm = &alarm;
+        const bool well = long_run(line, &chosen->line, chosen->items - done, &rest);
+        ends->in->alarm = NULL;
+        const size_t place = atomic_load(&alarm.place);
+        if (well || place == 0) {
+            return well;
+        }
+        if (!inlet_is_seekable(ends->in) || ends->limits->group != NULL) {
+            return report_fail(ends->limits->report,
+                               "the values are too large for so long a transform in %s; %s",
+                               dtype_name(line->type),
+                               ends->limits->group != NULL ? "scale them down with mul"
+                                                           : "give a file in place of the pipe");
+        }
+        done = (place - 1 - ends->in_first) / operation_input_elements(line);
+        if (!run_line_scaled(chosen, portion_item(ends, line, done, chosen->items), bits)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool route_run(const route *chosen, const portion *ends) {
     switch (chosen->method) {
     case METHOD_BATCHES:
@@ -156,7 +199,7 @@ bool route_run(const route *chosen, const portion *ends) {
     case METHOD_SPLIT:
         return split_run(&chosen->item, &chosen->split, chosen->items, ends);
     case METHOD_LONG:
-        return long_run(&chosen->item, &chosen->line, chosen->items, ends);
+        return run_long(chosen, ends);
     case METHOD_ROTATION:
         return rotation_run(&chosen->item, chosen->items, ends);
     default:
