@@ -19,8 +19,8 @@ struct image {
     reader base;
     bool (*decode_next)(image *self); /* for several pages: puts the one after the one held */
     void (*release)(image *self);     /* may be NULL */
-    image_shape shape;
-    size_t held; /* which page */
+    image_shape shape;                /* as it is stored */
+    size_t held;                      /* which page */
     spool *page;
     char *row; /* scratch */
 };

@@ -2,6 +2,7 @@
 #include <setjmp.h>
 #include <stdio.h> /* for jpeglib.h */
 #include <stdlib.h>
+#include <string.h>
 
 /* clang-format off */
 #include <jpeglib.h>
@@ -10,16 +11,18 @@
 
 #include "base/budget.h"
 #include "base/checked.h"
-#include "io/images/image.h"
+#include "io/images/orientation.h"
 #include "io/optional.h"
 
 /* Encoders make about ten scans, and each costs a pass over the image, however few its bytes. */
 enum { MOST_SCANS = 500 };
 
+enum { EXIF_MARKER = JPEG_APP0 + 1, MOST_MARKER_BYTES = 0xFFFF };
+
 /* clang-format off */
 #define JPEG_FUNCTIONS(X) \
     X(CreateDecompress) X(destroy_decompress) X(has_multiple_scans) X(read_header) \
-    X(read_scanlines) X(resync_to_restart) X(start_decompress) X(std_error)
+    X(read_scanlines) X(resync_to_restart) X(save_markers) X(start_decompress) X(std_error)
 /* clang-format on */
 
 typedef struct {
@@ -129,6 +132,16 @@ static bool read_pixels(jpeg_reader *self) {
     return well;
 }
 
+/* XMP uses the same marker. */
+static orientation find_orientation(const jpeg_reader *self) {
+    for (jpeg_saved_marker_ptr own = self->decoder.marker_list; own != NULL; own = own->next) {
+        if (own->data_length >= sizeof "Exif" && memcmp(own->data, "Exif", sizeof "Exif") == 0) {
+            return orientation_in_exif(own->data, own->data_length);
+        }
+    }
+    return (orientation){0};
+}
+
 static bool read_file(jpeg_reader *self) {
     if (setjmp(self->failure) != 0) {
         return false;
@@ -136,8 +149,12 @@ static bool read_file(jpeg_reader *self) {
     self->jpeg.CreateDecompress(&self->decoder, JPEG_LIB_VERSION, sizeof self->decoder);
     self->decoder.src = &self->source;
     self->decoder.progress = &self->progress;
+    self->jpeg.save_markers(&self->decoder, EXIF_MARKER, MOST_MARKER_BYTES);
     (void)self->jpeg.read_header(&self->decoder, TRUE);
-    return read_pixels(self);
+    if (self->decoder.marker_list != NULL) {
+        input_leave_out(self->base.base.input, "its Exif or XMP data");
+    }
+    return read_pixels(self) && image_orient(&self->base, find_orientation(self));
 }
 
 bool jpeg_open(source_file *from) {

@@ -6,6 +6,7 @@
 #include "base/checked.h"
 #include "io/files/bytes.h"
 #include "io/images/image_write.h"
+#include "io/images/orientation.h"
 #include "tensor/convert.h"
 
 enum { DEFLATE_LEVEL = 2 };
@@ -22,6 +23,7 @@ typedef struct {
     png_infop info;
     size_t position;
     png_bytep pixels;
+    orientation turn;
 } png_reader;
 
 static void on_read_error(png_structp png, png_const_charp cause) {
@@ -38,11 +40,24 @@ static void on_read(png_structp png, png_bytep bytes, size_t count) {
     self->position += count;
 }
 
+static bool is_chunk(png_const_unknown_chunkp chunk, const char *name) {
+    return memcmp(chunk->name, name, 4) == 0;
+}
+
 static int on_unknown_chunk(png_structp png, png_unknown_chunkp chunk) {
-    const input_file *input = png_get_error_ptr(png);
-    if (memcmp(chunk->name, "acTL", 4) == 0) {
-        report_warn(input->file.report, "%s: it is animated, and only its first frame is read",
-                    input->file.name);
+    png_reader *self = png_get_user_chunk_ptr(png);
+    const input_file *input = self->base.base.input;
+    if (is_chunk(chunk, "fdAT")) {
+        input_record(input, "an animated PNG cannot be read; take its frames out, as with "
+                            "'ffmpeg -i FILE %%d.png'");
+        return -1;
+    }
+    if (is_chunk(chunk, "eXIf")) {
+        self->turn = orientation_in_exif(chunk->data, chunk->size);
+    }
+    if (is_chunk(chunk, "eXIf") || is_chunk(chunk, "tEXt") || is_chunk(chunk, "zTXt") ||
+        is_chunk(chunk, "iTXt") || is_chunk(chunk, "iCCP")) {
+        input_leave_out(input, "its %.4s chunk", (const char *)chunk->name);
     }
     const bool is_ancillary = (chunk->name[0] & 0x20) != 0;
     return is_ancillary;
@@ -60,7 +75,7 @@ static bool read_header(png_reader *self) {
     const input_file *input = self->base.base.input;
     png_set_read_fn(png, self, on_read);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
-    png_set_read_user_chunk_fn(png, NULL, on_unknown_chunk);
+    png_set_read_user_chunk_fn(png, self, on_unknown_chunk);
     png_read_info(png, info);
     const size_t height = png_get_image_height(png, info);
     if (size_mul(png_get_rowbytes(png, info), height) > size_mul(input->size, MOST_DEFLATION)) {
@@ -68,6 +83,9 @@ static bool read_header(png_reader *self) {
     }
     const png_byte kind = png_get_color_type(png, info);
     const bool is_deep = png_get_bit_depth(png, info) == 16;
+    if ((kind & PNG_COLOR_MASK_ALPHA) != 0 || png_get_valid(png, info, PNG_INFO_tRNS) != 0) {
+        input_leave_out(input, "its alpha");
+    }
     if (kind == PNG_COLOR_TYPE_PALETTE) {
         png_set_palette_to_rgb(png);
     }
@@ -106,8 +124,11 @@ static bool read_pixels(png_reader *self) {
             }
         }
     }
-    png_read_end(self->png, NULL);
-    return true;
+    png_read_end(self->png, self->info);
+    if (self->position < self->base.base.input->size) {
+        input_leave_out(self->base.base.input, "the data after its image");
+    }
+    return image_orient(&self->base, self->turn);
 }
 
 static bool read_file(png_reader *self) {

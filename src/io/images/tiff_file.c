@@ -65,10 +65,12 @@ on_error(TIFF *handle, void *context, const char *module, const char *format, va
     return 1;
 }
 
-/* Most warnings are about tags. Those of these decoders mean that they made pixels up. */
+/* Most warnings are about tags. Those of these decoders mean that they made pixels up, and a list
+ * of strips that is too short would be taken for sparse ones. */
 __attribute__((format(printf, 4, 0))) static int
 on_warning(TIFF *handle, void *context, const char *module, const char *format, va_list arguments) {
-    if (module != NULL && (strcmp(module, "JPEGLib") == 0 || strncmp(module, "Fax", 3) == 0)) {
+    if (module != NULL && (strcmp(module, "JPEGLib") == 0 || strncmp(module, "Fax", 3) == 0 ||
+                           strcmp(module, "TIFFFetchStripThing") == 0)) {
         ((tiff_file *)context)->has_damaged_pixels = true;
         return on_error(handle, context, module, format, arguments);
     }

@@ -10,12 +10,13 @@
 
 /* clang-format off */
 #define TIFF_FUNCTIONS(X) \
-    X(Cleanup) X(ClientOpenExt) X(CurrentDirectory) X(GetField) X(GetFieldDefaulted) \
-    X(GetStrileOffset) X(IsBigEndian) X(IsTiled) X(LastDirectory) X(OpenOptionsAlloc) \
-    X(OpenOptionsFree) X(OpenOptionsSetErrorHandlerExtR) X(OpenOptionsSetMaxSingleMemAlloc) \
-    X(OpenOptionsSetWarningHandlerExtR) X(ReadDirectory) X(ReadScanline) X(ReadTile) \
-    X(ScanlineSize64) X(SetDirectory) X(SetField) X(TileRowSize64) X(WriteDirectory) \
-    X(WriteScanline)
+    X(Cleanup) X(ClientOpenExt) X(ComputeStrip) X(ComputeTile) X(CurrentDirOffset) \
+    X(CurrentDirectory) X(GetField) X(GetFieldDefaulted) X(GetStrileByteCount) \
+    X(GetStrileOffset) X(GetTagListCount) X(GetTagListEntry) X(IsBigEndian) X(IsTiled) \
+    X(LastDirectory) X(OpenOptionsAlloc) X(OpenOptionsFree) X(OpenOptionsSetErrorHandlerExtR) \
+    X(OpenOptionsSetMaxSingleMemAlloc) X(OpenOptionsSetWarningHandlerExtR) X(ReadDirectory) \
+    X(ReadScanline) X(ReadTile) X(ScanlineSize64) X(SetDirectory) X(SetField) X(TileRowSize64) \
+    X(WriteDirectory) X(WriteScanline)
 /* clang-format on */
 
 /* Starts zeroed but for the limits and one of the files, and must not move. */

@@ -1,5 +1,7 @@
 #include "io/images/tiff_page.h"
 
+#include "base/checked.h"
+
 static uint16_t short_tag(const tiff_file *file, uint32_t tag, uint16_t absent) {
     uint16_t value = 0;
     return file->GetFieldDefaulted(file->handle, tag, &value) ? value : absent;
@@ -12,6 +14,12 @@ static uint32_t long_tag(const tiff_file *file, uint32_t tag) {
 
 bool tiff_page_is_auxiliary(const tiff_file *file) {
     return (long_tag(file, TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
+}
+
+bool tiff_page_has_children(const tiff_file *file) {
+    uint16_t count = 0;
+    const uint64_t *offsets = NULL;
+    return file->GetField(file->handle, TIFFTAG_SUBIFD, &count, &offsets) && count > 0;
 }
 
 static bool find_type(const tiff_file *file, tiff_page *page) {
@@ -36,12 +44,15 @@ static bool find_type(const tiff_file *file, tiff_page *page) {
                       page->bits, format);
 }
 
-/* Other extra samples are bands of their own, as in a satellite's images. */
+/* Other extra samples are bands of their own, as in a satellite's images. So are all that are not
+ * unsigned: programs call any fourth plane of an array alpha. */
 static size_t samples_before_alpha(const tiff_file *file, const tiff_page *page) {
     uint16_t count = 0;
     const uint16_t *kinds = NULL;
     size_t kept = page->samples;
-    (void)file->GetField(file->handle, TIFFTAG_EXTRASAMPLES, &count, &kinds);
+    if (short_tag(file, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT) == SAMPLEFORMAT_UINT) {
+        (void)file->GetField(file->handle, TIFFTAG_EXTRASAMPLES, &count, &kinds);
+    }
     for (; count > 0 && kept > 1 && kinds[count - 1] != EXTRASAMPLE_UNSPECIFIED; count--) {
         kept--;
     }
@@ -66,8 +77,7 @@ static bool find_palette(const tiff_file *file, tiff_page *page) {
 }
 
 static bool keep_rgb(const tiff_file *file, tiff_page *page) {
-    page->drops_bands = page->shape.planes > COLOR_PLANES;
-    page->shape.planes = COLOR_PLANES;
+    page->shape.planes = size_max(page->shape.planes, COLOR_PLANES);
     return page->samples >= COLOR_PLANES ||
            input_fail(file->input, "the TIFF is RGB, but has only %u samples in a pixel",
                       page->samples);
@@ -80,7 +90,10 @@ static bool find_colors(tiff_file *file, tiff_page *page) {
     case PHOTOMETRIC_MINISBLACK:
     case PHOTOMETRIC_CFA:
         page->is_negative = colors == PHOTOMETRIC_MINISWHITE;
-        return true;
+        return !page->is_negative || dtype_kind(page->shape.type) != KIND_FLOAT ||
+               input_fail(file->input,
+                          "0 is white in it, but floats have no value for black; to read the "
+                          "stored numbers, run 'tiffset -s 262 1 COPY' on a copy");
     case PHOTOMETRIC_RGB:
         return keep_rgb(file, page);
     case PHOTOMETRIC_PALETTE:
@@ -104,6 +117,23 @@ static bool find_colors(tiff_file *file, tiff_page *page) {
     }
 }
 
+/* Tags beyond those of the pixels, such as a description or a map's coordinates. */
+static void tell_what_is_left_out(const tiff_file *file, const tiff_page *page) {
+    if (page->samples > (page->palette[0] != NULL ? 1 : page->shape.planes)) {
+        input_leave_out(file->input, "its alpha");
+    }
+    if (tiff_page_has_children(file)) {
+        input_leave_out(file->input, "its other sizes");
+    }
+    for (int i = 0; i < file->GetTagListCount(file->handle); i++) {
+        const uint32_t tag = file->GetTagListEntry(file->handle, i);
+        if (tag != TIFFTAG_SOFTWARE && tag != TIFFTAG_DATETIME && tag != TIFFTAG_DOCUMENTNAME &&
+            tag != TIFFTAG_WHITEPOINT && tag != TIFFTAG_PRIMARYCHROMATICITIES) {
+            input_leave_out(file->input, "its tag %u", tag);
+        }
+    }
+}
+
 bool tiff_page_describe(tiff_file *file, tiff_page *page) {
     *page = (tiff_page){
         .shape = {.pages = 1,
@@ -112,11 +142,16 @@ bool tiff_page_describe(tiff_file *file, tiff_page *page) {
         .bits = short_tag(file, TIFFTAG_BITSPERSAMPLE, 1),
         .samples = short_tag(file, TIFFTAG_SAMPLESPERPIXEL, 1),
         .has_separate_planes = short_tag(file, TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE,
+        .turn = orientation_of_tag(short_tag(file, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT)),
     };
     page->shape.planes = samples_before_alpha(file, page);
     if (long_tag(file, TIFFTAG_IMAGEDEPTH) > 1) {
         return input_fail(file->input,
                           "a TIFF volume with ImageDepth cannot be read; save it as pages");
     }
-    return find_type(file, page) && find_colors(file, page);
+    if (!find_type(file, page) || !find_colors(file, page)) {
+        return false;
+    }
+    tell_what_is_left_out(file, page);
+    return true;
 }

@@ -2,7 +2,7 @@
 #ifndef IO_IMAGES_TIFF_PAGE_H
 #define IO_IMAGES_TIFF_PAGE_H
 
-#include "io/images/image.h"
+#include "io/images/orientation.h"
 #include "io/images/tiff_file.h"
 
 typedef struct {
@@ -10,8 +10,8 @@ typedef struct {
     uint16_t bits;     /* of a sample */
     uint16_t samples;  /* of a pixel, with any alpha */
     bool has_separate_planes;
-    bool is_negative;     /* 0 is white */
-    bool drops_bands;     /* it has samples beyond RGB that are not called alpha */
+    bool is_negative; /* 0 is white */
+    orientation turn;
     uint16_t *palette[3]; /* or NULL */
     unsigned palette_shift;
 } tiff_page;
@@ -21,5 +21,8 @@ bool tiff_page_describe(tiff_file *file, tiff_page *page);
 
 /* Whether that is a thumbnail, a level of a pyramid or a mask. */
 bool tiff_page_is_auxiliary(const tiff_file *file);
+
+/* Whether the page has smaller or larger ones below it, as a camera's raw file has. */
+bool tiff_page_has_children(const tiff_file *file);
 
 #endif

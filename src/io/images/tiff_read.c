@@ -5,12 +5,14 @@
 #include "base/budget.h"
 #include "base/checked.h"
 #include "io/arrays/payload.h"
-#include "io/images/tiff_page.h"
+#include "io/images/tiff_stack.h"
 
 typedef struct {
     image base;
     tiff_file file;
     tiff_page page;
+    tiff_stack stack;       /* has several pages only if they lack tags */
+    size_t page_index;      /* in such a stack */
     unsigned char *block;   /* a tile, or a row of a strip */
     unsigned char *widened; /* one row of that, as whole samples or a palette's colours */
 } tiff_reader;
@@ -34,9 +36,27 @@ static uint16_t sample_at(const unsigned char *row, size_t index, unsigned bits)
     return (uint16_t)(window >> (8 - end % 8) % 8 & ((1U << bits) - 1));
 }
 
-static bool put_row(tiff_reader *self, pixel_run run) {
+/* The first sample of each pixel, which is its grey. `samples` are whole and native. */
+static void invert_grey(const tiff_page *page, unsigned char *samples, const pixel_run *run) {
+    const size_t size = dtype_size(page->shape.type);
+    unsigned char mask[sizeof(uint64_t)];
+    memset(mask, UINT8_MAX, sizeof mask);
+    if (page->bits < 8) {
+        mask[0] = (unsigned char)((1U << page->bits) - 1);
+    } else if (is_packed(page)) {
+        const uint16_t top = (uint16_t)((1U << page->bits) - 1);
+        memcpy(mask, &top, sizeof top);
+    }
+    for (size_t i = 0; i < run->count; i++) {
+        for (size_t byte = 0; byte < size; byte++) {
+            samples[i * run->samples_each * size + byte] ^= mask[byte];
+        }
+    }
+}
+
+static bool put_row(tiff_reader *self, unsigned char *stored, pixel_run run) {
     const tiff_page *page = &self->page;
-    const unsigned char *stored = run.samples;
+    run.samples = stored;
     if (page->palette[0] != NULL) {
         for (size_t i = 0; i < run.count; i++) {
             const uint16_t entry = sample_at(stored, i * run.samples_each, page->bits);
@@ -57,6 +77,9 @@ static bool put_row(tiff_reader *self, pixel_run run) {
             }
         }
         run.samples = self->widened;
+    }
+    if (page->is_negative && run.plane == 0) {
+        invert_grey(page, is_packed(page) ? self->widened : stored, &run);
     }
     return image_put(&self->base, &run);
 }
@@ -92,18 +115,41 @@ static bool make_room(tiff_reader *self, tiling *tiles) {
     return true;
 }
 
-static bool read_tile(tiff_reader *self, const tiling *tiles, pixel_run run) {
+/* Whether the tile or strip was never written. The old form of JPEG needs no list of them. */
+static bool is_sparse(const tiff_file *file, uint32_t number) {
+    uint16_t compression = 0;
+    return (file->GetStrileOffset(file->handle, number) == 0 ||
+            file->GetStrileByteCount(file->handle, number) == 0) &&
+           file->GetFieldDefaulted(file->handle, TIFFTAG_COMPRESSION, &compression) &&
+           compression != COMPRESSION_OJPEG;
+}
+
+static bool fill_block(tiff_reader *self, const tiling *tiles, const pixel_run *place) {
     tiff_file *file = &self->file;
-    const uint32_t top = (uint32_t)run.row;
-    const uint16_t plane = (uint16_t)run.plane;
-    bool well = tiff_check(
-        file, tiles->is_tiled ? file->ReadTile(file->handle, self->block, (uint32_t)run.column, top,
-                                               0, plane) >= 0
+    if (self->stack.pages > 1) {
+        return tiff_stack_read_row(file, &self->page, &self->stack, self->page_index, place,
+                                   self->block);
+    }
+    const uint32_t left = (uint32_t)place->column;
+    const uint32_t top = (uint32_t)place->row;
+    const uint16_t plane = (uint16_t)place->plane;
+    const uint32_t number = tiles->is_tiled ? file->ComputeTile(file->handle, left, top, 0, plane)
+                                            : file->ComputeStrip(file->handle, top, plane);
+    if (is_sparse(file, number)) {
+        memset(self->block, 0, tiles->row_bytes * tiles->height);
+        return tiff_check(file, file->complaint[0] == '\0');
+    }
+    return tiff_check(
+        file, tiles->is_tiled ? file->ReadTile(file->handle, self->block, left, top, 0, plane) >= 0
                               : file->ReadScanline(file->handle, self->block, top, plane) >= 0);
+}
+
+static bool read_tile(tiff_reader *self, const tiling *tiles, pixel_run run) {
+    const size_t top = run.row;
+    bool well = fill_block(self, tiles, &run);
     run.count = size_min(tiles->width, self->page.shape.width - run.column);
     for (; well && run.row - top < tiles->height && run.row < self->page.shape.height; run.row++) {
-        run.samples = self->block + (run.row - top) * tiles->row_bytes;
-        well = put_row(self, run);
+        well = put_row(self, self->block + (run.row - top) * tiles->row_bytes, run);
     }
     return well;
 }
@@ -126,7 +172,7 @@ static bool read_page(tiff_reader *self) {
     }
     free(self->block);
     self->block = NULL;
-    return well;
+    return well && image_orient(&self->base, page->turn);
 }
 
 /* Moves on to the next page, if there is one. */
@@ -136,6 +182,9 @@ static bool turn_page(tiff_file *file, bool *found) {
             return false;
         }
         *found = !tiff_page_is_auxiliary(file);
+        if (!*found) {
+            input_leave_out(file->input, "its thumbnails or masks");
+        }
     }
     return true;
 }
@@ -143,7 +192,13 @@ static bool turn_page(tiff_file *file, bool *found) {
 /* Describes the page where the file stands, which must be like the first. */
 static bool match_page(tiff_reader *self, const image_shape *first, size_t number) {
     const image_shape *own = &self->page.shape;
+    const bool was_transposed = self->page.turn.transposes;
     return tiff_page_describe(&self->file, &self->page) &&
+           (self->page.turn.transposes == was_transposed || own->height == own->width ||
+            input_fail(self->file.input,
+                       "page %zu is turned on its side against the first; take one out, as with "
+                       "'convert FILE[0] PAGE.tif'",
+                       number)) &&
            ((dtype_equal(own->type, first->type) && own->planes == first->planes &&
              own->height == first->height && own->width == first->width) ||
             input_fail(self->file.input,
@@ -155,6 +210,10 @@ static bool match_page(tiff_reader *self, const image_shape *first, size_t numbe
 
 static bool decode_next(image *base) {
     tiff_reader *self = (tiff_reader *)base;
+    if (self->stack.pages > 1) {
+        self->page_index++;
+        return read_page(self);
+    }
     bool found = false;
     return turn_page(&self->file, &found) && tiff_check(&self->file, found) &&
            match_page(self, &base->shape, base->held + 2) && read_page(self);
@@ -164,18 +223,6 @@ static bool go_to(tiff_reader *self, tdir_t directory) {
     tiff_file *file = &self->file;
     return tiff_check(file, file->SetDirectory(file->handle, directory)) &&
            tiff_page_describe(file, &self->page);
-}
-
-/* Past 4 GiB, ImageJ gives only the first page its tags, and counts them all in its description. */
-static size_t pages_claimed(const tiff_file *file) {
-    static const char key[] = "\nimages=";
-    const char *text = NULL;
-    if (!file->GetField(file->handle, TIFFTAG_IMAGEDESCRIPTION, &text) ||
-        strncmp(text, "ImageJ=", strlen("ImageJ=")) != 0) {
-        return 0;
-    }
-    const char *line = strstr(text, key);
-    return line == NULL ? 0 : size_min(strtoul(line + strlen(key), NULL, 10), PTRDIFF_MAX);
 }
 
 static bool survey(tiff_reader *self, image_shape *shape) {
@@ -189,36 +236,30 @@ static bool survey(tiff_reader *self, image_shape *shape) {
     return true;
 }
 
-/* Those pages follow the first without a gap. */
-static bool open_untagged_pages(source_file *from, const tiff_reader *self, size_t pages) {
-    const tiff_file *file = &self->file;
-    const tiff_page *page = &self->page;
-    uint16_t compression = 0;
-    (void)file->GetFieldDefaulted(file->handle, TIFFTAG_COMPRESSION, &compression);
-    if (compression != COMPRESSION_NONE || page->samples > 1 || is_packed(page) ||
-        page->palette[0] != NULL || file->IsTiled(file->handle)) {
-        return input_fail(&from->input,
-                          "ImageJ counts %zu pages, but only one has tags, and such a stack is "
-                          "read only if it is plain grey; save it as BigTIFF",
-                          pages);
-    }
-    const payload data = {
-        .layout = {page->shape.type, ORDER_C, 3, {pages, page->shape.height, page->shape.width}},
-        .bytes = file->IsBigEndian(file->handle) ? BYTES_BIG : BYTES_LITTLE,
-        .offset = file->GetStrileOffset(file->handle, 0),
-        .is_member = true};
-    return payload_open(from, &data);
+/* Such pages need no decoding, so all threads can read them at once. */
+static bool is_plain_grey(const tiff_page *page) {
+    return page->samples == 1 && !is_packed(page) && page->palette[0] == NULL &&
+           !page->is_negative && !page->turn.reverses_rows && !page->turn.reverses_columns &&
+           !page->turn.transposes;
 }
 
-static void warn_of_meaning(const tiff_page *page, const input_file *input) {
-    if (page->is_negative) {
-        report_warn(input->file.report, "%s: 0 is white in it, and the numbers are read as stored",
-                    input->file.name);
+static bool open_pages(source_file *from, tiff_reader *self, image_shape shape) {
+    const tiff_stack *stack = &self->stack;
+    if (shape.pages == 1) {
+        if (!tiff_stack_find(&self->file, &self->page, &self->stack)) {
+            return false;
+        }
+        shape.pages = stack->pages;
     }
-    if (page->drops_bands) {
-        report_warn(input->file.report, "%s: only R, G and B are read of the %u samples in a pixel",
-                    input->file.name, page->samples);
+    if (stack->pages > 1 && is_plain_grey(&self->page)) {
+        const payload data = {
+            .layout = {shape.type, ORDER_C, 3, {shape.pages, shape.height, shape.width}},
+            .bytes = stack->bytes,
+            .offset = stack->offset,
+            .is_member = true};
+        return payload_open(from, &data);
     }
+    return image_begin(&self->base, &shape) && read_page(self);
 }
 
 static void release_reader(image *base) {
@@ -244,32 +285,18 @@ bool tiff_open(source_file *from) {
         return false;
     }
     const tdir_t first = found ? file->CurrentDirectory(file->handle) : 0;
+    if (first > 0) {
+        input_leave_out(&from->input, "its thumbnail");
+    }
+    if (!go_to(self, first)) {
+        return false;
+    }
+    if (!found && (tiff_page_has_children(file) || !file->LastDirectory(file->handle))) {
+        return input_fail(&from->input,
+                          "its pages are only previews, as in a camera's raw file; save the full "
+                          "image as a plain TIFF");
+    }
     image_shape shape;
-    if (!go_to(self, first) || !survey(self, &shape) || !go_to(self, first) ||
-        !match_page(self, &shape, 1)) {
-        return false;
-    }
-    /* Other programs copy the description to a page that they take out, so the size must agree. */
-    const size_t claimed = shape.pages == 1 ? pages_claimed(file) : 0;
-    const size_t page_bytes = size_mul(size_mul(shape.height, shape.width),
-                                       (size_t)self->page.samples * self->page.bits) /
-                              8;
-    const bool has_more = claimed > 1 && from->input.size >= size_mul(claimed, page_bytes);
-    if (has_more ? !open_untagged_pages(from, self, claimed)
-                 : !image_begin(&self->base, &shape) || !read_page(self)) {
-        return false;
-    }
-    if (claimed > 1 && !has_more) {
-        report_warn(
-            from->limits->report,
-            "%s: ImageJ counts %zu pages, but the file is too short for them, and one is read",
-            from->info.name, claimed);
-    }
-    warn_of_meaning(&self->page, &from->input);
-    if (!found) {
-        report_warn(from->limits->report,
-                    "%s: it has only a thumbnail among its pages, and that is read",
-                    from->info.name);
-    }
-    return true;
+    return survey(self, &shape) && go_to(self, first) && match_page(self, &shape, 1) &&
+           open_pages(from, self, shape);
 }
