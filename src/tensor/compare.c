@@ -130,22 +130,27 @@ enum { GROUP = 16 };
 typedef double two_doubles __attribute__((vector_size(16)));
 typedef int64_t two_flags __attribute__((vector_size(16)));
 
-/* Whether a whole group has no noise above `most`, and no error that may be that of a zero. If so,
- * it adds to the count of the noisy. Nearly every group is settled here. */
-static bool is_plain_group(const double *errors, const double *sizes, double rounding, double most,
-                           size_t *noisy) {
+/* Counts a whole group, if it has no noise above `most` and no error that may be that of a lost
+ * element. Nearly every group is settled here. */
+static bool count_plain_group(const double *errors, const double *sizes, double rounding,
+                              double most, zero_elements *found) {
     two_flags stands_out = {0};
-    two_flags count = {0};
+    two_flags noisy = {0};
+    two_flags both_zero = {0};
     for (size_t i = 0; i < GROUP; i += 2) {
         const two_doubles error = {errors[i], errors[i + 1]};
         const two_doubles size = {sizes[i], sizes[i + 1]};
         const two_doubles noise = error - rounding * size;
-        count -= (two_flags)(noise > 0);
-        stands_out += (two_flags)(noise > most) + (two_flags)(error == size);
+        noisy -= (two_flags)(noise > 0);
+        both_zero -= (two_flags)(error + size == 0);
+        stands_out -= (two_flags)(noise > most) + (two_flags)(error == size);
     }
-    const bool is_plain = stands_out[0] + stands_out[1] == 0;
-    *noisy += is_plain ? (size_t)(count[0] + count[1]) : 0;
-    return is_plain;
+    if (stands_out[0] + stands_out[1] > both_zero[0] + both_zero[1]) {
+        return false;
+    }
+    found->noisy += (size_t)(noisy[0] + noisy[1]);
+    found->others -= (size_t)(both_zero[0] + both_zero[1]);
+    return true;
 }
 
 /* Finds the excess too, in the same pass. */
@@ -157,7 +162,7 @@ static void find_zeros(const comparison_rule *rule, const double *given, const d
     for (size_t first = 0; first < count; first += GROUP) {
         const double most = found->noise < result->excess ? found->noise : result->excess;
         if (first + GROUP <= count &&
-            is_plain_group(errors + first, sizes + first, rule->rounding, most, &found->noisy)) {
+            count_plain_group(errors + first, sizes + first, rule->rounding, most, found)) {
             continue;
         }
         for (size_t i = first; i < first + GROUP && i < count; i++) {

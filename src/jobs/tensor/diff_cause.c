@@ -97,7 +97,7 @@ static bool explains(const inquiry *work, const misfit *left, double allowed) {
     const double folds = (double)size_ceil_div(work->kept->elements, SKETCH_SUMS);
     const double in_one_sum = fmin(folds, deviations * sqrt(folds));
     const double usual = verdict_usual_excess(
-        work->tolerance, verdict_spread(work->standard, work->all), &found->references);
+        work->tolerance, verdict_spread(work->standard, found), &found->references);
     const bool is_rounding =
         found->errors.rms <= work->tolerance * found->references.rms + allowed * sqrt(folds) &&
         found->excess <= usual + allowed * in_one_sum;
