@@ -88,7 +88,9 @@ static void extract(const component *self, double *values, size_t first, size_t 
     const size_t parts = self->tensor.type.is_complex ? 2 : 1;
     const bool mixes = self->pick == COMPONENT_MEAN;
     const size_t terms = mixes ? self->width : 1;
-    const double share = 1 / (double)terms;
+    const int early = self->exponent > 0; /* halving first keeps the difference within range */
+    const double half = early ? 0.5 : 1;
+    const double share = half / (double)terms;
     for (size_t i = 0; i < count; i++) {
         const double *step = values + (i * self->width + (mixes ? 0 : self->pick)) * parts;
         for (size_t part = 0; part < parts; part++) {
@@ -96,11 +98,12 @@ static void extract(const component *self, double *values, size_t first, size_t 
             for (size_t term = 1; term < terms; term++) {
                 sum += share * step[term * parts + part];
             }
-            values[i * parts + part] = sum - self->offset[part];
+            values[i * parts + part] = sum - half * self->offset[part];
         }
     }
-    if (self->exponent != 0) {
-        signal_kernels_for(FFTK_DOUBLE)->scale(values, values, count * parts, -self->exponent);
+    if (self->exponent != early) {
+        signal_kernels_for(FFTK_DOUBLE)
+            ->scale(values, values, count * parts, early - self->exponent);
     }
     if (has_weights(self)) {
         weigh(self, values, first, count);

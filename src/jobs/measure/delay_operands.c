@@ -21,7 +21,8 @@ static bool read_through(const component *part, bool (*gather)(void *, const row
     return well;
 }
 
-/* About the first sample, so that a constant has exactly no spread. */
+/* About the first sample, so that a constant has exactly no spread. It is of half the values, whose
+ * differences cannot overflow. */
 typedef struct {
     size_t parts;
     double share; /* of a sample in the mean */
@@ -33,10 +34,11 @@ static bool widen(void *context, const row_block *rows) {
     extent *seen = context;
     for (size_t part = 0; part < seen->parts; part++) {
         double *values = (double *)rows->inputs[0] + part;
-        const double first = seen->first[part] = rows->first == 0 ? values[0] : seen->first[part];
+        const double first = seen->first[part] =
+            rows->first == 0 ? values[0] / 2 : seen->first[part];
         double sum = 0;
         for (size_t i = 0; i < rows->count; i++) {
-            values[i * seen->parts] -= first;
+            values[i * seen->parts] = values[i * seen->parts] / 2 - first;
             sum += values[i * seen->parts] * seen->share;
         }
         seen->mean[part] += sum;
@@ -54,17 +56,16 @@ static bool level_out(delay_operands *found, const pair *both, size_t operand) {
     if (!read_through(part, widen, &seen)) {
         return false;
     }
-    if (seen.range.rms == 0 || seen.range.non_finite > 0) {
-        return report_fail(source_limits(part->whole)->report,
-                           "%s: %s is %s, so it has no delay to measure", pair_name(both, operand),
-                           both->inputs[1] == NULL ? roles[operand] : "the input",
-                           seen.range.non_finite > 0 ? "too large" : "silent");
+    if (seen.range.rms == 0) {
+        return report_fail(
+            source_limits(part->whole)->report, "%s: %s is silent, so it has no delay to measure",
+            pair_name(both, operand), both->inputs[1] == NULL ? roles[operand] : "the input");
     }
-    part->offset[0] = seen.first[0] + seen.mean[0];
-    part->offset[1] = seen.first[1] + seen.mean[1];
-    part->exponent = ilogb(seen.range.rms);
-    const double rms = ldexp(seen.range.rms, -part->exponent);
-    const double mean = ldexp(hypot(seen.mean[0], seen.mean[1]), -part->exponent);
+    part->offset[0] = 2 * (seen.first[0] + seen.mean[0]);
+    part->offset[1] = 2 * (seen.first[1] + seen.mean[1]);
+    part->exponent = ilogb(seen.range.rms) + 1;
+    const double rms = ldexp(seen.range.rms, 1 - part->exponent);
+    const double mean = ldexp(hypot(seen.mean[0], seen.mean[1]), 1 - part->exponent);
     found->energies[operand] = count * ((double)seen.parts * rms * rms - mean * mean);
     return true;
 }
