@@ -127,9 +127,11 @@ static const char *cell_text(const table *results, size_t column, size_t row, ch
 }
 
 static bool write_cell(output_file *file, const char *text, size_t width) {
+    char spaces[CELL_BYTES];
+    memset(spaces, ' ', sizeof spaces);
     bool well = true;
-    for (size_t used = text_length(text); well && used < width; used++) {
-        well = output_write(file, " ", 1);
+    for (size_t used = text_length(text); well && used < width; used += sizeof spaces) {
+        well = output_write(file, spaces, size_min(width - used, sizeof spaces));
     }
     return well && output_write(file, text, strlen(text));
 }
