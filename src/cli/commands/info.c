@@ -1,7 +1,5 @@
 #include "jobs/tensor/info.h"
 
-#include <stdlib.h>
-
 #include "cli/console.h"
 #include "cli/requests.h"
 
@@ -26,20 +24,26 @@ static bool describe_one_of_many(const invocation *call, size_t index, findings 
     return done;
 }
 
+/* Each description is written at once. Kept until the end, their small allocations would lie
+ * between the aligned buffers of the jobs, whose room malloc could then not use again. */
 static bool run(invocation *call) {
     const size_t count = call->input_count;
-    findings *lists = calloc(count, sizeof *lists);
-    if (lists == NULL) {
-        return report_no_memory(call->limits.report);
-    }
+    report *problems = call->limits.report;
+    output_file *file = NULL;
     size_t good = 0;
     for (size_t i = 0; i < count; i++) {
-        good += (count > 1 ? describe_one_of_many : describe)(call, i, &lists[good]);
+        findings list = {0};
+        if (!(count > 1 ? describe_one_of_many : describe)(call, i, &list)) {
+            continue;
+        }
+        if ((good++ == 0 && !output_open(call->output, problems, &file)) ||
+            !findings_append(&list, call->options->json, file, problems)) {
+            findings_discard(&list);
+            output_abandon(file);
+            return false;
+        }
     }
-    const bool written = good > 0 && findings_write_all(lists, good, call->options->json,
-                                                        call->output, &call->limits);
-    free(lists);
-    return written && good == count;
+    return good > 0 && output_commit(file) && good == count;
 }
 
 const command info_command = {

@@ -8,7 +8,6 @@
 
 #include "base/checked.h"
 #include "base/text.h"
-#include "io/files/output.h"
 
 static void add(findings *list, const char *key, cJSON *value) {
     list->object = list->object != NULL ? list->object : cJSON_CreateObject();
@@ -129,45 +128,43 @@ static bool show_json(FILE *text, const cJSON *object) {
     return shown;
 }
 
-static bool render(const findings *lists, size_t count, bool as_json, char **bytes, size_t *size) {
+static bool render(const findings *list, bool as_json, bool is_first, char **bytes, size_t *size) {
     FILE *text = open_memstream(bytes, size);
     if (text == NULL) {
         return false;
     }
-    bool shown = true;
-    for (size_t i = 0; shown && i < count; i++) {
-        shown = !lists[i].failed && (!as_json || show_json(text, lists[i].object));
-        if (shown && !as_json) {
-            (void)fputs(i > 0 ? "\n" : "", text);
-            show_lines(text, lists[i].object);
-        }
+    bool shown = !list->failed && (!as_json || show_json(text, list->object));
+    if (shown && !as_json) {
+        (void)fputs(is_first ? "" : "\n", text);
+        show_lines(text, list->object);
     }
     shown = shown && !ferror(text);
     return fclose(text) == 0 && shown && *bytes != NULL;
 }
 
-static bool write_whole(const char *path, const char *bytes, size_t count, report *problems) {
+bool findings_append(findings *list, bool as_json, output_file *file, report *problems) {
+    char *bytes = NULL;
+    size_t size = 0;
+    const bool written = render(list, as_json, output_size(file) == 0, &bytes, &size)
+                             ? output_write(file, bytes, size)
+                             : report_no_memory(problems);
+    free(bytes);
+    findings_discard(list);
+    return written;
+}
+
+void findings_discard(findings *list) {
+    cJSON_Delete(list->object);
+    *list = (findings){0};
+}
+
+bool findings_write(findings *list, bool as_json, const char *path, const resources *limits) {
     output_file *file = NULL;
-    if (!output_open(path, problems, &file)) {
-        return false;
-    }
-    if (!output_write(file, bytes, count)) {
+    if (!output_open(path, limits->report, &file) ||
+        !findings_append(list, as_json, file, limits->report)) {
+        findings_discard(list);
         output_abandon(file);
         return false;
     }
     return output_commit(file);
-}
-
-bool findings_write_all(findings *lists, size_t count, bool as_json, const char *path,
-                        const resources *limits) {
-    char *bytes = NULL;
-    size_t size = 0;
-    const bool written = render(lists, count, as_json, &bytes, &size)
-                             ? write_whole(path, bytes, size, limits->report)
-                             : report_no_memory(limits->report);
-    free(bytes);
-    for (size_t i = 0; i < count; i++) {
-        cJSON_Delete(lists[i].object);
-    }
-    return written;
 }

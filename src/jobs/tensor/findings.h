@@ -3,9 +3,10 @@
 #define JOBS_TENSOR_FINDINGS_H
 
 #include "base/resources.h"
+#include "io/files/output.h"
 #include "tensor/integer.h"
 
-/* Starts zeroed. A failed allocation is remembered, and reported by findings_write. */
+/* Starts zeroed. A failed allocation is remembered, and reported when it is written. */
 typedef struct {
     struct cJSON *object;
     bool failed;
@@ -23,13 +24,12 @@ void findings_add_tuple(findings *list, const char *key, const size_t *counts, s
 /* For JSON alone. Frees the lists. */
 void findings_add_lists(findings *list, const char *key, findings *lists, size_t count);
 
-/* One list after another: a line each in JSON, or else with blank lines between. Frees them. */
-bool findings_write_all(findings *lists, size_t count, bool as_json, const char *path,
-                        const resources *limits);
+/* Adds the list to those in the file: as a line of JSON, or else after a blank line. Frees it. */
+bool findings_append(findings *list, bool as_json, output_file *file, report *problems);
 
-static inline bool findings_write(findings *list, bool as_json, const char *path,
-                                  const resources *limits) {
-    return findings_write_all(list, 1, as_json, path, limits);
-}
+/* As a file of its own. Frees the list. */
+bool findings_write(findings *list, bool as_json, const char *path, const resources *limits);
+
+void findings_discard(findings *list);
 
 #endif
