@@ -128,6 +128,16 @@ bool trial_npy(const uint8_t *data, size_t size) {
     return file_and_pipe_agree(data, size, &(source_request){.format = "npy"});
 }
 
+/* A file can take its description from after its samples, but a pipe cannot. */
+static bool may_describe_late(const uint8_t *data, size_t size, size_t samples_at) {
+    for (size_t at = samples_at; samples_at > 0 && at + 4 <= size; at++) {
+        if (is_among(data + at, "fftkauxi")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* What is not plain WAV goes to libsndfile, which has fuzzers of its own. */
 bool trial_riff(const uint8_t *data, size_t size) {
     if (size > MOST_BYTES) {
@@ -137,12 +147,12 @@ bool trial_riff(const uint8_t *data, size_t size) {
     const resources limits = {.threads = 1, .memory = 1 << 26, .report = &problems};
     const filled_pipe filled = fill_pipe(data, size);
     input_file input;
-    wav_contents wav;
+    wav_contents wav = {0};
     const bool is_ours =
         !(input_open(&input, filled.path, &limits) && wav_inspect(&input, &wav)) || wav.is_plain;
     input_close(&input);
     (void)close(filled.number);
-    return !is_ours ||
+    return !is_ours || may_describe_late(data, size, wav.data.offset) ||
            (file_and_pipe_agree(data, size, &(source_request){.format = "wav"}) &&
             file_and_pipe_agree(data, size, &(source_request){.format = "wav", .channels = "2,1"}));
 }

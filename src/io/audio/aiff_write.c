@@ -1,4 +1,6 @@
 /* AIFF output. libsndfile adds samples to a file of an odd size, or of a few floats. */
+#include <math.h>
+
 #include "io/arrays/plain_write.h"
 #include "io/audio/chunks.h"
 #include "io/audio/output_rules.h"
@@ -6,7 +8,8 @@
 enum { MOST_HEADER_BYTES = 72, AIFC_VERSION_BYTES = 4, PLAIN_COMMON_BYTES = 18, CODE_BYTES = 6 };
 
 bool aiff_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
-    static const audio_limits limits = {"AIFF", AUDIO_MOST_CHANNELS, INT32_MAX, true, SCALAR_PCM8};
+    static const audio_limits limits = {"AIFF", AUDIO_MOST_CHANNELS, INT32_MAX, true,
+                                        true,   SCALAR_PCM8};
     return audio_plan(&limits, name, delivered, problems, plan);
 }
 
@@ -15,10 +18,11 @@ static unsigned char *store_chunk(unsigned char *at, const char *name, size_t si
 }
 
 /* As an 80-bit float, whose leading 1 is stored. */
-static unsigned char *store_rate(unsigned char *at, uint64_t rate) {
+static unsigned char *store_rate(unsigned char *at, double rate) {
     enum { BIAS = 16383 };
-    const unsigned zeros = (unsigned)__builtin_clzll(rate);
-    return store_big(store_big(at, BIAS + 63 - zeros, 2), rate << zeros, 8);
+    int exponent = 0;
+    const uint64_t digits = (uint64_t)ldexp(frexp(rate, &exponent), 64);
+    return store_big(store_big(at, (unsigned)(BIAS + exponent - 1), 2), digits, 8);
 }
 
 /* Floats need the later form, AIFC, which has a version and a code for the encoding. */
@@ -35,7 +39,7 @@ static size_t make_header(const writer *self, unsigned char *header) {
     at = store_big(at, tensor->shape[0], 2);
     at = store_big(at, tensor->shape[1], 4);
     at = store_big(at, 8 * width, 2);
-    at = store_rate(at, (uint64_t)self->request->rate);
+    at = store_rate(at, self->request->rate);
     if (is_float) {
         at = store_big(store_name(at, width == 4 ? "FL32" : "FL64"), 0, CODE_BYTES - 4);
     }

@@ -1,19 +1,16 @@
 #include "io/audio/channel_order.h"
 
 #include "io/audio/chunks.h"
-#include "io/views/view.h"
-
-enum { MOST_PLACED = 8 };
 
 /* Vorbis has one order for each number of channels. Opus says whether it uses that. */
-static bool find_ogg_order(input_file *input, size_t channels, size_t *picks, size_t *count) {
+static bool find_ogg_order(const sound_file *file, size_t channels, size_t *picks, size_t *count) {
     enum { PACKET_AT = 28, FAMILY_AT = PACKET_AT + 18, VORBIS_FAMILY = 1 };
     static const size_t orders[MOST_PLACED + 1][MOST_PLACED] = {
         [3] = {0, 2, 1},          [4] = {0, 1, 2, 3},          [5] = {0, 2, 1, 3, 4},
         [6] = {0, 2, 1, 5, 3, 4}, [7] = {0, 2, 1, 6, 5, 3, 4}, [8] = {0, 2, 1, 7, 5, 6, 3, 4}};
     unsigned char head[FAMILY_AT + 1] = {0};
     size_t got = 0;
-    if (!input_read(input, head, 0, sizeof head, &got)) {
+    if (!input_read(file->input, head, file->start, sizeof head, &got)) {
         return false;
     }
     memcpy(picks, orders[channels], sizeof orders[channels]);
@@ -42,8 +39,8 @@ static bool find_named_order(const sound_file *file, bool is_caf, size_t channel
     unsigned char code[4] = {0};
     size_t got = 0;
     int places[MOST_PLACED];
-    if (!chunk_find(file->input, is_caf ? &caf_chunks : &iff_chunks, is_caf ? "chan" : "CHAN",
-                    &named) ||
+    if (!chunk_find(file->input, is_caf ? &caf_chunks : &iff_chunks, file->start,
+                    is_caf ? "chan" : "CHAN", &named) ||
         (named.exists && !input_read(file->input, code, named.offset, sizeof code, &got))) {
         return false;
     }
@@ -62,18 +59,20 @@ static bool find_named_order(const sound_file *file, bool is_caf, size_t channel
     return true;
 }
 
-bool put_in_wav_order(const sound_file *file, const SF_INFO *info, reader **chain) {
+bool find_wav_order(const sound_file *file, const SF_INFO *info, channel_order *order) {
     const size_t channels = (size_t)info->channels;
     const int container = info->format & SF_FORMAT_TYPEMASK;
-    size_t picks[MOST_PLACED];
+    size_t *picks = order->picks;
     size_t count = 0;
+    *order = (channel_order){0};
     if (channels < 3 || channels > MOST_PLACED) {
         return true;
     }
-    if ((container == SF_FORMAT_OGG && !find_ogg_order(file->input, channels, picks, &count)) ||
+    if ((container == SF_FORMAT_OGG && !find_ogg_order(file, channels, picks, &count)) ||
         ((container == SF_FORMAT_CAF || container == SF_FORMAT_AIFF) &&
          !find_named_order(file, container == SF_FORMAT_CAF, channels, picks, &count))) {
         return false;
     }
-    return count < channels || view_picked(chain, picks, count);
+    order->count = count < channels ? 0 : count;
+    return true;
 }

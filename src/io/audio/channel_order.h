@@ -1,12 +1,17 @@
-/* Surround sound comes in WAV's order from every format: front left, right and centre, the
- * low-frequency channel, the back ones, and then the sides. */
+/* The order in which surround formats store their channels, where it is not WAV's. */
 #ifndef IO_AUDIO_CHANNEL_ORDER_H
 #define IO_AUDIO_CHANNEL_ORDER_H
 
 #include "io/audio/sound_file.h"
-#include "io/reader.h"
 
-/* For the fresh chain that decodes the open file. */
-bool put_in_wav_order(const sound_file *file, const SF_INFO *info, reader **chain);
+enum { MOST_PLACED = 8 };
+
+typedef struct {
+    size_t count; /* 0 if the channels stay as they are */
+    size_t picks[MOST_PLACED];
+} channel_order;
+
+/* The picks that put the channels of an open file in WAV's order. */
+bool find_wav_order(const sound_file *file, const SF_INFO *info, channel_order *order);
 
 #endif

@@ -10,6 +10,13 @@ const chunk_style wave64_chunks = {40, 16, 8, 8, false, true};
 const chunk_style iff_chunks = {12, 4, 4, 2, true, false};
 const chunk_style caf_chunks = {8, 4, 8, 1, true, false};
 
+bool is_among(const unsigned char *bytes, const char *names) {
+    while (*names != '\0' && !is_named(bytes, names)) {
+        names += 4;
+    }
+    return *names != '\0';
+}
+
 bool is_chunk_name(const unsigned char *bytes) {
     for (size_t i = 0; i < 4; i++) {
         if (bytes[i] < ' ' || bytes[i] > '~') {
@@ -41,8 +48,9 @@ bool chunk_peek(input_file *input, const chunk_style *style, size_t offset, chun
     return true;
 }
 
-bool chunk_find(input_file *input, const chunk_style *style, const char *name, chunk *found) {
-    found->next = style->first;
+bool chunk_find(input_file *input, const chunk_style *style, size_t start, const char *name,
+                chunk *found) {
+    found->next = start + style->first;
     for (size_t count = 0; count < MOST_CHUNKS; count++) {
         if (!chunk_peek(input, style, found->next, found)) {
             return false;
@@ -53,4 +61,12 @@ bool chunk_find(input_file *input, const chunk_style *style, const char *name, c
     }
     found->exists = false;
     return true;
+}
+
+bool chunk_move_on(input_file *input, size_t offset, bool *is_reached) {
+    unsigned char none = 0;
+    size_t got = 0;
+    const bool moved = input_read(input, &none, offset, 0, &got);
+    *is_reached = input->is_seekable ? offset <= input->size : offset == input->ahead_offset;
+    return moved;
 }

@@ -30,12 +30,19 @@ typedef struct {
 
 bool chunk_peek(input_file *input, const chunk_style *style, size_t offset, chunk *found);
 
-/* The first chunk of that name in a seekable input. */
-bool chunk_find(input_file *input, const chunk_style *style, const char *name, chunk *found);
+/* The first chunk of that name in the file at `start` of a seekable input. */
+bool chunk_find(input_file *input, const chunk_style *style, size_t start, const char *name,
+                chunk *found);
+
+/* Lets a pipe forget all before `offset`. *is_reached is false if the input ends before it. */
+bool chunk_move_on(input_file *input, size_t offset, bool *is_reached);
 
 static inline bool is_named(const unsigned char *bytes, const char *name) {
     return memcmp(bytes, name, 4) == 0;
 }
+
+/* `names` are four letters each, with nothing between. */
+bool is_among(const unsigned char *bytes, const char *names);
 
 /* Whether four bytes could be the name of a chunk. */
 bool is_chunk_name(const unsigned char *bytes);

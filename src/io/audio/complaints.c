@@ -16,10 +16,34 @@ void warn_of_early_end(const input_file *input, size_t frames, size_t declared) 
                 input->file.name, frames, declared);
 }
 
-void warn_of_joined(const input_file *input) {
-    report_warn(input->file.report,
-                "%s: it holds several files one after another, and only the first is read",
+void warn_of_cut(const input_file *input, size_t frames) {
+    report_warn(input->file.report, "%s: the audio ends early, after %zu samples", input->file.name,
+                frames);
+}
+
+void warn_of_half_a_sample(const input_file *input) {
+    report_warn(input->file.report, "%s: the audio ends early, in the middle of a sample",
                 input->file.name);
+}
+
+void warn_of_stale_size(const input_file *input) {
+    report_warn(input->file.report,
+                "%s: more samples follow those that its header declares, and they are read too",
+                input->file.name);
+}
+
+void warn_of_stray_bytes(const input_file *input, size_t offset) {
+    report_warn(input->file.report,
+                "%s: the data after its audio, from byte %zu on, is no sound, and is left out",
+                input->file.name, offset);
+    input_leave_out(input, "the data after its audio");
+}
+
+bool refuse_damage(const input_file *input, size_t offset) {
+    return input_fail(input,
+                      "it is damaged near byte %zu, so sound may be missing and all later times "
+                      "wrong; to read what is left, " DECODE_ELSEWHERE,
+                      offset);
 }
 
 static bool refuse_by_name(const input_file *input, const char *name) {
@@ -63,12 +87,12 @@ static bool refuse_flac(const input_file *input, const unsigned char *head) {
 }
 
 /* CAF and AIFF name their encoding by four letters, `at` bytes into a chunk. */
-static bool refuse_lettered(input_file *input, const char *container, const chunk_style *style,
-                            const char *name, size_t at) {
+static bool refuse_lettered(input_file *input, size_t start, const char *container,
+                            const chunk_style *style, const char *name, size_t at) {
     chunk found;
     unsigned char code[5] = {0};
     size_t got = 0;
-    if (!chunk_find(input, style, name, &found) ||
+    if (!chunk_find(input, style, start, name, &found) ||
         (found.size >= at + 4 && found.exists &&
          !input_read(input, code, found.offset + at, 4, &got))) {
         return false;
@@ -95,10 +119,10 @@ bool refuse_encoding(input_file *input, const wav_contents *wav, size_t start) {
         return refuse_flac(input, head);
     }
     if (is_named(head, "caff")) {
-        return refuse_lettered(input, "CAF", &caf_chunks, "desc", 8);
+        return refuse_lettered(input, start, "CAF", &caf_chunks, "desc", 8);
     }
     if (is_named(head, "FORM") && head[8] == 'A') {
-        return refuse_lettered(input, "AIFF", &iff_chunks, "COMM", 18);
+        return refuse_lettered(input, start, "AIFF", &iff_chunks, "COMM", 18);
     }
     const unsigned char *packet = head + OGG_PACKET_AT;
     const char *in_ogg = is_named(packet, "\177FLA")   ? "FLAC in Ogg"

@@ -22,7 +22,8 @@ void *decoder_push(source_file *from, size_t size, bool (*decode)(decoder *self)
 /* MP3 and the other MPEG layers, in those bytes of the input. */
 bool mpeg_open(source_file *from, size_t start, size_t end);
 
-/* What libsndfile knows, up to `end`. The file's own header is at `start`, after any tags. */
-bool sound_open(source_file *from, const wav_contents *wav, size_t start, size_t end);
+/* What libsndfile knows. The file's own header is at `start`, after any tags. *wav is set to what
+ * that says, if it is a WAV's. */
+bool sound_open(source_file *from, size_t start, wav_contents *wav);
 
 #endif

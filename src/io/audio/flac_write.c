@@ -78,7 +78,7 @@ bool flac_writer_open(const writer *model, writer **opened) {
 }
 
 bool flac_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
-    static const audio_limits limits = {"FLAC", 8, 655350, false, SCALAR_PCM8};
+    static const audio_limits limits = {"FLAC", 8, 655350, false, false, SCALAR_PCM8};
     if (!audio_plan(&limits, name, delivered, problems, plan)) {
         return false;
     }

@@ -7,6 +7,7 @@
 #include "base/checked.h"
 #include "io/audio/complaints.h"
 #include "io/audio/decoder.h"
+#include "io/audio/joined.h"
 #include "io/audio/tags.h"
 
 enum { FRAME_HEADER_BYTES = 4, LONGEST_FRAME = 4096, TRUSTED_RUN = 8, MOST_JUNK = 1 << 16 };
@@ -22,7 +23,6 @@ typedef struct {
     mpeg_format format;
     size_t end;
     bool failed; /* a read did, and the report has the cause */
-    size_t damaged_bytes;
 
     size_t track_start;
     size_t position;
@@ -115,50 +115,54 @@ static bool open_track(mpeg_reader *self, size_t offset, size_t limit, mpeg_form
     return !self->failed;
 }
 
-/* Counts what lies between two offsets and is no tag. */
-static bool count_damage(mpeg_reader *self, size_t from, size_t to) {
-    if (from < to && !tags_skip(self->base.base.input, &from)) {
-        return false;
-    }
-    self->damaged_bytes += to - size_min(from, to);
-    return true;
-}
-
-static void finish(mpeg_reader *self) {
+/* What follows the last track, from `offset` on, where the bytes are `head`. */
+static bool judge_rest(const mpeg_reader *self, size_t offset, const unsigned char *head,
+                       bool is_sized) {
     const input_file *input = self->base.base.input;
-    self->base.ended = true;
-    if (self->damaged_bytes > 0) {
-        report_warn(input->file.report,
-                    "%s: %zu bytes among its MPEG frames are damaged, and their sound is left out",
-                    input->file.name, self->damaged_bytes);
+    if (self->end - offset >= LONGEST_FRAME) {
+        if (!is_sized) {
+            return refuse_damage(input, offset);
+        }
+        warn_of_stray_bytes(input, offset);
+    } else if (head[0] != 0xFF) {
+        input_leave_out(input, "the data after its audio");
+    } else if (!is_sized) {
+        warn_of_cut(input, self->base.first / (size_t)self->format.channels);
     }
+    return true;
 }
 
 static bool open_next_track(mpeg_reader *self) {
-    const input_file *input = self->base.base.input;
-    if (self->track_samples < self->declared_samples) {
-        warn_of_early_end(input, self->track_samples, self->declared_samples);
-    }
-    const size_t last = size_max(self->frame_end, self->track_start + FRAME_HEADER_BYTES);
+    input_file *input = self->base.base.input;
+    const size_t samples = self->track_samples;
+    const size_t declared = self->declared_samples;
+    size_t last = size_max(self->frame_end, self->track_start + FRAME_HEADER_BYTES);
+    unsigned char head[JOINED_HEAD_BYTES] = {0};
+    size_t got = 0;
     mpeg_format format = {0};
+    if (!tags_skip(input, &last) || !input_read(input, head, last, sizeof head, &got)) {
+        return false;
+    }
+    if (last < self->end && joined_starts(head, got)) {
+        return joined_refuse(input, last);
+    }
     if (!open_track(self, last, SIZE_MAX, &format)) {
         return false;
     }
-    if (format.rate == self->format.rate && format.channels == self->format.channels) {
-        return count_damage(self, last, self->track_start);
+    /* Only a track that has all its declared samples shows that a gap after it held none. */
+    const bool is_whole = declared > 0 && samples >= declared;
+    if (format.rate != 0 && self->track_start > last && !is_whole) {
+        return refuse_damage(input, last);
     }
-    if (format.rate != 0) {
-        report_warn(
-            input->file.report,
-            "%s: after %zu samples it goes on with %d channel%s at %ld Hz, and that rest is "
-            "left out; to resample it, " DECODE_ELSEWHERE,
-            input->file.name, self->base.first / (size_t)self->format.channels, format.channels,
-            format.channels == 1 ? "" : "s", format.rate);
-    } else if (self->end > LONGEST_FRAME && !count_damage(self, last, self->end - LONGEST_FRAME)) {
-        return false; /* a captured stream ends inside a frame, and that is no damage */
+    if (format.rate != 0 &&
+        (format.rate != self->format.rate || format.channels != self->format.channels)) {
+        return joined_refuse(input, self->track_start);
     }
-    finish(self);
-    return true;
+    if (samples < declared) {
+        warn_of_early_end(input, samples, declared);
+    }
+    self->base.ended = format.rate == 0;
+    return !self->base.ended || last >= self->end || judge_rest(self, last, head, declared > 0);
 }
 
 static bool decode_more(decoder *base) {
@@ -174,8 +178,14 @@ static bool decode_more(decoder *base) {
         return open_next_track(self);
     }
     const size_t frame_start = self->track_start + (size_t)mpg123_framepos(self->handle);
-    if (self->frame_end != 0 && !count_damage(self, self->frame_end, frame_start)) {
-        return false;
+    if (self->frame_end != 0 && frame_start > self->frame_end) {
+        size_t after_tags = self->frame_end;
+        if (!tags_skip(base->base.input, &after_tags)) {
+            return false;
+        }
+        if (after_tags < frame_start) {
+            return refuse_damage(base->base.input, after_tags);
+        }
     }
     self->frame_end = self->position;
     base->held = samples;

@@ -64,23 +64,27 @@ static bool check_channels(const audio_limits *limits, const char *name, const l
                        limits->name);
 }
 
-static bool round_rate(const audio_limits *limits, const char *name, report *problems,
-                       sink_plan *plan) {
+bool is_whole_rate(double rate) {
+    return fabs(round(rate) - rate) <= 1e-9 * rate;
+}
+
+static bool settle_rate(const audio_limits *limits, const char *name, report *problems,
+                        sink_plan *plan) {
     const double rate = plan->request.rate;
     if (rate <= 0) {
         return report_fail(problems, "%s: audio needs a sample rate; give --rate or --like", name);
     }
-    plan->request.rate = round(rate);
+    plan->request.rate = is_whole_rate(rate) ? round(rate) : rate;
     if (plan->request.rate < 1 || plan->request.rate > limits->most_rate) {
-        return report_fail(
-            problems, "%s: %s cannot hold a --rate of %.10g Hz, only 1 to %.10g; write %s", name,
-            limits->name, rate, limits->most_rate,
-            plan->request.rate >= 1 && plan->request.rate <= INT32_MAX ? "WAV" : ".npy");
+        return report_fail(problems,
+                           "%s: %s cannot hold a --rate of %.10g Hz, only 1 to %.10g; write WAV",
+                           name, limits->name, rate, limits->most_rate);
     }
-    if (fabs(plan->request.rate - rate) > 1e-9 * rate) {
-        report_warn(problems, "%s: the rate of %.10g Hz is rounded to a whole number", name, rate);
-    }
-    return true;
+    return limits->has_exact_rate || is_whole_rate(rate) ||
+           report_fail(problems,
+                       "%s: %s holds only whole rates, and this is %.10g Hz; write WAV, or "
+                       "use 'fftk resample --out-rate %.0f'",
+                       name, limits->name, rate, round(rate));
 }
 
 bool audio_plan(const audio_limits *limits, const char *name, const layout *delivered,
@@ -89,5 +93,5 @@ bool audio_plan(const audio_limits *limits, const char *name, const layout *deli
            settle_pairs(name, delivered->type, problems, plan) &&
            sink_plan_check_columns(name, "audio", delivered, problems, plan) &&
            check_channels(limits, name, delivered, problems, plan) &&
-           round_rate(limits, name, problems, plan);
+           settle_rate(limits, name, problems, plan);
 }

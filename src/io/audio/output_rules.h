@@ -11,10 +11,14 @@ typedef struct {
     size_t most_channels;
     double most_rate;
     bool has_wide_samples; /* pcm32, float32 and float64 */
+    bool has_exact_rate;   /* or else only whole ones */
     scalar_type byte_type; /* its 8-bit samples, signed or not */
 } audio_limits;
 
-/* Settles the plan's types, and rounds its rate to one that the format holds. */
+/* Whether a rate is a whole number, but for the error of the arithmetic that gave it. */
+bool is_whole_rate(double rate);
+
+/* Settles the plan's types and its rate, or fails if the format cannot hold them. */
 bool audio_plan(const audio_limits *limits, const char *name, const layout *delivered,
                 report *problems, sink_plan *plan);
 

@@ -162,10 +162,23 @@ static bool apply_body(source_file *from, const unsigned char *body, size_t size
     if (header_rate == from->info.rate && channels == count_signals(&from->chain->layout)) {
         return apply_fields(from, body, size);
     }
+    /* The header alone is right only if the chunk added nothing to the numbers. */
+    if ((load_little(body + AT_FLAGS, 2) & IS_COMPLEX) != 0 ||
+        load_double(body + AT_RATE) != header_rate || load_double(body + AT_CENTER) != 0) {
+        return input_fail(&from->input,
+                          "its '" SIGNAL_CHUNK_NAME
+                          "' chunk was written for %zu channel%s at %.10g Hz, and "
+                          "another program has changed the file since; " WAY_OUT
+                          ", for --rate, --in-pairs and --center-freq to describe",
+                          channels, channels == 1 ? "" : "s", header_rate);
+    }
     report_warn(from->limits->report,
                 "%s: its '" SIGNAL_CHUNK_NAME "' chunk is ignored: it was written for %zu "
                 "channel%s at %.10g Hz, and another program has changed the file since",
                 from->info.name, channels, channels == 1 ? "" : "s", header_rate);
+    if ((load_little(body + AT_FLAGS, 2) & (HAS_NAMES | HAS_UNITS)) != 0) {
+        input_leave_out(&from->input, "its names and units");
+    }
     return true;
 }
 

@@ -8,11 +8,13 @@
 
 static sf_count_t get_length(void *context) {
     const sound_file *file = context;
-    return (sf_count_t)(file->input != NULL ? file->end : output_size(file->output));
+    return (sf_count_t)(file->input != NULL ? file->end - size_min(file->start, file->end)
+                                            : output_size(file->output));
 }
 
 static sf_count_t tell(void *context) {
-    return (sf_count_t)((const sound_file *)context)->position;
+    const sound_file *file = context;
+    return (sf_count_t)(file->position - file->start);
 }
 
 static sf_count_t seek(sf_count_t offset, int whence, void *context) {
@@ -23,7 +25,8 @@ static sf_count_t seek(sf_count_t offset, int whence, void *context) {
     if (__builtin_add_overflow(from, offset, &position) || position < 0) {
         return -1;
     }
-    ((sound_file *)context)->position = (size_t)position;
+    sound_file *file = context;
+    file->position = size_add(file->start, (size_t)position);
     return position;
 }
 
@@ -71,6 +74,7 @@ bool sound_file_open(sound_file *file, SF_INFO *info, report *problems) {
         file->failed = true;
         return report_no_memory(problems);
     }
+    file->position = file->start;
     SF_VIRTUAL_IO calls = {get_length, seek, read_bytes, write_bytes, tell};
     file->handle = sf_open_virtual(&calls, file->input != NULL ? SFM_READ : SFM_WRITE, info, file);
     return file->handle != NULL;

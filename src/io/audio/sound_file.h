@@ -16,10 +16,11 @@ typedef struct {
     size_t patch_offset;
     size_t patch_width;
     unsigned char patch[8];
-    size_t end; /* and it is to see nothing from here on */
+    size_t start; /* and it is to see only the bytes from here… */
+    size_t end;   /* …to here */
 
-    size_t position;
-    bool failed; /* a read or write did, and the report has the cause */
+    size_t position; /* in the input, not from `start` */
+    bool failed;     /* a read or write did, and the report has the cause */
     SNDFILE *handle;
 } sound_file;
 

@@ -46,6 +46,9 @@ bool tags_skip(input_file *input, size_t *offset) {
             return false;
         }
         size = tag_size(head);
+        if (size > 0) {
+            input_leave_out(input, "its tags");
+        }
     }
     return true;
 }
@@ -57,6 +60,7 @@ static bool read_before(input_file *input, size_t end, size_t distance, unsigned
 }
 
 bool tags_trim(input_file *input, size_t *end) {
+    const size_t given = *end;
     unsigned char head[TAG_HEAD_BYTES] = {0};
     if (!read_before(input, *end, ID3V1_BYTES, head)) {
         return false;
@@ -69,6 +73,9 @@ bool tags_trim(input_file *input, size_t *end) {
     }
     if (is_ape(head) && ape_size(head) <= *end) {
         *end -= ape_size(head);
+    }
+    if (*end < given) {
+        input_leave_out(input, "its tags");
     }
     return true;
 }

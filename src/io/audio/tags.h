@@ -1,4 +1,5 @@
-/* The ID3 and APE tags that programs put before and after audio of any format. */
+/* The ID3 and APE tags that programs put before and after audio of any format. Those that are
+ * passed are left out, in the sense of input_leave_out. */
 #ifndef IO_AUDIO_TAGS_H
 #define IO_AUDIO_TAGS_H
 

@@ -5,20 +5,12 @@
 
 #include "base/checked.h"
 #include "io/audio/chunks.h"
+#include "io/audio/metadata.h"
 #include "io/audio/riff.h"
 #include "io/audio/signal_chunk.h"
 #include "io/files/bytes.h"
 
-enum {
-    TAG_EXTENSIBLE = 0xFFFE,
-    EXTENSIBLE_FORMAT_BYTES = 40,
-    RADIO_BYTES = 4096,
-    RADIO_CENTER_AT = 32
-};
-
-/* What follows the format tag in the identifier of an extensible format. */
-static const unsigned char guid_tail[] = {0, 0, 0,    0, 0x10, 0,    0x80,
-                                          0, 0, 0xAA, 0, 0x38, 0x9B, 0x71};
+enum { RADIO_BYTES = 4096, RADIO_CENTER_AT = 32, SPEAKERS_AT = 20, WAVE64_SIZE_AT = 16 };
 
 static const struct {
     unsigned tag;
@@ -41,7 +33,7 @@ typedef struct {
 static void read_format(const unsigned char *body, size_t size, wav_contents *found) {
     found->tag = (unsigned)load_little(body, 2);
     if (found->tag == TAG_EXTENSIBLE && size >= EXTENSIBLE_FORMAT_BYTES &&
-        memcmp(body + 26, guid_tail, sizeof guid_tail) == 0) {
+        memcmp(body + 26, GUID_TAIL, GUID_TAIL_BYTES) == 0) {
         found->tag = (unsigned)load_little(body + 24, 2);
     }
     found->channels = (size_t)load_little(body + 2, 2);
@@ -63,6 +55,14 @@ static void read_format(const unsigned char *body, size_t size, wav_contents *fo
         found->refusal = "its 24-bit samples take 4 bytes, and WAV does not say which three "
                          "count; with arecord, use -f S24_3LE or S32_LE, or else read it as "
                          "raw with --in-dtype int32";
+    }
+}
+
+static void note_speakers(const input_file *input, const unsigned char *body, size_t channels) {
+    const uint64_t speakers = load_little(body + SPEAKERS_AT, 4);
+    if (load_little(body, 2) == TAG_EXTENSIBLE && channels > 2 && speakers != 0 &&
+        speakers != usual_speakers(channels)) {
+        input_leave_out(input, "the places of its speakers");
     }
 }
 
@@ -97,6 +97,7 @@ static bool read_chunk(header *in, const chunk *piece) {
         found->refusal = cut_short;
     } else if (is_named(piece->name, "fmt ") && size >= PLAIN_FORMAT_BYTES) {
         read_format(body, size, found);
+        note_speakers(in->input, body, found->channels);
     } else if (is_named(piece->name, "ds64") && size >= DS64_BYTES) {
         in->riff_size = load_little(body, 8);
         in->data_size = load_little(body + 8, 8);
@@ -111,6 +112,15 @@ static bool read_chunk(header *in, const chunk *piece) {
         found->center_frequency = radio_center(body, size);
     }
     return true;
+}
+
+bool wav_read_description(input_file *input, const chunk *piece, wav_contents *wav) {
+    return read_chunk(&(header){.input = input, .found = wav}, piece) &&
+           (wav->refusal == NULL ||
+            input_fail(input,
+                       "its '%.4s' chunk is cut short; a copy made by 'sox FILE COPY.wav' "
+                       "has the samples without the chunk",
+                       (const char *)piece->name));
 }
 
 /* What writers put where they cannot know the size: SoX rounds its number down to whole frames,
@@ -145,6 +155,7 @@ static bool decide_riff_size(header *in, const chunk *data) {
             in->data_size > 0 || (is_chunk_name(next.name) && next.size <= riff_end - next_end);
     }
     found->data = (byte_range){data->offset, is_real ? (size_t)in->data_size : SIZE_MAX};
+    found->file_end = is_real && !is_placeholder(in->riff_size, 1) ? riff_end : 0;
     return true;
 }
 
@@ -152,6 +163,9 @@ static bool decide_wave64_size(const header *in, const chunk *data) {
     wav_contents *found = in->found;
     const bool is_real = data->size > 0 && data->size < (uint64_t)1 << 62;
     found->data = (byte_range){data->offset, is_real ? (size_t)data->size : SIZE_MAX};
+    found->size_field = (byte_range){data->offset - 8, 8};
+    found->file_end =
+        in->riff_size < (uint64_t)1 << 62 ? size_add(in->start, (size_t)in->riff_size) : 0;
     /* ffmpeg counts the padding as data. */
     const size_t stated = size_mul((size_t)in->fact_frames, found->frame_bytes);
     if (is_real && found->is_plain && stated > 0 && stated < data->size &&
@@ -169,21 +183,13 @@ static bool decide_wave64_size(const header *in, const chunk *data) {
     return true;
 }
 
-bool wav_move_on(input_file *input, size_t offset, bool *is_reached) {
-    unsigned char none = 0;
-    size_t got = 0;
-    const bool moved = input_read(input, &none, offset, 0, &got);
-    *is_reached = input->is_seekable ? offset <= input->size : offset == input->ahead_offset;
-    return moved;
-}
-
 static bool walk_chunks(header *in) {
     wav_contents *found = in->found;
     const chunk_style *style = found->is_wave64 ? &wave64_chunks : &riff_chunks;
     chunk piece = {.next = in->start + style->first};
     for (size_t count = 0; count < MOST_CHUNKS && found->refusal == NULL; count++) {
         bool is_reached = true;
-        if ((in->start > 0 && !wav_move_on(in->input, piece.next, &is_reached)) ||
+        if ((in->start > 0 && !chunk_move_on(in->input, piece.next, &is_reached)) ||
             (is_reached && !chunk_peek(in->input, style, piece.next, &piece))) {
             return false;
         }
@@ -193,10 +199,11 @@ static bool walk_chunks(header *in) {
             return found->is_wave64 ? decide_wave64_size(in, &piece) : decide_riff_size(in, &piece);
         } else if (!found->is_wave64 && !is_chunk_name(piece.name)) {
             break; /* libsndfile knows the ways of more broken writers */
-        } else if (!read_chunk(in, &piece)) {
+        } else if (!read_chunk(in, &piece) || !metadata_note_chunk(in->input, &piece)) {
             return false;
         }
     }
+    found->is_cut = found->refusal == cut_short;
     found->is_plain = false;
     return true;
 }
@@ -219,18 +226,20 @@ bool wav_starts(const unsigned char *bytes, size_t count) {
 }
 
 bool wav_inspect_later(input_file *input, size_t offset, wav_contents *found) {
-    unsigned char head[WAV_MAGIC_BYTES];
+    unsigned char head[WAVE64_SIZE_AT + 8] = {0};
     size_t got = 0;
     *found = (wav_contents){.frame_bytes = 1};
     if (!input_peek(input, head, offset, sizeof head, &got)) {
         return false;
     }
-    if (got < sizeof head || !wav_starts(head, got)) {
+    if (got < WAV_MAGIC_BYTES || !wav_starts(head, got)) {
         return true;
     }
     found->is_wave64 = is_named(head, "riff");
-    return walk_chunks(&(header){
-        .input = input, .start = offset, .riff_size = load_little(head + 4, 4), .found = found});
+    const uint64_t size =
+        found->is_wave64 ? load_little(head + WAVE64_SIZE_AT, 8) : load_little(head + 4, 4);
+    return walk_chunks(
+        &(header){.input = input, .start = offset, .riff_size = size, .found = found});
 }
 
 bool wav_inspect(input_file *input, wav_contents *found) {

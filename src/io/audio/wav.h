@@ -4,6 +4,7 @@
 #define IO_AUDIO_WAV_H
 
 #include "io/arrays/payload.h"
+#include "io/audio/chunks.h"
 
 typedef struct {
     size_t offset; /* 0 if there is no such range */
@@ -12,6 +13,7 @@ typedef struct {
 
 typedef struct {
     const char *refusal; /* why it cannot be read, or NULL */
+    bool is_cut;         /* before its samples, which is then the refusal */
     bool is_wave64;
     bool is_plain; /* PCM or float, so that the samples need no decoder */
     unsigned tag;  /* of the encoding */
@@ -23,6 +25,7 @@ typedef struct {
 
     byte_range data;       /* of size SIZE_MAX if the writer did not know it */
     byte_range size_field; /* where that size is declared */
+    size_t file_end;       /* as declared, or 0 */
 
     byte_range signal; /* the body of fftk's own chunk */
     uint64_t signal_checksum;
@@ -41,11 +44,12 @@ bool wav_inspect(input_file *input, wav_contents *found);
 /* For a header that follows other data. A pipe forgets all up to its samples. */
 bool wav_inspect_later(input_file *input, size_t offset, wav_contents *found);
 
-/* Lets a pipe forget all before `offset`. *is_reached is false if the input ends before it. */
-bool wav_move_on(input_file *input, size_t offset, bool *is_reached);
+/* Takes in fftk's own chunk or an `auxi` chunk, from after the samples of a seekable input. */
+bool wav_read_description(input_file *input, const chunk *piece, wav_contents *wav);
 
-/* Reads plain samples, and those of the WAVs that follow them in the input. */
-bool wav_open_plain(source_file *from, const wav_contents *first);
+/* Reads plain samples, and those of the WAVs that follow them in the input. `first` gains the
+ * description that follows its samples. */
+bool wav_open_plain(source_file *from, wav_contents *first);
 
 enum { WAV_MOST_WRITTEN = 128 }; /* and the chunk of a signal */
 

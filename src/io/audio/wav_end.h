@@ -13,11 +13,14 @@ enum { WAV_SEARCH_BYTES = 1 << 16 }; /* no frame is longer */
 bool wav_search_end(input_file *input, wav_contents *wav, size_t searched, size_t count,
                     unsigned char *block);
 
-/* In a seekable input: makes the size of the data known, if it is not. */
+/* Makes a known size unknown, if samples follow it. A pipe must stand at the last whole frame. */
+bool wav_drop_stale_size(input_file *input, wav_contents *wav);
+
+/* In a seekable input: makes the size of the data the true one. */
 bool wav_find_end(input_file *input, wav_contents *wav);
 
-/* Passes the chunks and tags after the data, and warns of anything else. *header is the offset of
- * the WAV that follows, or 0. */
-bool wav_find_next(input_file *input, const wav_contents *wav, size_t *header);
+/* Passes the chunks and tags after the data, and takes in those that describe it. *header is the
+ * offset of the file that follows, or 0. */
+bool wav_find_next(input_file *input, wav_contents *wav, size_t *header);
 
 #endif

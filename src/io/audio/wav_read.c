@@ -4,6 +4,7 @@
 
 #include "base/checked.h"
 #include "io/audio/complaints.h"
+#include "io/audio/joined.h"
 #include "io/audio/wav_end.h"
 #include "tensor/convert.h"
 
@@ -17,6 +18,7 @@ typedef struct {
     reader base;
     wav_contents part; /* the latest */
     size_t place;      /* of its first sample */
+    size_t start;      /* of its header */
     bool ended;
 
     part_start *parts; /* in a file */
@@ -53,19 +55,30 @@ static bool end_part(wav_reader *self, size_t present) {
         warn_of_early_end(input, self->place / frame_bytes, declared / frame_bytes);
         return true;
     }
-    if (!wav_find_next(input, &self->part, &header) ||
-        (header != 0 && !wav_inspect_later(input, header, &next))) {
+    const wav_contents before = self->part;
+    if (!wav_find_next(input, &self->part, &header)) {
         return false;
     }
-    if (header != 0 && continues(&self->part, &next)) {
-        self->part = next;
-        self->ended = false;
-    } else if (header != 0) {
-        report_warn(input->file.report,
-                    "%s: after %zu samples comes another WAV, at byte %zu, which is left out: it "
-                    "is cut short, or has another rate, encoding, channel count or description",
-                    input->file.name, self->place / frame_bytes, header);
+    if (self->start > 0 && !continues(&before, &self->part)) {
+        return joined_refuse(input, self->start);
     }
+    if (header == 0) {
+        return true;
+    }
+    if (!wav_inspect_later(input, header, &next)) {
+        return false;
+    }
+    if (next.is_cut) {
+        warn_of_cut(input, self->place / frame_bytes);
+        input_leave_out(input, "the header after its audio");
+        return true;
+    }
+    if (!continues(&self->part, &next)) {
+        return joined_refuse(input, header);
+    }
+    self->part = next;
+    self->start = header;
+    self->ended = false;
     return true;
 }
 
@@ -145,6 +158,16 @@ static bool count_readable(wav_reader *self, size_t wanted, size_t *readable) {
     return true;
 }
 
+/* In a pipe: ends the latest part, unless its samples go on past the size that it declares. */
+static bool reach_end(wav_reader *self) {
+    if (self->taken == whole_frames(self, self->part.data.size) &&
+        !wav_drop_stale_size(self->base.input, &self->part)) {
+        return false;
+    }
+    self->searched = self->taken;
+    return self->part.data.size == SIZE_MAX || end_part(self, self->taken);
+}
+
 /* Takes the next bytes of the signal, or skips them if `bytes` is NULL. */
 static bool take(wav_reader *self, unsigned char *bytes, size_t count, size_t *got) {
     for (*got = 0; *got < count && !self->ended;) {
@@ -162,7 +185,7 @@ static bool take(wav_reader *self, unsigned char *bytes, size_t count, size_t *g
         }
         self->taken += step;
         *got += step;
-        if (ends && !end_part(self, self->taken)) {
+        if (ends && !reach_end(self)) {
             return false;
         }
     }
@@ -190,7 +213,7 @@ static void release_parts(reader *base) {
     free(((wav_reader *)base)->parts);
 }
 
-bool wav_open_plain(source_file *from, const wav_contents *first) {
+bool wav_open_plain(source_file *from, wav_contents *first) {
     const bool is_seekable = from->input.is_seekable;
     wav_reader *self = reader_push(&from->chain, &from->input,
                                    sizeof *self + (is_seekable ? 0U : WAV_SEARCH_BYTES));
@@ -205,5 +228,9 @@ bool wav_open_plain(source_file *from, const wav_contents *first) {
     from->payload_offset = first->data.offset;
     from->slice_bytes = first->frame_bytes;
     from->info.rate = first->rate;
-    return !is_seekable || list_parts(self);
+    if (is_seekable && !list_parts(self)) {
+        return false;
+    }
+    *first = self->part; /* all parts have one description */
+    return true;
 }

@@ -11,7 +11,8 @@
 #include "io/audio/wav.h"
 #include "io/files/bytes.h"
 
-static const audio_limits wav_limits = {"WAV", AUDIO_MOST_CHANNELS, INT32_MAX, true, SCALAR_PCMU8};
+static const audio_limits wav_limits = {"WAV", AUDIO_MOST_CHANNELS, INT32_MAX, true,
+                                        false, SCALAR_PCMU8};
 
 static uint32_t header_rate(double rate) {
     return (uint32_t)fmin(fmax(round(rate), 1), wav_limits.most_rate);
@@ -49,15 +50,18 @@ static void settle_signal(const char *name, const layout *delivered, report *pro
 
 bool wav_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
     sink_request *request = &plan->request;
-    if (request->signal == NULL) {
+    const double rate =
+        request->rate > 0 || request->signal == NULL ? request->rate : plan->signal.rate;
+    if (request->signal != NULL) {
+        request->pairs = true;
+        if (!request->has_encoding && dtype_kind(delivered->type) != KIND_INTEGER) {
+            request->has_encoding = true;
+            request->encoding = dtype_working(dtype_precision(delivered->type), false).part;
+        }
+    } else if (rate <= 0 || (is_whole_rate(rate) && rate <= wav_limits.most_rate)) {
         return audio_plan(&wav_limits, name, delivered, problems, plan);
     }
-    request->pairs = true;
-    if (!request->has_encoding && dtype_kind(delivered->type) != KIND_INTEGER) {
-        request->has_encoding = true;
-        request->encoding = dtype_working(dtype_precision(delivered->type), false).part;
-    }
-    const double rate = request->rate > 0 ? request->rate : plan->signal.rate;
+    request->signal = &plan->signal; /* for its exact rate, if for nothing else */
     request->rate = rate > 0 ? header_rate(rate) : 0;
     if (!audio_plan(&wav_limits, name, delivered, problems, plan)) {
         return false;
@@ -74,12 +78,38 @@ static unsigned char *store_chunk(unsigned char *at, const char *name, uint64_t 
 /* Formats other than PCM have an extension size, here 0, and a chunk with their length. */
 enum { FLOAT_EXTRA_BYTES = 2 + CHUNK_HEADER_BYTES + 4 };
 
+/* The plain form is not defined for integers of more bits or channels. */
+static bool is_extensible(const layout *tensor) {
+    return dtype_kind(tensor->type) != KIND_FLOAT &&
+           (dtype_size(tensor->type) > 2 || layout_slice_elements(tensor) > 2);
+}
+
+/* All that store_format writes after the plain form. */
+static size_t extra_format_bytes(const layout *tensor) {
+    return is_extensible(tensor)                    ? EXTENSIBLE_FORMAT_BYTES - PLAIN_FORMAT_BYTES
+           : dtype_kind(tensor->type) == KIND_FLOAT ? FLOAT_EXTRA_BYTES
+                                                    : 0U;
+}
+
+static unsigned char *store_extension(unsigned char *at, size_t channels, size_t width) {
+    at = store_little(at, EXTENSIBLE_FORMAT_BYTES - PLAIN_FORMAT_BYTES - 2, 2);
+    at = store_little(at, 8 * width, 2); /* the bits that count */
+    at = store_little(at, usual_speakers(channels), 4);
+    at = store_little(at, TAG_PCM, 2);
+    memcpy(at, GUID_TAIL, GUID_TAIL_BYTES);
+    return at + GUID_TAIL_BYTES;
+}
+
 static unsigned char *store_format(unsigned char *at, const layout *tensor, uint32_t rate) {
     const bool is_float = dtype_kind(tensor->type) == KIND_FLOAT;
     const size_t channels = layout_slice_elements(tensor);
     const size_t width = dtype_size(tensor->type);
-    at = store_chunk(at, "fmt ", PLAIN_FORMAT_BYTES + (is_float ? 2U : 0U));
-    at = store_little(at, is_float ? TAG_FLOAT : TAG_PCM, 2);
+    at = store_chunk(at, "fmt ", PLAIN_FORMAT_BYTES + (is_float ? 2U : extra_format_bytes(tensor)));
+    at = store_little(at,
+                      is_float                ? TAG_FLOAT
+                      : is_extensible(tensor) ? TAG_EXTENSIBLE
+                                              : TAG_PCM,
+                      2);
     at = store_little(at, channels, 2);
     at = store_little(at, rate, 4);
     at = store_little(at, size_min(rate * channels * width, UINT32_MAX), 4);
@@ -89,7 +119,7 @@ static unsigned char *store_format(unsigned char *at, const layout *tensor, uint
         at = store_chunk(store_little(at, 0, 2), "fact", 4);
         at = store_little(at, size_min(tensor->shape[tensor->rank - 1], UINT32_MAX), 4);
     }
-    return at;
+    return is_extensible(tensor) ? store_extension(at, channels, width) : at;
 }
 
 static size_t own_chunk_bytes(const source_info *signal) {
@@ -100,8 +130,7 @@ size_t wav_write_header(const layout *tensor, uint32_t rate, const source_info *
                         unsigned char *header) {
     const size_t data_size = layout_bytes(tensor);
     const size_t overhead = 4 + 2 * CHUNK_HEADER_BYTES + PLAIN_FORMAT_BYTES +
-                            own_chunk_bytes(signal) +
-                            (dtype_kind(tensor->type) == KIND_FLOAT ? FLOAT_EXTRA_BYTES : 0U);
+                            own_chunk_bytes(signal) + extra_format_bytes(tensor);
     const size_t riff_size = size_add(data_size, overhead + data_size % 2);
     const bool is_large = layout_is_known(tensor) && riff_size >= UINT32_MAX;
     unsigned char *at =

@@ -63,6 +63,19 @@ def write_lossless() -> None:
     encode("signed8.aiff", "sox -D {0} --comment x -b 8 {1}", ramp)
 
 
+def write_containers() -> None:
+    ramp = np.arange(-50, 51.0)[:, None] / 64
+    encode("ramp.wav", "sox {0} {1}", ramp)
+    encode("ramp.rf64", ffmpeg("-rf64 always -f wav"), ramp)
+    encode("ramp.rifx", "sox {0} -B -t wav {1}", ramp)
+    encode("ramp.aiff", ffmpeg(), ramp)
+    encode("ramp.caf", ffmpeg(), ramp)
+    encode("ramp.sph", "sox {0} {1}", ramp)
+    encode("ramp.avr", "sox {0} {1}", ramp)
+    encode("ramp.sds", "sox {0} {1}", ramp)
+    encode("titled.flac", ffmpeg("-metadata title=Ramp -metadata_header_padding 0"), ramp)
+
+
 def write_lossy() -> None:
     tone = tones([440], 8000)
     encode("tone.mp3", "lame --quiet -b 24 {0} {1}", tone)
@@ -97,5 +110,6 @@ def write_surround() -> None:
 
 write_signal_chunk()
 write_lossless()
+write_containers()
 write_lossy()
 write_surround()
