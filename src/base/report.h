@@ -14,7 +14,7 @@ typedef struct {
     void (*progress)(void *context, size_t done, size_t total); /* may be NULL */
     void (*reserve)(void *context, size_t bytes);               /* may be NULL */
     void *context;
-    struct temporary_list *temporaries; /* may be NULL; see io/files/temporary.h */
+    struct temporary_list *temporaries; /* may be NULL; see data/files/temporary.h */
     atomic_bool failed;
     char cause[REPORT_LINE_BYTES]; /* the first failure; read it once all threads have ended */
 } report;

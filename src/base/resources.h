@@ -11,6 +11,7 @@ typedef struct {
     struct plan_cache *plans; /* or NULL: keeps plans from block to block, and from file to file */
     struct group *group;      /* or NULL: the processes that share the job */
     const struct overwrite *overwrites; /* or NULL: the files that the output will replace */
+    struct arena *arena;                /* what lasts until the job ends */
 } resources;
 
 #endif

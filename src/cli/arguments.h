@@ -1,21 +1,27 @@
-/* Reading the words that follow a command's name. */
+/* Reading the words of one command. */
 #ifndef CLI_ARGUMENTS_H
 #define CLI_ARGUMENTS_H
 
-#include "cli/command.h"
+#include "cli/accepted.h"
 
 typedef struct {
-    settings options;
-    const choice *kind;    /* of a command that has kinds */
-    const char **operands; /* the caller gives room for `argc` */
+    const op *op;
+    option_values values;
+    const choice *kind; /* of a command that has kinds */
+    const char **operands;
     size_t operand_count;
+    int word_count; /* that it took, with the command's name; a lone ':' ends them */
 } arguments;
 
-bool command_accepts(const command *which, option_id option);
-size_t command_operand_count(const command *which);
+/* argv[0] is skipped. What it gives lies in the arena. */
+bool arguments_parse(const op *which, int argc, char **argv, const resources *limits,
+                     arguments *parsed);
 
-/* argv[0] is skipped. Unless --help or --version is given, the operands suit the command. */
-bool arguments_parse(const command *which, int argc, char **argv, arguments *parsed,
-                     report *problems);
+/* The first option that names standard input as a file to read, or NULL. */
+const option_row *arguments_standard_option(const arguments *parsed);
+
+static inline const general_options *arguments_general(const arguments *parsed) {
+    return options_of(&parsed->values, &general_option_set);
+}
 
 #endif

@@ -10,11 +10,16 @@
 #include <malloc.h>
 #endif
 
+#include "base/arena.h"
 #include "base/checked.h"
 #include "base/team.h"
 #include "cli/console.h"
 #include "cli/memory_pool.h"
-#include "cli/requests.h"
+#include "data/files/overwrite.h"
+#include "formats/catalog.h"
+#include "formats/open.h"
+#include "ops/inputs.h"
+#include "ops/outputs.h"
 
 enum {
     LEAST_POOL_BYTES = 8 << 20, /* whatever the budget: the program itself is as large */
@@ -31,23 +36,24 @@ typedef struct {
 } batch_file;
 
 typedef struct {
-    const invocation *model;
+    const job_plan *model;
+    const char *directory;
     batch_file *files;
     size_t count;
     overwrite overwrites; /* of all the outputs */
     unsigned workers;
     memory_pool memory;
     atomic_size_t finished;
-    atomic_bool any_failed;
+    atomic_bool any_failed, any_differs;
 } batch;
 
 static const char *output_extension(const invocation *call, const extension_text *usual) {
-    if (call->options->json) {
+    if (call_output_options(call)->json) {
         return "json";
     }
     /* An IQ type's name, as the extension, lets the file be read again without options. */
     stored_type named;
-    const char *to = call->options->to;
+    const char *to = call_output_options(call)->to;
     const bool is_iq = to != NULL && format_implied_type(to, &named.type, &named.bytes);
     return is_iq ? to : usual->text;
 }
@@ -76,36 +82,42 @@ static bool check_named_file(const batch *job, const char *path) {
 }
 
 /* Only its reader knows where a pair's other file is. A fault of the input waits for its job. */
-static bool check_input(const batch *job, const char *path, source_request request) {
-    if (path == NULL) {
-        return true;
-    }
-    const file_format format =
+static bool check_input(const batch *job, const char *path, read_request request) {
+    const file_format *format =
         request.format != NULL ? format_from_name(request.format) : format_from_extension(path);
     if (format_is_written(format, FAMILY_PAIR)) {
         report unheard = {.temporaries = job->model->limits.report->temporaries};
+        arena lasting = {0};
         resources limits = job->model->limits;
         limits.report = &unheard;
+        limits.arena = &lasting;
         limits.overwrites = &job->overwrites;
-        source *input = NULL;
-        (void)source_open(path, &request, &limits, &input);
-        source_close(input);
+        (void)file_open(path, &request, &limits, NULL);
+        arena_release(&lasting);
     }
     return !atomic_load(&job->overwrites.report->failed) && check_named_file(job, path);
 }
 
+/* The files that a link's operands and options name. */
+static bool check_link(const batch *job, const invocation *call) {
+    bool well = true;
+    for (size_t i = 0; well && i < call->input_count; i++) {
+        well = path_is_standard(call->inputs[i]) ||
+               check_input(job, call->inputs[i],
+                           call_request(call, call == job->model->links ? 0 : i));
+    }
+    const char *path = NULL;
+    for (size_t i = 0; well && option_input_at(call->values, i, &path) != NULL; i++) {
+        well = check_input(job, path, call_side_request(call));
+    }
+    return well;
+}
+
 /* Before any job runs, since one's output may be what another has yet to read. */
 static bool check_inputs_survive(const batch *job) {
-    const invocation *model = job->model;
-    const settings *options = model->options;
-    if (job->overwrites.count == 0) {
-        return true;
-    }
-    bool well = check_input(job, options->like, side_request(model)) &&
-                check_input(job, options->grad, side_request(model)) &&
-                check_input(job, options->window, (source_request){0});
-    for (size_t i = 0; well && i < job->count; i++) {
-        well = check_input(job, job->files[i].input, input_request(model, 0));
+    bool well = true;
+    for (size_t i = 0; well && job->overwrites.count > 0 && i < job->model->count; i++) {
+        well = check_link(job, &job->model->links[i]);
     }
     return well;
 }
@@ -127,14 +139,14 @@ static bool check_collisions(batch_file *files, size_t count, report *problems) 
 }
 
 static bool list_files(batch *job, const char *const *inputs) {
-    const invocation *model = job->model;
+    const invocation *model = job_last(job->model);
     const extension_text usual = format_extension(model->format);
     for (size_t i = 0; i < job->count; i++) {
         struct stat status;
         job->files[i].input = inputs[i];
         job->files[i].bytes = stat(inputs[i], &status) == 0 ? (size_t)status.st_size : 0;
         job->files[i].output =
-            output_path(model->options->out_dir, inputs[i], output_extension(model, &usual));
+            output_path(job->directory, inputs[i], output_extension(model, &usual));
         if (job->files[i].output == NULL) {
             return report_no_memory(model->limits.report);
         }
@@ -200,19 +212,19 @@ static void run_file(void *context, size_t index, unsigned worker) {
                        .reserve = reserve_for_file,
                        .context = &running,
                        .temporaries = job->model->limits.report->temporaries};
-    invocation call = *job->model;
-    call.inputs[0] = file->input;
-    call.all_inputs = &file->input;
-    call.input_count = 1;
-    call.output = file->output;
-    call.limits.threads = threads_for(job, &running.memory);
-    call.limits.report = &problems;
-    call.overwrites = job->overwrites;
-    call.overwrites.report = &problems;
-    call.limits.overwrites = &call.overwrites;
-    if (!call.command->run(&call)) {
+    overwrite guard = job->overwrites;
+    guard.report = &problems;
+    resources limits = job->model->limits;
+    limits.threads = threads_for(job, &running.memory);
+    limits.report = &problems;
+    limits.overwrites = &guard;
+    bool differs = false;
+    if (!job_run(job->model, file->input, file->output, &limits, &differs)) {
         console_error(file->input, problems.cause);
         atomic_store(&job->any_failed, true);
+    }
+    if (differs) {
+        atomic_store(&job->any_differs, true);
     }
     memory_pool_leave(&running.memory);
     console_progress(NULL, atomic_fetch_add(&job->finished, 1) + 1, job->count);
@@ -241,10 +253,13 @@ static void limit_idle_memory(size_t bytes_each) {
 #endif
 }
 
-bool batch_run(const invocation *model, const char *const *inputs, size_t count) {
+bool batch_run(const job_plan *model, const char *directory, bool *differs) {
+    const char *const *inputs = model->links->inputs;
+    const size_t count = model->links->input_count;
     const size_t pool_bytes = size_max(model->limits.memory, LEAST_POOL_BYTES);
     batch job = {
         .model = model,
+        .directory = directory,
         .files = calloc(count, sizeof *job.files),
         .count = count,
         .overwrites = {.report = model->limits.report,
@@ -259,8 +274,7 @@ bool batch_run(const invocation *model, const char *const *inputs, size_t count)
         free(job.overwrites.files);
         return report_no_memory(model->limits.report);
     }
-    const bool ready =
-        list_files(&job, inputs) && make_directory(model->options->out_dir, model->limits.report);
+    const bool ready = list_files(&job, inputs) && make_directory(directory, model->limits.report);
     if (ready) {
         limit_idle_memory(pool_bytes / job.workers);
         team_run(job.workers, count, run_file, &job);
@@ -271,5 +285,6 @@ bool batch_run(const invocation *model, const char *const *inputs, size_t count)
     free(job.files);
     free(job.overwrites.files);
     memory_pool_destroy(&job.memory);
+    *differs = atomic_load(&job.any_differs);
     return ready && !atomic_load(&job.any_failed);
 }

@@ -1,11 +1,11 @@
-/* --out-dir: one command on many files, spread over the threads. */
+/* --out-dir: one command or chain on many files, spread over the threads. */
 #ifndef CLI_BATCH_H
 #define CLI_BATCH_H
 
-#include "cli/command.h"
+#include "cli/job.h"
 
-/* Runs a copy of `model` on each input. The failure of one is printed at once and the rest go on,
- * so this may give false with nothing in the model's report. */
-bool batch_run(const invocation *model, const char *const *inputs, size_t count);
+/* Runs the plan on each operand of its first link. The failure of one is printed at once and the
+ * rest go on, so this may give false with nothing in the plan's report. */
+bool batch_run(const job_plan *plan, const char *directory, bool *differs);
 
 #endif

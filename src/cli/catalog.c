@@ -4,8 +4,8 @@
 
 #include "cli/spelling.h"
 
-/* The one table of commands, in the order of --help. Each NAME is the NAME_command of a file in
- * commands/, and a heading stands over those that follow it. */
+/* The one table of commands, in the order of --help. Each NAME is the NAME_op of a file in
+ * ops/, and a heading stands over those that follow it. */
 /* clang-format off */
 #define COMMANDS(HEADING, X) \
     HEADING("Transforms") \
@@ -26,25 +26,25 @@
 /* clang-format on */
 
 #define NOTHING(title)
-#define DECLARE(name) extern const command name##_command;
+#define DECLARE(name) extern const op name##_op;
 COMMANDS(NOTHING, DECLARE)
 
 #define HEADING_ROW(title) {title, NULL},
-#define COMMAND_ROW(name) {NULL, &name##_command},
+#define COMMAND_ROW(name) {NULL, &name##_op},
 const catalog_row catalog[] = {COMMANDS(HEADING_ROW, COMMAND_ROW){NULL, NULL}};
 
-const command *catalog_at(size_t index) {
-    for (const catalog_row *row = catalog; row->heading != NULL || row->command != NULL; row++) {
-        if (row->command != NULL && index-- == 0) {
-            return row->command;
+const op *catalog_at(size_t index) {
+    for (const catalog_row *row = catalog; row->heading != NULL || row->op != NULL; row++) {
+        if (row->op != NULL && index-- == 0) {
+            return row->op;
         }
     }
     return NULL;
 }
 
-const command *catalog_find(const char *name, report *problems) {
+const op *catalog_find(const char *name, report *problems) {
     suggestion guess = {.typed = name};
-    const command *each = NULL;
+    const op *each = NULL;
     for (size_t i = 0; (each = catalog_at(i)) != NULL; i++) {
         if (strcmp(name, each->name) == 0) {
             return each;

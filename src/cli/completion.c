@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/arguments.h"
+#include "cli/accepted.h"
 #include "cli/catalog.h"
 #include "cli/values.h"
 
@@ -26,49 +26,57 @@ static void print_spellings(const option_row *row, const char *separator, const 
     }
 }
 
+static bool is_path(const option_row *row) {
+    return row->kind == VALUE_PATH || row->kind == VALUE_INPUT;
+}
+
 static bool needs_value(const option_row *row) {
     return row->kind != VALUE_NONE && row->kind != VALUE_OPERANDS;
 }
 
-static void print_bash_values(void) {
-    puts("    case $previous in");
-    for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++) {
-        const option_row *row = &option_table[id];
+/* Options of one name may take other values in other commands, so each has its own cases. */
+static void print_bash_command(const op *which) {
+    accepted_options accepted;
+    accepted_options_of(which, &accepted);
+    printf("    %s)\n        case $previous in\n", which->name);
+    for (size_t i = 0; i < accepted.count; i++) {
+        const option_row *row = accepted.all[i].row;
         /* For a path, an empty reply leaves the shell to complete file names. */
         if (needs_value(row)) {
-            printf("    ");
+            printf("        ");
             print_spellings(row, "|", "");
-            printf(") %swords='", row->kind == VALUE_PATH ? "" : "files=; ");
+            printf(") %swords='", is_path(row) ? "" : "files=; ");
             print_values(row);
             puts("' ;;");
         }
     }
-    puts("    *) [[ $current != -* ]] || words=$options ;;\n    esac");
+    printf("        *) [[ $current != -* ]] || words='");
+    for (size_t i = 0; i < accepted.count; i++) {
+        printf(" --%s", accepted.all[i].row->name);
+    }
+    puts("' ;;\n        esac");
+    if (which->kinds != NULL) {
+        printf("        ((COMP_CWORD != link + 1)) || files='' words+=' %s'\n",
+               choices_joined(which->kinds, " ").text);
+    }
+    puts("        ;;");
 }
 
 static void print_bash(void) {
     puts("_fftk() {\n"
-         "    local current=$2 previous=$3 options='' words='' files=yes\n"
+         "    local current=$2 previous=$3 words='' files=yes link=1 word\n"
+         "    for ((word = 2; word < COMP_CWORD; word++)); do\n"
+         "        [[ ${COMP_WORDS[word]} != : ]] || link=$((word + 1))\n"
+         "    done\n"
          "    [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}\n"
          "    [[ $current != = ]] || current=\n"
-         "    case ${COMP_WORDS[1]} in");
-    const command *each = NULL;
+         "    case ${COMP_WORDS[link]} in");
+    const op *each = NULL;
     for (size_t i = 0; (each = catalog_at(i)) != NULL; i++) {
-        printf("    %s) options='", each->name);
-        for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++) {
-            if (command_accepts(each, id)) {
-                printf(" --%s", option_table[id].name);
-            }
-        }
-        if (each->kinds != NULL) {
-            printf("'; ((COMP_CWORD != 2)) || files='' words='%s",
-                   choices_joined(each->kinds, " ").text);
-        }
-        puts("' ;;");
+        print_bash_command(each);
     }
     puts("    esac");
-    print_bash_values();
-    printf("    ((COMP_CWORD > 1)) || { files=; words='--help --version --completion");
+    printf("    ((COMP_CWORD > link)) || { files=; words='--help --version --completion");
     for (size_t i = 0; (each = catalog_at(i)) != NULL; i++) {
         printf(" %s", each->name);
     }
@@ -102,7 +110,7 @@ static void print_zsh_option(const option_row *row) {
         print_values(row);
         putchar(')');
     } else if (needs_value(row)) {
-        printf(":%s:%s", row->name, row->kind == VALUE_PATH ? "_files" : " ");
+        printf(":%s:%s", row->name, is_path(row) ? "_files" : " ");
     }
     puts("'");
 }
@@ -110,9 +118,11 @@ static void print_zsh_option(const option_row *row) {
 static void print_zsh(void) {
     puts("#compdef fftk\n"
          "local -a specs\n"
+         "local link=${${words[1,CURRENT-1]}[(I):]}\n"
+         "((link == 0)) || { words[2,link]=(); ((CURRENT -= link - 1)); }\n"
          "if ((CURRENT == 2)); then\n"
          "    specs=(");
-    const command *each = NULL;
+    const op *each = NULL;
     for (size_t i = 0; (each = catalog_at(i)) != NULL; i++) {
         printf("        '%s:", each->name);
         print_zsh_escaped(each->summary);
@@ -125,10 +135,10 @@ static void print_zsh(void) {
          "case $words[2] in");
     for (size_t i = 0; (each = catalog_at(i)) != NULL; i++) {
         printf("%s)\n    specs=(\n", each->name);
-        for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++) {
-            if (command_accepts(each, id)) {
-                print_zsh_option(&option_table[id]);
-            }
+        accepted_options accepted;
+        accepted_options_of(each, &accepted);
+        for (size_t at = 0; at < accepted.count; at++) {
+            print_zsh_option(accepted.all[at].row);
         }
         if (each->kinds != NULL) {
             printf("        '1:kind:(%s)'\n", choices_joined(each->kinds, " ").text);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/arguments.h"
+#include "cli/accepted.h"
 #include "cli/catalog.h"
 #include "cli/values.h"
 
@@ -46,36 +46,31 @@ static void print_option(const option_row *row) {
     print_wrapped(used, row->help);
 }
 
-static void print_options(const command *which) {
-    static const char *const headings[OPTION_COUNT] = {
-        [OPTION_END + 1] = "Options",
-        [OPTION_FROM] = "Input",
-        [OPTION_OUTPUT] = "Output",
-        [OPTION_PRECISION] = "General",
-    };
-    const char *pending = NULL;
-    for (option_id id = OPTION_END + 1; id < OPTION_COUNT; id++) {
-        pending = headings[id] != NULL ? headings[id] : pending;
-        if (command_accepts(which, id)) {
-            if (pending != NULL) {
-                printf("\n%s:\n", pending);
-                pending = NULL;
-            }
-            print_option(&option_table[id]);
+static void print_options(const op *which) {
+    static const char *const headings[] = {[HEADING_OWN] = "Options",
+                                           [HEADING_INPUT] = "Input",
+                                           [HEADING_OUTPUT] = "Output",
+                                           [HEADING_GENERAL] = "General"};
+    accepted_options accepted;
+    accepted_options_of(which, &accepted);
+    for (size_t i = 0; i < accepted.count; i++) {
+        if (i == 0 || accepted.all[i].heading != accepted.all[i - 1].heading) {
+            printf("\n%s:\n", headings[accepted.all[i].heading]);
         }
+        print_option(accepted.all[i].row);
     }
 }
 
-void help_command(const command *which) {
+void help_command(const op *which) {
     printf("fftk %s: %s\n\nUsage: fftk %s [OPTION...]", which->name, which->summary, which->name);
     if (which->kinds != NULL) {
         printf(" KIND");
     }
-    if (command_operand_count(which) == 1) {
+    if (op_operand_count(which) == 1) {
         printf(" [%s%s]", which->operands[0], which->takes_many ? "..." : "");
-    } else if (command_operand_count(which) == 2) {
-        printf(which->takes_one_too ? " %s [%s]" : " %s %s", which->operands[0],
-               which->operands[1]);
+    } else if (op_operand_count(which) == 2) {
+        printf(which->takes_one_too ? " %s [%s]%s" : " %s %s%s", which->operands[0],
+               which->operands[1], which->takes_many ? "..." : "");
     }
     puts(" [-o OUTPUT]");
     if (which->description != NULL) {
@@ -95,14 +90,15 @@ bool help_is_asked(const char *word) {
 
 void help_overview(void) {
     puts("fftk: the Fourier transform as a Unix command\n\n"
-         "Usage: fftk COMMAND [OPTION...] [INPUT...] [-o OUTPUT]\n\n"
-         "It reads and writes .npy, audio, images, raw, IQ and text. Time is the last\n"
-         "axis. A missing INPUT or OUTPUT, or -, is standard input or output.");
-    for (const catalog_row *row = catalog; row->heading != NULL || row->command != NULL; row++) {
+         "Usage: fftk COMMAND [OPTION...] [INPUT...] [-o OUTPUT]\n"
+         "       fftk COMMAND ... : COMMAND ... [-o OUTPUT]\n\n"
+         "It reads and writes .npy, audio, images, raw, IQ and text. A missing INPUT or\n"
+         "OUTPUT, or -, is standard input or output. A lone : stands for | fftk.");
+    for (const catalog_row *row = catalog; row->heading != NULL || row->op != NULL; row++) {
         if (row->heading != NULL) {
             printf("\n%s:\n", row->heading);
         } else {
-            printf("  %-12s %s\n", row->command->name, row->command->summary);
+            printf("  %-12s %s\n", row->op->name, row->op->summary);
         }
     }
     puts("\nMore:\n"

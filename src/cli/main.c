@@ -1,14 +1,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/arena.h"
 #include "cli/batch.h"
 #include "cli/catalog.h"
 #include "cli/completion.h"
 #include "cli/console.h"
 #include "cli/help.h"
-#include "cli/prepare.h"
+#include "cli/job.h"
 #include "cli/process.h"
-#include "signal/plan_cache.h"
 
 typedef enum { STATUS_OK, STATUS_DIFFERENT, STATUS_ERROR } exit_status;
 
@@ -16,55 +16,48 @@ static exit_status status_of(bool ok) {
     return ok ? STATUS_OK : STATUS_ERROR;
 }
 
-static progress_mode progress_for(const command *which, const settings *options) {
-    if (options->quiet) {
+static progress_mode progress_for(const invocation *last, const general_options *general) {
+    if (general->quiet) {
         return PROGRESS_NEVER;
     }
-    if (!prints_to_terminal(options)) {
+    if (!last->prints_to_screen) {
         return PROGRESS_ALWAYS;
     }
     /* A tensor is printed as it is computed, where the bar would be. */
-    return which->writes == WRITES_TENSOR ? PROGRESS_NEVER : PROGRESS_IF_BOUNDED;
+    return last->op->writes <= WRITES_SIGNAL ? PROGRESS_NEVER : PROGRESS_IF_BOUNDED;
 }
 
-static exit_status run_parsed(const command *which, const arguments *parsed, report *problems) {
-    console_configure(!parsed->options.quiet, progress_for(which, &parsed->options));
-    invocation call;
-    if (!invocation_prepare(which, parsed, problems, &call)) {
+static exit_status run_chain(const chain *parsed, const resources *limits) {
+    const general_options *general = &parsed->general;
+    job_plan plan;
+    console_configure(!general->quiet, PROGRESS_NEVER);
+    if (!job_prepare(parsed, limits, &plan)) {
         return STATUS_ERROR;
     }
-    call.limits.plans = plan_cache_create();
-    if (call.limits.plans == NULL) {
-        return status_of(report_no_memory(problems));
-    }
-    const bool done = parsed->options.out_dir != NULL
-                          ? batch_run(&call, parsed->operands, parsed->operand_count)
-                          : which->run(&call);
-    plan_cache_destroy(call.limits.plans);
-    return done && call.differs ? STATUS_DIFFERENT : status_of(done);
+    console_configure(!general->quiet, progress_for(job_last(&plan), general));
+    bool differs = false;
+    const bool done = general->out_dir != NULL
+                          ? batch_run(&plan, general->out_dir, &differs)
+                          : job_run(&plan, NULL, general->output, &plan.limits, &differs);
+    return done && differs ? STATUS_DIFFERENT : status_of(done);
 }
 
-/* argv[0] is the command's name. */
+/* argv[0] is the first command's name. */
 static exit_status run_command(int argc, char **argv, isa in_use, report *problems) {
-    const command *which = catalog_find(argv[0], problems);
-    if (which == NULL) {
-        return STATUS_ERROR;
-    }
-    arguments parsed = {.operands = calloc((size_t)argc, sizeof *parsed.operands)};
-    if (parsed.operands == NULL) {
-        return status_of(report_no_memory(problems));
-    }
+    arena lasting = {0};
+    const resources limits = {.report = problems, .arena = &lasting};
+    chain parsed;
     exit_status status = STATUS_OK;
-    if (!arguments_parse(which, argc, argv, &parsed, problems)) {
+    if (!chain_parse(argc, argv, &limits, &parsed)) {
         status = STATUS_ERROR;
-    } else if (parsed.options.help) {
-        help_command(which);
-    } else if (parsed.options.version) {
+    } else if (parsed.general.help) {
+        help_command(parsed.topic);
+    } else if (parsed.general.version) {
         help_version(in_use);
     } else {
-        status = run_parsed(which, &parsed, problems);
+        status = run_chain(&parsed, &limits);
     }
-    free(parsed.operands);
+    arena_release(&lasting);
     return status;
 }
 
@@ -74,7 +67,7 @@ static bool show_help(const char *topic, report *problems) {
         help_overview();
         return true;
     }
-    const command *which = catalog_find(topic, problems);
+    const op *which = catalog_find(topic, problems);
     if (which != NULL) {
         help_command(which);
     }

@@ -5,15 +5,15 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/catalog.h"
+#include "base/arena.h"
 #include "cli/console.h"
 #include "cli/help.h"
-#include "cli/prepare.h"
+#include "cli/job.h"
 #include "cli/process.h"
 #include "cli/values.h"
-#include "io/files/output.h"
+#include "data/files/output.h"
 #include "mpi/world.h"
-#include "signal/plan_cache.h"
+#include "ops/outputs.h"
 
 enum { STATUS_ERROR = 2 };
 
@@ -27,76 +27,68 @@ static const char usage[] =
     "\nExample:\n"
     "  mpirun -n 64 fftk-mpi fftn volume.npy -o spectrum.npy";
 
-extern const command fft_command, fftshift_command;
-
-static bool check_command(const command *which, report *problems) {
-    return which->run == fft_command.run || which->run == fftshift_command.run ||
+static bool check_command(const chain *parsed, report *problems) {
+    const op *which = parsed->links->op;
+    if (parsed->count > 1) {
+        return report_fail(problems, "fftk-mpi runs one command, and no chain; use fftk");
+    }
+    return which->is_shared ||
            report_fail(problems, "%s: fftk-mpi has only the transforms and the shifts; use fftk",
                        which->name);
 }
 
-static bool check_files(const arguments *parsed, report *problems) {
-    const settings *options = &parsed->options;
-    if (options->out_dir != NULL) {
+static bool check_files(const chain *parsed, report *problems) {
+    const arguments *link = parsed->links;
+    const option_row *piped = arguments_standard_option(link);
+    if (parsed->general.out_dir != NULL) {
         return report_fail(problems, "--out-dir does not apply to fftk-mpi; give --output");
     }
-    const char *unnamed = NULL;
-    if (parsed->operand_count == 0 || path_is_standard(parsed->operands[0])) {
-        unnamed = "INPUT";
-    } else if (output_is_standard(options->output)) {
-        unnamed = "--output";
-    } else if (options->grad != NULL && path_is_standard(options->grad)) {
-        unnamed = "--grad";
-    } else if (options->like != NULL && path_is_standard(options->like)) {
-        unnamed = "--like";
-    }
+    const char *unnamed = path_is_standard(link->operands[0])          ? "INPUT"
+                          : output_is_standard(parsed->general.output) ? "--output"
+                          : piped != NULL                              ? piped->name
+                                                                       : NULL;
     return unnamed == NULL ||
-           report_fail(problems, "%s must name a file that all ranks can reach", unnamed);
+           report_fail(problems, "%s%s must name a file that all ranks can reach",
+                       piped != NULL && unnamed == piped->name ? "--" : "", unnamed);
 }
 
 static bool check_format(const invocation *call) {
-    const char *to = call->options->to;
-    return format_is_written(call->format, FAMILY_ARRAY) ||
-           report_fail(call->limits.report, "%s%s: fftk-mpi writes only .npy and raw files",
-                       to != NULL ? "--to " : "", to != NULL ? to : call->output);
+    const char *to = call_output_options(call)->to;
+    return call->format->is_shared ||
+           call_fail(call, "%s%s: fftk-mpi writes only .npy and raw files",
+                     to != NULL ? "--to " : "", to != NULL ? to : call->output);
 }
 
 /* What the options leave open is a share of the machine. */
-static bool share_machine(world *all, invocation *call) {
+static bool share_machine(world *all, const general_options *general, resources *limits) {
     const size_t neighbours = world_neighbours(all);
     if (neighbours == 0) {
         return false;
     }
-    resources *limits = &call->limits;
     const long cpus = sysconf(_SC_NPROCESSORS_ONLN);
-    if (!given(call, OPTION_THREADS) && cpus > 0) {
+    if (general->threads == 0 && cpus > 0) {
         limits->threads =
             (unsigned)size_min(limits->threads, size_max((size_t)cpus / neighbours, 1));
     }
-    if (!given(call, OPTION_MEMORY)) {
+    if (general->memory == 0) {
         limits->memory /= neighbours;
     }
     return true;
 }
 
-static bool run_parsed(world *all, const command *which, const arguments *parsed,
-                       report *problems) {
-    const bool speaks = group_leads(world_group(all)) && !parsed->options.quiet;
+static bool run_chain(world *all, const chain *parsed, const resources *limits) {
+    const general_options *general = &parsed->general;
+    const bool speaks = group_leads(world_group(all)) && !general->quiet;
     console_configure(speaks, speaks ? PROGRESS_ALWAYS : PROGRESS_NEVER);
-    invocation call;
-    if (!check_files(parsed, problems) || !invocation_prepare(which, parsed, problems, &call) ||
-        !check_format(&call) || !share_machine(all, &call)) {
+    job_plan plan;
+    if (!check_command(parsed, limits->report) || !check_files(parsed, limits->report) ||
+        !job_prepare(parsed, limits, &plan) || !check_format(job_last(&plan)) ||
+        !share_machine(all, general, &plan.limits)) {
         return false;
     }
-    char *output = strdup(call.output);
-    call.limits.plans = plan_cache_create();
-    const bool done =
-        output == NULL || call.limits.plans == NULL
-            ? report_no_memory(problems)
-            : world_share_limits(all, dirname(output), &call.limits) && which->run(&call);
-    plan_cache_destroy(call.limits.plans);
-    free(output);
-    return done;
+    char *output = arena_text(limits, "%s", general->output);
+    return output != NULL && world_share_limits(all, dirname(output), &plan.limits) &&
+           job_run(&plan, NULL, general->output, &plan.limits, NULL);
 }
 
 static bool describe(world *all, bool version, isa in_use) {
@@ -118,32 +110,23 @@ static bool dispatch(world *all, int argc, char **argv, report *problems) {
     if (version || help_is_asked(argv[1])) {
         return describe(all, version, in_use);
     }
-    const command *which = catalog_find(argv[1], problems);
-    if (which == NULL || !check_command(which, problems)) {
-        return false;
-    }
-    arguments parsed = {.operands = calloc((size_t)argc, sizeof *parsed.operands)};
-    if (parsed.operands == NULL) {
-        return report_no_memory(problems);
-    }
-    const settings *options = &parsed.options;
+    arena lasting = {0};
+    const resources limits = {.report = problems, .arena = &lasting};
+    chain parsed;
     const bool done =
-        arguments_parse(which, argc - 1, argv + 1, &parsed, problems) &&
-        (options->help || options->version ? describe(all, !options->help, in_use)
-                                           : run_parsed(all, which, &parsed, problems));
-    free(parsed.operands);
+        chain_parse(argc - 1, argv + 1, &limits, &parsed) &&
+        (parsed.general.help || parsed.general.version ? describe(all, !parsed.general.help, in_use)
+                                                       : run_chain(all, &parsed, &limits));
+    arena_release(&lasting);
     return done;
 }
 
 static bool read_message_limit(size_t *bytes, report *problems) {
     const char *text = getenv("FFTK_MPI_MESSAGE");
-    settings parsed = {.memory = SIZE_MAX};
+    const option_row size = {.name = "", .kind = VALUE_BYTES, .sign = SIGN_POSITIVE};
     report ignored = {0};
-    if (text != NULL && !value_store(&option_table[OPTION_MEMORY], text, &parsed, &ignored)) {
-        return report_fail(problems, "FFTK_MPI_MESSAGE: '%s' is not a size such as 64K", text);
-    }
-    *bytes = parsed.memory;
-    return true;
+    return text == NULL || value_store(&size, text, bytes, &ignored) ||
+           report_fail(problems, "FFTK_MPI_MESSAGE: '%s' is not a size such as 64K", text);
 }
 
 int main(int argc, char **argv) {

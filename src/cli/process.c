@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "cli/console.h"
-#include "io/files/temporary.h"
+#include "data/files/temporary.h"
 
 static temporary_list temporaries = {.lock = PTHREAD_MUTEX_INITIALIZER};
 

@@ -1,4 +1,6 @@
 #include "cli/values.h"
+#include "formats/number.h"
+#include "signal/frequency_list.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -96,6 +98,10 @@ static const char *scan_scaled(const char *text, unsigned kilo, double *value) {
 static const char *read_number(const char *text, value_sign sign, double *value) {
     const char *rest = scan_scaled(text, 0, value);
     return rest == NULL || *rest != '\0' ? "is not a finite number" : check_sign(sign, *value);
+}
+
+static const char *read_amplitude(const char *text, value_sign sign, double *value) {
+    return word_is_decibels(text, value) ? NULL : read_number(text, sign, value);
 }
 
 /* Gives what follows the frequency, or NULL. */
@@ -225,8 +231,9 @@ static const char *read_field(const option_row *option, const char *text, void *
     switch (option->kind) {
     case VALUE_TEXT:
     case VALUE_PATH:
+    case VALUE_INPUT:
         *(const char **)field = text;
-        return option->kind == VALUE_PATH && *text == '\0' ? "is empty" : NULL;
+        return option->kind != VALUE_TEXT && *text == '\0' ? "is empty" : NULL;
     case VALUE_SPAN_OR_ALL:
         *(time_span *)field = (time_span){SIZE_MAX, 0};
         return strcasecmp(text, "all") == 0 ? NULL : read_span(text, option->sign, field);
@@ -246,6 +253,8 @@ static const char *read_field(const option_row *option, const char *text, void *
         return read_bytes(text, option->sign, field);
     case VALUE_NUMBER:
         return read_number(text, option->sign, field);
+    case VALUE_AMPLITUDE:
+        return read_amplitude(text, option->sign, field);
     case VALUE_FREQUENCY:
         return read_frequency(text, option->sign, field);
     case VALUE_TIME:
@@ -286,8 +295,8 @@ static bool store_choice(const option_row *option, const char *text, void *field
     return report_fail(problems, "--%s: '%s' is not one of %s", option->name, text, names.text);
 }
 
-bool value_store(const option_row *option, const char *text, settings *to, report *problems) {
-    void *field = (char *)to + option->field;
+bool value_store(const option_row *option, const char *text, void *fields, report *problems) {
+    void *field = (char *)fields + option->field;
     if (option->kind == VALUE_CHOICE) {
         return store_choice(option, text, field, problems);
     }

@@ -3,10 +3,10 @@
 #define CLI_VALUES_H
 
 #include "base/report.h"
-#include "cli/options.h"
+#include "data/options.h"
 
 /* Checks `text`, which is NULL where there is none, and stores it in the option's field. */
-bool value_store(const option_row *option, const char *text, settings *to, report *problems);
+bool value_store(const option_row *option, const char *text, void *fields, report *problems);
 
 /* Such as "mean|max", or "mean, max" with another separator. */
 typedef struct {

@@ -10,8 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "io/files/descriptor.h"
-#include "io/files/temporary.h"
+#include "data/files/descriptor.h"
+#include "data/files/temporary.h"
 #include "mpi/state.h"
 
 enum { PRIVATE_MODE = 0600, LONGEST_PLAIN_PATH = 200 };

@@ -14,8 +14,8 @@ static const canvas_kind *kind_for(const picture_request *request) {
     if (picture_is_on_terminal(request)) {
         return &canvas_terminal;
     }
-    return request->format == FORMAT_SVG   ? &canvas_svg
-           : request->format == FORMAT_PDF ? &canvas_pdf
+    return request->medium == MEDIUM_SVG   ? &canvas_svg
+           : request->medium == MEDIUM_PDF ? &canvas_pdf
                                            : &canvas_png;
 }
 

@@ -4,7 +4,7 @@
 #ifndef PICTURE_CANVAS_H
 #define PICTURE_CANVAS_H
 
-#include "io/files/output.h"
+#include "data/files/output.h"
 #include "picture/geometry.h"
 #include "picture/request.h"
 

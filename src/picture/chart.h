@@ -2,7 +2,7 @@
  *
  * A spectrum is one panel with a curve for each signal. For several panels, see bode.c.
  * Bands are one panel whose curves have `left` and `right` in place of `x`. For the names of axes
- * with their units, see jobs/picture/captions.h; for the options, cli/picture_options.h. */
+ * with their units, see ops/picture/captions.h; for the options, ops/old/picture_options.h. */
 #ifndef PICTURE_CHART_H
 #define PICTURE_CHART_H
 

@@ -77,7 +77,7 @@ bool picture_check_panels(const picture_request *request, size_t panels, size_t 
     if (request->dpi == 0) {
         return picture_check_size(size.width, size_mul(size.height, panels), pixel_bytes, limits);
     }
-    if (request->format != FORMAT_SVG && request->format != FORMAT_PDF) {
+    if (request->medium != MEDIUM_SVG && request->medium != MEDIUM_PDF) {
         return report_fail(limits->report, "--dpi applies to SVG and PDF; for more pixels in "
                                            "another format, raise --width and --height");
     }

@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 #include "base/resources.h"
-#include "io/format.h"
+#include "data/format.h"
 #include "picture/colormap.h"
 
 enum { PICTURE_WIDTH = 1200, PICTURE_HEIGHT = 512, PICTURE_MAX_SIDE = 32767, PICTURE_DPI = 96 };
@@ -21,8 +21,8 @@ typedef struct {
 
 /* All zero means a PNG of the default size on standard output. */
 typedef struct {
-    const char *path;       /* NULL or "-" is standard output */
-    file_format format;     /* PNG, SVG or PDF */
+    const char *path; /* NULL or "-" is standard output */
+    picture_medium medium;
     terminal_view terminal; /* draw with characters instead */
     size_t width, height;   /* of one panel, without its margins; 0 for the default */
     const char *title;      /* UTF-8; NULL or empty for none */

@@ -18,6 +18,12 @@ void copy_runs(void *to, size_t to_step, const void *from, size_t from_step, siz
 void copy_strided(void *to, const size_t *to_strides, const void *from, const size_t *from_strides,
                   size_t rank, const size_t *shape, size_t element_size);
 
+/* to[i · to_stride] = from[i · from_stride] */
+static inline void copy_spaced(void *to, size_t to_stride, const void *from, size_t from_stride,
+                               size_t count, size_t size) {
+    copy_strided(to, &to_stride, from, &from_stride, 1, &count, size);
+}
+
 /* Elements `first` to first + count − 1 of such a box, counted in C order, to a plain array. */
 void copy_range(void *to, const void *from, const size_t *from_strides, size_t rank,
                 const size_t *shape, size_t element_size, size_t first, size_t count);

@@ -1,6 +1,7 @@
 #include "tensor/layout.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "base/checked.h"
 
@@ -43,6 +44,18 @@ size_t layout_bytes(const layout *tensor) {
 
 size_t layout_slice_elements(const layout *tensor) {
     return elements_from_stored_axis(tensor, 1);
+}
+
+void layout_settle(layout *tensor, size_t elements) {
+    if (!layout_is_known(tensor)) {
+        tensor->shape[layout_stored_axis(tensor, 0)] =
+            elements / size_max(layout_slice_elements(tensor), 1);
+    }
+}
+
+void layout_drop_axis(layout *tensor, size_t axis) {
+    tensor->rank--;
+    memmove(tensor->shape + axis, tensor->shape + axis + 1, (tensor->rank - axis) * sizeof(size_t));
 }
 
 bool layout_order_matters(const layout *tensor) {

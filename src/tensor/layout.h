@@ -38,6 +38,11 @@ size_t layout_bytes(const layout *tensor);
 /* The elements in one step of the outermost stored axis. */
 size_t layout_slice_elements(const layout *tensor);
 
+/* Gives an unknown length the value that `elements` make. */
+void layout_settle(layout *tensor, size_t elements);
+
+void layout_drop_axis(layout *tensor, size_t axis);
+
 /* False when both orders give the same bytes. */
 bool layout_order_matters(const layout *tensor);
 

@@ -7,8 +7,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/arena.h"
 #include "base/checked.h"
-#include "io/audio/wav.h"
+#include "data/signals.h"
+#include "formats/audio/wav.h"
+#include "formats/open.h"
 
 /* All of an input must fit a pipe's buffer, as nobody reads it yet. */
 enum { MOST_BYTES = 4096, BLOCK = 7, SAMPLE_BYTES = 96, NAME_BYTES = 32 };
@@ -36,27 +39,28 @@ static bool is_internal(const char *cause, const char *path) {
     return strlen(cause) > strlen(path) && strncmp(cause + strlen(path), mark, strlen(mark)) == 0;
 }
 
-static outcome read_path(const char *path, const source_request *request) {
+static outcome read_path(const char *path, const read_request *request) {
     report problems = {0};
-    const resources limits = {.threads = 1, .memory = 1 << 26, .report = &problems};
-    source *input = NULL;
-    outcome result = {.was_read = source_open(path, request, &limits, &input)};
+    arena lasting = {0};
+    const resources limits = {1, 1 << 26, &problems, .arena = &lasting};
+    stream *input = file_open(path, request, &limits, NULL);
+    outcome result = {.was_read = input != NULL};
     size_t total = 0;
     for (size_t got = BLOCK; result.was_read && got == BLOCK; total += got) {
         double block[2 * BLOCK];
-        result.was_read = source_read(input, widest, block, BLOCK, &got);
+        result.was_read = stream_read(input, widest, block, BLOCK, &got);
         result.digest =
             add_to_digest(result.digest, block, result.was_read ? got * dtype_size(widest) : 0);
     }
     if (result.was_read) {
-        result.layout = source_describe(input)->layout;
-        result.rate = source_describe(input)->rate;
+        result.layout = input->layout;
+        result.rate = signals_rate(input);
     }
     result.is_sound = result.was_read
                           ? layout_elements(&result.layout) == total && result.rate >= 0 &&
                                 isfinite(result.rate) && problems.cause[0] == '\0'
                           : problems.cause[0] != '\0' && !is_internal(problems.cause, path);
-    source_close(input);
+    arena_release(&lasting);
     return result;
 }
 
@@ -86,7 +90,7 @@ static void save(const char *directory, const char *name, const void *data, size
 
 /* Beside the file lie samples, for metadata to describe. */
 static outcome read_file(const char *name, const uint8_t *data, size_t size,
-                         const source_request *request) {
+                         const read_request *request) {
     static const char samples[SAMPLE_BYTES] = "samples";
     char directory[PATH_MAX];
     char path[PATH_MAX];
@@ -105,14 +109,14 @@ static outcome read_file(const char *name, const uint8_t *data, size_t size,
     return result;
 }
 
-static outcome read_piped(const uint8_t *data, size_t size, const source_request *request) {
+static outcome read_piped(const uint8_t *data, size_t size, const read_request *request) {
     const filled_pipe filled = fill_pipe(data, size_min(size, MOST_BYTES));
     const outcome result = read_path(filled.path, request);
     (void)close(filled.number);
     return result;
 }
 
-static bool file_and_pipe_agree(const uint8_t *data, size_t size, const source_request *request) {
+static bool file_and_pipe_agree(const uint8_t *data, size_t size, const read_request *request) {
     if (size > MOST_BYTES) {
         return true;
     }
@@ -125,7 +129,7 @@ static bool file_and_pipe_agree(const uint8_t *data, size_t size, const source_r
 }
 
 bool trial_npy(const uint8_t *data, size_t size) {
-    return file_and_pipe_agree(data, size, &(source_request){.format = "npy"});
+    return file_and_pipe_agree(data, size, &(read_request){.format = "npy"});
 }
 
 /* A file can take its description from after its samples, but a pipe cannot. */
@@ -153,40 +157,40 @@ bool trial_riff(const uint8_t *data, size_t size) {
     input_close(&input);
     (void)close(filled.number);
     return !is_ours || may_describe_late(data, size, wav.data.offset) ||
-           (file_and_pipe_agree(data, size, &(source_request){.format = "wav"}) &&
-            file_and_pipe_agree(data, size, &(source_request){.format = "wav", .channels = "2,1"}));
+           (file_and_pipe_agree(data, size, &(read_request){.format = "wav"}) &&
+            file_and_pipe_agree(data, size,
+                                &(read_request){.format = "wav", .select.channels = "2,1"}));
 }
 
 /* An input is read once, so that the fuzzer is quick. Its length picks the options, and blank lines
  * change no table, so the fuzzer reaches them all. */
 bool trial_text(const uint8_t *data, size_t size) {
-    static const source_request requests[] = {
+    static const read_request requests[] = {
         {0},
         {.gaps = GAPS_FILL},
         {.gaps = GAPS_FILL, .skip_bad_lines = true},
-        {.gaps = GAPS_FILL, .time_format = "%d/%m/%Y %H:%M:%S.%f", .mono = true},
-        {.gaps = GAPS_FILL, .time_column = "2", .channels = "a,3", .time_unit = TIME_MS},
+        {.gaps = GAPS_FILL, .time_format = "%d/%m/%Y %H:%M:%S.%f", .select.mono = true},
+        {.gaps = GAPS_FILL, .time_column = "2", .select.channels = "a,3", .time_unit = TIME_MS},
         {.gaps = GAPS_FILL, .decimal_comma = true, .rows = true},
-        {.gaps = GAPS_FILL, .rate = 10, .start = 0.3, .channels = "2"},
-        {.separator = "|", .pairs = true, .time_column = "none"},
+        {.gaps = GAPS_FILL, .select = {.rate = 10, .start = 0.3, .channels = "2"}},
+        {.separator = "|", .select.pairs = true, .time_column = "none"},
     };
     enum { COUNT = sizeof requests / sizeof requests[0], LENGTHS_PER_COMPARISON = 31 };
-    source_request request = requests[size % COUNT];
+    read_request request = requests[size % COUNT];
     request.format = "text";
     return size % LENGTHS_PER_COMPARISON == 0 ? file_and_pipe_agree(data, size, &request)
                                               : read_piped(data, size, &request).is_sound;
 }
 
 bool trial_sigmf(const uint8_t *data, size_t size) {
-    return read_file("input.sigmf-meta", data, size, &(source_request){0}).is_sound;
+    return read_file("input.sigmf-meta", data, size, &(read_request){0}).is_sound;
 }
 
 bool trial_safetensors(const uint8_t *data, size_t size) {
-    return file_and_pipe_agree(data, size, &(source_request){.format = "safetensors"}) &&
-           file_and_pipe_agree(data, size,
-                               &(source_request){.format = "safetensors", .member = "x"});
+    return file_and_pipe_agree(data, size, &(read_request){.format = "safetensors"}) &&
+           file_and_pipe_agree(data, size, &(read_request){.format = "safetensors", .member = "x"});
 }
 
 bool trial_cfl(const uint8_t *data, size_t size) {
-    return read_file("input.hdr", data, size, &(source_request){0}).is_sound;
+    return read_file("input.hdr", data, size, &(read_request){0}).is_sound;
 }

@@ -1,50 +1,80 @@
-/* A command line, with a word on each line of the input, for a command that takes every option. */
+/* A command line, with a word on each line of the input. */
 #include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/arguments.h"
+#include "base/arena.h"
+#include "cli/catalog.h"
+#include "cli/chain.h"
 
 enum { MOST_BYTES = 1024 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static bool is_in_range(const settings *options) {
-    return options->axes.count <= MAX_RANK && options->sizes.count <= MAX_RANK &&
-           options->shape.count <= MAX_RANK && options->ndim <= MAX_RANK &&
-           (options->given[OPTION_HOP] == 0 || options->hop > 0) &&
-           (options->given[OPTION_MEMORY] == 0 || options->memory > 0) &&
-           (options->given[OPTION_RATE] == 0 || options->rate > 0) && isfinite(options->rate) &&
-           options->start >= 0 && isfinite(options->start) && isfinite(options->fmin);
+static bool has_sign(const option_row *row, double value) {
+    return isfinite(value) &&
+           (row->sign == SIGN_ANY || value > 0 || (row->sign == SIGN_NOT_NEGATIVE && value == 0));
+}
+
+static bool is_in_range(const option_row *row, const void *field) {
+    switch (row->kind) {
+    case VALUE_AXES:
+        return ((const axis_list *)field)->count <= MAX_RANK;
+    case VALUE_LENGTHS:
+        return ((const length_list *)field)->count <= MAX_RANK;
+    case VALUE_COUNT:
+    case VALUE_BYTES:
+        return has_sign(row, (double)*(const size_t *)field) &&
+               (row->most == 0 || *(const size_t *)field <= row->most);
+    case VALUE_NUMBER:
+    case VALUE_AMPLITUDE:
+    case VALUE_FREQUENCY:
+    case VALUE_TIME:
+        return has_sign(row, *(const double *)field);
+    default:
+        return true;
+    }
+}
+
+static bool are_in_range(const option_values *values) {
+    bool well = true;
+    for (const filled_set *each = values->sets; each < values->sets + values->count; each++) {
+        for (size_t i = 0; i < each->set->count; i++) {
+            const option_row *row = &each->set->rows[i];
+            well = well && (!each->given[i] || is_in_range(row, (char *)each->fields + row->field));
+        }
+    }
+    return well;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size == 0 || size >= MOST_BYTES) {
         return 0;
     }
-    /* The length of the input decides which row of --size the command takes. */
-    const option_id size_row = (option_id)(OPTION_SIZES + size % 3);
-    option_id accepted[OPTION_COUNT] = {size_row};
-    for (option_id id = OPTION_END + 1, count = 1; id < OPTION_COUNT; id++) {
-        if (id < OPTION_SIZES || id > OPTION_SIZE_OR_ALL) {
-            accepted[count++] = id;
-        }
+    /* The length of the input picks the first command. */
+    size_t commands = 1;
+    while (catalog_at(commands) != NULL) {
+        commands++;
     }
-    const command any = {.name = "any", .operands = {"INPUT"}, .options = accepted};
-
     char text[MOST_BYTES] = {0};
     memcpy(text, data, size);
-    char *words[MOST_BYTES + 2] = {text + size, text};
+    char *words[MOST_BYTES + 2] = {(char *)catalog_at(size % commands)->name, text};
     int count = 2;
     for (char *end = text; (end = strchr(end, '\n')) != NULL; words[count++] = end) {
         *end++ = '\0';
     }
-    const char *operands[MOST_BYTES + 2];
-    arguments parsed = {.operands = operands};
     report problems = {0};
-    const bool ok = arguments_parse(&any, count, words, &parsed, &problems);
-    if (ok ? !is_in_range(&parsed.options) : problems.cause[0] == '\0') {
+    arena lasting = {0};
+    chain parsed;
+    const bool ok =
+        chain_parse(count, words, &(resources){.report = &problems, .arena = &lasting}, &parsed);
+    bool well = ok || problems.cause[0] != '\0';
+    for (size_t i = 0; ok && i < parsed.count; i++) {
+        well = well && are_in_range(&parsed.links[i].values);
+    }
+    arena_release(&lasting);
+    if (!well) {
         abort();
     }
     return 0;

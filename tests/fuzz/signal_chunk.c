@@ -4,9 +4,9 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "data/files/bytes.h"
+#include "formats/audio/signal_chunk.h"
 #include "input_trial.h"
-#include "io/audio/signal_chunk.h"
-#include "io/files/bytes.h"
 
 enum { MOST_BYTES = 4096, SIZE_AT = 4, CHECKSUM_AT = 12, FIELDS_AT = 16, UNCHECKED_BYTES = 8 };
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/digits/notation.h"
+#include "formats/digits/notation.h"
 #include "unit/unit.h"
 
 enum { RANDOM_COUNT = 60000 };

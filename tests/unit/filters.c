@@ -4,10 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/stage.h"
-#include "jobs/signal/analytic.h"
-#include "jobs/signal/filter.h"
+#include "data/store.h"
+#include "data/stream.h"
+#include "data/views/view.h"
+#include "ops/signal/analytic.h"
+#include "ops/signal/filter.h"
 #include "unit.h"
+#include "unit/streams.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define BANDS(...)                                                                                 \
@@ -17,40 +20,23 @@ enum { RATE = 1000, MOST_EDGES = 6 };
 
 static const dtype EXACT = {SCALAR_FLOAT64, true};
 
-static bool fetch_held(void *self, void *elements, size_t first, size_t count, size_t *got) {
-    memcpy(elements, (double complex *)self + first, count * sizeof(double complex));
-    *got = count;
-    return true;
-}
-
-static bool fetch_real_parts(void *self, void *elements, size_t first, size_t count, size_t *got) {
-    for (*got = 0; *got < count; ++*got) {
-        ((double *)elements)[*got] = creal(((double complex *)self)[first + *got]);
-    }
-    return true;
-}
-
-/* The source takes the samples. */
-static source *source_of(double complex *samples, size_t signals, size_t length, bool is_complex,
+/* The stream takes the samples. */
+static stream *source_of(double complex *samples, size_t signals, size_t length, bool is_complex,
                          const resources *limits) {
-    static const stage_methods methods[] = {{.fetch = fetch_real_parts, .release = free},
-                                            {.fetch = fetch_held, .release = free}};
-    const source_info info = {
-        .name = "tones",
-        .layout = {.type = {SCALAR_FLOAT64, is_complex}, .rank = 2, .shape = {signals, length}},
-        .rate = RATE};
-    source *made = NULL;
-    ck_assert(source_wrap(&made, &info, true, &methods[is_complex], samples, limits));
+    const layout tensor = {.type = EXACT, .rank = 2, .shape = {signals, length}};
+    stream *made = test_stream(&tensor, RATE, limits);
+    ck_assert(stream_show_memory(made, samples, &tensor) &&
+              stream_convert(made, (dtype){SCALAR_FLOAT64, is_complex}));
     return made;
 }
 
 /* It closes the source. */
-static double complex *result_of(source *output, size_t signals, size_t length) {
-    const layout *tensor = &source_describe(output)->layout;
+static double complex *result_of(stream *output, size_t signals, size_t length) {
+    const layout *tensor = &output->layout;
     void *elements = NULL;
     ck_assert(tensor->shape[0] == signals && tensor->shape[1] == length);
-    ck_assert(source_reorder(output, ORDER_C) && source_load(output, EXACT, &elements));
-    source_close(output);
+    ck_assert(stream_reorder(output, ORDER_C) && stream_load(output, EXACT, &elements));
+    stream_close(output);
     return elements;
 }
 
@@ -148,7 +134,7 @@ static double complex tone_at(double hertz, size_t n, size_t length, double up, 
 /* Every sample is compared, so a delay or a transient at the ends fails as a wrong gain does. */
 static void check_filter(const filter_case *filter, size_t length, fftk_precision precision) {
     report problems = {0};
-    const resources limits = {.threads = 1, .memory = 64 << 20, .report = &problems};
+    const resources *limits = test_limits(1, 64 << 20, &problems);
     double *tones = calloc(length, sizeof *tones);
     ck_assert_ptr_nonnull(tones);
     const size_t count = choose_tones(filter, length, tones);
@@ -162,8 +148,8 @@ static void check_filter(const filter_case *filter, size_t length, fftk_precisio
     options.stop = &filter->stop;
     options.notches = &filter->notches;
     options.precision = precision;
-    source *chain = source_of(samples, count, length, filter->is_complex, &limits);
-    ck_assert(filter_stage(&chain, &options));
+    stream *chain = source_of(samples, count, length, filter->is_complex, limits);
+    ck_assert(filter_stage(chain, &options));
     double complex *got = result_of(chain, count, length);
     for (size_t tone = 0; tone < count; tone++) {
         const double up = promised_gain(filter, tones[tone]);
@@ -210,15 +196,15 @@ static double complex analytic_at(size_t signal, size_t n, size_t length) {
 static void check_analytic(size_t length, size_t memory, analytic_options options) {
     enum { SIGNALS = 2 };
     report problems = {0};
-    const resources limits = {.threads = 2, .memory = memory, .report = &problems};
+    const resources *limits = test_limits(2, memory, &problems);
     double complex *samples = calloc(SIGNALS * length, sizeof *samples);
     ck_assert_ptr_nonnull(samples);
     for (size_t i = 0; i < SIGNALS * length; i++) {
         samples[i] = analytic_at(i / length, i % length, length);
     }
-    source *chain = source_of(samples, SIGNALS, length, false, &limits);
+    stream *chain = source_of(samples, SIGNALS, length, false, limits);
     ck_assert(analytic_stage(&chain, &options));
-    ck_assert(source_describe(chain)->layout.type.is_complex != options.is_envelope);
+    ck_assert(chain->layout.type.is_complex != options.is_envelope);
     double complex *got = result_of(chain, SIGNALS, length);
     const double allowed = options.precision == FFTK_SINGLE ? 1e-5 : 1e-13;
     size_t wrong = 0;

@@ -5,7 +5,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "jobs/run/stage.h"
+#include "data/run/stage.h"
+#include "data/store.h"
+#include "data/views/view.h"
+#include "formats/open.h"
+#include "unit/streams.h"
 #include "unit/unit.h"
 
 typedef struct {
@@ -100,7 +104,7 @@ static pid_t feed_standard_input(const walk_case *test) {
     return writer;
 }
 
-static bool fold(walk_case *test, source *input) {
+static bool fold(walk_case *test, stream *input) {
     frame_job job = {.input = input,
                      .type = {SCALAR_FLOAT32, false},
                      .cut = test->cut,
@@ -133,12 +137,12 @@ static size_t same_length(const void *context, size_t samples) {
     return samples;
 }
 
-static bool holds_the_ends(walk_case *test, source *result, bool has_rows) {
+static bool holds_the_ends(walk_case *test, stream *result, bool has_rows) {
     const dtype type = {SCALAR_FLOAT32, false};
     const size_t frames = frames_expected(test);
     float *values = NULL;
-    bool well = source_reorder(result, ORDER_C) && source_load(result, type, (void **)&values) &&
-                layout_elements(&source_describe(result)->layout) == test->signals * frames * 2;
+    bool well = stream_reorder(result, ORDER_C) && stream_load(result, type, (void **)&values) &&
+                layout_elements(&result->layout) == test->signals * frames * 2;
     for (size_t i = 0; well && i < test->signals * frames * 2; i++) {
         const size_t frame = has_rows ? i % frames : i / 2 % frames;
         const size_t end = has_rows ? i / frames % 2 : i % 2;
@@ -150,7 +154,7 @@ static bool holds_the_ends(walk_case *test, source *result, bool has_rows) {
 }
 
 /* The stage reads another, and is itself read or drained. */
-static bool chain(walk_case *test, source *input, bool has_rows, bool drains) {
+static bool chain(walk_case *test, stream *input, bool has_rows, bool drains) {
     const dtype type = {SCALAR_FLOAT32, false};
     const stage_spec copy = {type,         {.size = 100, .hop = 100}, type,
                              .steps = 100, .length = same_length,     .compute = take_all};
@@ -161,37 +165,31 @@ static bool chain(walk_case *test, source *input, bool has_rows, bool drains) {
                              .rows = has_rows ? 2 : 0,
                              .compute = take_ends,
                              .context = &test->cut};
-    source *drained = NULL;
-    const bool well = stage_add(&input, &copy) && stage_add(&input, &ends) &&
-                      (!drains || stage_drain(input, &(destination){.request.into = &drained})) &&
-                      holds_the_ends(test, drains ? drained : input, has_rows);
-    source_close(drained);
-    return well;
+    return stage_add(input, &copy) && stage_add(input, &ends) &&
+           (!drains || stream_settle(input)) && holds_the_ends(test, input, has_rows);
 }
 
 /* `way` is 0 for a fold, and 1 to 4 for the kinds of chain. */
 static void run_case(walk_case test, int way) {
     const pid_t writer = feed_standard_input(&test);
     report problems = {0};
-    const resources limits = {.threads = 3, .memory = test.memory, .report = &problems};
     const bool tells_length = test.order == ORDER_C;
-    const source_request request = {
+    const read_request request = {
         .has_type = true,
         .type = {SCALAR_FLOAT32, false},
         .has_shape = true,
         .rank = 2,
         .shape = {test.signals, tells_length ? test.length : LENGTH_UNKNOWN},
         .order = test.order};
-    source *input = NULL;
-    const bool well = source_open(NULL, &request, &limits, &input) &&
-                      signals_require_frame(input, &test.cut) &&
+    stream *input = file_open(NULL, &request, test_limits(3, test.memory, &problems), NULL);
+    const bool well = input != NULL && signals_require_frame(input, &test.cut) &&
                       (way == 0 ? fold(&test, input) : chain(&test, input, way % 2 == 0, way > 2));
     const size_t frames = test.signals * frames_expected(&test);
     ck_assert_msg(well == (frames > 0) && test.frames_seen == frames,
                   "length %zu, size %zu, hop %zu, way %d: %zu of %zu frames; %s", test.length,
                   test.cut.size, test.cut.hop, way, test.frames_seen, frames, problems.cause);
-    ck_assert(input == NULL || well || source_skip(input, SIZE_MAX));
-    source_close(input);
+    ck_assert(input == NULL || well || stream_skip(input, SIZE_MAX));
+    stream_close(input);
     int status = 0;
     ck_assert(writer == 0 || (waitpid(writer, &status, 0) == writer && status == 0));
 }

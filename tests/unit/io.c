@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "io/files/spool.h"
+#include "data/files/spool.h"
 
 layout sample_layout(int number, storage_order order) {
     static const size_t shapes[SHAPE_COUNT][4] = {

@@ -6,12 +6,13 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "data/files/input.h"
+#include "data/files/output.h"
+#include "data/files/overwrite.h"
+#include "data/files/spool.h"
+#include "formats/audio/wav.h"
+#include "formats/catalog.h"
 #include "fuzz/input_trial.h"
-#include "io/audio/wav.h"
-#include "io/files/input.h"
-#include "io/files/output.h"
-#include "io/files/overwrite.h"
-#include "io/files/spool.h"
 #include "unit/io.h"
 
 #ifndef FUZZ_SEEDS
@@ -58,7 +59,7 @@ START_TEST(an_input_that_was_read_in_part_is_not_replaced) {
     const resources limits = {.threads = 1, .report = &problems, .overwrites = &plan};
     input_file input;
     output_file *output = NULL;
-    ck_assert(overwrite_add(&plan, target, FORMAT_RAW) && input_open(&input, "read.raw", &limits));
+    ck_assert(overwrite_add(&plan, target, &raw_format) && input_open(&input, "read.raw", &limits));
     ck_assert(output_open(target, &problems, &output) && output_write(output, "new", 3));
     input_leave_out(&input, "its last %d bytes", 2);
     ck_assert(output_commit(output) != is_same_file);

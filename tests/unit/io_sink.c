@@ -4,8 +4,14 @@
 #include <unistd.h>
 
 #include "base/checked.h"
-#include "io/sink_plan.h"
+#include "data/signals.h"
+#include "data/sink_plan.h"
+#include "data/store.h"
+#include "data/views/view.h"
+#include "formats/catalog.h"
+#include "formats/open.h"
 #include "unit/io.h"
+#include "unit/streams.h"
 
 #ifndef FUZZ_SEEDS
 #define FUZZ_SEEDS "tests/fuzz/seeds"
@@ -27,9 +33,8 @@ static void write_blocks(const char *path, const sink_request *request, const la
     const size_t total = layout_elements(tensor);
     const size_t blocks = size_ceil_div(total, BLOCK);
     sink *output = NULL;
-    ck_assert(sink_open(path, request, &delivered,
-                        &(resources){.threads = 3, .memory = 1 << 18, .report = &problems},
-                        &output));
+    ck_assert(sink_open(path, request,
+                        test_stream(&delivered, 0, test_limits(3, 1 << 18, &problems)), &output));
     ck_assert(sink_is_seekable(output) == (how != OF_UNKNOWN_LENGTH));
     for (size_t block = 0; block < blocks; block++) {
         const size_t first = (how == BACKWARDS ? blocks - 1 - block : block) * BLOCK;
@@ -46,7 +51,7 @@ START_TEST(any_delivery_reaches_either_order) {
     for (unsigned way = 0; way < 12; way++) {
         const layout delivered = sample_layout(_i, (storage_order)(way % 2));
         const layout wanted = sample_layout(_i, (storage_order)(way / 2 % 2));
-        write_blocks("out", &(sink_request){.format = FORMAT_RAW, .order = wanted.order},
+        write_blocks("out", &(sink_request){.format = &raw_format, .order = wanted.order},
                      &delivered, (delivery)(way / 4));
         int32_t *elements = numbered_elements(&wanted);
         assert_file_holds("out", elements, layout_bytes(&wanted));
@@ -60,9 +65,8 @@ START_TEST(a_tensor_with_a_part_missing_is_not_committed) {
     report problems = {0};
     const layout tensor = sample_layout(0, ORDER_C);
     sink *output = NULL;
-    ck_assert(sink_open("out", &(sink_request){0}, &tensor,
-                        &(resources){.threads = 1, .memory = 1 << 20, .report = &problems},
-                        &output));
+    ck_assert(sink_open("out", &(sink_request){.format = &npy_format},
+                        test_stream(&tensor, 0, test_limits(1, 1 << 20, &problems)), &output));
     ck_assert(sink_write(output, (int32_t[]){1}, 1));
     ck_assert(!sink_commit(output));
     ck_assert_int_ne(access("out", F_OK), 0);
@@ -75,9 +79,8 @@ START_TEST(column_names_stay_text) {
     const layout tensor = {{SCALAR_INT32, false}, ORDER_F, 2, {3, 1}};
     report problems = {0};
     sink *output = NULL;
-    ck_assert(sink_open("out", &(sink_request){.format = FORMAT_CSV, .column_names = names},
-                        &tensor, &(resources){.threads = 1, .memory = 1 << 20, .report = &problems},
-                        &output));
+    ck_assert(sink_open("out", &(sink_request){.format = &csv_format, .column_names = names},
+                        test_stream(&tensor, 0, test_limits(1, 1 << 20, &problems)), &output));
     ck_assert(sink_write(output, (int32_t[]){0, 1, 2}, 3) && sink_commit(output));
     assert_file_holds("out", wanted, strlen(wanted));
 }
@@ -89,7 +92,7 @@ static void fail_on_warning(void *context, const char *line) {
 }
 
 /* The elements are 1/16, 2/16 and so on, in stored order. */
-static void write_signal(const source_info *signal, complex_part part, delivery how) {
+static void write_signal(const old_signal *signal, complex_part part, delivery how) {
     static const double ramp[] = {0x1p-4, 0x2p-4, 0x3p-4, 0x4p-4, 0x5p-4, 0x6p-4,
                                   0x7p-4, 0x8p-4, 0x9p-4, 0xAp-4, 0xBp-4, 0xCp-4};
     double elements[sizeof ramp / sizeof ramp[0]];
@@ -101,16 +104,20 @@ static void write_signal(const source_info *signal, complex_part part, delivery 
         delivered.shape[layout_stored_axis(&delivered, 0)] = LENGTH_UNKNOWN;
     }
     report problems = {.warn = fail_on_warning};
-    const sink_request request = {.format = FORMAT_WAV, .part = part, .signal = signal};
+    const sink_request request = {.format = &wav_format, .part = part, .is_signal = true};
+    stream *source = test_stream(&delivered, signal->rate, test_limits(1, 1 << 20, &problems));
+    signals_axis(source)->center = signal->center_frequency;
+    if (delivered.rank == 2) {
+        source->labels.axes[0] =
+            (axis_label){.names = signal->signal_names, .units = signal->signal_units};
+    }
     sink *output = NULL;
-    ck_assert_msg(sink_open("out", &request, &delivered,
-                            &(resources){.threads = 1, .memory = 1 << 20, .report = &problems},
-                            &output) &&
+    ck_assert_msg(sink_open("out", &request, source, &output) &&
                       sink_write(output, elements, count) && sink_commit(output),
                   "%s", problems.cause);
 }
 
-static const source_info two_aerials = {
+static const old_signal two_aerials = {
     .layout = {{SCALAR_FLOAT32, true}, ORDER_F, 2, {2, 3}},
     .rate = 1234.56,
     .center_frequency = 100.3e6,
@@ -129,7 +136,7 @@ START_TEST(a_signal_is_written_as_version_1_of_the_chunk) {
 }
 END_TEST
 
-static const source_info signals[] = {
+static const old_signal signals[] = {
     {.layout = {{SCALAR_FLOAT64, false}, ORDER_C, 1, {12}}, .rate = 1 / 86400.0},
     {.layout = {{SCALAR_FLOAT32, false}, ORDER_C, 2, {1, 12}}, .rate = 40e9},
     {.layout = {{SCALAR_FLOAT64, true}, ORDER_C, 1, {6}}, .rate = 0.7, .center_frequency = -3},
@@ -139,18 +146,18 @@ static const source_info signals[] = {
 };
 
 START_TEST(a_signal_comes_back_from_a_wav_as_it_was) {
-    const source_info *signal = &signals[_i / 2];
+    const old_signal *signal = &signals[_i / 2];
     write_signal(signal, PART_WHOLE, _i % 2 == 0 ? APPENDED : OF_UNKNOWN_LENGTH);
     report problems = {.warn = fail_on_warning};
-    source *input = NULL;
+    stream *input = NULL;
     void *loaded = NULL;
     const dtype type = {SCALAR_FLOAT64, signal->layout.type.is_complex};
-    ck_assert(source_open("out", &(source_request){0},
-                          &(resources){.threads = 1, .memory = 1 << 20, .report = &problems},
-                          &input));
-    ck_assert(source_reorder(input, signal->layout.order) && source_load(input, type, &loaded));
-    const source_info *info = source_describe(input);
-    ck_assert(info->rate == signal->rate && info->center_frequency == signal->center_frequency);
+    input = file_open("out", &(read_request){0}, test_limits(1, 1 << 20, &problems), NULL);
+    ck_assert_ptr_nonnull(input);
+    ck_assert(stream_reorder(input, signal->layout.order) && stream_load(input, type, &loaded));
+    const stream *info = input;
+    ck_assert(signals_rate(info) == signal->rate &&
+              signals_center(info) == signal->center_frequency);
     ck_assert(dtype_equal(info->layout.type, signal->layout.type));
     const shape_text found = layout_shape_text(&info->layout);
     const shape_text wanted = layout_shape_text(&signal->layout);
@@ -159,39 +166,42 @@ START_TEST(a_signal_comes_back_from_a_wav_as_it_was) {
         ck_assert_double_eq(((double *)loaded)[i], (double)(i + 1) / 16);
     }
     free(loaded);
-    source_close(input);
+    stream_close(input);
 }
 END_TEST
 
 START_TEST(decibels_keep_the_names_but_not_the_units_or_the_centre) {
     write_signal(&two_aerials, PART_DB, APPENDED);
     report problems = {.warn = fail_on_warning};
-    source *input = NULL;
-    ck_assert(source_open("out", &(source_request){0},
-                          &(resources){.threads = 1, .memory = 1 << 20, .report = &problems},
-                          &input));
-    const source_info *info = source_describe(input);
-    ck_assert(!info->layout.type.is_complex && info->center_frequency == 0);
-    ck_assert_str_eq(info->signal_names[1], "Süd");
-    ck_assert_ptr_null(info->signal_units);
-    source_close(input);
+    stream *input = NULL;
+    input = file_open("out", &(read_request){0}, test_limits(1, 1 << 20, &problems), NULL);
+    ck_assert_ptr_nonnull(input);
+    const stream *info = input;
+    ck_assert(!info->layout.type.is_complex && signals_center(info) == 0);
+    ck_assert_str_eq(signals_names(info)[1], "Süd");
+    ck_assert_ptr_null(info->labels.axes[0].units);
+    stream_close(input);
 }
 END_TEST
 
+static bool fits_wav(double rate, const layout *tensor) {
+    report problems = {0};
+    return sink_fits_signal(&(sink_request){.format = &wav_format, .is_signal = true},
+                            test_stream(tensor, rate, test_limits(1, 1 << 20, &problems)));
+}
+
 START_TEST(a_wav_fits_up_to_1024_channels_with_a_rate) {
-    const sink_request request = {.rate = 0.1, .signal = &(source_info){0}};
     const dtype real = {SCALAR_FLOAT32, false};
     const dtype pair = {SCALAR_FLOAT64, true};
-    ck_assert(sink_fits_wav(&request, &(layout){real, ORDER_C, 1, {LENGTH_UNKNOWN}}));
-    ck_assert(sink_fits_wav(&request, &(layout){real, ORDER_F, 2, {1024, LENGTH_UNKNOWN}}));
-    ck_assert(sink_fits_wav(&request, &(layout){pair, ORDER_C, 2, {512, 9}}));
-    ck_assert(!sink_fits_wav(&request, &(layout){pair, ORDER_C, 2, {513, 9}}));
-    ck_assert(!sink_fits_wav(&request, &(layout){real, ORDER_C, 2, {LENGTH_UNKNOWN, 9}}));
-    ck_assert(!sink_fits_wav(&request, &(layout){real, ORDER_C, 2, {0, 9}}));
-    ck_assert(!sink_fits_wav(&request, &(layout){real, ORDER_C, 3, {2, 2, 9}}));
-    ck_assert(!sink_fits_wav(&request, &(layout){real, ORDER_C, 0, {0}}));
-    ck_assert(!sink_fits_wav(&(sink_request){.signal = request.signal},
-                             &(layout){real, ORDER_C, 1, {9}}));
+    ck_assert(fits_wav(0.1, &(layout){real, ORDER_C, 1, {LENGTH_UNKNOWN}}));
+    ck_assert(fits_wav(0.1, &(layout){real, ORDER_F, 2, {1024, LENGTH_UNKNOWN}}));
+    ck_assert(fits_wav(0.1, &(layout){pair, ORDER_C, 2, {512, 9}}));
+    ck_assert(!fits_wav(0.1, &(layout){pair, ORDER_C, 2, {513, 9}}));
+    ck_assert(!fits_wav(0.1, &(layout){real, ORDER_C, 2, {LENGTH_UNKNOWN, 9}}));
+    ck_assert(!fits_wav(0.1, &(layout){real, ORDER_C, 2, {0, 9}}));
+    ck_assert(!fits_wav(0.1, &(layout){real, ORDER_C, 3, {2, 2, 9}}));
+    ck_assert(!fits_wav(0.1, &(layout){real, ORDER_C, 0, {0}}));
+    ck_assert(!fits_wav(0, &(layout){real, ORDER_C, 1, {9}}));
 }
 END_TEST
 

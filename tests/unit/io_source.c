@@ -5,8 +5,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "io/source.h"
+#include "data/store.h"
+#include "data/views/view.h"
+#include "formats/open.h"
 #include "unit/io.h"
+#include "unit/streams.h"
 
 /* A prime, so that reads end in the middle of frames and rows. */
 enum { BLOCK = 997 };
@@ -16,9 +19,9 @@ static const dtype float64 = {SCALAR_FLOAT64, false};
 /* Raw numbered elements, from a file or from a pipe that a thread fills. */
 typedef struct {
     layout tensor;
-    source_request request;
+    read_request request;
     report problems;
-    source *input;
+    stream *input;
     int32_t *elements;
     int ends[2];
     pthread_t writer;
@@ -32,7 +35,7 @@ static void *fill_pipe(void *context) {
 }
 
 static void feed_open(feed *from, bool is_piped) {
-    source_request *request = &from->request;
+    read_request *request = &from->request;
     from->elements = numbered_elements(&from->tensor);
     request->has_type = request->has_shape = true;
     request->type = from->tensor.type;
@@ -47,24 +50,22 @@ static void feed_open(feed *from, bool is_piped) {
     } else {
         save_file("in", from->elements, layout_bytes(&from->tensor));
     }
-    ck_assert_msg(
-        source_open(is_piped ? from->path : "in", request,
-                    &(resources){.threads = 3, .memory = 1 << 18, .report = &from->problems},
-                    &from->input),
-        "%s", from->problems.cause);
+    from->input = file_open(is_piped ? from->path : "in", request,
+                            test_limits(3, 1 << 18, &from->problems), NULL);
+    ck_assert_msg(from->input != NULL, "%s", from->problems.cause);
 }
 
 typedef double expectation(const layout *file, size_t place);
 
 /* `expected` gives the element at each place, in C order, of what the source should deliver. */
 static void feed_check(feed *from, layout wanted, expectation *expected) {
-    const layout *described = &source_describe(from->input)->layout;
+    const layout *described = &from->input->layout;
     wanted.order = described->order;
     size_t done = 0;
     size_t wrong = 0;
     for (size_t got = BLOCK; got == BLOCK; done += got) {
         double block[BLOCK];
-        ck_assert_msg(source_read(from->input, float64, block, BLOCK, &got), "%s",
+        ck_assert_msg(stream_read(from->input, float64, block, BLOCK, &got), "%s",
                       from->problems.cause);
         for (size_t i = 0; i < got; i++) {
             wrong += block[i] != expected(&from->tensor, place_in_c_order(&wanted, done + i));
@@ -73,7 +74,7 @@ static void feed_check(feed *from, layout wanted, expectation *expected) {
     ck_assert_uint_eq(wrong, 0);
     ck_assert_uint_eq(done, layout_elements(&wanted));
     ck_assert(strcmp(layout_shape_text(described).text, layout_shape_text(&wanted).text) == 0);
-    source_close(from->input);
+    stream_close(from->input);
     ck_assert(from->path[0] == '\0' ||
               (close(from->ends[0]) == 0 && pthread_join(from->writer, NULL) == 0));
     free(from->elements);
@@ -89,9 +90,31 @@ START_TEST(either_order_is_delivered_in_the_other) {
         const storage_order other = way % 2 == 0 ? ORDER_F : ORDER_C;
         feed from = {.tensor = sample_layout(_i, (storage_order)(way % 2))};
         feed_open(&from, way >= 2);
-        ck_assert(source_reorder(from.input, other));
-        ck_assert(source_describe(from.input)->layout.order == other);
+        ck_assert(stream_reorder(from.input, other));
+        ck_assert(from.input->layout.order == other);
         feed_check(&from, from.tensor, unchanged);
+    }
+}
+END_TEST
+
+/* The place that an element had before its first two axes changed places. */
+static double swapped(const layout *file, size_t place) {
+    const size_t run = layout_elements(file) / file->shape[0] / file->shape[1];
+    const size_t row = place / run;
+    const size_t before =
+        (row % file->shape[0] * file->shape[1] + row / file->shape[0]) * run + place % run;
+    return (double)before;
+}
+
+START_TEST(an_axis_moves_among_the_others) {
+    for (unsigned way = 0; way < 4; way++) {
+        feed from = {.tensor = sample_layout(_i, (storage_order)(way % 2))};
+        layout wanted = from.tensor;
+        wanted.shape[0] = from.tensor.shape[1];
+        wanted.shape[1] = from.tensor.shape[0];
+        feed_open(&from, way >= 2);
+        ck_assert(stream_move_axis(from.input, 1, 0));
+        feed_check(&from, wanted, swapped);
     }
 }
 END_TEST
@@ -110,7 +133,7 @@ START_TEST(signals_are_picked_in_any_order) {
     for (unsigned way = 0; way < 4; way++) {
         char list[64];
         feed from = {.tensor = sample_layout(_i, (storage_order)(way % 2)),
-                     .request.channels = list};
+                     .request.select.channels = list};
         layout wanted = from.tensor;
         (void)snprintf(list, sizeof list, "%zu,1,%zu", wanted.shape[0], wanted.shape[0]);
         wanted.shape[0] = 3;
@@ -126,7 +149,8 @@ static double mean(const layout *file, size_t place) {
 
 START_TEST(mono_is_the_mean_over_the_first_axis) {
     for (unsigned way = 0; way < 4; way++) {
-        feed from = {.tensor = sample_layout(_i, (storage_order)(way % 2)), .request.mono = true};
+        feed from = {.tensor = sample_layout(_i, (storage_order)(way % 2)),
+                     .request.select = {.mono = true, .mixes_in_double = true}};
         layout wanted = from.tensor;
         memcpy(wanted.shape, from.tensor.shape + 1, --wanted.rank * sizeof(size_t));
         feed_open(&from, way >= 2);
@@ -143,7 +167,8 @@ static double without_first_sample(const layout *file, size_t place) {
 START_TEST(a_range_is_cut_from_the_last_axis_and_ends_with_it) {
     for (unsigned way = 0; way < 4; way++) {
         feed from = {.tensor = sample_layout(_i, (storage_order)(way % 2)),
-                     .request = {.rate = 10, .start = 0.1, .has_duration = true, .duration = 1e6}};
+                     .request.select = {
+                         .rate = 10, .start = 0.1, .duration = 1e6, .axis = &(ptrdiff_t){-1}}};
         layout wanted = from.tensor;
         wanted.shape[wanted.rank - 1]--;
         feed_open(&from, way >= 2);
@@ -157,26 +182,25 @@ START_TEST(a_live_pipe_is_read_as_it_arrives) {
     report problems = {0};
     int ends[2];
     char path[32];
-    source *input = NULL;
     double values[2];
     size_t got = 0;
     ck_assert(pipe(ends) == 0 && write(ends[1], (int8_t[]){1, 3, 5, 7, 9}, 5) == 5);
     (void)snprintf(path, sizeof path, "/dev/fd/%d", ends[0]);
-    const source_request request = {
-        .has_type = true, .type = {SCALAR_INT8, false}, .interleaved = 2, .mono = true};
-    ck_assert(source_open(path, &request,
-                          &(resources){.threads = 1, .memory = 1 << 20, .report = &problems},
-                          &input));
-    ck_assert_uint_eq(source_ready(input), 2);
-    ck_assert(source_read(input, float64, values, 2, &got) && got == 2);
+    const read_request request = {
+        .has_type = true, .type = {SCALAR_INT8, false}, .interleaved = 2, .select.mono = true};
+    stream *input = file_open(path, &request, test_limits(1, 1 << 20, &problems), NULL);
+    ck_assert_ptr_nonnull(input);
+    ck_assert_uint_eq(stream_ready(input), 2);
+    ck_assert(stream_read(input, float64, values, 2, &got) && got == 2);
     ck_assert(values[0] == 2 && values[1] == 6);
-    ck_assert_uint_eq(source_ready(input), 0);
-    source_close(input);
+    ck_assert_uint_eq(stream_ready(input), 0);
+    stream_close(input);
 }
 END_TEST
 
 void add_source_tests(TCase *cases) {
     tcase_add_loop_test(cases, either_order_is_delivered_in_the_other, 0, SHAPE_COUNT);
+    tcase_add_loop_test(cases, an_axis_moves_among_the_others, 0, SHAPE_COUNT);
     tcase_add_loop_test(cases, signals_are_picked_in_any_order, 0, SHAPE_COUNT);
     tcase_add_loop_test(cases, mono_is_the_mean_over_the_first_axis, 0, SHAPE_COUNT);
     tcase_add_loop_test(cases, a_range_is_cut_from_the_last_axis_and_ends_with_it, 0, SHAPE_COUNT);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/text/fields.h"
+#include "formats/text/fields.h"
 #include "unit/io.h"
 
 /* Gives whether the fast path took the number. */

@@ -15,7 +15,7 @@ static char *svg_of(const chart *content, picture_request request) {
     bench test;
     set_up(&test);
     request.path = test.path;
-    request.format = FORMAT_SVG;
+    request.medium = MEDIUM_SVG;
     ck_assert(chart_write(content, &request, &test.limits));
     char *text = malloc(SVG_BYTES);
     take_text(&test, text, SVG_BYTES);

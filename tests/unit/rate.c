@@ -4,12 +4,15 @@
 #include <string.h>
 
 #include "base/checked.h"
+#include "data/signals.h"
+#include "data/store.h"
+#include "data/stream.h"
 #include "fft/isa.h"
 #include "fft/roots.h"
-#include "io/stage.h"
-#include "jobs/signal/resample.h"
+#include "ops/signal/rate_change.h"
 #include "signal/rate/cascade.h"
 #include "tensor/convert.h"
+#include "unit/streams.h"
 #include "unit/unit.h"
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
@@ -55,8 +58,8 @@ static root wave_at(const wave *signal, size_t sample) {
                   signal->is_complex ? sin(angle) : 0};
 }
 
-static bool fetch_wave(void *self, void *elements, size_t first, size_t count, size_t *got) {
-    const wave *signal = self;
+static bool fetch_wave(stream *self, void *elements, size_t first, size_t count, size_t *got) {
+    const wave *signal = self->state;
     const size_t size = signal->is_complex ? sizeof(root) : sizeof(double);
     *got = size_min(count, signal->length - size_min(first, signal->length));
     for (size_t i = 0; i < *got; i++) {
@@ -67,27 +70,25 @@ static bool fetch_wave(void *self, void *elements, size_t first, size_t count, s
 }
 
 static report problems;
-static const resources LIMITS = {.threads = 1, .memory = 64 << 20, .report = &problems};
 
 /* A stream tells its length only by ending. */
-static source *open_wave(const wave *signal, bool is_stream) {
-    static const stage_methods methods = {fetch_wave, NULL, free};
-    const source_info info = {.name = "wave",
-                              .layout = {.type = {SCALAR_FLOAT64, signal->is_complex},
-                                         .rank = 1,
-                                         .shape = {is_stream ? LENGTH_UNKNOWN : signal->length}},
-                              .rate = signal->rate};
-    wave *copy = malloc(sizeof *copy);
+static stream *open_wave(const wave *signal, bool is_stream) {
+    static const stream_methods methods = {.fetch = fetch_wave};
+    const layout tensor = {.type = {SCALAR_FLOAT64, signal->is_complex},
+                           .rank = 1,
+                           .shape = {is_stream ? LENGTH_UNKNOWN : signal->length}};
+    stream *input = test_stream(&tensor, signal->rate, test_limits(1, 64 << 20, &problems));
+    wave *copy = stream_wrap(input, &methods, sizeof *copy);
     ck_assert_ptr_nonnull(copy);
     *copy = *signal;
-    source *input = NULL;
-    ck_assert(source_wrap(&input, &info, !is_stream, &methods, copy, &LIMITS));
+    input->access = is_stream ? ACCESS_IN_ORDER : ACCESS_ANYWHERE;
     return input;
 }
 
-static source *resampled(const wave *signal, double rate, dtype type, bool is_stream) {
-    source *result = open_wave(signal, is_stream);
-    ck_assert_msg(out_rate_stage(&result, rate, dtype_precision(type)), "%s", problems.cause);
+static stream *resampled(const wave *signal, double rate, dtype type, bool is_stream) {
+    stream *result = open_wave(signal, is_stream);
+    ck_assert_msg(change_rate(result, "--out-rate", rate, dtype_precision(type)), "%s",
+                  problems.cause);
     return result;
 }
 
@@ -98,10 +99,10 @@ typedef struct {
 } response;
 
 /* It closes `result`. */
-static response compare(source *result, const wave *wanted, size_t first, size_t count) {
+static response compare(stream *result, const wave *wanted, size_t first, size_t count) {
     root *got = malloc(count * sizeof *got);
-    ck_assert(got != NULL && source_read_at(result, EXACT, got, first, count));
-    source_close(result);
+    ck_assert(got != NULL && stream_read_at(result, EXACT, got, first, count));
+    stream_close(result);
     double product = 0;
     double energy = 0;
     for (size_t i = 0; i < count; i++) {
@@ -184,14 +185,14 @@ START_TEST(each_instruction_set_is_as_good) {
 END_TEST
 
 /* Reads to the end, `piece` elements at a time. */
-static root *read_all(source *result, size_t length, size_t piece) {
+static root *read_all(stream *result, size_t length, size_t piece) {
     root *values = malloc((length + piece) * sizeof *values);
     size_t done = 0;
     for (size_t got = piece; got == piece && done <= length; done += got) {
-        ck_assert(values != NULL && source_read(result, EXACT, values + done, piece, &got));
+        ck_assert(values != NULL && stream_read(result, EXACT, values + done, piece, &got));
     }
     ck_assert_uint_eq(done, length);
-    source_close(result);
+    stream_close(result);
     return values;
 }
 
@@ -248,12 +249,9 @@ START_TEST(the_position_does_not_drift_in_a_day) {
 END_TEST
 
 static response tuned_tone(rate_pair rates, dtype type, double shift, double offset, size_t first) {
-    const double center = 100e6;
     const wave signal = {rates.in, shift + offset, 0, true, (size_t)rates.in * (DAY + 1)};
-    source *result = open_wave(&signal, false);
-    ck_assert(
-        tune_stage(&result, &(tuning){center + shift, center, rates.out, dtype_precision(type)}));
-    ck_assert(source_describe(result)->center_frequency == center + shift);
+    stream *result = open_wave(&signal, false);
+    ck_assert(shift_and_change_rate(result, -shift, rates.out, dtype_precision(type)));
     return compare(result, &(wave){rates.out, offset, 0, true, 0}, first, LATE_RESULTS / 4);
 }
 

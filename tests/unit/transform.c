@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "jobs/transform/route.h"
+#include "ops/transform/route.h"
 #include "tensor/convert.h"
 #include "unit/unit.h"
 

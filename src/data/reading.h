@@ -1,0 +1,87 @@
+/* How to read a file, and what the reader of each format is given. */
+#ifndef DATA_READING_H
+#define DATA_READING_H
+
+#include "base/time_unit.h"
+#include "data/files/input.h"
+#include "data/format.h"
+#include "data/views/selection.h"
+
+/* Which of a command's inputs it is, and so which options apply to it. */
+typedef enum {
+    ROLE_FIRST,    /* all of them */
+    ROLE_SELECTED, /* those that select, but not those that describe raw input */
+    ROLE_OTHER,
+    ROLE_SIDE, /* a file that an option names */
+} input_role;
+
+/* What becomes of the rows and cells that a table lacks. A recording that lost samples is read
+ * only with GAPS_KEEP. */
+typedef enum { GAPS_KEEP, GAPS_FILL } gap_rule;
+
+/* All zero means: work it out, and read everything. The strings must outlive the stream. */
+typedef struct {
+    const char *format;          /* --from, as typed: a format's or an IQ type's name */
+    const option_values *values; /* or NULL: for the options of the format */
+    input_role role;
+    selection select;
+    double resampled_rate; /* or 0: that of --resample, which the op applies */
+
+    bool is_alone;          /* no other input could be meant by an option such as --member */
+    bool fills_gaps;        /* unless --gaps says otherwise */
+    bool needs_one_center;  /* so a stretch in which the radio was retuned is refused */
+    bool keeps_labels;      /* a table is written with its names, and a time that starts at 0 */
+    bool takes_frequencies; /* a first column of them is expected, and is no overlooked time */
+
+    /* Or NULL. Gives the type and the shape of raw input that comes with no type. Binary input of
+     * no known format is then taken to be raw. */
+    bool (*describe_raw)(void *context, layout *tensor);
+    void *describe_context;
+
+    /* file_open copies these from `values`. */
+    const char *member;
+    size_t rank;
+    size_t shape[MAX_RANK];
+    size_t offset;
+    size_t interleaved;
+    dtype type;
+    byte_order bytes;
+    storage_order order;
+    bool has_type, has_shape;
+    bool decimal_comma, rows, skip_bad_lines;
+    const char *separator, *time_column, *time_format;
+    time_unit time_unit;
+    gap_rule gaps;
+} read_request;
+
+/* It lasts as long as the job, and its stream closes the input. */
+typedef struct opened_file {
+    const read_request *request;
+    const resources *limits;
+    const char *path; /* NULL or "-" is standard input */
+    input_file input;
+    stream *tensor;
+    file_form form;
+
+    char *data_path; /* if the samples are in another file than the one named */
+
+    /* file_open turns these into labels. */
+    double rate, center_frequency;
+    char **names; /* of the signals; one allocation, or NULL */
+    char **units; /* likewise, and empty where a signal has none */
+} opened_file;
+
+/* The first member of the state of a stream that reads a file. */
+typedef struct {
+    input_file *input;
+    stream *tensor; /* the one to describe, until a view wraps it */
+    size_t offset;  /* of elements that lie in the input as they are: see file_ready */
+} file_reader;
+
+/* As stream_wrap, of from->tensor. The access is that of a pipe, until the reader raises it. */
+void *file_wrap(opened_file *from, const stream_methods *methods, size_t state_bytes);
+
+/* A `ready` for such elements, so that a live pipe can be measured. */
+size_t file_ready(const stream *self);
+
+#endif

@@ -1,0 +1,208 @@
+#include "data/sink_plan.h"
+
+#include <stdalign.h>
+
+#include "base/checked.h"
+#include "base/memory.h"
+#include "data/signals.h"
+
+enum { PIECE_ELEMENTS = 512, WIDEST_ELEMENT = 16 };
+
+static dtype working(dtype type) {
+    return dtype_working(dtype_precision(type), type.is_complex);
+}
+
+dtype sink_plan_result_type(const sink_request *request, dtype delivered) {
+    return request->part == PART_WHOLE ? delivered
+                                       : part_result_type(request->part, working(delivered));
+}
+
+scalar_type sink_plan_pcm_like(scalar_type type) {
+    switch (type) {
+    case SCALAR_UINT8:
+        return SCALAR_PCMU8;
+    case SCALAR_INT8:
+        return SCALAR_PCM8;
+    case SCALAR_INT16:
+        return SCALAR_PCM16;
+    case SCALAR_INT32:
+        return SCALAR_PCM32;
+    default:
+        return type;
+    }
+}
+
+bool sink_plan_refuse_real(const char *name, const char *cause, const char *detail,
+                           report *problems) {
+    return report_fail(problems,
+                       "%s: the result is complex, and %s%s would drop its imaginary "
+                       "part; choose one with --part, or add --out-pairs",
+                       name, cause, detail);
+}
+
+bool sink_plan_is_plain(dtype type) {
+    return type.is_complex ? dtype_equal(type, working(type)) : dtype_kind(type) != KIND_SCALED;
+}
+
+static dtype default_type(const sink_request *request, dtype result, bool holds_all) {
+    const bool is_unnamed = result.is_complex && !request->pairs && !sink_plan_is_plain(result) &&
+                            !(holds_all && result.part == SCALAR_FLOAT16);
+    return dtype_kind(result) == KIND_SCALED || is_unnamed ? working(result) : result;
+}
+
+bool sink_plan_choose_type(const char *name, dtype delivered, bool (*holds)(dtype type),
+                           report *problems, sink_plan *plan) {
+    const sink_request *request = &plan->request;
+    const dtype result = sink_plan_result_type(request, delivered);
+    plan->written =
+        request->has_type ? request->type : default_type(request, result, holds == NULL);
+    plan->written.is_complex = plan->written.is_complex || (request->pairs && result.is_complex);
+    plan->splits_pairs = request->pairs && plan->written.is_complex;
+    const dtype stored = {plan->written.part, plan->written.is_complex && !request->pairs};
+    if (request->has_type && holds != NULL && !holds(stored)) {
+        return report_fail(problems, "%s: --dtype %s is only for raw%s files; add --to raw%s", name,
+                           dtype_name(request->type), request->type.is_complex ? "" : " and audio",
+                           dtype_kind(request->type) == KIND_FLOAT ? " or --out-pairs" : "");
+    }
+    return !result.is_complex || plan->written.is_complex || request->is_cast ||
+           sink_plan_refuse_real(name, "--dtype ", dtype_name(request->type), problems);
+}
+
+bool sink_plan_refuse_pairs(const char *name, dtype delivered, report *problems,
+                            const sink_plan *plan) {
+    const sink_request *request = &plan->request;
+    return !request->pairs || !sink_plan_result_type(request, delivered).is_complex ||
+           report_fail(problems, "%s: --out-pairs does not apply to %s", name,
+                       request->format->name);
+}
+
+bool sink_plan_check_columns(const char *name, const char *kind, const layout *delivered,
+                             report *problems, sink_plan *plan) {
+    if (plan->request.rows || plan->splits_pairs) {
+        plan->request.column_names = NULL;
+    }
+    return delivered->rank <= 2 ||
+           report_fail(problems,
+                       "%s: %s holds rank 2 at most, and the shape is %s; write .npy "
+                       "with -o or --to npy",
+                       name, kind, layout_shape_text(delivered).text);
+}
+
+bool sink_plan_check_rank(const char *name, const layout *delivered, report *problems,
+                          const sink_plan *plan) {
+    return !plan->splits_pairs || delivered->rank < MAX_RANK ||
+           report_fail(problems, "%s: --out-pairs would pass the limit of rank %d", name, MAX_RANK);
+}
+
+static bool text_holds(dtype type) {
+    return dtype_kind(type) == KIND_FLOAT || sink_plan_is_plain(type);
+}
+
+bool text_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
+    return sink_plan_choose_type(name, delivered->type, text_holds, problems, plan) &&
+           sink_plan_check_columns(name, "text", delivered, problems, plan);
+}
+
+storage_order sink_file_order(const sink_request *request) {
+    if (format_is_text(request->format)) {
+        return request->rows ? ORDER_C : ORDER_F;
+    }
+    const unsigned family = request->format->family;
+    if ((family & (FAMILY_AUDIO | FAMILY_PAIR)) != 0) {
+        return ORDER_F;
+    }
+    return (family & FAMILY_IMAGE) != 0 || request->pairs ? ORDER_C : request->order;
+}
+
+/* The samples of a recording would come out as -1, 0 and 1. */
+static bool check_scale_is_kept(const char *name, const stream *source, const sink_plan *plan) {
+    const sink_request *request = &plan->request;
+    return !request->is_signal || dtype_kind(source->origin.type) != KIND_SCALED ||
+           dtype_kind(plan->written) != KIND_INTEGER || request->part == PART_DB ||
+           request->part == PART_PHASE ||
+           report_fail(
+               source->limits->report,
+               "%s: the samples lie between -1 and 1, and %s holds only whole numbers; give "
+               "--dtype a pcm or IQ type, in a raw or audio file",
+               name, dtype_name(plan->written));
+}
+
+bool sink_plan_make(const char *name, const sink_request *request, const stream *source,
+                    const layout *delivered, sink_plan *plan) {
+    const file_format *format = request->format;
+    const double rate = labels_sample_rate(&source->labels, delivered->rank);
+    *plan = (sink_plan){.labels = source->labels,
+                        .request = *request,
+                        .signal = {*delivered, signals_rate(source), signals_center(source),
+                                   signals_start(source), signals_names(source),
+                                   delivered->rank == 2          ? source->labels.axes[0].units
+                                   : source->labels.unit != NULL ? &source->labels.unit
+                                                                 : NULL},
+                        .taken_as = delivered->type,
+                        .order = sink_file_order(request)};
+    labels_take_part(&plan->labels, delivered->rank, request->part);
+    plan->request.signal = request->is_signal ? &plan->signal : NULL;
+    plan->request.center_frequency =
+        signals_center(source) != 0 ? signals_center(source) : request->center_frequency;
+    plan->request.rate = rate != 0 ? rate : request->rate;
+    plan->request.rows = request->rows && format_is_text(format);
+    return format->plan(name, delivered, source->limits->report, plan) &&
+           check_scale_is_kept(name, source, plan);
+}
+
+bool sink_fits_signal(const sink_request *request, const stream *source) {
+    const layout *tensor = &source->layout;
+    report unheard = {0};
+    sink_plan plan = {.labels = source->labels, .request = *request, .taken_as = tensor->type};
+    plan.request.rate = signals_rate(source);
+    plan.signal.layout = *tensor;
+    plan.request.signal = &plan.signal;
+    return tensor->rank > 0 && (tensor->rank == 1 || tensor->shape[0] != LENGTH_UNKNOWN) &&
+           request->format->plan("", tensor, &unheard, &plan);
+}
+
+layout sink_plan_layout(const sink_plan *plan, const layout *delivered) {
+    layout tensor = *delivered;
+    tensor.type = plan->written;
+    tensor.type.is_complex = plan->written.is_complex && !plan->splits_pairs;
+    tensor.order = plan->order;
+    if (!format_is_text(plan->request.format) && !format_is_audio(plan->request.format)) {
+        if (plan->splits_pairs) {
+            tensor.shape[tensor.rank++] = 2;
+        }
+        return tensor;
+    }
+    if (tensor.rank < 2) {
+        tensor.shape[1] = tensor.rank == 1 ? tensor.shape[0] : 1;
+        tensor.shape[0] = 1;
+        tensor.rank = 2;
+    }
+    if (plan->splits_pairs) {
+        size_t *columns = &tensor.shape[plan->request.rows ? 1 : 0];
+        *columns = size_mul(*columns, 2);
+    }
+    return tensor;
+}
+
+void sink_plan_convert(const sink_plan *plan, dtype to_type, void *to, const char *from,
+                       size_t count, convert_losses *losses) {
+    void (*const encode)(dtype, void *, dtype, const void *, size_t, convert_losses *) =
+        plan->request.is_cast ? convert : convert_nearest;
+    if (plan->request.part == PART_WHOLE) {
+        encode(to_type, to, plan->taken_as, from, count, losses);
+        return;
+    }
+    alignas(CACHE_LINE) char piece[PIECE_ELEMENTS * WIDEST_ELEMENT];
+    const dtype type = working(plan->taken_as);
+    const dtype taken = part_result_type(plan->request.part, type);
+    for (size_t done = 0, step = 0; done < count; done += step) {
+        step = size_min(count - done, PIECE_ELEMENTS);
+        const char *whole = from + done * dtype_size(plan->taken_as);
+        if (!dtype_equal(type, plan->taken_as)) {
+            convert(type, piece, plan->taken_as, whole, step, NULL);
+            whole = piece;
+        }
+        part_take(plan->request.part, type, piece, whole, step);
+        encode(to_type, (char *)to + done * dtype_size(to_type), taken, piece, step, losses);
+    }
+}

@@ -1,0 +1,33 @@
+/* How an option names a column: by number, or by what the header calls it. */
+#ifndef DATA_VIEWS_COLUMN_NAMES_H
+#define DATA_VIEWS_COLUMN_NAMES_H
+
+#include "data/files/input.h"
+#include "data/stream.h"
+
+typedef struct {
+    const char *const *names; /* may be NULL */
+    const char *const *units; /* likewise */
+    size_t count;
+} column_list;
+
+/* False unless the word is all digits. */
+bool column_number(const char *word, size_t *number);
+
+/* Gives how many names match, in its letter case or else in any, and the index of the last. If none
+ * is the whole word, a unit in brackets after it is passed over, and then the units themselves are
+ * tried. */
+size_t columns_named(const column_list *all, const char *word, size_t *index);
+
+/* Whether the first word of the name is "frequency", in any letter case. */
+bool column_is_frequency(const char *name);
+
+/* The columns that --channel lists. The caller frees *picks, even after a failure. */
+bool columns_pick(const column_list *all, const char *typed, const stream *input, size_t **picks,
+                  size_t *count);
+
+/* The picked texts, as one allocation in *copy. NULL gives NULL. */
+bool texts_pick(char *const *texts, const size_t *picks, size_t count, const input_file *input,
+                char ***copy);
+
+#endif

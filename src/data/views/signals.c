@@ -1,0 +1,229 @@
+/* The views that pick and mix signals. In Fortran order the signals are interleaved in frames;
+ * in C order each is one run. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/checked.h"
+#include "base/memory.h"
+#include "data/signals.h"
+#include "data/store.h"
+#include "data/views/view.h"
+#include "tensor/copy.h"
+
+/* Frames of more signals than this are taken apart first, as they would not fit a chunk. */
+enum { MOST_INTERLEAVED = CHUNK_BYTES / 16 };
+
+static bool prepare(stream *self) {
+    if (self->layout.order == ORDER_F && self->layout.shape[0] <= MOST_INTERLEAVED) {
+        return true;
+    }
+    return stream_reorder(self, ORDER_C) && stream_make_seekable(self);
+}
+
+typedef bool chunk_fetch(stream *self, void *chunk, void *elements, size_t first, size_t count,
+                         size_t *got);
+
+/* Each call has a chunk of its own, since many threads may read at once. */
+static bool fetch_through_chunk(chunk_fetch *fetch, stream *self, void *elements, size_t first,
+                                size_t count, size_t *got) {
+    void *chunk = memory_allocate(CHUNK_BYTES);
+    const bool fetched = chunk != NULL ? fetch(self, chunk, elements, first, count, got)
+                                       : report_no_memory(self->limits->report);
+    free(chunk);
+    return fetched;
+}
+
+typedef struct {
+    size_t held_frame;   /* a stream cannot go back for the rest of a frame */
+    unsigned char *held; /* NULL for a seekable stream */
+    size_t picks[];
+} picking;
+
+static bool fetch_runs(stream *base, void *elements, size_t first, size_t count, size_t *got) {
+    const picking *self = base->state;
+    const dtype type = base->layout.type;
+    const size_t length = layout_slice_elements(&base->layout);
+    for (*got = 0; *got < count;) {
+        const size_t within = (first + *got) % length;
+        const size_t step = size_min(count - *got, length - within);
+        if (!stream_read_at(base->inner, type, (char *)elements + *got * dtype_size(type),
+                            self->picks[(first + *got) / length] * length + within, step)) {
+            return false;
+        }
+        *got += step;
+    }
+    return true;
+}
+
+static bool read_frames(stream *from, dtype type, void *chunk, size_t frame, size_t *frames) {
+    const size_t signals = from->layout.shape[0];
+    size_t got = 0;
+    const bool read =
+        stream_fetch(from, type, chunk, size_mul(frame, signals), *frames * signals, &got);
+    *frames = got / signals;
+    return read;
+}
+
+static bool read_one_frame(const stream *base, void *chunk, size_t frame, size_t *frames) {
+    picking *self = base->state;
+    stream *inner = base->inner;
+    const size_t bytes = inner->layout.shape[0] * dtype_size(inner->layout.type);
+    if (self->held != NULL && frame == self->held_frame) {
+        memcpy(chunk, self->held, bytes);
+        return true;
+    }
+    if (!read_frames(inner, inner->layout.type, chunk, frame, frames)) {
+        return false;
+    }
+    if (self->held != NULL && *frames == 1) {
+        memcpy(self->held, chunk, bytes);
+        self->held_frame = frame;
+    }
+    return true;
+}
+
+static bool pick_from_frames(stream *base, void *chunk, void *elements, size_t first, size_t count,
+                             size_t *got) {
+    picking *self = base->state;
+    const size_t size = dtype_size(base->layout.type);
+    const size_t signals = base->inner->layout.shape[0];
+    const size_t picked = base->layout.shape[0];
+    *got = 0;
+    for (size_t frames = 1; frames > 0 && *got < count;) {
+        const size_t frame = (first + *got) / picked;
+        const size_t skipped = (first + *got) % picked;
+        const size_t width = size_min(picked - skipped, count - *got);
+        const bool whole = width == picked;
+        frames = whole ? size_min((count - *got) / picked, CHUNK_BYTES / (signals * size)) : 1;
+        if (!(whole ? read_frames(base->inner, base->layout.type, chunk, frame, &frames)
+                    : read_one_frame(base, chunk, frame, &frames))) {
+            return false;
+        }
+        for (size_t i = 0; i < width; i++) {
+            copy_spaced((char *)elements + (*got + i) * size, picked,
+                        (char *)chunk + self->picks[skipped + i] * size, signals, frames, size);
+        }
+        *got += frames * width;
+    }
+    return true;
+}
+
+static bool fetch_frames(stream *self, void *elements, size_t first, size_t count, size_t *got) {
+    return fetch_through_chunk(pick_from_frames, self, elements, first, count, got);
+}
+
+bool stream_pick(stream *self, const size_t *picks, size_t count) {
+    static const stream_methods of_frames = {.fetch = fetch_frames};
+    static const stream_methods of_runs = {.fetch = fetch_runs};
+    if (!prepare(self)) {
+        return false;
+    }
+    const bool holds = !stream_is_seekable(self);
+    picking *state = stream_wrap(self, self->layout.order == ORDER_F ? &of_frames : &of_runs,
+                                 sizeof *state + count * sizeof *picks + (holds ? CHUNK_BYTES : 0));
+    if (state == NULL) {
+        return false;
+    }
+    memcpy(state->picks, picks, count * sizeof *picks);
+    state->held = holds ? (unsigned char *)(state->picks + count) : NULL;
+    state->held_frame = SIZE_MAX;
+    self->layout.shape[0] = count;
+    return axis_pick(self->limits, &self->labels.axes[0], self->inner->layout.shape[0], picks,
+                     count);
+}
+
+/* The inner loop has a fixed length so that it becomes vector code. */
+static void mix_stereo(float *restrict mean, const float *restrict frames, size_t count) {
+    enum { GROUP = 8 };
+    size_t done = 0;
+    for (; done + GROUP <= count; done += GROUP) {
+        for (size_t i = 0; i < GROUP; i++) {
+            mean[done + i] = 0.5F * frames[2 * (done + i)] + 0.5F * frames[2 * (done + i) + 1];
+        }
+    }
+    for (; done < count; done++) {
+        mean[done] = 0.5F * frames[2 * done] + 0.5F * frames[2 * done + 1];
+    }
+}
+
+static void mix(double *mean, const double *frames, size_t count, size_t signals, size_t parts) {
+    for (size_t frame = 0; frame < count; frame++) {
+        for (size_t part = 0; part < parts; part++) {
+            double sum = 0;
+            for (size_t signal = 0; signal < signals; signal++) {
+                sum += frames[(frame * signals + signal) * parts + part];
+            }
+            mean[frame * parts + part] = sum / (double)signals;
+        }
+    }
+}
+
+static bool mix_frames(stream *self, void *chunk, void *elements, size_t first, size_t count,
+                       size_t *got) {
+    const dtype type = self->layout.type;
+    const size_t signals = self->inner->layout.shape[0];
+    const size_t parts = type.is_complex ? 2 : 1;
+    const size_t most = CHUNK_BYTES / (signals * dtype_size(type));
+    *got = 0;
+    for (size_t frames = most; frames == most && *got < count; *got += frames) {
+        frames = size_min(count - *got, most);
+        if (!read_frames(self->inner, type, chunk, first + *got, &frames)) {
+            return false;
+        }
+        if (type.part == SCALAR_FLOAT32) {
+            mix_stereo((float *)elements + *got, chunk, frames);
+        } else {
+            mix((double *)elements + *got * parts, chunk, frames, signals, parts);
+        }
+    }
+    return true;
+}
+
+static bool mix_runs(stream *self, void *chunk, void *elements, size_t first, size_t count,
+                     size_t *got) {
+    const double *run = chunk;
+    const dtype type = self->layout.type;
+    const size_t signals = self->inner->layout.shape[0];
+    const size_t length = layout_elements(&self->layout);
+    const size_t parts = type.is_complex ? 2 : 1;
+    for (*got = 0; *got < count;) {
+        const size_t step = size_min(count - *got, CHUNK_BYTES / dtype_size(type));
+        double *mean = (double *)elements + *got * parts;
+        memset(mean, 0, step * dtype_size(type));
+        for (size_t signal = 0; signal < signals; signal++) {
+            if (!stream_read_at(self->inner, type, chunk, signal * length + first + *got, step)) {
+                return false;
+            }
+            for (size_t i = 0; i < step * parts; i++) {
+                mean[i] += run[i];
+            }
+        }
+        for (size_t i = 0; i < step * parts; i++) {
+            mean[i] /= (double)signals;
+        }
+        *got += step;
+    }
+    return true;
+}
+
+static bool fetch_mean(stream *self, void *elements, size_t first, size_t count, size_t *got) {
+    chunk_fetch *fetch = self->inner->layout.order == ORDER_F ? mix_frames : mix_runs;
+    return fetch_through_chunk(fetch, self, elements, first, count, got);
+}
+
+bool stream_mix(stream *self, fftk_precision precision) {
+    static const stream_methods mixing = {.fetch = fetch_mean};
+    if (!prepare(self) || stream_wrap(self, &mixing, 0) == NULL) {
+        return false;
+    }
+    layout *tensor = &self->layout;
+    const bool exact_in_single = tensor->order == ORDER_F && tensor->shape[0] == 2 &&
+                                 dtype_equal(tensor->type, (dtype){SCALAR_PCM16, false});
+    const fftk_precision own = exact_in_single ? FFTK_SINGLE : FFTK_DOUBLE;
+    tensor->type = dtype_working(own, tensor->type.is_complex);
+    self->labels.unit = signals_common_unit(self->inner);
+    self->labels.axes[0] = (axis_label){0};
+    labels_remove_axis(&self->labels, tensor->rank, 0);
+    layout_drop_axis(tensor, 0);
+    return stream_convert(self, dtype_working(precision, tensor->type.is_complex));
+}

@@ -1,0 +1,12 @@
+/* Which array of an archive is read. */
+#ifndef FORMATS_ARRAYS_MEMBERS_H
+#define FORMATS_ARRAYS_MEMBERS_H
+
+#include "data/reading.h"
+
+/* The index of the only array, or of the one that --member names. A name of NULL is no array.
+ * Every other name ends with `suffix`, which need not be typed. */
+bool member_pick(const opened_file *from, const char *const *names, size_t count,
+                 const char *suffix, size_t *index);
+
+#endif

@@ -1,0 +1,87 @@
+#include "formats/audio/sound_file.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <sys/mman.h>
+
+#include "base/checked.h"
+
+static sf_count_t get_length(void *context) {
+    const sound_file *file = context;
+    return (sf_count_t)(file->input != NULL ? file->end - size_min(file->start, file->end)
+                                            : output_size(file->output));
+}
+
+static sf_count_t tell(void *context) {
+    const sound_file *file = context;
+    return (sf_count_t)(file->position - file->start);
+}
+
+static sf_count_t seek(sf_count_t offset, int whence, void *context) {
+    const sf_count_t from = whence == SEEK_SET   ? 0
+                            : whence == SEEK_CUR ? tell(context)
+                                                 : get_length(context);
+    sf_count_t position = 0;
+    if (__builtin_add_overflow(from, offset, &position) || position < 0) {
+        return -1;
+    }
+    sound_file *file = context;
+    file->position = size_add(file->start, (size_t)position);
+    return position;
+}
+
+static sf_count_t read_bytes(void *bytes, sf_count_t count, void *context) {
+    sound_file *file = context;
+    size_t got = 0;
+    if (file->input == NULL || count <= 0 || file->position >= file->end) {
+        return 0;
+    }
+    const size_t wanted = size_min((size_t)count, file->end - file->position);
+    if (!input_read(file->input, bytes, file->position, wanted, &got)) {
+        file->failed = true;
+        return 0;
+    }
+    for (size_t i = 0; i < file->patch_width; i++) {
+        const size_t offset = file->patch_offset + i;
+        if (offset >= file->position && offset - file->position < got) {
+            ((unsigned char *)bytes)[offset - file->position] = file->patch[i];
+        }
+    }
+    file->position += got;
+    return (sf_count_t)got;
+}
+
+static sf_count_t write_bytes(const void *bytes, sf_count_t count, void *context) {
+    sound_file *file = context;
+    if (!output_write_at(file->output, bytes, file->position, (size_t)count)) {
+        file->failed = true;
+        return 0;
+    }
+    file->position += (size_t)count;
+    return count;
+}
+
+/* The codecs use some of their allocations unchecked, and crash where one fails as they start. */
+static bool has_room_for_codec(void) {
+    enum { CODEC_BYTES = 4 << 20 };
+    void *room =
+        mmap(NULL, CODEC_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return room != MAP_FAILED && munmap(room, CODEC_BYTES) == 0;
+}
+
+bool sound_file_open(sound_file *file, SF_INFO *info, report *problems) {
+    if (!has_room_for_codec()) {
+        file->failed = true;
+        return report_no_memory(problems);
+    }
+    file->position = file->start;
+    SF_VIRTUAL_IO calls = {get_length, seek, read_bytes, write_bytes, tell};
+    file->handle = sf_open_virtual(&calls, file->input != NULL ? SFM_READ : SFM_WRITE, info, file);
+    return file->handle != NULL;
+}
+
+bool sound_file_close(sound_file *file) {
+    const bool closed = file->handle == NULL || sf_close(file->handle) == 0;
+    file->handle = NULL;
+    return closed && !file->failed;
+}

@@ -1,0 +1,182 @@
+#include "formats/open.h"
+
+#include <stdlib.h>
+
+#include "base/arena.h"
+#include "base/checked.h"
+#include "base/text.h"
+#include "data/views/column_names.h"
+#include "data/views/selection.h"
+#include "formats/catalog.h"
+#include "formats/format_options.h"
+
+/* What the options and the name say, before any byte is read. */
+static bool named_format(const char *path, const read_request *request, report *problems,
+                         const file_format **format) {
+    if (request->format == NULL) {
+        *format = request->has_type ? &raw_format : format_from_extension(path);
+        return true;
+    }
+    *format = format_from_name(request->format);
+    return (*format)->open != NULL ||
+           report_fail(problems,
+                       "--from %s: it takes npy, raw, text, csv, sigmf, npz, safetensors, cfl, "
+                       "png, tiff, jpeg, an audio format "
+                       "such as wav or mp3, or an IQ type such as cu8",
+                       request->format);
+}
+
+static bool refuse_raw_options(const read_request *request, const char *name, report *problems) {
+    const char *option = request->has_type           ? "--in-dtype"
+                         : request->has_shape        ? "--shape"
+                         : request->offset > 0       ? "--offset"
+                         : request->interleaved > 0  ? "--interleaved"
+                         : request->order == ORDER_F ? "--in-order"
+                                                     : NULL;
+    return option == NULL || report_fail(problems, "%s: %s describes raw input%s", name, option,
+                                         request->has_type ? ", which --from says it is not"
+                                                           : ", and needs --in-dtype");
+}
+
+static bool refuse_empty(opened_file *from) {
+    const read_request *request = from->request;
+    for (size_t axis = 0; request->has_shape && axis < request->rank; axis++) {
+        if (request->shape[axis] == 0) {
+            return true;
+        }
+    }
+    char byte = 0;
+    size_t got = 0;
+    return input_peek(&from->input, &byte, 0, 1, &got) &&
+           (got > 0 || input_fail(&from->input, "it is empty"));
+}
+
+static bool open_format(opened_file *from) {
+    stream_origin *info = &from->tensor->origin;
+    const read_request *request = from->request;
+    report *problems = from->limits->report;
+    if (!named_format(from->path, request, problems, &info->format) ||
+        (info->format != &raw_format &&
+         !refuse_raw_options(request, from->tensor->name, problems))) {
+        return false;
+    }
+    const file_format *row = info->format;
+    const bool is_told = request->format != NULL || row->trusts_extension;
+    const bool is_named_text = request->format == NULL && format_is_text(info->format);
+    if (!row->opens_its_files &&
+        (!input_open(&from->input, from->path, from->limits) || !refuse_empty(from) ||
+         (!is_told && !format_recognise(&from->input, &info->format)) ||
+         (is_named_text && !format_recognise_refused(&from->input, &info->format)))) {
+        return false;
+    }
+    if (request->describe_raw != NULL && !is_told && !is_named_text &&
+        info->format == &text_format && !format_recognise_raw(&from->input, &info->format)) {
+        return false;
+    }
+    row = info->format;
+    info->format_name = row->name;
+    if (row->refusal != NULL) {
+        return input_fail(&from->input, "%s", row->refusal);
+    }
+    if (from->limits->group != NULL && !(row->is_shared && from->input.is_seekable)) {
+        return input_fail(&from->input,
+                          "fftk-mpi reads only .npy and raw files; convert it with fftk cast");
+    }
+    if (request->member != NULL && request->role == ROLE_FIRST && request->is_alone &&
+        !row->has_members) {
+        return input_fail(&from->input, "--member applies to .npz and .safetensors, and this is %s",
+                          row->name);
+    }
+    return row->open(from);
+}
+
+static bool keep_texts(const opened_file *from, char ***texts, size_t count) {
+    /* A table's reader has cleaned them already, since it picks its columns by name. */
+    const bool is_clean = from->form.is_table || texts_make_clean(texts, count);
+    return is_clean || report_no_memory(from->limits->report);
+}
+
+static bool label_signals(opened_file *from) {
+    stream *tensor = from->tensor;
+    const size_t rank = tensor->layout.rank;
+    const size_t signals = rank > 1 ? tensor->layout.shape[0] : 1;
+    if (!keep_texts(from, &from->names, signals) || !keep_texts(from, &from->units, signals)) {
+        return false;
+    }
+    if (rank > 0 && (from->rate != 0 || from->center_frequency != 0)) {
+        tensor->labels.axes[rank - 1] = axis_of_time(from->rate);
+        tensor->labels.axes[rank - 1].name = "time";
+        tensor->labels.axes[rank - 1].center = from->center_frequency;
+    }
+    if (rank == 2 && format_is_audio(tensor->origin.format)) {
+        tensor->labels.axes[0].name = "channel";
+    }
+    if (rank == 2 && from->names != NULL) {
+        tensor->labels.axes[0].names = (const char *const *)from->names;
+    }
+    if (rank == 2 && from->units != NULL) {
+        tensor->labels.axes[0].units = (const char *const *)from->units;
+    }
+    if (rank == 1 && from->names != NULL) {
+        tensor->labels.name = from->names[0];
+    }
+    if (rank == 1 && from->units != NULL && from->units[0][0] != '\0') {
+        tensor->labels.unit = from->units[0];
+    }
+    return true;
+}
+
+static void close_input(void *state) {
+    input_close(*(input_file **)state);
+}
+
+static void free_texts(void *file) {
+    opened_file *from = file;
+    free(from->data_path);
+    free((void *)from->names);
+    free((void *)from->units);
+}
+
+/* The innermost stream has no elements. It closes the input, after the readers that wrap it. */
+static opened_file *start_file(const char *path, const read_request *request,
+                               const resources *limits) {
+    static const stream_methods methods = {.release = close_input};
+    const char *name = path_is_standard(path) ? "standard input" : path;
+    opened_file *from = arena_allocate(limits, 1, sizeof *from);
+    read_request *own = arena_copy(limits, request, sizeof *request);
+    if (from == NULL || own == NULL || !arena_defer(limits, free_texts, from)) {
+        return NULL;
+    }
+    format_options_copy(own);
+    *from = (opened_file){.request = own,
+                          .limits = limits,
+                          .path = path,
+                          .input = {.file = {-1, name, limits->report}, .limits = limits},
+                          .tensor = stream_create(name, limits)};
+    input_file **input = from->tensor == NULL ? NULL
+                                              : (input_file **)stream_wrap(from->tensor, &methods,
+                                                                           sizeof(input_file *));
+    if (input == NULL) {
+        return NULL;
+    }
+    *input = &from->input;
+    return from;
+}
+
+stream *file_open(const char *path, const read_request *request, const resources *limits,
+                  size_t *time_axis) {
+    opened_file *from = start_file(path, request, limits);
+    if (from == NULL) {
+        return NULL;
+    }
+    stream *tensor = from->tensor;
+    const bool opened = open_format(from) && label_signals(from);
+    tensor->origin.type = tensor->layout.type;
+    tensor->origin.order = tensor->layout.order;
+    from->form.has_no_shape = !tensor->origin.format->has_shape && !from->request->has_shape;
+    if (!opened || !selection_apply(tensor, &from->request->select, &from->form, time_axis)) {
+        stream_close(tensor);
+        return NULL;
+    }
+    return tensor;
+}

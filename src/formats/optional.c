@@ -1,0 +1,52 @@
+#include "formats/optional.h"
+
+#include "data/reading.h"
+#include "data/writer.h"
+#include "formats/catalog.h"
+
+#ifndef TIFF_PATH
+#define TIFF_PATH NULL
+bool tiff_open(opened_file *from) {
+    return optional_load(LIBRARY_TIFF, NULL, NULL, from->tensor->name, from->limits->report);
+}
+
+bool tiff_writer_open(const writer *model, writer **opened) {
+    (void)opened;
+    return optional_load(LIBRARY_TIFF, NULL, NULL, output_name(model->output),
+                         model->limits->report);
+}
+#endif
+
+#ifndef JPEG_PATH
+#define JPEG_PATH NULL
+bool jpeg_open(opened_file *from) {
+    return optional_load(LIBRARY_JPEG, NULL, NULL, from->tensor->name, from->limits->report);
+}
+#endif
+
+#ifndef ZIP_PATH
+#define ZIP_PATH NULL
+bool npz_open(opened_file *from) {
+    return optional_load(LIBRARY_ZIP, NULL, NULL, from->tensor->name, from->limits->report);
+}
+#endif
+
+static const struct {
+    const char *path; /* NULL if it was left out */
+    const char *name, *format, *way_out;
+} libraries[] = {
+    [LIBRARY_TIFF] = {TIFF_PATH, "libtiff", "TIFF", "use PNG or .npy"},
+    [LIBRARY_JPEG] = {JPEG_PATH, "libjpeg", "JPEG", "convert it to PNG"},
+    [LIBRARY_ZIP] = {ZIP_PATH, "libzip", "an .npz or other zip archive",
+                     "use 'unzip -p FILE NAME.npy | fftk ...'"},
+};
+
+bool optional_load(optional_library which, const loaded_symbol *symbols, void *functions,
+                   const char *name, report *problems) {
+    const char *cause = libraries[which].path == NULL
+                            ? "this fftk was built without it"
+                            : loader_open(libraries[which].path, symbols, functions);
+    return cause == NULL ||
+           report_fail(problems, "%s: %s needs %s: %s; %s", name, libraries[which].format,
+                       libraries[which].name, cause, libraries[which].way_out);
+}

@@ -1,0 +1,14 @@
+/* The libraries of formats that configure may leave out. */
+#ifndef FORMATS_OPTIONAL_H
+#define FORMATS_OPTIONAL_H
+
+#include "base/loader.h"
+#include "base/report.h"
+
+typedef enum { LIBRARY_TIFF, LIBRARY_JPEG, LIBRARY_ZIP } optional_library;
+
+/* See loader_open. `name` is that of the file that needs the library. */
+bool optional_load(optional_library which, const loaded_symbol *symbols, void *functions,
+                   const char *name, report *problems);
+
+#endif

@@ -1,0 +1,230 @@
+/* Text input. The whole table is parsed into a spool first: its type, its rate and whether it is
+ * ambiguous all depend on its last line. */
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "data/store.h"
+#include "data/views/view.h"
+#include "formats/catalog.h"
+#include "formats/text/gaps.h"
+#include "formats/text/rules/rules.h"
+#include "formats/text/signals.h"
+#include "formats/text/spacing.h"
+
+enum { MOST_GRID_PER_ROW = 100, ROWS_PER_LATE_ROW = 20 };
+
+static bool read_style(table *in) {
+    const read_request *request = in->from->request;
+    const char *typed = request->separator;
+    in->style =
+        (text_style){.decimal_comma = request->decimal_comma, .time_format = request->time_format};
+    if (typed == NULL) {
+        return true;
+    }
+    const char *plain = strcasecmp(typed, "tab") == 0 || strcmp(typed, "\\t") == 0 ? "\t"
+                        : strcasecmp(typed, "space") == 0                          ? " "
+                                                                                   : typed;
+    in->style.separator = plain[0];
+    return (strlen(plain) == 1 && !isalnum((unsigned char)*plain) &&
+            strchr(".+-#\"'()\r\n", *plain) == NULL) ||
+           report_fail(in->from->limits->report,
+                       "--separator '%s': it takes tab, space, or one character that is no part "
+                       "of a number",
+                       typed);
+}
+
+static bool read_columns(table *in) {
+    return read_style(in) && head_read(&in->head, &in->lines, &in->style) &&
+           table_find_start(&in->head, &in->style, in->from, &in->start) &&
+           header_find(&in->head, &in->start, in->from, &in->header) && table_type_columns(in) &&
+           table_read_rows(in);
+}
+
+/* A statement that is in doubt gives no rate. */
+static bool use_stated_rate(const table *in) {
+    const stated_rate *stated = &in->stated;
+    const bool is_doubtful =
+        stated->is_ambiguous || stated->rival_line != 0 || stated->is_bare_step;
+    in->from->rate = is_doubtful ? 0 : stated->hertz;
+    if (in->from->request->select.rate > 0) {
+        return true;
+    }
+    if (stated->is_ambiguous) {
+        return table_lacks_rate(
+            in, "the rate that line %zu states may have a separator of thousands; give --rate",
+            stated->line);
+    }
+    if (stated->rival_line != 0) {
+        return table_lacks_rate(
+            in, "line %zu states a rate of %.6g Hz, but line %zu states another; give --rate",
+            stated->line, stated->hertz, stated->rival_line);
+    }
+    if (stated->is_bare_step) {
+        return table_lacks_rate(
+            in, "the step that line %zu states has no unit; if it is seconds, give --rate %.9g",
+            stated->line, stated->hertz);
+    }
+    if (stated->hertz == 0 && stated->hint_line != 0 && stated->hinted_hertz > 0 &&
+        in->from->request->gaps != GAPS_KEEP) {
+        table_warn(in, "if line %zu tells the sample rate, give --rate %.9g", stated->hint_line,
+                   stated->hinted_hertz);
+    }
+    return true;
+}
+
+static size_t line_of_rising_row(table *in, size_t row) {
+    return table_line_of(in, in->is_falling ? in->cells.rows - 1 - row : row);
+}
+
+/* A rate that was given stands even if the times make no grid. */
+static bool check_grid(table *in, spacing *steps) {
+    const size_t rows = in->cells.rows;
+    const bool is_long = !(steps->grid_steps < (double)rows * MOST_GRID_PER_ROW);
+    if (!is_long && steps->late_rows * ROWS_PER_LATE_ROW <= rows) {
+        return true;
+    }
+    if (in->from->request->select.rate > 0) {
+        steps->grid_steps = 0;
+        return true;
+    }
+    return is_long
+               ? table_fail(in,
+                            "an even grid would have %.3g samples for %zu rows, with the "
+                            "longest step at line %zu; mend that, or give --gaps keep",
+                            steps->grid_steps + 1, rows, line_of_rising_row(in, steps->worst_row))
+               : table_fail(in,
+                            "its time stands still or goes back at line %zu, and %zu rows are "
+                            "late; sort them, or give --gaps keep or --rate",
+                            line_of_rising_row(in, steps->first_late_row), steps->late_rows);
+}
+
+/* From 105959 to 110000, or from 100059 to 100100. */
+static bool steps_like_clock_digits(const column *time, const spacing *steps) {
+    const double step = steps->grid_steps > 0 ? steps->grid_span / steps->grid_steps : 1;
+    return time->kind == HOLDS_NUMBERS && !time->is_joined && time->label.per_second == 0 &&
+           time->trend.greatest < 240000 && steps->worst_step < 5000 &&
+           fabs(fmod(steps->worst_step, 4000) - 40 - step / 2) <= step;
+}
+
+static void warn_of_spacing(table *in, const spacing *steps) {
+    const double per_second = in->columns[in->time].per_second;
+    const size_t line = line_of_rising_row(in, steps->worst_row);
+    if (steps->grid_steps == 0) {
+        table_warn(in,
+                   "the time steps are uneven: %.6g s at line %zu, and %.6g s on average, which "
+                   "gives the rate; --gaps fill puts the rows on an even grid",
+                   steps->worst_step / per_second, line, steps->span / steps->steps / per_second);
+    } else if (steps->kind == SPACING_GAPPED) {
+        const double missing = steps->grid_steps - steps->steps;
+        table_warn(in,
+                   "%.0f missing row%s filled by interpolation, with the worst gap at line %zu; "
+                   "see --gaps",
+                   missing, missing == 1 ? " is" : "s are", line);
+    } else {
+        table_warn(in,
+                   "the time steps are uneven, most at line %zu, so %zu rows are interpolated "
+                   "onto %.0f even ones%s; see --gaps",
+                   line, in->cells.rows - steps->late_rows, steps->grid_steps + 1,
+                   steps->late_rows > 0 ? ", without those whose time does not advance" : "");
+    }
+}
+
+/* Leaves steps->grid_steps at 0 if the rows stay as they are. */
+static bool find_rate(table *in, spacing *steps) {
+    if (in->time == NO_COLUMN) {
+        return use_stated_rate(in);
+    }
+    if (!spacing_measure(in, steps)) {
+        return false;
+    }
+    const read_request *request = in->from->request;
+    if (steps->kind != SPACING_EVEN && request->time_unit == TIME_UNSTATED &&
+        steps_like_clock_digits(&in->columns[in->time], steps)) {
+        steps->grid_steps = 0;
+        return request->select.rate > 0 ||
+               table_lacks_rate(in,
+                                "if %s holds clocks without colons, give --time-format "
+                                "%%H%%M%%S, or else --time-unit",
+                                table_title(in, (size_t)in->time).text);
+    }
+    if (request->gaps == GAPS_KEEP) {
+        steps->grid_steps = 0;
+    } else if (steps->kind != SPACING_EVEN && !check_grid(in, steps)) {
+        return false;
+    }
+    const double per_second = in->columns[in->time].per_second;
+    const double rate = steps->grid_steps > 0 ? steps->grid_steps * per_second / steps->grid_span
+                                              : steps->steps * per_second / steps->span;
+    if (!(rate > 0 && isfinite(rate))) {
+        return table_fail(in, "its time column gives no finite rate; give --time-column none");
+    }
+    /* Stamps that stray by half a step cannot tell the rate better than a statement that they bear
+     * out. */
+    const double stated = in->stated.hertz;
+    const bool is_borne_out =
+        steps->kind == SPACING_EVEN && stated > 0 && steps->wander * rate > per_second / 2 &&
+        fabs(steps->steps * per_second / stated - steps->span) <= steps->wander;
+    in->from->rate = is_borne_out ? stated : rate;
+    if (steps->kind != SPACING_EVEN) {
+        if (steps->kind != SPACING_GAPPED || steps->grid_steps == 0) {
+            input_leave_out(&in->from->input, "the uneven times of its rows");
+        }
+        warn_of_spacing(in, steps);
+    }
+    return true;
+}
+
+static bool fill_gaps(table *in, spacing *steps, bool may_have_nans) {
+    opened_file *from = in->from;
+    const bool has_grid = steps->grid_steps > 0;
+    if (from->request->gaps == GAPS_KEEP || !(has_grid || may_have_nans)) {
+        return true;
+    }
+    if (!stream_reorder(from->tensor, ORDER_F) || !stream_settle(from->tensor)) {
+        return false;
+    }
+    const size_t length = has_grid ? (size_t)steps->grid_steps + 1 : from->tensor->layout.shape[1];
+    size_t filled = 0;
+    if (!gaps_fill(from->tensor, has_grid ? cells_take(&steps->places) : NULL, length,
+                   may_have_nans, &filled)) {
+        return false;
+    }
+    if (filled > 0) {
+        table_warn(in, "%zu missing value%s filled by interpolation; see --gaps", filled,
+                   filled == 1 ? " is" : "s are");
+    }
+    return true;
+}
+
+static void close_table(table *in) {
+    lines_close(&in->lines);
+    head_close(&in->head);
+    free((void *)in->header.names);
+    free((void *)in->header.units);
+    free(in->columns);
+    cells_close(&in->cells);
+    cells_close(&in->imaginary);
+    cells_close(&in->skips);
+    free(in);
+}
+
+bool text_open(opened_file *from) {
+    table *in = calloc(1, sizeof *in);
+    if (in == NULL) {
+        return report_no_memory(from->input.file.report);
+    }
+    in->from = from;
+    in->lines.input = &from->input;
+    from->form.is_table = true;
+    from->form.has_columns = !from->request->rows;
+    spacing steps = {0};
+    bool may_have_nans = false;
+    const bool opened = read_columns(in) && rules_apply(in) && find_rate(in, &steps) &&
+                        table_give_signals(in, &may_have_nans) &&
+                        fill_gaps(in, &steps, may_have_nans);
+    cells_close(&steps.places);
+    close_table(in);
+    return opened;
+}

@@ -1,0 +1,312 @@
+#include "formats/text/signals.h"
+
+#include <stdlib.h>
+
+#include "base/checked.h"
+#include "data/views/column_names.h"
+#include "formats/text/rules/rules.h"
+
+/* A window of cells stands on the stack, which may be small. */
+enum { CHUNK_CELLS = 2048, FEWEST_EVEN_ROWS = 16 };
+
+typedef struct {
+    size_t *columns; /* NULL if they are all, in order */
+    size_t count;
+} column_picks;
+
+typedef struct {
+    file_reader base;
+    spool *parts[2]; /* the second is NULL for a real table */
+    column_picks picks;
+    size_t slots, rows;
+    bool is_reversed;
+} signal_reader;
+
+/* The cells of a spool, read a chunk at a time. */
+typedef struct {
+    const spool *store;
+    size_t first, count;
+    double cells[CHUNK_CELLS];
+} cell_window;
+
+/* Reading upward, the window ends with the row of the cell. */
+static bool move_window(const signal_reader *self, cell_window *window, size_t cell) {
+    const size_t row_end = (cell / self->slots + 1) * self->slots;
+    const bool holds_rows = self->slots <= CHUNK_CELLS;
+    window->first = !holds_rows         ? cell
+                    : self->is_reversed ? row_end - size_min(row_end, CHUNK_CELLS)
+                                        : row_end - self->slots;
+    window->count = size_min(CHUNK_CELLS, self->rows * self->slots - window->first);
+    return spool_read_at(window->store, window->cells, window->first * sizeof(double),
+                         window->count * sizeof(double));
+}
+
+static bool gather(const signal_reader *self, const spool *store, double *out, size_t stride,
+                   size_t first, size_t count) {
+    cell_window window;
+    window.store = store;
+    window.first = window.count = 0;
+    size_t row = first / self->picks.count;
+    size_t pick = first % self->picks.count;
+    for (size_t i = 0; i < count; i++) {
+        const size_t cell = (self->is_reversed ? self->rows - 1 - row : row) * self->slots +
+                            (self->picks.columns != NULL ? self->picks.columns[pick] : pick);
+        if (cell - window.first >= window.count && !move_window(self, &window, cell)) {
+            return false;
+        }
+        out[i * stride] = window.cells[cell - window.first];
+        if (++pick == self->picks.count) {
+            pick = 0;
+            row++;
+        }
+    }
+    return true;
+}
+
+static bool fetch_signals(stream *base, void *elements, size_t first, size_t count, size_t *got) {
+    const signal_reader *self = base->state;
+    const bool is_complex = self->parts[1] != NULL;
+    *got = count;
+    if (!is_complex && !self->is_reversed && self->picks.columns == NULL &&
+        self->picks.count == self->slots) {
+        return spool_read_at(self->parts[0], elements, first * sizeof(double),
+                             count * sizeof(double));
+    }
+    return gather(self, self->parts[0], elements, is_complex ? 2 : 1, first, count) &&
+           (!is_complex || gather(self, self->parts[1], (double *)elements + 1, 2, first, count));
+}
+
+static void release_signals(void *state) {
+    signal_reader *self = state;
+    spool_close(self->parts[0]);
+    spool_close(self->parts[1]);
+    free(self->picks.columns);
+}
+
+static column_role role_of(const table *in, size_t index) {
+    return index < in->typed ? in->columns[index].role : ROLE_SIGNAL;
+}
+
+static bool pick_every_signal(const table *in, column_picks *picks) {
+    picks->count = in->width;
+    for (size_t i = 0; i < in->typed; i++) {
+        picks->count -= in->columns[i].role != ROLE_SIGNAL;
+    }
+    if (picks->count == in->width && in->header.names == NULL) {
+        return true;
+    }
+    picks->columns = calloc(size_max(picks->count, 1), sizeof *picks->columns);
+    if (picks->columns == NULL) {
+        return report_no_memory(in->from->limits->report);
+    }
+    for (size_t i = 0, count = 0; i < in->width; i++) {
+        if (role_of(in, i) == ROLE_SIGNAL) {
+            picks->columns[count++] = i;
+        }
+    }
+    return true;
+}
+
+/* A counter, or a time that only a rule found, is a signal to one who asks for it. */
+static bool check_pick(const table *in, size_t index) {
+    static const char *const contents[] = {[ROLE_SETTINGS] = "holds settings",
+                                           [ROLE_WORDS] = "holds words",
+                                           [ROLE_EMPTY] = "is empty"};
+    const column_role role = role_of(in, index);
+    if (role == ROLE_SIGNAL || role == ROLE_COUNTER) {
+        return true;
+    }
+    const column_title title = table_title(in, index);
+    if (role != ROLE_TIME) {
+        return table_fail(in, "--column: %s %s, and is no signal", title.text, contents[role]);
+    }
+    if (in->columns[index].kind == HOLDS_STAMPS) {
+        return table_fail(in, "--column: %s is a time column of stamps, and no signal", title.text);
+    }
+    return !table_forces_time(in, index) ||
+           table_fail(
+               in,
+               "--column: %s is the time column; to read it as a signal, add --time-column none",
+               title.text);
+}
+
+static bool pick_columns(table *in, column_picks *picks) {
+    const read_request *request = in->from->request;
+    if (request->select.channels == NULL || request->rows) {
+        return pick_every_signal(in, picks);
+    }
+    const column_list all = {(const char *const *)in->header.names,
+                             (const char *const *)in->header.units, in->width};
+    bool picked = columns_pick(&all, request->select.channels, in->from->tensor, &picks->columns,
+                               &picks->count);
+    for (size_t i = 0; picked && i < picks->count; i++) {
+        picked = check_pick(in, picks->columns[i]);
+    }
+    in->from->form.has_picked = true;
+    return picked;
+}
+
+static const column *picked_column(const table *in, const column_picks *picks, size_t pick) {
+    const size_t index = picks->columns != NULL ? picks->columns[pick] : pick;
+    return index < in->typed ? &in->columns[index] : NULL;
+}
+
+static const column *first_with_gap(const table *in, const column_picks *picks) {
+    const column *first = NULL;
+    for (size_t i = 0; i < picks->count; i++) {
+        const column *own = picked_column(in, picks, i);
+        if (own != NULL && own->gap_line != 0 &&
+            (first == NULL || own->gap_line < first->gap_line)) {
+            first = own;
+        }
+    }
+    return first;
+}
+
+static bool refuse_gaps(const table *in, const column_picks *picks) {
+    const column *first = first_with_gap(in, picks);
+    if (first == NULL) {
+        return true;
+    }
+    const size_t number = (size_t)(first - in->columns) + 1;
+    return first->gap[0] == '\0'
+               ? table_fail(in,
+                            "line %zu: column %zu is empty; --gaps fill interpolates such cells",
+                            first->gap_line, number)
+               : table_fail(in,
+                            "line %zu: '%s' in column %zu is not a number; --gaps fill "
+                            "interpolates such cells",
+                            first->gap_line, first->gap, number);
+}
+
+/* A time in seconds is likelier to have fractions than a count of steps is. */
+static const column *likeliest_time(const table *in, const column_picks *picks) {
+    const column *best = NULL;
+    for (size_t i = 0; i < picks->count; i++) {
+        const column *own = picked_column(in, picks, i);
+        if (own != NULL && own->role == ROLE_SIGNAL &&
+            (trend_rises_evenly(&own->trend) ||
+             (own->trend.count == in->cells.rows && trend_counts_rows(&own->trend))) &&
+            (best == NULL || (own->trend.has_fraction && !best->trend.has_fraction))) {
+            best = own;
+        }
+    }
+    return best;
+}
+
+/* Beside another signal, and with nothing said of the time. */
+static void warn_of_even_rise(const table *in, const column_picks *picks) {
+    const read_request *request = in->from->request;
+    if (in->time != NO_COLUMN || in->has_no_time || in->chosen != NO_COLUMN ||
+        request->select.rate > 0 || picks->count < 2 || in->cells.rows < FEWEST_EVEN_ROWS) {
+        return;
+    }
+    const column *own = likeliest_time(in, picks);
+    const column *first = picked_column(in, picks, 0);
+    const bool has_axis = request->takes_frequencies && first != NULL && in->header.names != NULL &&
+                          in->stated.hertz == 0 &&
+                          column_is_frequency(in->header.names[first - in->columns]);
+    if (own == NULL || has_axis) {
+        return;
+    }
+    const size_t index = (size_t)(own - in->columns);
+    if (trend_counts_rows(&own->trend) &&
+        (!trend_rises_evenly(&own->trend) || in->stated.hertz > 0)) {
+        table_warn(in,
+                   "%s counts the rows, but is read as a signal; pick the others with --column, "
+                   "or give --time-column none",
+                   table_title(in, index).text);
+    } else {
+        table_warn(in,
+                   "%s rises evenly, but is read as a signal; give --time-column %zu if it "
+                   "is the time, or else --time-column none",
+                   table_title(in, index).text, index + 1);
+    }
+}
+
+static void warn_of_gap_code(const table *in, const column_picks *picks) {
+    for (size_t i = 0; i < picks->count; i++) {
+        const column *own = picked_column(in, picks, i);
+        if (own != NULL && own->gap_code != 0) {
+            table_warn(in,
+                       "%s has %g far from its other values; if that marks a missing one, replace "
+                       "it with NA",
+                       table_title(in, (size_t)(own - in->columns)).text, own->gap_code);
+            return;
+        }
+    }
+}
+
+/* Those that no row of units gives are cut out of a copy of the names. */
+static bool label_signals(table *in, const column_picks *picks) {
+    opened_file *from = in->from;
+    const table_header *header = &in->header;
+    if (from->request->rows || header->names == NULL) {
+        return true;
+    }
+    char **given = NULL;
+    char **cut = NULL;
+    char **units = calloc(picks->count, sizeof *units);
+    size_t *order = calloc(picks->count, sizeof *order);
+    bool well =
+        ((units != NULL && order != NULL) || report_no_memory(from->limits->report)) &&
+        texts_pick(header->names, picks->columns, picks->count, &from->input, &from->names) &&
+        texts_pick(header->names, picks->columns, picks->count, &from->input, &cut) &&
+        texts_pick(header->units, picks->columns, picks->count, &from->input, &given);
+    bool has_unit = false;
+    for (size_t i = 0; well && i < picks->count; i++) {
+        const text_span unit = unit_in_name(span_of(cut[i]));
+        cut[i][unit.end - cut[i]] = '\0';
+        units[i] = given != NULL && *given[i] != '\0' ? given[i] : cut[i] + (unit.start - cut[i]);
+        order[i] = i;
+        has_unit = has_unit || *units[i] != '\0';
+    }
+    well = well &&
+           texts_pick(has_unit ? units : NULL, order, picks->count, &from->input, &from->units);
+    free((void *)given);
+    free((void *)cut);
+    free((void *)units);
+    free(order);
+    return well;
+}
+
+static bool is_identity(const column_picks *picks) {
+    for (size_t i = 0; picks->columns != NULL && i < picks->count; i++) {
+        if (picks->columns[i] != i) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool table_give_signals(table *in, bool *may_have_nans) {
+    opened_file *from = in->from;
+    static const stream_methods methods = {.fetch = fetch_signals, .release = release_signals};
+    signal_reader *self = file_wrap(from, &methods, sizeof *self);
+    if (self == NULL) {
+        return false;
+    }
+    if (!pick_columns(in, &self->picks) ||
+        (from->request->gaps == GAPS_KEEP && !refuse_gaps(in, &self->picks)) ||
+        !label_signals(in, &self->picks)) {
+        return false;
+    }
+    warn_of_even_rise(in, &self->picks);
+    warn_of_gap_code(in, &self->picks);
+    *may_have_nans = in->has_nans || first_with_gap(in, &self->picks) != NULL;
+    if (is_identity(&self->picks)) {
+        free(self->picks.columns);
+        self->picks.columns = NULL;
+    }
+    self->parts[0] = cells_take(&in->cells);
+    self->parts[1] = cells_take(&in->imaginary);
+    self->slots = in->slots;
+    self->rows = in->cells.rows;
+    self->is_reversed = in->is_falling;
+    const dtype type = {SCALAR_FLOAT64, self->parts[1] != NULL};
+    const size_t count = self->picks.count;
+    from->tensor->layout = from->request->rows ? (layout){type, ORDER_C, 2, {self->rows, count}}
+                                               : (layout){type, ORDER_F, 2, {count, self->rows}};
+    from->tensor->access = ACCESS_ANYWHERE;
+    return true;
+}

@@ -1,0 +1,32 @@
+/* The options that all jobs over frames share, and their defaults. */
+#ifndef OPS_ANALYSIS_FRAME_OPTIONS_H
+#define OPS_ANALYSIS_FRAME_OPTIONS_H
+
+#include "data/stream.h"
+#include "signal/analyser.h"
+#include "signal/framing.h"
+
+/* Zero or NULL is the default. */
+typedef struct {
+    size_t size, hop, win_length;
+    const char *window;
+    pad_mode pad;
+    fftk_precision precision;
+} frame_options;
+
+enum { STFT_DEFAULT_SIZE = 2048 };
+
+/* As a short-time transform has them: the window fills the frame, and hops by a quarter of itself.
+ * Without a `fallback_size`, a file of weights sets the size. Release the window after a failure
+ * too. */
+bool frame_options_resolve(const frame_options *options, size_t fallback_size,
+                           const resources *limits, framing *cut, window *taper);
+
+/* The type that the input's samples are read as. */
+dtype frame_options_type(const frame_options *options, const stream *input);
+
+/* The frames of a short-time transform of a fresh input, and what transforms them. */
+bool frame_options_open(const frame_options *options, stream *input, framing *cut,
+                        analyser **engine);
+
+#endif

@@ -1,0 +1,10 @@
+/* Cutting signals into pieces of one length, from (…, samples) to (…, pieces, samples). */
+#ifndef OPS_ANALYSIS_PIECES_H
+#define OPS_ANALYSIS_PIECES_H
+
+#include "data/stream.h"
+
+/* For a fresh input with a rate. The last piece is padded with zeros. `type` is a working type. */
+bool pieces_stage(stream *input, double seconds, dtype type);
+
+#endif

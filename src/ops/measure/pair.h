@@ -1,0 +1,32 @@
+/* The two operands of a measurement. */
+#ifndef OPS_MEASURE_PAIR_H
+#define OPS_MEASURE_PAIR_H
+
+#include "data/stream.h"
+
+typedef struct {
+    stream *inputs[2]; /* fresh; the second is NULL if the first holds both signals */
+    double rate;       /* 0 if there is none */
+    fftk_precision precision;
+} pair;
+
+/* The input that holds operand 0 or 1. */
+static inline stream *pair_input(const pair *both, size_t operand) {
+    return both->inputs[both->inputs[1] != NULL ? operand : 0];
+}
+
+static inline const char *pair_name(const pair *both, size_t operand) {
+    return pair_input(both, operand)->name;
+}
+
+/* The working type, which is complex if either input is. */
+dtype pair_type(const pair *both);
+
+/* Refuses one input that has fewer than two `signals`. */
+bool pair_check_count(const pair *both, size_t signals);
+
+/* Two inputs of one signal each, as a source of two signals that ends with the shorter. Close it
+ * before them. */
+bool pair_join(const pair *both, stream **joined);
+
+#endif

@@ -1,0 +1,172 @@
+#include "ops/outputs.h"
+
+#include "data/drain.h"
+#include "data/views/view.h"
+#include "formats/catalog.h"
+#include "formats/format_options.h"
+#include "ops/inputs.h"
+
+static const choice orders[] = {{"C", ORDER_C}, {"F", ORDER_F}, {0}};
+static const choice parts[] = {
+    {"real", PART_REAL}, {"imag", PART_IMAG},   {"abs", PART_ABS},   {"power", PART_POWER},
+    {"db", PART_DB},     {"phase", PART_PHASE}, {"conj", PART_CONJ}, {0}};
+static const char output_formats[] =
+    "npy raw text csv wav flac aiff cfl sigmf tiff png svg pdf terminal";
+
+static const option_row output_rows[] = {
+    {VALUE("to", "FORMAT", VALUE_TEXT, output_options, to,
+           "the output's format, whatever its extension"),
+     .hints = output_formats},
+    {FLAG("json", output_options, json, "write JSON")},
+    {VALUE("dtype", "TYPE", VALUE_TYPE, output_options, dtype,
+           "the output's type, such as float32, complex64 or pcm16"),
+     .hints = type_hints},
+    {CHOICE("order", orders, output_options, order, "the output's storage order")},
+    {CHOICE("part", parts, output_options, part, "write only this of each value")},
+    {FLAG("out-pairs", output_options, out_pairs, "write complex values as real pairs")},
+};
+const option_set output_option_set = OPTION_SET(output_rows, output_options, 0);
+
+static const struct {
+    const char *options;
+    unsigned families;
+    const file_format *usual;
+} kinds[] = {
+    [WRITES_TENSOR] = {"to dtype order part out-pairs", TENSOR_FAMILIES, &npy_format},
+    [WRITES_SIGNAL] = {"to dtype order part out-pairs", TENSOR_FAMILIES, &npy_format},
+    [WRITES_TABLE] = {"to json dtype order", FAMILY_ARRAY | FAMILY_TEXT, &csv_format},
+    [WRITES_SPECTRUM] = {"to json dtype order", FAMILY_ARRAY | FAMILY_TEXT | FAMILY_PICTURE,
+                         &csv_format},
+    [WRITES_PIXELS] = {"to dtype order", FAMILY_ARRAY | FAMILY_TEXT | FAMILY_PICTURE, &png_format},
+    [WRITES_PICTURE] = {"to part", FAMILY_PICTURE, &png_format},
+    [WRITES_REPORT] = {"json", FAMILY_TEXT, &text_format},
+};
+
+option_use output_options_for(output_kind kind) {
+    return (option_use){&output_option_set, kinds[kind].options};
+}
+
+static const file_format *usual_format(const invocation *call, bool is_batch) {
+    const output_kind kind = call->op->writes;
+    if (call->op->keeps_rate && is_batch) {
+        return &wav_format;
+    }
+    if (kind <= WRITES_SIGNAL && call->prints_to_screen) {
+        return &text_format;
+    }
+    return kind == WRITES_PIXELS && !call->is_last ? &npy_format : kinds[kind].usual;
+}
+
+static bool find_format(invocation *call, bool is_batch) {
+    const output_options *options = call_output_options(call);
+    const op *which = call->op;
+    const unsigned families = kinds[which->writes].families;
+    if (options->json && options->to != NULL) {
+        return call_fail(call, "--json and --to cannot both be given");
+    }
+    call->names_format = options->to != NULL || (which->writes != WRITES_REPORT && !options->json &&
+                                                 *path_extension(call->output) != '\0');
+    if (!call->names_format) {
+        call->format = usual_format(call, is_batch);
+        return true;
+    }
+    if (options->to != NULL) {
+        call->format = format_from_name(options->to);
+        return format_is_written(call->format, families) ||
+               call_fail(call, "--to: %s writes %s, not '%s'", which->name,
+                         formats_written(families).text, options->to);
+    }
+    call->format = format_from_extension(call->output);
+    return format_is_written(call->format, families) ||
+           call_fail(call,
+                     "%s: the extension names no format that %s writes; change it, or give --to "
+                     "with %s",
+                     call->output, which->name, formats_written(families).text);
+}
+
+/* The name of an IQ type, as --to or as the extension, is both the format and the type. */
+static const char *format_word(const invocation *call) {
+    const char *to = call_output_options(call)->to;
+    return to != NULL ? to : path_extension(call->output);
+}
+
+/* A file that is named after an IQ type would be read back as that type. */
+static bool check_iq_name(const invocation *call) {
+    const output_options *options = call_output_options(call);
+    stored_type named;
+    return !given(call, &options->dtype) ||
+           !format_implied_type(format_word(call), &named.type, &named.bytes) ||
+           named.type.part == options->dtype.type.part ||
+           call_fail(call,
+                     "--dtype %s: the output's format, %s, names another type; drop --dtype, or "
+                     "give --to raw",
+                     dtype_name(options->dtype.type), format_word(call));
+}
+
+/* Its bytes would be taken for commands to the terminal. */
+static bool refuse_binary_on_terminal(const invocation *call) {
+    return !call->prints_to_screen || !call->names_format || call->format->is_readable ||
+           call_fail(call,
+                     "--to %s: binary output is not written to a terminal; name a file with "
+                     "--output, or send it down a pipe",
+                     format_word(call));
+}
+
+bool call_choose_format(invocation *call, bool is_batch) {
+    return find_format(call, is_batch) && check_iq_name(call) && refuse_binary_on_terminal(call);
+}
+
+sink_request call_output_request(const invocation *call) {
+    const output_options *options = call_output_options(call);
+    const input_options *inputs = options_of(call->values, &input_option_set);
+    const bool pairs = inputs->pairs || options->out_pairs;
+    const storage_order implied_order = pairs ? ORDER_C : call->usual_order;
+    sink_request request = {
+        .format = call->format,
+        .values = call->values,
+        .rows = format_options_rows(call->values),
+        .type = options->dtype.type,
+        .bytes = options->dtype.bytes,
+        .part = options->part,
+        .pairs = pairs,
+        .order = given(call, &options->order) ? options->order : implied_order,
+        .rate = call_stated_rate(call),
+        .has_encoding = call->like.has_encoding,
+        .encoding = call->like.encoding,
+        .is_signal = call->op->writes == WRITES_SIGNAL,
+        .is_for_fftk = call->writes_to_pipe && !call->names_format,
+        .is_cast = call->is_cast,
+    };
+    request.type_is_implied = !given(call, &options->dtype) &&
+                              format_implied_type(format_word(call), &request.type, &request.bytes);
+    request.has_type = given(call, &options->dtype) || request.type_is_implied;
+    return request;
+}
+
+storage_order call_cheapest_order(const invocation *call, storage_order own) {
+    const sink_request request = call_output_request(call);
+    return call->is_last ? sink_file_order(&request) : own;
+}
+
+/* With no format named, a signal is WAV if it fits one. */
+static sink_request request_for(const invocation *call, const stream *result) {
+    sink_request request = call_output_request(call);
+    if (request.is_signal && !call->names_format && !call->prints_to_screen) {
+        request.format = &wav_format;
+        request.format = sink_fits_signal(&request, result) ? &wav_format : &npy_format;
+    }
+    return request;
+}
+
+bool call_write(const invocation *call, stream *result) {
+    const sink_request request = request_for(call, result);
+    return stream_drain(result, call->output, &request);
+}
+
+bool call_hand_on(const invocation *call, stream *result, invocation *next) {
+    static const file_form forms[] = {{0}, {.has_columns = true, .has_no_shape = true}};
+    const sink_request request = request_for(call, result);
+    next->previous = result;
+    next->previous_form = &forms[(request.format->family & (FAMILY_AUDIO | FAMILY_TEXT)) != 0];
+    return stream_as_written(result, &request);
+}

@@ -1,0 +1,43 @@
+/* What a picture says of its input. */
+#ifndef OPS_PICTURE_CAPTIONS_H
+#define OPS_PICTURE_CAPTIONS_H
+
+#include "data/stream.h"
+#include "picture/axis.h"
+
+/* From one sample of the last axis to another, in seconds if there is a rate. Otherwise in
+ * samples, under `plain_name`. */
+axis caption_time(const stream *info, double first, double last, const char *plain_name);
+
+/* In Hz if there is a rate, and otherwise in cycles per sample. */
+axis caption_frequency(const stream *info, axis_scale scale, double from, double to);
+
+/* The unit of the samples: `given` (--unit) if that is not NULL, or else the one that all the
+ * input's signals have. NULL for none. */
+const char *caption_unit(const stream *info, const char *given);
+
+/* What a quantity is measured in, if the samples are in V. */
+typedef enum {
+    MEASURE_AMPLITUDE,         /* V */
+    MEASURE_POWER,             /* V² */
+    MEASURE_DENSITY,           /* V²/Hz */
+    MEASURE_DENSITY_PER_CYCLE, /* V², for an input with no rate */
+} measure;
+
+typedef struct {
+    char text[200];
+} caption_text;
+
+/* The name of an axis, such as "Amplitude (V)", "Power (dB re 1 V²)" or, with a `unit` of NULL,
+ * "Power density (dB/Hz)". */
+caption_text caption_quantity(const char *name, measure kind, const char *unit, bool in_decibels);
+
+/* Such as "[0, 1]", for an index that counts through the first `axes` axes in C order. */
+caption_text caption_index(const layout *tensor, size_t axes, size_t index);
+
+/* A name for each index of the first `axes` axes, in C order: "Channel 2" for one axis, as
+ * --channel counts, and "[0, 1]" for more. One block, which the caller frees; NULL for no memory.
+ */
+const char **caption_numbers(const layout *tensor, size_t axes, size_t count);
+
+#endif

@@ -1,0 +1,244 @@
+#include "ops/tensor/info.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/checked.h"
+#include "data/run/rows.h"
+#include "data/signals.h"
+#include "formats/catalog.h"
+#include "tensor/convert.h"
+#include "tensor/part.h"
+#include "tensor/summary.h"
+
+enum {
+    BLOCK_ELEMENTS = BLOCK_BYTES / (2 * sizeof(double)),
+    MOST_SIGNALS = 1024,
+    MOST_NAMELESS_LINES = 16
+};
+
+/* The least and the greatest integer are kept apart, since a double might round them. */
+typedef struct {
+    summary values;
+    exact_integer least, greatest;
+} statistics;
+
+typedef struct {
+    statistics all;
+    statistics signals[MOST_SIGNALS];
+    double values[BLOCK_ELEMENTS];
+    uint64_t picked[BLOCK_ELEMENTS];
+} block_statistics;
+
+typedef struct {
+    dtype type;     /* as read */
+    size_t signals; /* that are measured apart */
+    size_t length;  /* of each, if they come one after another; 0 if they are interleaved */
+    statistics all;
+    statistics apart[MOST_SIGNALS];
+} info_work;
+
+static const statistics no_statistics = {.least = {false, UINT64_MAX},
+                                         .greatest = {true, UINT64_MAX}};
+
+static void widen_range(statistics *range, exact_integer least, exact_integer greatest) {
+    range->least = integer_less(least, range->least) ? least : range->least;
+    range->greatest = integer_less(range->greatest, greatest) ? greatest : range->greatest;
+}
+
+static statistics measure(dtype type, const void *values, size_t count, double *room) {
+    statistics found = no_statistics;
+    if (is_whole_number(type)) {
+        for (size_t i = 0; i < count; i++) {
+            const exact_integer value = integer_from_bits(type.part, ((const uint64_t *)values)[i]);
+            widen_range(&found, value, value);
+        }
+        convert(dtype_working(FFTK_DOUBLE, false), room, type, values, count, NULL);
+        values = room;
+    }
+    found.values = summarise(values, count);
+    return found;
+}
+
+/* Gives how many of the block's values are the signal's. Each takes eight bytes. */
+static size_t pick_signal(const info_work *work, const row_block *part, const char *values,
+                          size_t signal, uint64_t *picked) {
+    size_t first = (signal + work->signals - part->first % work->signals) % work->signals;
+    size_t end = part->count;
+    size_t stride = work->signals;
+    if (work->length > 0) {
+        const size_t start = size_mul(signal, work->length);
+        first = size_max(start, part->first) - part->first;
+        end = size_min(end, size_max(size_add(start, work->length), part->first) - part->first);
+        stride = 1;
+    }
+    size_t count = 0;
+    for (size_t i = first; i < end; i += stride) {
+        memcpy(&picked[count++], values + i * sizeof *picked, sizeof *picked);
+    }
+    return count;
+}
+
+static bool measure_block(void *context, const row_block *part) {
+    const info_work *work = context;
+    block_statistics *own = part->scratch;
+    const void *values = part->inputs[0];
+    if (work->type.is_complex) {
+        part_take(PART_ABS, work->type, own->values, values, part->count);
+        values = own->values;
+    }
+    own->all = measure(work->type, values, part->count, own->values);
+    for (size_t i = 0; i < work->signals; i++) {
+        const size_t count = pick_signal(work, part, values, i, own->picked);
+        own->signals[i] = measure(work->type, own->picked, count, own->values);
+    }
+    return true;
+}
+
+static void merge(statistics *into, const statistics *more) {
+    summary_merge(&into->values, &more->values);
+    widen_range(into, more->least, more->greatest);
+}
+
+static bool gather_block(void *context, const row_block *part) {
+    info_work *work = context;
+    const block_statistics *own = part->scratch;
+    merge(&work->all, &own->all);
+    for (size_t i = 0; i < work->signals; i++) {
+        merge(&work->apart[i], &own->signals[i]);
+    }
+    return true;
+}
+
+static void describe_file(findings *list, const stream *file) {
+    const layout *tensor = &file->layout;
+    findings_add_text(list, "format", file->origin.format_name);
+    findings_add_text(list, "dtype", dtype_name(tensor->type));
+    findings_add_tuple(list, "shape", tensor->shape, tensor->rank);
+    if (layout_order_matters(tensor) &&
+        (file->origin.format == &npy_format || file->origin.format == &raw_format)) {
+        findings_add_text(list, "order", tensor->order == ORDER_C ? "C" : "F");
+    }
+    if (signals_names(file) != NULL) {
+        findings_add_texts(list, "columns", signals_names(file),
+                           tensor->rank == 2 ? tensor->shape[0] : 1);
+    }
+    if (signals_rate(file) != 0) {
+        findings_add_number(list, "rate", signals_rate(file));
+    }
+    if (signals_rate(file) != 0 && tensor->rank > 0) {
+        findings_add_number(list, "duration",
+                            (double)tensor->shape[tensor->rank - 1] / signals_rate(file));
+    }
+    if (signals_center(file) != 0) {
+        findings_add_number(list, "center_frequency", signals_center(file));
+    }
+}
+
+static void describe_values(findings *list, dtype type, const statistics *found) {
+    const summary *values = &found->values;
+    if (values->finite > 0) {
+        if (is_whole_number(type)) {
+            findings_add_integer(list, "min", found->least);
+            findings_add_integer(list, "max", found->greatest);
+        } else {
+            findings_add_number(list, type.is_complex ? "min_abs" : "min", values->least);
+            findings_add_number(list, type.is_complex ? "max_abs" : "max", values->greatest);
+        }
+        findings_add_number(list, "rms", values->rms);
+    }
+    findings_add_count(list, "non_finite", values->non_finite);
+}
+
+/* Those that are described: none of a tensor with more axes, or of a great batch. */
+static size_t count_signals(const layout *tensor) {
+    return tensor->rank == 1                                       ? 1
+           : tensor->rank == 2 && tensor->shape[0] <= MOST_SIGNALS ? tensor->shape[0]
+                                                                   : 0;
+}
+
+static const char *label(const char *const *labels, size_t signal) {
+    return labels != NULL ? labels[signal] : "";
+}
+
+static void list_signals(findings *list, const stream *file, const info_work *work) {
+    const size_t count = count_signals(&file->layout);
+    findings *signals = calloc(count + 1, sizeof *signals);
+    list->failed |= signals == NULL;
+    for (size_t i = 0; signals != NULL && i < count; i++) {
+        findings_add_text(&signals[i], "name", label(signals_names(file), i));
+        findings_add_text(&signals[i], "unit", signals_unit(file, i));
+        describe_values(&signals[i], work->type, count > 1 ? &work->apart[i] : &work->all);
+    }
+    if (signals != NULL && count > 0) {
+        findings_add_lists(list, "signals", signals, count);
+    }
+    free(signals);
+}
+
+/* A person is spared the lines that tell nothing new, and long lists without names. */
+static void show_signals(findings *list, const stream *file, const info_work *work) {
+    const size_t count = count_signals(&file->layout);
+    if (count == 1 ? *signals_unit(file, 0) == '\0'
+                   : signals_names(file) == NULL && count > MOST_NAMELESS_LINES) {
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const summary *values = count > 1 ? &work->apart[i].values : &work->all.values;
+        const char *name = label(signals_names(file), i);
+        const char *unit = signals_unit(file, i);
+        char number[24];
+        char line[256];
+        (void)snprintf(number, sizeof number, "%zu", i + 1);
+        (void)snprintf(line, sizeof line,
+                       values->finite > 0 ? "%.80s: %.6g to %.6g, RMS %.6g%s%.40s"
+                                          : "%.80s: no finite value",
+                       *name != '\0' ? name : number, values->least, values->greatest, values->rms,
+                       *unit != '\0' ? " " : "", unit);
+        findings_add_text(list, "signal", line);
+    }
+}
+
+static void plan_work(const layout *tensor, info_work *work) {
+    const dtype given = tensor->type;
+    work->type = is_whole_number(given) && !given.is_complex
+                     ? (dtype){widest_integer(given.part), false}
+                     : dtype_working(FFTK_DOUBLE, given.is_complex);
+    if (tensor->rank == 2 && tensor->shape[0] != 1) {
+        work->signals = tensor->shape[0] == LENGTH_UNKNOWN ? MOST_SIGNALS : count_signals(tensor);
+        work->length = tensor->order == ORDER_C ? tensor->shape[1] : 0;
+    }
+    work->all = no_statistics;
+    for (size_t i = 0; i < MOST_SIGNALS; i++) {
+        work->apart[i] = no_statistics;
+    }
+}
+
+bool info_job(stream *input, bool as_json, bool is_named, findings *list, const resources *limits) {
+    info_work *work = calloc(1, sizeof *work);
+    if (work == NULL) {
+        return report_no_memory(limits->report);
+    }
+    plan_work(&input->layout, work);
+    const row_job job = {
+        .inputs = {{input, work->type, 1}},
+        .rows = layout_elements(&input->layout),
+        .block_rows = BLOCK_ELEMENTS,
+        .scratch.fixed = sizeof(block_statistics),
+        .compute = measure_block,
+        .gather = gather_block,
+        .context = work,
+    };
+    const bool done = rows_run(&job, limits);
+    if (done) {
+        if (is_named) {
+            findings_add_text(list, "file", input->name);
+        }
+        describe_file(list, input);
+        describe_values(list, work->type, &work->all);
+        (as_json ? list_signals : show_signals)(list, input, work);
+    }
+    free(work);
+    return done;
+}
