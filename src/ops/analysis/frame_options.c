@@ -3,6 +3,67 @@
 #include "base/checked.h"
 #include "data/signals.h"
 #include "ops/analysis/window_option.h"
+#include "ops/inputs.h"
+
+/* As they were typed: a time has no length in samples until the input is open. */
+typedef struct {
+    time_span size, hop, win_length;
+    const char *window;
+    pad_mode pad;
+} typed_options;
+
+static const choice pads[] = {
+    {"zero", PAD_ZERO}, {"reflect", PAD_REFLECT}, {"none", PAD_NONE}, {0}};
+
+#define HOP_ROW                                                                                    \
+    POSITIVE("hop", "N", VALUE_SPAN, typed_options, hop,                                           \
+             "from one frame to the next, in samples or as a time such as 10ms")
+#define WINDOW_ROW                                                                                 \
+    VALUE("window", "NAME", VALUE_INPUT, typed_options, window,                                    \
+          "hann, hamming, blackman, blackmanharris, flattop, rect, kaiser:BETA or FILE.npy"),      \
+        .hints = "hann hamming blackman blackmanharris flattop rect kaiser"
+
+static const option_row frame_rows[] = {
+    {POSITIVE("size", "N", VALUE_SPAN, typed_options, size,
+              "the length of the FFT, in samples or as a time such as 25ms"),
+     .letters = "ns"},
+    {HOP_ROW},
+    {WINDOW_ROW},
+    {POSITIVE("win-length", "N", VALUE_SPAN, typed_options, win_length,
+              "the window's length, centred in the size (default: the size)")},
+    {CHOICE("pad", pads, typed_options, pad, "the padding that centres the frames (default zero)")},
+};
+const option_set frame_option_set = OPTION_SET(frame_rows, typed_options, .window = NULL);
+
+static const option_row segment_rows[] = {
+    {POSITIVE("size", "N|all", VALUE_SPAN_OR_ALL, typed_options, size,
+              "the length of the FFT, in samples or as a time such as 2s; all is the whole signal"),
+     .letters = "ns"},
+    {HOP_ROW},
+    {WINDOW_ROW},
+};
+const option_set segment_option_set = OPTION_SET(segment_rows, typed_options, .window = NULL);
+
+static bool take_span(const invocation *call, const time_span *span, double rate, size_t *samples) {
+    return !given(call, span) || call_samples(call, span, rate, samples);
+}
+
+static bool take_set(const invocation *call, const option_set *set, double rate,
+                     frame_options *options) {
+    const typed_options *typed = options_of(call->values, set);
+    options->window = given(call, (const void *)&typed->window) ? typed->window : options->window;
+    options->pad = given(call, &typed->pad) ? typed->pad : options->pad;
+    return take_span(call, &typed->size, rate, &options->size) &&
+           take_span(call, &typed->hop, rate, &options->hop) &&
+           take_span(call, &typed->win_length, rate, &options->win_length);
+}
+
+bool call_frame_options(const invocation *call, const stream *input, double rate,
+                        frame_options *options) {
+    options->precision = call_precision(call, input, NULL);
+    return take_set(call, &frame_option_set, rate, options) &&
+           take_set(call, &segment_option_set, rate, options);
+}
 
 bool frame_options_resolve(const frame_options *options, size_t fallback_size,
                            const resources *limits, framing *cut, window *taper) {

@@ -1,12 +1,16 @@
-/* The options that all jobs over frames share, and their defaults. */
+/* The options that all commands over frames share, and their defaults. */
 #ifndef OPS_ANALYSIS_FRAME_OPTIONS_H
 #define OPS_ANALYSIS_FRAME_OPTIONS_H
 
-#include "data/stream.h"
+#include "ops/op.h"
 #include "signal/analyser.h"
 #include "signal/framing.h"
 
-/* Zero or NULL is the default. */
+/* For an op's `shared` list. The first has --size, --hop, --window, --win-length and --pad. The
+ * second has the first three, and its --size may be "all", which gives SIZE_MAX. */
+extern const option_set frame_option_set, segment_option_set;
+
+/* In samples. Zero or NULL is the default. */
 typedef struct {
     size_t size, hop, win_length;
     const char *window;
@@ -15,6 +19,11 @@ typedef struct {
 } frame_options;
 
 enum { STFT_DEFAULT_SIZE = 2048 };
+
+/* Puts what either set was given over the defaults in *options, with times as samples at `rate`,
+ * which may be 0. The precision is the call's for that input. */
+bool call_frame_options(const invocation *call, const stream *input, double rate,
+                        frame_options *options);
 
 /* As a short-time transform has them: the window fills the frame, and hops by a quarter of itself.
  * Without a `fallback_size`, a file of weights sets the size. Release the window after a failure
