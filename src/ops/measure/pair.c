@@ -1,11 +1,15 @@
 #include "ops/measure/pair.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "base/checked.h"
 #include "data/signals.h"
 #include "data/stream.h"
 #include "data/views/view.h"
+#include "formats/open.h"
+#include "ops/inputs.h"
+#include "ops/measure/watch.h"
 #include "ops/old/deliver.h"
 #include "tensor/copy.h"
 
@@ -19,6 +23,59 @@ typedef struct {
     size_t elements; /* …and so many of them */
     bool has_ended;
 } joint;
+
+/* A look that reports nothing, and only at a file, which can be opened twice. */
+static bool holds_one_signal(const invocation *call, const char *path, read_request request) {
+    struct stat status;
+    if (path_is_standard(path) || stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+        return false;
+    }
+    report unheard = {.temporaries = call->limits.report->temporaries};
+    resources limits = call->limits;
+    limits.report = &unheard;
+    request.select.channels = NULL;
+    stream *input = file_open(path, &request, &limits, NULL);
+    const bool is_one = input != NULL && signals_count(&input->layout) == 1;
+    stream_close(input);
+    return is_one;
+}
+
+/* --channel passes over an input of one signal, such as the sweep beside a stereo recording. */
+static bool open_two(invocation *call, stream *opened[MOST_OPERANDS]) {
+    read_request requests[MOST_OPERANDS];
+    bool is_single[MOST_OPERANDS];
+    for (size_t i = 0; i < MOST_OPERANDS; i++) {
+        requests[i] = call_request(call, i);
+        is_single[i] = requests[i].select.channels != NULL &&
+                       holds_one_signal(call, call->inputs[i], requests[i]);
+    }
+    for (size_t i = 0; i < MOST_OPERANDS; i++) {
+        if (is_single[i] && !is_single[1 - i]) {
+            requests[i].select.channels = NULL;
+        }
+        opened[i] = call_open(call, call->inputs[i], &requests[i]);
+        if (opened[i] == NULL) {
+            return false;
+        }
+    }
+    return require_same_rate(opened[0], opened[1]);
+}
+
+bool pair_open(invocation *call, bool is_delicate, pair *both) {
+    const bool has_two = call->op->takes_one_too && call->input_count > 1;
+    *both = (pair){.inputs = {has_two ? NULL : call_input(call, 0)}};
+    if (has_two ? !open_two(call, both->inputs) : both->inputs[0] == NULL) {
+        return false;
+    }
+    const double rate = signals_rate(both->inputs[0]);
+    both->rate = rate != 0 ? rate : signals_rate(pair_input(both, 1));
+    both->precision = is_delicate && option_given_among(call->values, "precision") == NULL
+                          ? FFTK_DOUBLE
+                          : call_precision(call, both->inputs[0], both->inputs[1]);
+    const bool minds_clipping = option_given_among(call->values, "axes") == NULL;
+    return stream_watch(both->inputs[0], both->precision, minds_clipping) &&
+           (!has_two || stream_watch(both->inputs[1], both->precision, minds_clipping));
+}
 
 dtype pair_type(const pair *both) {
     return dtype_working(both->precision, pair_input(both, 0)->layout.type.is_complex ||

@@ -1,14 +1,18 @@
-/* The two operands of a measurement. */
+/* The one or two operands of a measurement. */
 #ifndef OPS_MEASURE_PAIR_H
 #define OPS_MEASURE_PAIR_H
 
-#include "data/stream.h"
+#include "ops/op.h"
 
 typedef struct {
     stream *inputs[2]; /* fresh; the second is NULL if the first holds both signals */
     double rate;       /* 0 if there is none */
     fftk_precision precision;
 } pair;
+
+/* Opens the call's inputs, each under a watch: see watch.h. Without --precision, a measurement that
+ * `is_delicate` works in double. Images, which --axes stands for, may be flat anywhere. */
+bool pair_open(invocation *call, bool is_delicate, pair *both);
 
 /* The input that holds operand 0 or 1. */
 static inline stream *pair_input(const pair *both, size_t operand) {

@@ -4,14 +4,8 @@
 
 #include "data/stream.h"
 
-typedef struct watch watch;
-
-/* Wraps a fresh source, as a stage does. Reading a NaN or an infinity from it is a failure. The
- * caller frees the watch, also after a failure, once the source is closed. */
-bool watch_add(stream **input, fftk_precision precision, watch **added);
-
-/* Warns if what was read is clipped. Both take NULL. */
-void watch_warn(const watch *seen);
-void watch_free(watch *seen);
+/* Shows a stream that nothing has read yet in a working type. Reading a NaN or an infinity from it
+ * is a failure. If it `minds_clipping`, its `finish` warns of flat tops in what was read. */
+bool stream_watch(stream *self, fftk_precision precision, bool minds_clipping);
 
 #endif
