@@ -1,6 +1,9 @@
 #include "ops/transform/batches.h"
 
+#include <stdlib.h>
+
 #include "base/checked.h"
+#include "data/run/blocks.h"
 
 enum { PIECE_BYTES = 2 << 20 };
 
@@ -54,7 +57,8 @@ static bool move_in_pieces(const batches *job, shared_block whole, bool reading,
         .context = &whole,
     };
     portion shown = portion_share(job->ends, reading ? 0 : 2, 3);
-    report progress = {.progress = job->items == 1 ? portion_progress : NULL, .context = &shown};
+    const bool is_shown = job->items == 1 && job->ends->progress_share != 0;
+    report progress = {.progress = is_shown ? portion_progress : NULL, .context = &shown};
     return pump_run(&task, &(resources){.threads = seeks ? threads : 1, .report = &progress});
 }
 
@@ -100,9 +104,13 @@ static bool write_items(void *context, size_t block, workspace *space) {
     return outlet_write(out, space->data, first, whole.count);
 }
 
+static size_t items_per_block(const operation *item, size_t items) {
+    return size_min(items, items_in_block(operation_peak_bytes(item), BLOCK_BYTES));
+}
+
 bool batches_run(const operation *item, size_t items, const portion *ends) {
     const size_t item_bytes = operation_peak_bytes(item);
-    batches job = {item, ends, items, size_min(items, items_in_block(item_bytes, BLOCK_BYTES))};
+    batches job = {item, ends, items, items_per_block(item, items)};
     const traversal over = {
         .read = read_items,
         .compute = compute_items,
@@ -115,4 +123,96 @@ bool batches_run(const operation *item, size_t items, const portion *ends) {
         .worker_bytes = operation_memory(item, job.per_block),
     };
     return traversal_run(&over, ends);
+}
+
+typedef struct {
+    batches job;
+    portion ends;
+    block_job blocks;
+    workspace spaces[]; /* one for each worker */
+} shown_batches;
+
+static pump_result make_block(void *context, job_block *work) {
+    shown_batches *all = context;
+    workspace *space = &all->spaces[work->worker];
+    space->data = work->in;
+    space->spare = work->out;
+    const pump_result read = read_items(&all->job, work->first / all->job.per_block, space);
+    if (read != PUMP_BLOCK) {
+        return read;
+    }
+    const size_t length = operation_output_elements(all->job.item);
+    const bool is_last = work->first + space->items == all->job.items;
+    const bool well = (!is_last || inlet_read_rest(all->ends.in)) &&
+                      operation_apply(all->job.item, space->items, space) &&
+                      outlet_prepare(all->ends.out, space->data, space->items * length);
+    work->result = space->data;
+    work->result_first = work->first * length;
+    work->result_count = space->items * length;
+    return block_if(well);
+}
+
+static size_t first_result(const void *context, size_t item) {
+    return size_mul(item, operation_output_elements(((const shown_batches *)context)->job.item));
+}
+
+static void release_spaces(void *state) {
+    const shown_batches *all = state;
+    for (unsigned worker = 0; worker < all->blocks.team.workers; worker++) {
+        free(all->spaces[worker].scratch);
+    }
+}
+
+static void plan_blocks(shown_batches *all) {
+    const batches *job = &all->job;
+    const size_t item_bytes = operation_peak_bytes(job->item);
+    all->blocks = (block_job){
+        .units = job->items,
+        .block_units = job->per_block,
+        .in.each = item_bytes,
+        .out.each = item_bytes,
+        .worker_bytes =
+            operation_memory(job->item, job->per_block) - 2 * job->per_block * item_bytes,
+        .shares_blocks = true,
+        .read = make_block,
+        .context = all,
+    };
+    (void)runner_plan(&all->blocks, all->ends.limits); /* the route has checked the budget */
+
+    /* A reader that went to and fro among large items would have them computed again and again. */
+    const bool are_too_many = item_bytes > PIECE_BYTES && job->items > all->blocks.team.workers;
+    if (are_too_many || !inlet_is_seekable(all->ends.in)) {
+        all->blocks.ordered_read = all->blocks.is_serial = true;
+        all->blocks.shares_blocks = item_bytes > BLOCK_BYTES;
+        (void)runner_plan(&all->blocks, all->ends.limits);
+    }
+}
+
+bool batches_show(stream *self, const operation *item, size_t items, const portion *ends) {
+    static const stream_methods methods = {.release = release_spaces};
+    self->access = ACCESS_IN_ORDER; /* so that it is not settled */
+    shown_batches *all =
+        stream_wrap(self, &methods, sizeof *all + ends->limits->threads * sizeof(workspace));
+    if (all == NULL) {
+        return false;
+    }
+    all->ends = *ends;
+    all->job = (batches){item, &all->ends, items, items_per_block(item, items)};
+    plan_blocks(all);
+    for (unsigned worker = 0; worker < all->blocks.team.workers; worker++) {
+        all->spaces[worker] = (workspace){.threads = all->blocks.team.threads_each,
+                                          .plans = ends->limits->plans,
+                                          .report = ends->limits->report};
+    }
+    return blocks_show(self, &all->blocks, first_result);
+}
+
+size_t batches_ready(const operation *item, size_t items, const inlet *in, size_t position) {
+    const size_t arrived = stream_ready(in->input);
+    const size_t count = items_per_block(item, items);
+    const size_t taken = count * (in->period != 0 ? in->period : operation_input_elements(item));
+    const size_t made = count * operation_output_elements(item);
+    return arrived == SIZE_MAX ? SIZE_MAX
+                               : size_add(size_round_up(position, made) - position,
+                                          size_mul(arrived / taken, made));
 }

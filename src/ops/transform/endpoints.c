@@ -59,6 +59,10 @@ bool inlet_read(inlet *in, void *elements, size_t first, size_t count, size_t *g
     return true;
 }
 
+bool inlet_read_rest(inlet *in) {
+    return inlet_is_seekable(in) || stream_skip(in->input, SIZE_MAX);
+}
+
 bool inlet_read_placed(inlet *in, size_t origin, const placement *move, void *elements,
                        size_t first, size_t count) {
     const size_t size = dtype_size(in->type);
@@ -81,16 +85,23 @@ bool outlet_is_seekable(const outlet *out) {
     return out->output == NULL || sink_is_seekable(out->output);
 }
 
-bool outlet_write(const outlet *out, void *elements, size_t first, size_t count) {
+bool outlet_prepare(const outlet *out, void *elements, size_t count) {
     if (!headroom_restore(out->type, elements, count, out->exponent, out->problems)) {
+        return false;
+    }
+    if (out->real_part) {
+        part_take(PART_REAL, out->type, elements, elements, count);
+    }
+    return true;
+}
+
+bool outlet_write(const outlet *out, void *elements, size_t first, size_t count) {
+    if (!outlet_prepare(out, elements, count)) {
         return false;
     }
     if (out->output == NULL) {
         const size_t size = dtype_size(out->type);
         return spool_write_at(out->file, elements, out->file_offset + first * size, count * size);
-    }
-    if (out->real_part) {
-        part_take(PART_REAL, out->type, elements, elements, count);
     }
     return sink_write_at(out->output, elements, first, count);
 }

@@ -1,4 +1,4 @@
-/* Where a part of a transform reads and writes: the job's source and sink, or a temporary file. */
+/* Where a part of a transform reads and writes: a stream and a sink, or a temporary file. */
 #ifndef OPS_TRANSFORM_ENDPOINTS_H
 #define OPS_TRANSFORM_ENDPOINTS_H
 
@@ -32,6 +32,9 @@ bool inlet_is_seekable(const inlet *in);
 /* *got is less than `count` only at the end of a stream of unknown length. */
 bool inlet_read(inlet *in, void *elements, size_t first, size_t count, size_t *got);
 
+/* Reads what is left of a pipe, so that its faults are seen. */
+bool inlet_read_rest(inlet *in);
+
 /* Reads part of the result of `move`, applied to the elements from `origin` on. */
 bool inlet_read_placed(inlet *in, size_t origin, const placement *move, void *elements,
                        size_t first, size_t count);
@@ -48,7 +51,8 @@ typedef struct {
 
 bool outlet_is_seekable(const outlet *out);
 
-/* May overwrite the elements. */
+/* Gives results their exponent and their part, in place. outlet_write does this first. */
+bool outlet_prepare(const outlet *out, void *elements, size_t count);
 bool outlet_write(const outlet *out, void *elements, size_t first, size_t count);
 
 #endif

@@ -1,9 +1,10 @@
 #include "ops/transform/execute.h"
 
+#include "base/arena.h"
 #include "base/checked.h"
 #include "base/group.h"
 #include "data/store.h"
-#include "ops/old/deliver.h"
+#include "ops/transform/batches.h"
 #include "ops/transform/route.h"
 
 /* A rank's budget is twice its share of the tensor, and this much. */
@@ -13,13 +14,14 @@ typedef struct {
     resources limits;
     layout result;
     inlet in;
+    outlet out;
     route way;
 } execution;
 
-static layout result_layout(const operation *asked, bool real_part, const layout *given) {
+static layout result_layout(const operation *asked, const layout *given) {
     layout result = *given;
     result.type = operation_output_type(asked);
-    result.type.is_complex = result.type.is_complex && !real_part;
+    result.type.is_complex = result.type.is_complex && !asked->keeps_real_part;
     for (size_t axis = 0; axis < asked->rank; axis++) {
         const operation_axis *planned = &asked->axes[axis];
         if (!operation_axis_is_idle(planned)) {
@@ -71,9 +73,8 @@ static void share_among_ranks(operation *stored, resources *limits) {
     limits->memory = size_min(limits->memory, size_add(size_mul(2, share), RANK_EXTRA_BYTES));
 }
 
-static bool choose(execution *run, const operation *stored, const destination *target) {
-    const storage_order file_order = old_order(target);
-    const bool reorders = file_order != run->result.order && layout_order_matters(&run->result);
+static bool choose(execution *run, const operation *stored, storage_order order) {
+    const bool reorders = order != run->result.order && layout_order_matters(&run->result);
     route *way = &run->way;
     if (!route_choose(stored, 1, run->limits.memory, reorders, way)) {
         return false;
@@ -85,18 +86,20 @@ static bool choose(execution *run, const operation *stored, const destination *t
         route_reorder_batch(way, stored, run->limits.memory);
     }
     if (route_reorders(way)) {
-        run->result.order = file_order;
+        run->result.order = order;
     }
     return true;
 }
 
-static bool plan_execution(const operation *asked, bool real_part, stream *input,
-                           const destination *target, execution *run) {
+static bool plan_execution(const operation *asked, stream *input, storage_order order,
+                           execution *run) {
     report *problems = input->limits->report;
     *run = (execution){
         .limits = *input->limits,
-        .result = result_layout(asked, real_part, &input->layout),
-        .in = {operation_input_type(asked), .input = input, .exponent = asked->input_exponent}};
+        .result = result_layout(asked, &input->layout),
+        .in = {operation_input_type(asked), .input = input, .exponent = asked->input_exponent},
+        .out = {operation_output_type(asked), .real_part = asked->keeps_real_part,
+                .exponent = asked->output_exponent, .problems = problems}};
     if (layout_elements(&run->result) == 0) {
         return true;
     }
@@ -110,46 +113,102 @@ static bool plan_execution(const operation *asked, bool real_part, stream *input
     if (run->limits.group != NULL) {
         share_among_ranks(&stored, &run->limits);
     }
-    if (!choose(run, &stored, target)) {
+    if (!choose(run, &stored, order)) {
         return report_fail(problems, "%s: the transform is too large for a --memory of %zu KiB",
                            input->name, run->limits.memory >> 10);
     }
     return spool_check_room(run->way.disk_bytes, input->limits);
 }
 
-bool read_to_end(stream *input) {
-    return stream_is_seekable(input) || stream_skip(input, SIZE_MAX);
+static bool pour_result(stream *self, sink *output) {
+    execution *run = *(execution **)self->state;
+    run->out.output = output;
+    const portion ends = {&run->limits, &run->in, &run->out, .progress_share = 1};
+    return sink_check_room(output, run->way.disk_bytes) && route_run(&run->way, &ends) &&
+           inlet_read_rest(&run->in);
 }
 
-typedef struct {
-    execution *run;
-    outlet *out;
-    stream *input;
-} pouring;
+static bool wrap(stream *self, const stream_methods *methods, execution *run) {
+    execution **state = (execution **)stream_wrap(self, methods, sizeof(execution *));
+    if (state != NULL) {
+        *state = run;
+    }
+    return state != NULL;
+}
 
-static bool pour_result(const void *context, sink *output) {
-    const pouring *job = context;
-    execution *run = job->run;
-    job->out->output = output;
-    const portion ends = {&run->limits, &run->in, job->out, .progress_share = 1};
-    return sink_check_room(output, run->way.disk_bytes) &&
-           (run->way.items == 0 || route_run(&run->way, &ends)) && read_to_end(job->input);
+static bool reads_out_of_order(const execution *run) {
+    return run->way.seeks || (run->way.method != METHOD_BATCHES && inlet_is_seekable(&run->in));
+}
+
+/* Gives the plan, or NULL. */
+static execution *show_poured(stream *self, const operation *asked, storage_order order) {
+    static const stream_methods methods = {.pour = pour_result};
+    execution *run = arena_allocate(self->limits, 1, sizeof *run);
+    if (run == NULL || (self->access == ACCESS_POURED && !stream_settle(self)) ||
+        !plan_execution(asked, self, order, run)) {
+        return NULL;
+    }
+    if (reads_out_of_order(run) && self->access != ACCESS_ANYWHERE &&
+        !(stream_settle(self) && plan_execution(asked, self, order, run))) {
+        return NULL;
+    }
+    if (!wrap(self, &methods, run)) {
+        return NULL;
+    }
+    run->in.input = self->inner;
+    self->layout = run->result;
+    self->access = ACCESS_POURED;
+    for (size_t axis = 0; axis < asked->rank; axis++) {
+        if (!operation_axis_is_idle(&asked->axes[axis])) {
+            self->labels.axes[axis] = (axis_label){0};
+        }
+    }
+    if (run->limits.group != NULL) {
+        self->limits = &run->limits; /* the sink keeps to the rank's budget too */
+    }
+    return run;
+}
+
+static bool fetch_batches(stream *self, void *elements, size_t first, size_t count, size_t *got) {
+    return stream_fetch(self->inner, self->layout.type, elements, first, count, got);
+}
+
+static size_t results_ready(const stream *self) {
+    const execution *run = *(execution **)self->state;
+    return batches_ready(&run->way.item, run->way.items, &run->in, self->position);
+}
+
+/* Pouring still takes the route, which shares the reading and writing of large items too. */
+bool transform_stream(stream *self, const operation *asked, storage_order order) {
+    static const stream_methods methods = {
+        .fetch = fetch_batches, .ready = results_ready, .pour = pour_result};
+    execution *run = show_poured(self, asked, order);
+    if (run == NULL || run->way.method != METHOD_BATCHES || run->way.items == 0 ||
+        run->limits.group != NULL) {
+        return run != NULL;
+    }
+    const portion ends = {.limits = &run->limits, .in = &run->in, .out = &run->out};
+    return batches_show(self, &run->way.item, run->way.items, &ends) && wrap(self, &methods, run);
+}
+
+bool transform_and_settle(stream *self, const operation *asked, storage_order order) {
+    return show_poured(self, asked, order) != NULL && stream_settle(self);
+}
+
+static bool pour_old(const void *context, sink *output) {
+    return pour_result(&(stream){.state = &context}, output);
 }
 
 bool execute_operation(const operation *asked, bool real_part, stream *input,
                        const destination *target) {
     execution run;
-    if (!plan_execution(asked, real_part, input, target, &run)) {
+    operation own = *asked;
+    own.keeps_real_part = real_part;
+    if (!plan_execution(&own, input, old_order(target), &run) ||
+        (reads_out_of_order(&run) && input->access != ACCESS_ANYWHERE &&
+         !(stream_settle(input) && plan_execution(&own, input, old_order(target), &run)))) {
         return false;
     }
-    const bool jumps =
-        run.way.seeks || (run.way.method != METHOD_BATCHES && stream_is_seekable(input));
-    if (jumps && input->access != ACCESS_ANYWHERE &&
-        !(stream_settle(input) && plan_execution(asked, real_part, input, target, &run))) {
-        return false;
-    }
-    outlet out = {operation_output_type(asked), .real_part = real_part,
-                  .exponent = asked->output_exponent, .problems = run.limits.report};
     return old_produce(target, &run.result, target->into != NULL ? input->limits : &run.limits,
-                       pour_result, &(pouring){&run, &out, input});
+                       pour_old, &run);
 }

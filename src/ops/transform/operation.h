@@ -25,9 +25,10 @@ typedef struct {
     size_t halved;  /* of FFTK_R2C and FFTK_C2R */
     bool adjoint;   /* see operation_mirror_weight and operation_end_weights */
     size_t sharers; /* the size of the group that does the work; 0 without one */
-    /* For execute_operation: the input is first divided by 2^input_exponent, and the result is
-     * multiplied by 2^output_exponent. */
+    /* For transform_stream: the input is first divided by 2^input_exponent, and the result is
+     * multiplied by 2^output_exponent. Of a complex one, only the real part may be kept. */
     int input_exponent, output_exponent;
+    bool keeps_real_part;
     size_t rank;
     operation_axis axes[MAX_RANK];
 } operation;

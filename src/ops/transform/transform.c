@@ -39,7 +39,8 @@ bool transform_gradient(const transform_request *request, stream *input, stream 
                         const destination *target) {
     report *problems = input->limits->report;
     operation forward;
-    if (!read_to_end(input) || !resolve_transform(request, input, problems, &forward) ||
+    if (!(stream_is_seekable(input) || stream_skip(input, SIZE_MAX)) ||
+        !resolve_transform(request, input, problems, &forward) ||
         !stream_learn_shape(output_gradient) ||
         !check_output_gradient(&forward, request->name, output_gradient, problems)) {
         return false;
