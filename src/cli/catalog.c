@@ -22,7 +22,7 @@
     HEADING("Pictures") \
     X(spectrogram) X(plot) \
     HEADING("Tensor tools") \
-    X(cast) X(add) X(sub) X(mul) X(div) X(reduce) X(matmul) X(diff) X(info)
+    X(cast) X(add) X(sub) X(mul) X(div) X(max) X(min) X(reduce) X(matmul) X(diff) X(info)
 /* clang-format on */
 
 #define NOTHING(title)

@@ -93,7 +93,9 @@ static bool fetch_shared(stream *self, void *elements, size_t first, size_t coun
 
 stream *stream_share(stream *shared) {
     static const stream_methods methods = {.fetch = fetch_shared};
-    stream *self = stream_create(shared->name, shared->limits);
+    stream *self = shared->access != ACCESS_POURED || stream_settle(shared)
+                       ? stream_create(shared->name, shared->limits)
+                       : NULL;
     stream **state = self == NULL ? NULL : (stream **)stream_wrap(self, &methods, sizeof(stream *));
     if (state == NULL) {
         return NULL;
@@ -104,6 +106,21 @@ stream *stream_share(stream *shared) {
     self->origin = shared->origin;
     self->access = shared->access;
     return self;
+}
+
+bool stream_become(stream *self, stream *settled) {
+    if (!stream_finish(self)) {
+        return false;
+    }
+    stream_close(self);
+    stream taken = *settled;
+    taken.name = self->name;
+    taken.labels = self->labels;
+    taken.origin = self->origin;
+    taken.is_spoilt = self->is_spoilt;
+    *self = taken;
+    *settled = (stream){.methods = &no_methods};
+    return true;
 }
 
 void stream_close(stream *self) {

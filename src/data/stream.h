@@ -77,8 +77,13 @@ void *stream_wrap(stream *self, const stream_methods *methods, size_t state_byte
 /* For a stream that also reads `other`: it finishes and closes that too. */
 bool stream_keep(stream *self, stream *other);
 
-/* Another stream of a seekable one's elements, which can change or close without it. */
+/* Another stream of the same elements, which can change or close without the first. If that is not
+ * seekable, only one of the two may be read. */
 stream *stream_share(stream *shared);
+
+/* Finishes and closes `self`, which then takes over the elements and the layout of a settled one.
+ */
+bool stream_become(stream *self, stream *settled);
 
 /* Frees what it holds before the job ends. It takes NULL, and a stream that is closed. */
 void stream_close(stream *self);

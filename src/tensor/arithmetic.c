@@ -17,6 +17,8 @@ void arithmetic_apply(arithmetic what, dtype type, void *to, const void *a, cons
         [ARITHMETIC_DIVIDE] = type.is_complex ? all->divide_complex : all->divide_real,
         [ARITHMETIC_ADD] = all->add,
         [ARITHMETIC_SUBTRACT] = all->subtract,
+        [ARITHMETIC_LEAST] = all->least,
+        [ARITHMETIC_GREATEST] = all->greatest,
     };
     kernels[what](to, a, b, type.is_complex ? 2 * count : count);
 }

@@ -9,7 +9,9 @@ typedef enum {
     ARITHMETIC_MULTIPLY,
     ARITHMETIC_DIVIDE,
     ARITHMETIC_ADD,
-    ARITHMETIC_SUBTRACT
+    ARITHMETIC_SUBTRACT,
+    ARITHMETIC_LEAST, /* these two are for real types */
+    ARITHMETIC_GREATEST,
 } arithmetic;
 
 void arithmetic_apply(arithmetic what, dtype type, void *to, const void *a, const void *b,

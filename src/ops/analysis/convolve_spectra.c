@@ -3,10 +3,11 @@
 #include <math.h>
 
 #include "data/run/headroom.h"
+#include "data/store.h"
 #include "data/views/view.h"
 #include "ops/analysis/convolve.h"
 #include "ops/old/deliver.h"
-#include "ops/tensor/product.h"
+#include "ops/tensor/elementwise.h"
 #include "ops/transform/execute.h"
 #include "signal/frame_fft.h"
 #include "tensor/broadcast.h"
@@ -72,18 +73,15 @@ static bool take_spectrum(const convolve_task *task, stream *input, complex_part
 
 bool convolve_by_spectra(const convolve_task *task) {
     stream *product = NULL;
-    const destination held = {.into = &product};
-    product_request spectra = {.precision = dtype_precision(task->type),
-                               .elementwise = ARITHMETIC_MULTIPLY,
-                               .target = &held};
+    stream *other = NULL;
     int exponents[2];
-    bool well = choose_exponents(task, exponents) &&
-                take_spectrum(task, task->a, PART_WHOLE, exponents[0], &spectra.inputs[0]) &&
-                take_spectrum(task, task->b, task->shapes.correlate ? PART_CONJ : PART_WHOLE,
-                              exponents[1], &spectra.inputs[1]) &&
-                elementwise_job(&spectra, task->a->limits);
-    stream_close(spectra.inputs[0]);
-    stream_close(spectra.inputs[1]);
+    bool well =
+        choose_exponents(task, exponents) &&
+        take_spectrum(task, task->a, PART_WHOLE, exponents[0], &product) &&
+        take_spectrum(task, task->b, task->shapes.correlate ? PART_CONJ : PART_WHOLE, exponents[1],
+                      &other) &&
+        stream_combine(product, other, ARITHMETIC_MULTIPLY, dtype_precision(task->type), ORDER_C) &&
+        stream_settle(product);
     if (well) {
         operation back = padded_transform(task, product->layout.shape, FFTK_INVERSE);
         back.output_exponent = exponents[0] + exponents[1];

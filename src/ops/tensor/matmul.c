@@ -1,367 +1,117 @@
-/* The rows of A stream past W. A W that is too large to hold is read again, tile by tile, for each
- * block of rows, which are then as many as fit. If A has few rows, it is held, and bands of W's
- * columns stream past it. */
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/checked.h"
-#include "base/memory.h"
-#include "data/run/rows.h"
 #include "data/store.h"
 #include "data/views/view.h"
-#include "ops/old/deliver.h"
-#include "ops/tensor/matmul_deep.h"
-#include "signal/scaling.h"
-#include "tensor/overflow.h"
-
-/* Fewer rows would not pay for bringing W into the cache, unless W has very few itself. */
-enum { LEAST_BLOCK_ROWS = 96, ROWS_FOR_EACH_OF_W = 6, LEAST_TILE_COLUMNS = 16 };
-
-/* However small the budget is, this much may be used for a tile and for a block. */
-enum { LEAST_ROOM = 1 << 20 };
-
-/* Of a band. The first is what makes a read or a write worth its system call. */
-enum { LEAST_RUN_BYTES = 4 << 10, MOST_COLUMN_BYTES = 16 << 10, LEAST_BANDS = 4 };
+#include "ops/inputs.h"
+#include "ops/tensor/product.h"
 
 typedef struct {
-    stream *from;
-    matmul_weights whole; /* its strides are those of the stream */
-    size_t tile_depth, tile_columns;
-    void *elements, *packed; /* of a tile */
-    bool is_held;
-} weights;
+    bool transposes, conjugates;
+} matmul_options;
 
-static matmul_weights tile_of(const weights *w, size_t depth, size_t columns) {
-    matmul_weights tile = w->whole;
-    const bool by_columns = w->whole.column_stride > 1;
-    tile.elements = w->elements;
-    tile.depth = depth;
-    tile.columns = columns;
-    tile.depth_stride = by_columns ? 1 : columns;
-    tile.column_stride = by_columns ? depth : 1;
-    return tile;
+static const option_row rows[] = {
+    {FLAG("transpose", matmul_options, transposes, "transpose W")},
+    {FLAG("conj", matmul_options, conjugates, "conjugate W")},
+};
+
+static size_t depth_axis_of(const stream *w, const matmul_options *options) {
+    return options->transposes && w->layout.rank == 2 ? 1 : 0;
 }
 
-static size_t unpacked_bytes(const matmul_weights *tile) {
-    return size_mul(size_mul(tile->depth, tile->columns), dtype_size(tile->type));
-}
-
-static bool load_tile(const weights *w, const matmul_weights *tile, size_t row, size_t column,
-                      unsigned threads) {
-    const matmul_weights *whole = &w->whole;
-    const bool by_columns = whole->column_stride > 1;
-    const size_t stride = by_columns ? whole->column_stride : whole->depth_stride;
-    const size_t total = tile->depth * tile->columns;
-    const size_t line = by_columns ? tile->depth : tile->columns;
-    const size_t run = line == stride ? total : line;
-    size_t first = row * whole->depth_stride + column * whole->column_stride;
-    for (size_t done = 0; done < total; done += run, first += stride) {
-        if (!stream_read_at(w->from, tile->type,
-                            (char *)w->elements + done * dtype_size(tile->type), first, run)) {
-            return false;
-        }
-    }
-    matmul_pack(tile, w->packed, threads);
-    return true;
-}
-
-static matmul_weights choose_tile(weights *w, size_t room) {
-    matmul_weights tile = tile_of(w, w->whole.depth, w->whole.columns);
-    while (size_add(unpacked_bytes(&tile), matmul_packed_bytes(&tile)) > room) {
-        if (tile.depth > MATMUL_DEPTH_STEP &&
-            (tile.depth > tile.columns || tile.columns <= LEAST_TILE_COLUMNS)) {
-            tile.depth = size_round_up(tile.depth / 2, MATMUL_DEPTH_STEP);
-        } else {
-            tile.columns = size_round_up(tile.columns / 2, LEAST_TILE_COLUMNS);
-        }
-    }
-    w->tile_depth = tile.depth;
-    w->tile_columns = tile.columns;
-    w->is_held = tile.depth == w->whole.depth && tile.columns == w->whole.columns;
-    return tile;
-}
-
-/* By the columns from `first` up to `end`. */
-static bool multiply_by_tiles(const weights *w, const matmul_rows *rows, size_t first, size_t end,
-                              unsigned threads) {
-    const size_t size = dtype_size(w->whole.type);
-    for (size_t row = 0; row < w->whole.depth; row += w->tile_depth) {
-        for (size_t column = first; column < end; column += w->tile_columns) {
-            const matmul_weights tile = tile_of(w, size_min(w->tile_depth, w->whole.depth - row),
-                                                size_min(w->tile_columns, end - column));
-            matmul_rows share = *rows;
-            share.a = (const char *)rows->a + row * size;
-            share.product = (char *)rows->product + (column - first) * size;
-            share.accumulate = row > 0;
-            if (!load_tile(w, &tile, row, column, threads)) {
-                return false;
-            }
-            matmul(&tile, w->packed, &share, threads);
-        }
-    }
-    return true;
-}
-
-static bool multiply_plainly(const weights *w, const matmul_rows *rows, size_t first,
-                             unsigned threads) {
-    if (!w->is_held) {
-        return multiply_by_tiles(w, rows, first, first + rows->product_stride, threads);
-    }
-    matmul(&w->whole, w->packed, rows, threads);
-    return true;
-}
-
-/* Brings the magnitudes of a row of A to a sum below 1, so that no W can make it overflow. */
-static int row_exponent(const matmul_weights *w, const matmul_rows *rows, size_t row) {
-    const char *a = (const char *)rows->a + row * w->depth * dtype_size(w->type);
-    const double peak = scaling_peak(w->type, a, w->depth);
-    return isnormal(peak) ? ilogb(peak) + 3 + scaling_growth(w->depth) : 0;
-}
-
-static void replace_non_finite(dtype type, char *to, const char *from, size_t count) {
-    const dtype part = {type.part, false};
-    for (size_t at = 0; at < count * dtype_size(type); at += dtype_size(part)) {
-        if (!isfinite(dtype_precision(type) == FFTK_DOUBLE ? *(double *)(void *)(to + at)
-                                                           : *(float *)(void *)(to + at))) {
-            memcpy(to + at, from + at, dtype_size(part));
-        }
-    }
-}
-
-/* Only the results that are not finite are taken from this second product. */
-static bool multiply_scaled(const weights *w, const matmul_rows *rows, size_t first,
-                            unsigned threads) {
-    const dtype type = w->whole.type;
-    const size_t width = rows->product_stride;
-    const size_t a_bytes = w->whole.depth * dtype_size(type);
-    const size_t product_bytes = width * dtype_size(type);
-    char *a = memory_allocate(size_mul(rows->rows, size_add(a_bytes, product_bytes)));
-    if (a == NULL) {
-        return report_no_memory(w->from->limits->report);
-    }
-    for (size_t row = 0; row < rows->rows; row++) {
-        scaling_apply(type, a + row * a_bytes, (const char *)rows->a + row * a_bytes,
-                      w->whole.depth, -row_exponent(&w->whole, rows, row));
-    }
-    matmul_rows scaled = *rows;
-    scaled.a = a;
-    scaled.product = a + rows->rows * a_bytes;
-    const bool well = multiply_plainly(w, &scaled, first, threads);
-    for (size_t row = 0; well && row < rows->rows; row++) {
-        char *made = (char *)scaled.product + row * product_bytes;
-        scaling_apply(type, made, made, width, row_exponent(&w->whole, rows, row));
-        replace_non_finite(type, (char *)rows->product + row * product_bytes, made, width);
-    }
-    free(a);
-    return well;
-}
-
-/* By as many columns from `first` on as a row of the product has. */
-static bool multiply_rows(const weights *w, const matmul_rows *rows, size_t first,
-                          unsigned threads) {
-    overflow_forget();
-    return multiply_plainly(w, rows, first, threads) &&
-           (!overflow_happened() || multiply_scaled(w, rows, first, threads));
-}
-
-static bool multiply_block(void *context, const row_block *part) {
-    const weights *w = context;
-    const matmul_rows rows = {.a = part->inputs[0],
-                              .product = part->out,
-                              .rows = part->count,
-                              .a_stride = w->whole.depth,
-                              .product_stride = w->whole.columns};
-    return multiply_rows(w, &rows, 0, part->threads);
-}
-
-static bool describe_weights(const product_request *request, report *problems, matmul_weights *w) {
-    const stream *given = request->inputs[1];
-    const layout *shape = &given->layout;
-    if (shape->rank != 1 && shape->rank != 2) {
-        return report_fail(problems, "%s: W must be a matrix or a vector, but its shape is %s%s",
-                           given->name, layout_shape_text(shape).text,
-                           shape->rank == 3 && shape->shape[2] == 2 && !shape->type.is_complex
+static bool describe_weights(const invocation *call, product *p) {
+    const matmul_options *options = call->options;
+    const layout *w = &p->w->layout;
+    if (w->rank != 1 && w->rank != 2) {
+        return stream_fail(p->w, "W must be a matrix or a vector, but its shape is %s%s",
+                           layout_shape_text(w).text,
+                           w->rank == 3 && w->shape[2] == 2 && !w->type.is_complex
                                ? "; for complex pairs, use --in-pairs"
                                : "");
     }
-    const size_t depth_axis = request->transpose && shape->rank == 2 ? 1 : 0;
-    *w = (matmul_weights){.type = product_type(request),
-                          .depth = shape->shape[depth_axis],
-                          .columns = shape->rank == 2 ? shape->shape[1 - depth_axis] : 1,
-                          .conjugate = request->conjugate};
-    const bool by_columns = layout_stored_axis(shape, depth_axis) == 1 && w->depth > 1;
-    w->depth_stride = by_columns ? 1 : w->columns;
-    w->column_stride = by_columns ? w->depth : 1;
+    const size_t depth_axis = depth_axis_of(p->w, options);
+    const size_t depth = w->shape[depth_axis];
+    const size_t columns = w->rank == 2 ? w->shape[1 - depth_axis] : 1;
+    const bool by_columns = layout_stored_axis(w, depth_axis) == 1 && depth > 1;
+    p->shape = (matmul_weights){
+        .type = dtype_working(call_precision(call, p->a, p->w),
+                              p->a->layout.type.is_complex || w->type.is_complex),
+        .depth = depth,
+        .columns = columns,
+        .depth_stride = by_columns ? 1 : columns,
+        .column_stride = by_columns ? depth : 1,
+        .conjugate = options->conjugates,
+    };
     return true;
 }
 
-static bool find_result(const product_request *request, const matmul_weights *w, report *problems,
-                        layout *result) {
-    const stream *a = request->inputs[0];
-    const stream *b = request->inputs[1];
-    *result = a->layout;
-    if (result->rank == 0) {
-        return report_fail(problems, "%s: A is a single number, which mul can multiply", a->name);
+static bool describe_result(const matmul_options *options, product *p) {
+    const layout *a = &p->a->layout;
+    if (a->rank == 0) {
+        return stream_fail(p->a, "A is a single number, which mul can multiply");
     }
-    const size_t depth = result->shape[result->rank - 1];
-    if (depth != w->depth) {
-        const bool fits_turned = b->layout.rank == 2 && depth == w->columns;
-        return report_fail(problems,
-                           "%s: the last axis of its shape %s is %zu long, but %s of shape %s "
-                           "needs %zu%s",
-                           a->name, layout_shape_text(result).text, depth, b->name,
-                           layout_shape_text(&b->layout).text, w->depth,
-                           !fits_turned         ? ""
-                           : request->transpose ? "; leave out --transpose"
-                                                : "; try --transpose");
+    const size_t last = a->rank - 1;
+    if (!stream_reorder(p->a, ORDER_C) ||
+        (a->shape[last] == LENGTH_UNKNOWN && !stream_settle(p->a))) {
+        return false;
     }
-    result->type = w->type;
-    result->shape[result->rank - 1] = w->columns;
-    result->rank -= b->layout.rank == 1;
+    if (a->shape[last] != p->shape.depth) {
+        const bool fits_turned = p->w->layout.rank == 2 && a->shape[last] == p->shape.columns;
+        return stream_fail(
+            p->a, "the last axis of its shape %s is %zu long, but %s of shape %s needs %zu%s",
+            layout_shape_text(a).text, a->shape[last], p->w->name,
+            layout_shape_text(&p->w->layout).text, p->shape.depth,
+            !fits_turned          ? ""
+            : options->transposes ? "; leave out --transpose"
+                                  : "; try --transpose");
+    }
+    p->result = *a;
+    p->result.rank = last;
+    p->rows = layout_elements(&p->result);
+    p->result.type = p->shape.type;
+    p->result.shape[last] = p->shape.columns;
+    p->result.rank += p->w->layout.rank == 2;
     return true;
 }
 
-static bool make_rows_stream(stream *input) {
-    const layout *a = &input->layout;
-    return stream_reorder(input, ORDER_C) &&
-           (a->rank == 0 || a->shape[a->rank - 1] != LENGTH_UNKNOWN || stream_settle(input));
+/* A's leading axes stay, and W's columns follow. */
+static tensor_labels labels_of(const matmul_options *options, const product *p) {
+    tensor_labels labels = p->a->labels;
+    const size_t last = p->a->layout.rank - 1;
+    labels.name = NULL;
+    labels.axes[last] = p->w->layout.rank == 2 ? p->w->labels.axes[1 - depth_axis_of(p->w, options)]
+                                               : (axis_label){0};
+    labels_set_unit(&labels, p->result.rank, NULL);
+    return labels;
 }
 
-static size_t count_rows(const stream *a) {
-    layout batch = a->layout;
-    batch.rank--;
-    return layout_elements(&batch);
-}
-
-static bool stream_rows(const product_request *request, weights *w, const layout *result,
-                        size_t room, const resources *limits) {
-    const matmul_weights *whole = &w->whole;
-    const size_t size = dtype_size(whole->type);
-    const size_t row_bytes = size_max(size_mul(size_add(whole->depth, whole->columns), size), 1);
-    const size_t fitting = room / row_bytes;
-    const size_t least = size_min(LEAST_BLOCK_ROWS, size_mul(whole->depth, ROWS_FOR_EACH_OF_W));
-    const size_t cached = size_max(BLOCK_BYTES / row_bytes, least);
-    const row_job job = {.inputs = {{request->inputs[0], whole->type, whole->depth}},
-                         .rows = count_rows(request->inputs[0]),
-                         .block_rows =
-                             size_max(w->is_held ? size_min(cached, fitting) : fitting, 1),
-                         .out = {size_mul(whole->columns, size), 0},
-                         .subject = "a row of A and of the product",
-                         .shares_blocks = true,
-                         .is_serial = !w->is_held,
-                         .compute = multiply_block,
-                         .context = w};
-    return rows_write(&job, result, whole->columns, request->target, limits);
-}
-
-typedef struct {
-    weights w; /* a worker has the buffers, and a band is one tile wide */
-    size_t rows;
-    void *a;
-    sink *output;
-} banded_product;
-
-/* Returns whether the product is one for bands. */
-static bool choose_bands(banded_product *p, size_t room) {
-    weights *w = &p->w;
-    const size_t size = dtype_size(w->whole.type);
-    const bool by_columns = w->whole.column_stride > 1;
-    if (p->rows == 0 || p->rows > LEAST_BLOCK_ROWS || w->whole.depth == 0 ||
-        size_mul(p->rows * size, w->whole.depth) > room / 2) {
-        return false;
+static stream *open_product(invocation *call) {
+    stream *inputs[MOST_OPERANDS];
+    if (!call_inputs(call, inputs)) {
+        return NULL;
     }
-    w->tile_depth =
-        size_min(w->whole.depth, by_columns ? MOST_COLUMN_BYTES / size : MATMUL_DEPTH_STEP);
-    const size_t cached = BLOCK_BYTES / ((w->tile_depth + p->rows) * size);
-    w->tile_columns = size_round_up(size_max(cached, by_columns ? 1 : LEAST_RUN_BYTES / size),
-                                    LEAST_TILE_COLUMNS);
-    return w->whole.columns >= LEAST_BANDS * w->tile_columns;
-}
-
-/* A band reads its tiles as it goes. */
-static pump_result start_band(void *context, job_block *work) {
-    (void)context;
-    (void)work;
-    return PUMP_BLOCK;
-}
-
-static bool multiply_band(void *context, job_block *work) {
-    const banded_product *p = context;
-    weights own = p->w;
-    own.elements = work->in;
-    own.packed = work->scratch;
-    const matmul_rows rows = {.a = p->a,
-                              .product = work->out,
-                              .rows = p->rows,
-                              .a_stride = own.whole.depth,
-                              .product_stride = work->count};
-    return multiply_rows(&own, &rows, work->first, 1);
-}
-
-static bool write_band(void *context, job_block *work) {
-    const banded_product *p = context;
-    const size_t row_bytes = work->count * dtype_size(p->w.whole.type);
-    bool well = true;
-    for (size_t row = 0; well && row < p->rows; row++) {
-        well = sink_write_at(p->output, work->out + row * row_bytes,
-                             row * p->w.whole.columns + work->first, work->count);
+    product p = {.a = inputs[0], .w = inputs[1]};
+    if (!stream_settle(p.w) || !describe_weights(call, &p) || !describe_result(call->options, &p)) {
+        return NULL;
     }
-    return well;
+    const tensor_labels labels = labels_of(call->options, &p);
+    if (!(product_is_deep(&p.shape) ? multiply_deep(&p) : multiply_in_tiles(&p)) ||
+        !stream_keep(p.a, p.w)) {
+        return NULL;
+    }
+    p.a->labels = labels;
+    return p.a;
 }
 
-static bool stream_bands(const product_request *request, banded_product *p, const layout *result,
-                         const resources *limits) {
-    const matmul_weights tile = tile_of(&p->w, p->w.tile_depth, p->w.tile_columns);
-    const size_t a_elements = p->rows * p->w.whole.depth;
-    block_job job = {.units = p->w.whole.columns,
-                     .block_units = tile.columns,
-                     .in.fixed = unpacked_bytes(&tile),
-                     .out.each = p->rows * dtype_size(tile.type),
-                     .scratch.fixed = matmul_packed_bytes(&tile),
-                     .held_bytes = a_elements * dtype_size(tile.type),
-                     .read = start_band,
-                     .compute = multiply_band,
-                     .write = write_band,
-                     .ordered_write = p->rows == 1,
-                     .context = p};
-    const destination *target = request->target;
-    p->a = memory_allocate(job.held_bytes);
-    const bool well =
-        (p->a != NULL || report_no_memory(limits->report)) && stream_settle(request->inputs[0]) &&
-        stream_read_at(request->inputs[0], tile.type, p->a, 0, a_elements) &&
-        runner_plan(&job, limits) && old_sink_open(target, result, limits, &p->output) &&
-        sink_finish(p->output,
-                    (p->rows == 1 || sink_make_seekable(p->output)) && runner_run(&job, limits));
-    free(p->a);
-    return well;
-}
-
-bool matmul_job(const product_request *request, const resources *limits) {
-    weights w = {.from = request->inputs[1]};
-    layout result;
-    if (!stream_settle(w.from) || !describe_weights(request, limits->report, &w.whole) ||
-        !make_rows_stream(request->inputs[0]) ||
-        !find_result(request, &w.whole, limits->report, &result)) {
-        return false;
-    }
-    if (matmul_is_deep(&w.whole)) {
-        return matmul_deep(request, &w.whole, count_rows(request->inputs[0]), &result, limits);
-    }
-    const size_t room = size_max(limits->memory / 2, LEAST_ROOM);
-    banded_product bands = {.w = w, .rows = count_rows(request->inputs[0])};
-    if (choose_bands(&bands, room)) {
-        return stream_bands(request, &bands, &result, limits);
-    }
-    const matmul_weights largest = choose_tile(&w, room);
-    w.elements = memory_allocate(unpacked_bytes(&largest));
-    w.packed = memory_allocate(matmul_packed_bytes(&largest));
-    const matmul_weights held = tile_of(&w, w.whole.depth, w.whole.columns);
-    const bool fine =
-        ((w.elements != NULL && w.packed != NULL) || report_no_memory(limits->report)) &&
-        (!w.is_held || load_tile(&w, &held, 0, 0, limits->threads)) &&
-        stream_rows(request, &w, &result, room / 2, limits);
-    free(w.elements);
-    free(w.packed);
-    return fine;
-}
+const op matmul_op = {
+    .name = "matmul",
+    .summary = "the matrix product A @ W, real or complex",
+    .description =
+        "A is (..., k), and W is (k, n) or (k,). A dense layer whose weights are\n"
+        "(outputs, inputs) is --transpose, its transposed form is the plain product, and\n"
+        "the gradient of its input is --conj.",
+    .examples = EXAMPLES("fftk matmul z.npy w.npy --transpose -o layer.npy",
+                         "fftk matmul z.npy z.npy --transpose --conj -o gram.npy"),
+    .operands = {"A", "W"},
+    .writes = WRITES_TENSOR,
+    .options = &(const option_set)OPTION_SET(rows, matmul_options, .transposes = false),
+    .shared = SHARED(PRECISION_OPTION),
+    .open = open_product,
+};

@@ -1,26 +1,23 @@
-/* The jobs that make one tensor of two: add, sub, mul, div and matmul. */
+/* The ways to compute A @ W. Each makes `a` the product, whose layout is `result`.
+ *
+ * A is in C order, and W is settled and has the strides in `shape`. */
 #ifndef OPS_TENSOR_PRODUCT_H
 #define OPS_TENSOR_PRODUCT_H
 
-#include "data/sink.h"
 #include "data/stream.h"
-#include "ops/old/deliver.h"
-#include "tensor/arithmetic.h"
+#include "tensor/matmul.h"
 
 typedef struct {
-    stream *inputs[2];
-    fftk_precision precision;
-    arithmetic elementwise;
-    bool transpose, conjugate; /* matmul's second operand */
-    const destination *target;
-} product_request;
+    stream *a, *w;
+    matmul_weights shape;
+    size_t rows; /* of A; LENGTH_UNKNOWN until a pipe ends */
+    layout result;
+} product;
 
-static inline dtype product_type(const product_request *request) {
-    return dtype_working(request->precision, request->inputs[0]->layout.type.is_complex ||
-                                                 request->inputs[1]->layout.type.is_complex);
-}
+/* Whether W is a few very long columns. Such a product holds nothing of it. */
+bool product_is_deep(const matmul_weights *shape);
+bool multiply_deep(const product *asked);
 
-bool elementwise_job(const product_request *request, const resources *limits);
-bool matmul_job(const product_request *request, const resources *limits);
+bool multiply_in_tiles(const product *asked);
 
 #endif

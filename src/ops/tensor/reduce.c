@@ -1,377 +1,138 @@
-/* Neighbouring axes that are all kept, or all removed, count as one. A round sees the tensor as
- * matrices whose rows are to be combined, and folds them a tile at a time. Where a matrix has
- * several tiles from top to bottom, their results are the rows of the next round's. */
-#include "ops/tensor/reduce.h"
-
-#include <math.h>
 #include <string.h>
 
-#include "base/checked.h"
-#include "base/memory.h"
-#include "data/run/headroom.h"
-#include "data/run/runner.h"
+#include "data/axes.h"
 #include "data/store.h"
-#include "ops/old/deliver.h"
-#include "tensor/arithmetic.h"
-#include "tensor/convert.h"
-#include "tensor/fold.h"
-#include "tensor/overflow.h"
-
-/* Each round leaves at most one row in so many. */
-enum { LEAST_TILE_ROWS = 16, TILE_ELEMENTS = 1 << 16 };
-
-/* The stored shape with such axes joined, and what is left of it after the rounds so far. */
-typedef struct {
-    layout tensor;
-    bool removed[MAX_RANK];
-    int exponent; /* the rounds so far have divided their results by 2^exponent */
-} joined_shape;
+#include "data/views/view.h"
+#include "ops/inputs.h"
+#include "ops/outputs.h"
+#include "ops/tensor/elementwise.h"
+#include "ops/tensor/reduction.h"
 
 typedef struct {
-    const reduce_request *request;
-    stream *from;
-    dtype type, folded_type, result_type;
-    size_t matrices, rows, columns; /* either of the first two may be unknown */
-    size_t tile_rows, tile_columns, tiles_down, tiles_across;
-    double divisor;
-    bool is_last;
-    atomic_bool has_overflowed;
-} fold_round;
+    axis_list axes;
+    bool keeps_axes;
+} reduce_options;
 
-/* Of the tiles of a block. There are several only if each is a whole matrix. */
-typedef struct {
-    fold_shape shape;
-    _Alignas(CACHE_LINE) double spare[];
-} block_scratch;
+static const option_row rows[] = {
+    {VALUE("axes", "LIST", VALUE_AXES, reduce_options, axes,
+           "the axes to remove (default: all); negative ones count from the end"),
+     .letters = "a", .alias = "axis"},
+    {FLAG("keep-axes", reduce_options, keeps_axes,
+          "leave them with a length of 1, so that the result broadcasts with the input")},
+};
 
-static bool takes_magnitudes(reduction kind) {
-    return kind == REDUCE_RMS || kind == REDUCE_RSS;
-}
+static const choice kinds[] = {{"sum", REDUCE_SUM},       {"mean", REDUCE_MEAN},
+                               {"min", REDUCE_MIN},       {"max", REDUCE_MAX},
+                               {"peak", REDUCE_PEAK},     {"rms", REDUCE_RMS},
+                               {"rss", REDUCE_RSS},       {"std", REDUCE_STD},
+                               {"median", REDUCE_MEDIAN}, {NULL, 0}};
 
-static bool picks_an_element(reduction kind) {
-    return kind == REDUCE_MIN || kind == REDUCE_MAX;
-}
-
-static dtype working_type(reduction kind, dtype given) {
-    const bool is_long = given.part == SCALAR_INT64 || given.part == SCALAR_UINT64;
-    return is_long && picks_an_element(kind) ? given : dtype_working(FFTK_DOUBLE, given.is_complex);
-}
-
-static elementwise_kernel *combining_kernel(reduction kind, dtype type) {
-    if (dtype_kind(type) == KIND_INTEGER) {
-        return fold_integer_kernel(type.part == SCALAR_INT64, kind == REDUCE_MAX);
-    }
-    const arithmetic_kernels *kernels = arithmetic_kernels_for(FFTK_DOUBLE);
-    return takes_magnitudes(kind) ? kernels->hypotenuse
-           : kind == REDUCE_MIN   ? kernels->least
-           : kind == REDUCE_MAX   ? kernels->greatest
-                                  : kernels->add;
-}
-
-static pump_result read_tiles(void *context, job_block *work) {
-    const fold_round *r = context;
-    const size_t row_of_tiles = work->first / r->tiles_across;
-    const size_t column = work->first % r->tiles_across * r->tile_columns;
-    const size_t row = row_of_tiles % r->tiles_down * r->tile_rows;
-    const size_t first = (row_of_tiles / r->tiles_down * r->rows + row) * r->columns + column;
-    fold_shape *shape = &((block_scratch *)(void *)work->scratch)->shape;
-    *shape = (fold_shape){work->count, size_min(r->tile_rows, r->rows - row),
-                          size_min(r->tile_columns, r->columns - column)};
-    work->result_first = row_of_tiles * r->columns + column;
-    const size_t total = shape->matrices * shape->rows * shape->columns;
-    if (stream_is_seekable(r->from)) {
-        const size_t run = r->tiles_across > 1 ? shape->columns : total;
-        bool well = true;
-        for (size_t i = 0; well && i * run < total; i++) {
-            well = stream_read_at(r->from, r->type, work->in + i * run * dtype_size(r->type),
-                                  first + i * r->columns, run);
-        }
-        return block_if(well);
-    }
-    size_t got = 0;
-    if (!stream_read(r->from, r->type, work->in, total, &got)) {
-        return PUMP_FAILED;
-    }
-    if (r->rows == LENGTH_UNKNOWN) {
-        shape->rows = got / r->columns;
-    } else if (got < total) {
-        shape->matrices = got / (shape->rows * shape->columns);
-    }
-    return got > 0 || total == 0 ? PUMP_BLOCK : PUMP_END;
-}
-
-static size_t matrices_ready(void *context, size_t first) {
-    (void)first;
-    const fold_round *r = context;
-    return stream_ready(r->from) / size_max(r->rows * r->columns, 1);
-}
-
-/* Divides tiles by a power of two if their sums could overflow, and returns its exponent. A NaN
- * hides how large the other values are. */
-static int make_room(const fold_round *r, double *values, size_t count) {
-    if (picks_an_element(r->request->kind) ||
-        dtype_precision(r->from->layout.type) != FFTK_DOUBLE) {
-        return 0;
-    }
-    const int bits = scaling_growth(r->tile_rows) + 1;
-    const double peak = scaling_peak(r->type, values, count);
-    const int exponent = isfinite(peak) ? scaling_excess(r->type, peak, bits) : bits;
-    scaling_apply(r->type, values, values, count, -exponent);
-    return exponent;
-}
-
-/* False if a quotient overflows. */
-static bool divide_all(double *values, size_t count, double divisor) {
-    size_t overflowed = 0;
-    for (size_t i = 0; divisor != 1 && i < count; i++) {
-        const double quotient = values[i] / divisor;
-        overflowed += isinf(quotient) && !isinf(values[i]);
-        values[i] = quotient;
-    }
-    return overflowed == 0;
-}
-
-static void fold_values(const fold_round *r, block_scratch *own, double *values) {
-    fold_shape shape = own->shape;
-    if (takes_magnitudes(r->request->kind)) {
-        part_take(PART_ABS, r->type, values, values, shape.matrices * shape.rows * shape.columns);
-    }
-    shape.columns *= r->folded_type.is_complex ? 2 : 1;
-    if (shape.rows > 0) {
-        fold_rows(combining_kernel(r->request->kind, r->type), shape, values, own->spare);
-    } else {
-        memset(values, 0, shape.matrices * shape.columns * sizeof *values);
-    }
-}
-
-/* Folding overwrites the tiles. A file's are read again if they overflow, and a pipe's get a look
- * first. The results stand for 2^*exponent times as much. */
-static bool fold_safely(fold_round *r, job_block *work, int *exponent) {
-    block_scratch *own = (block_scratch *)(void *)work->scratch;
-    double *values = (double *)(void *)work->in;
-    if (stream_is_seekable(r->from)) {
-        overflow_forget();
-        fold_values(r, own, values);
-        if (!overflow_happened()) {
-            return true;
-        }
-        if (read_tiles(r, work) != PUMP_BLOCK) {
-            return false;
-        }
-    }
-    *exponent = make_room(r, values, work->result_count * own->shape.rows);
-    fold_values(r, own, values);
-    return true;
-}
-
-static bool fold_tiles(void *context, job_block *work) {
-    fold_round *r = context;
-    const fold_shape *shape = &((block_scratch *)(void *)work->scratch)->shape;
-    double *values = (double *)(void *)work->in;
-    work->result = work->out;
-    work->result_count = shape->matrices * shape->columns;
-    int exponent = 0;
-    if (!fold_safely(r, work, &exponent)) {
+/* Gives a result back the axes that it has lost, with a length of 1. */
+static bool restore_axes(stream *result, size_t rank, const bool *removed) {
+    if (rank > 0 && !layout_is_known(&result->layout) &&
+        removed[result->layout.order == ORDER_C ? 0 : rank - 1] && !stream_settle(result)) {
         return false;
     }
-    const bool fits = divide_all(values, work->result_count * (r->folded_type.is_complex ? 2 : 1),
-                                 ldexp(r->divisor, -exponent));
-    convert_losses losses = {0};
-    convert(r->result_type, work->out, r->folded_type, values, work->result_count, &losses);
-    if (fits && losses.overflowed == 0) {
-        return true;
+    layout tensor = result->layout;
+    tensor.rank = rank;
+    for (size_t axis = 0, kept = 0; axis < rank; axis++) {
+        tensor.shape[axis] = removed[axis] ? 1 : result->layout.shape[kept++];
     }
-    atomic_store(&r->has_overflowed, true);
-    return !r->is_last || headroom_refuse(r->result_type, r->from->limits->report);
+    return stream_reshape(result, &tensor);
 }
 
-/* Only the height of a tile changes the rounding. A pipe must be read in whole rows. */
-static void choose_tiles(fold_round *r, const resources *limits) {
-    const size_t columns = size_max(r->columns, 1);
-    const size_t rows = size_max(r->rows, 1);
-    r->tile_rows = size_min(rows, size_max(TILE_ELEMENTS / columns, LEAST_TILE_ROWS));
-    const size_t whole_bytes = size_mul(size_mul(r->tile_rows, columns), dtype_size(r->type));
-    const bool streams = !stream_is_seekable(r->from) && whole_bytes <= budget_bytes(limits) / 2;
-    r->tiles_across = streams ? 1 : size_ceil_div(columns, TILE_ELEMENTS / r->tile_rows);
-    r->tile_columns = size_ceil_div(columns, r->tiles_across);
-    r->tiles_across = size_ceil_div(columns, r->tile_columns);
-    r->tiles_down = rows == LENGTH_UNKNOWN ? LENGTH_UNKNOWN : size_ceil_div(rows, r->tile_rows);
-}
-
-static size_t product_of(const size_t *lengths, size_t count) {
-    size_t product = 1;
-    for (size_t i = 0; i < count; i++) {
-        product = size_mul(product, lengths[i]);
-    }
-    return product;
-}
-
-static bool run_round(fold_round *r, const layout *result, const destination *target,
-                      const resources *limits) {
-    const bool is_whole = r->tiles_down == 1 && r->tiles_across == 1;
-    const size_t tile_bytes = r->tile_rows * r->tile_columns * dtype_size(r->type);
-    block_job job = {
-        .units = size_mul(size_mul(r->matrices, r->tiles_down), r->tiles_across),
-        .block_units = is_whole ? 0 : 1,
-        .in.each = tile_bytes,
-        .out.each = r->tile_columns * dtype_size(r->result_type),
-        .scratch = {size_min(tile_bytes, FOLD_SMALL_MATRIX * sizeof(double)),
-                    sizeof(block_scratch)},
-        .read = read_tiles,
-        .compute = fold_tiles,
-        .ordered_read = !stream_is_seekable(r->from),
-        .ready = is_whole ? matrices_ready : NULL,
-        .context = r,
-    };
-    return runner_plan(&job, limits) && runner_write(&job, result, target, limits);
-}
-
-static joined_shape join_axes(const layout *tensor, const bool *removed) {
-    joined_shape joined = {0};
-    size_t *rank = &joined.tensor.rank;
-    for (size_t stored = 0; stored < tensor->rank; stored++) {
-        const size_t axis = layout_stored_axis(tensor, stored);
-        if (tensor->shape[axis] == 1) {
-            continue;
-        }
-        if (*rank == 0 || joined.removed[*rank - 1] != removed[axis]) {
-            joined.removed[*rank] = removed[axis];
-            joined.tensor.shape[(*rank)++] = 1;
-        }
-        size_t *length = &joined.tensor.shape[*rank - 1];
-        *length = size_mul(*length, tensor->shape[axis]);
-    }
-    return joined;
-}
-
-/* The innermost axis before `end` that is still to be folded; the rank if there is none. */
-static size_t next_axis(const joined_shape *left, size_t end) {
-    while (end-- > 0) {
-        if (left->removed[end] && left->tensor.shape[end] != 1) {
-            return end;
-        }
-    }
-    return left->tensor.rank;
-}
-
-static bool run_last_round(fold_round *r, const bool *removed, int exponent,
-                           const resources *limits) {
-    const reduce_request *request = r->request;
-    const stream *given = request->input;
-    layout result = {.type = dtype_kind(r->type) == KIND_INTEGER
-                                 ? r->type
-                                 : dtype_working(request->precision, r->folded_type.is_complex),
-                     .order = given->layout.order};
-    double count = 1;
-    for (size_t axis = 0; axis < given->layout.rank; axis++) {
-        if (removed[axis]) {
-            count *= (double)given->layout.shape[axis];
-        } else {
-            result.shape[result.rank++] = given->layout.shape[axis];
-        }
-    }
-    if (count == 0 && request->kind != REDUCE_SUM && request->kind != REDUCE_RSS) {
-        return report_fail(limits->report,
-                           "%s: its shape %s has no elements along the axes to reduce", given->name,
-                           layout_shape_text(&given->layout).text);
-    }
-    r->result_type = result.type;
-    r->is_last = true;
-    r->divisor = ldexp(request->kind == REDUCE_MEAN  ? count
-                       : request->kind == REDUCE_RMS ? sqrt(count)
-                                                     : 1,
-                       -exponent);
-    return run_round(r, &result, request->target, limits);
-}
-
-/* The results of a round are divided by 2^exponent, which keeps those for a mean about as large as
- * the values. For a sum that is done only if they overflow, since faint ones would lose digits. */
-static bool run_early_round(fold_round *r, int exponent, joined_shape *left, stream **next,
-                            const resources *limits) {
-    const destination held = {.into = next, .signal = r->request->input};
-    r->divisor = ldexp(1, exponent);
-    atomic_store(&r->has_overflowed, false);
-    if (!run_round(r, &left->tensor, &held, limits)) {
+/* The RMS about the mean. That reads the input twice, but an offset then costs no digits. */
+static bool reduce_to_spread(stream *input, reduction_request asked) {
+    stream *mean = stream_settle(input) ? stream_share(input) : NULL;
+    reduction_request of_mean = asked;
+    of_mean.kind = REDUCE_MEAN;
+    of_mean.precision = FFTK_DOUBLE;
+    asked.kind = REDUCE_RMS;
+    if (mean == NULL || !reduce_by_folding(mean, &of_mean) || !stream_settle(mean) ||
+        !restore_axes(mean, input->layout.rank, asked.removed)) {
         return false;
     }
-    if (!atomic_load(&r->has_overflowed)) {
-        left->tensor = (*next)->layout;
-        left->exponent += exponent;
-        return true;
-    }
-    stream_close(*next);
-    *next = NULL;
-    return stream_is_seekable(r->from)
-               ? run_early_round(r, scaling_growth(r->tile_rows) + 1, left, next, limits)
-               : report_fail(limits->report,
-                             "%s: a part of the sum is too large for float64; give a file in place "
-                             "of the pipe",
-                             r->from->name);
+    mean->labels = (tensor_labels){0};
+    const storage_order order = input->layout.order;
+    return stream_combine(input, mean, ARITHMETIC_SUBTRACT, FFTK_DOUBLE, order) &&
+           reduce_by_folding(input, &asked);
 }
 
-/* Writes the result, or else leaves *next, and its shape in *left. */
-static bool fold_once(const reduce_request *request, const bool *removed, stream *from,
-                      joined_shape *left, stream **next, const resources *limits) {
-    const size_t rank = left->tensor.rank;
-    const size_t axis = next_axis(left, rank);
-    const size_t *shape = left->tensor.shape;
-    const dtype type = working_type(request->kind, from->layout.type);
-    fold_round r = {
-        .request = request,
-        .from = from,
-        .type = type,
-        .folded_type = {type.part, type.is_complex && !takes_magnitudes(request->kind)},
-        .matrices = product_of(shape, axis),
-        .rows = axis < rank ? shape[axis] : 1,
-        .columns = axis < rank ? product_of(shape + axis + 1, rank - axis - 1) : 1,
-        .divisor = 1,
-    };
-    choose_tiles(&r, limits);
-    if (r.tiles_across > 1 && !stream_is_seekable(from)) {
-        /* Only the first round reads a pipe. */
-        if (!stream_settle(from)) {
-            return false;
-        }
-        *left = join_axes(&from->layout, removed);
-        return fold_once(request, removed, from, left, next, limits);
+/* The values keep a unit that all the places of a removed axis share. */
+static void forget_axis(const stream *input, size_t axis, tensor_labels *labels) {
+    const char *const *units = labels->axes[axis].units;
+    bool are_same = units != NULL && input->layout.shape[axis] > 0 && units[0][0] != '\0';
+    for (size_t i = 1; are_same && i < input->layout.shape[axis]; i++) {
+        are_same = strcmp(units[i], units[0]) == 0;
     }
-    if (r.tiles_down == 1 && next_axis(left, axis) == rank) {
-        return run_last_round(&r, removed, left->exponent, limits);
-    }
-    left->tensor.type = r.result_type = r.folded_type;
-    left->tensor.shape[axis] = r.tiles_down;
-    const int growth = scaling_growth(r.tile_rows);
-    const int exponent = request->kind == REDUCE_MEAN  ? growth
-                         : request->kind == REDUCE_RMS ? growth / 2 + 2
-                                                       : 0;
-    return run_early_round(&r, exponent, left, next, limits);
+    labels->unit = are_same ? units[0] : labels->unit;
+    labels->axes[axis] = (axis_label){0};
 }
 
-bool reduce_job(const reduce_request *request, const resources *limits) {
-    const stream *given = request->input;
-    axis_set axes = last_axes(given->layout.rank, given->layout.rank);
-    if (request->axes.count > 0 && !list_axes(request->axes, given, limits->report, &axes)) {
-        return false;
+static bool check_kind(const invocation *call, const stream *input, reduction kind) {
+    const bool picks = kind == REDUCE_MIN || kind == REDUCE_MAX;
+    if (picks && call_output_options(call)->part == PART_ABS) {
+        return call_fail(call,
+                         "--part abs would be taken after the %s; for the greatest magnitude, use "
+                         "'reduce peak', and for the least, 'cast --part abs : reduce min'",
+                         call->kind->name);
     }
-    if (given->layout.type.is_complex && picks_an_element(request->kind)) {
-        return report_fail(limits->report,
-                           "%s: complex numbers have no least or greatest; take a part first, as "
-                           "with 'fftk cast --part abs'",
-                           given->name);
+    return !input->layout.type.is_complex || !(picks || kind == REDUCE_MEDIAN) ||
+           stream_fail(input, "complex numbers have no least, greatest or middle one; use 'reduce "
+                              "peak', or take a part first, as with 'cast --part abs'");
+}
+
+static stream *open_reduced(invocation *call) {
+    const reduce_options *options = call->options;
+    stream *input = call_input(call, 0);
+    if (input == NULL) {
+        return NULL;
     }
-    bool removed[MAX_RANK] = {false};
+    const size_t rank = input->layout.rank;
+    reduction_request asked = {.kind = (reduction)call->kind->value,
+                               .precision = call_precision(call, input, NULL)};
+    axis_set axes = last_axes(rank, rank);
+    if (!check_kind(call, input, asked.kind) ||
+        (options->axes.count > 0 &&
+         !list_axes((axis_choice){options->axes.count, options->axes.values}, input,
+                    call->limits.report, &axes))) {
+        return NULL;
+    }
+    tensor_labels labels = input->labels;
     for (size_t i = 0; i < axes.count; i++) {
-        removed[axes.values[i]] = true;
+        asked.removed[axes.values[i]] = true;
+        forget_axis(input, axes.values[i], &labels);
     }
-    joined_shape left = join_axes(&given->layout, removed);
-    stream *partial = NULL;
-    bool well = true;
-    do {
-        stream *next = NULL;
-        well = fold_once(request, removed, partial != NULL ? partial : request->input, &left, &next,
-                         limits);
-        stream_close(partial);
-        partial = next;
-    } while (partial != NULL);
-    return well;
+    for (size_t axis = rank, left = rank; !options->keeps_axes && axis-- > 0;) {
+        if (asked.removed[axis]) {
+            labels_remove_axis(&labels, left--, axis);
+        }
+    }
+    if (!(asked.kind == REDUCE_STD      ? reduce_to_spread(input, asked)
+          : asked.kind == REDUCE_MEDIAN ? reduce_to_median(input, &asked)
+                                        : reduce_by_folding(input, &asked)) ||
+        (options->keeps_axes && !restore_axes(input, rank, asked.removed))) {
+        return NULL;
+    }
+    input->labels = labels;
+    return input;
 }
+
+const op reduce_op = {
+    .name = "reduce",
+    .summary = "remove axes by their sum, mean, extremes, spread or median",
+    .description =
+        "KIND is sum, mean, min, max, peak, rms, rss, std or median. peak is the greatest\n"
+        "magnitude. rms and rss are the roots of the mean and of the sum of the squared\n"
+        "magnitudes, and std is the RMS about the mean. All axes go, or those in --axes.\n"
+        "Sums are taken in pairs and in double precision, so length costs no accuracy.",
+    .examples =
+        EXAMPLES("fftk reduce rms speech.wav --to text",
+                 "fftk stft speech.wav --part power : reduce median --axes -1 -o floor.npy"),
+    .kinds = kinds,
+    .operands = {"INPUT"},
+    .writes = WRITES_TENSOR,
+    .options = &(const option_set)OPTION_SET(rows, reduce_options, .keeps_axes = false),
+    .shared = SHARED(PRECISION_OPTION),
+    .open = open_reduced,
+};

@@ -1,12 +1,12 @@
 /* A block is one stretch of k, for a group of A's rows. Its dot products are added to the group's
  * totals in order, and the group's last block writes them. */
-#include "ops/tensor/matmul_deep.h"
-
-#include <stdlib.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/checked.h"
-#include "data/run/runner.h"
+#include "data/run/blocks.h"
+#include "data/run/headroom.h"
+#include "ops/tensor/product.h"
 #include "tensor/convert.h"
 #include "tensor/copy.h"
 
@@ -19,8 +19,9 @@ typedef struct {
 } group_sums;
 
 typedef struct {
+    block_job job;
     stream *a, *w;
-    const matmul_weights *shape;
+    matmul_weights shape;
     size_t size; /* of an element */
     size_t rows, group_rows;
     size_t stretch, stretches;
@@ -35,15 +36,15 @@ static extent extent_of(const deep_product *p, const job_block *work) {
     const size_t row = work->first / p->stretches * p->group_rows;
     const size_t k = work->first % p->stretches * p->stretch;
     return (extent){row, size_min(p->group_rows, p->rows - row), k,
-                    size_min(p->stretch, p->shape->depth - k)};
+                    size_min(p->stretch, p->shape.depth - k)};
 }
 
 static bool read_lines(const deep_product *p, stream *from, char *to, size_t first_line,
                        size_t lines, extent part) {
     bool well = true;
     for (size_t i = 0; well && i < lines; i++) {
-        well = stream_read_at(from, p->shape->type, to + i * part.depth * p->size,
-                              (first_line + i) * p->shape->depth + part.k, part.depth);
+        well = stream_read_at(from, p->shape.type, to + i * part.depth * p->size,
+                              (first_line + i) * p->shape.depth + part.k, part.depth);
     }
     return well;
 }
@@ -55,14 +56,14 @@ static pump_result read_rows(void *context, job_block *work) {
         return block_if(read_lines(p, p->a, work->in, part.row, part.rows, part));
     }
     size_t got = 0;
-    return !stream_read(p->a, p->shape->type, work->in, part.depth, &got) ? PUMP_FAILED
-           : got > 0                                                      ? PUMP_BLOCK
-                                                                          : PUMP_END;
+    return !stream_read(p->a, p->shape.type, work->in, part.depth, &got) ? PUMP_FAILED
+           : got > 0                                                     ? PUMP_BLOCK
+                                                                         : PUMP_END;
 }
 
 /* Leaves W's columns one after another at the start of `room`, which is twice as large. */
 static bool read_columns(const deep_product *p, extent part, char *room) {
-    const matmul_weights *w = p->shape;
+    const matmul_weights *w = &p->shape;
     const size_t count = part.depth * w->columns;
     if (w->depth_stride == 1) {
         return read_lines(p, p->w, room, 0, w->columns, part);
@@ -77,7 +78,7 @@ static bool read_columns(const deep_product *p, extent part, char *room) {
 
 static bool multiply_stretch(void *context, job_block *work) {
     const deep_product *p = context;
-    const matmul_weights *w = p->shape;
+    const matmul_weights *w = &p->shape;
     const extent part = extent_of(p, work);
     if (!read_columns(p, part, work->scratch)) {
         return false;
@@ -97,49 +98,59 @@ static bool multiply_stretch(void *context, job_block *work) {
 
 static bool add_to_totals(void *context, job_block *work) {
     deep_product *p = context;
-    const matmul_weights *w = p->shape;
+    const matmul_weights *w = &p->shape;
     const extent part = extent_of(p, work);
     const group_sums *own = (group_sums *)(void *)work->out;
     const size_t count = part.rows * w->columns;
     double *rounded = (double *)(void *)work->scratch;
+    const bool is_last = part.k + part.depth == w->depth;
+    convert_losses losses = {0};
     for (size_t i = 0; i < 2 * count; i++) {
         long double *total = &p->totals.sums[i / 2][i % 2];
         *total = (part.k > 0 ? *total : 0) + own->sums[i / 2][i % 2];
         rounded[i] = (double)*total;
+        losses.overflowed += is_last && isinf(rounded[i]) && !isinf(*total);
     }
     work->result = work->in;
     work->result_first = part.row * w->columns;
-    work->result_count = part.k + part.depth == w->depth ? count : 0;
-    convert(w->type, work->in, dtype_working(FFTK_DOUBLE, true), rounded, work->result_count, NULL);
-    return true;
+    work->result_count = is_last ? count : 0;
+    convert(w->type, work->in, dtype_working(FFTK_DOUBLE, true), rounded, work->result_count,
+            &losses);
+    return losses.overflowed == 0 || headroom_refuse(w->type, p->a->limits->report);
 }
 
-bool matmul_is_deep(const matmul_weights *w) {
-    return w->depth >= LEAST_DEPTH && w->columns > 0 && w->columns <= MOST_COLUMNS;
+/* A group's results come from its last block. */
+static size_t first_result(const void *context, size_t block) {
+    const deep_product *p = context;
+    return block / p->stretches * p->group_rows * p->shape.columns;
 }
 
-bool matmul_deep(const product_request *request, const matmul_weights *w, size_t rows,
-                 const layout *result, const resources *limits) {
-    deep_product *p = malloc(sizeof *p);
+bool product_is_deep(const matmul_weights *shape) {
+    return shape->depth >= LEAST_DEPTH && shape->columns > 0 && shape->columns <= MOST_COLUMNS;
+}
+
+bool multiply_deep(const product *asked) {
+    static const stream_methods methods = {0};
+    deep_product *p = stream_wrap(asked->a, &methods, sizeof *p);
     if (p == NULL) {
-        return report_no_memory(limits->report);
+        return false;
     }
-    const bool is_seekable = stream_is_seekable(request->inputs[0]);
-    const size_t line = size_round_up(BLOCK_BYTES / 2 / w->columns, LEAST_STRETCH_BYTES);
-    p->a = request->inputs[0];
-    p->w = request->inputs[1];
-    p->shape = w;
-    p->size = dtype_size(w->type);
-    p->rows = rows;
+    p->a = asked->a->inner;
+    p->w = asked->w;
+    p->shape = asked->shape;
+    const bool is_seekable = stream_is_seekable(p->a);
+    const size_t line = size_round_up(BLOCK_BYTES / 2 / p->shape.columns, LEAST_STRETCH_BYTES);
+    p->size = dtype_size(p->shape.type);
+    p->rows = asked->rows;
     p->group_rows = is_seekable ? size_max(GROUP_BYTES / line, 1) : 1;
     p->stretch = line / p->size;
-    p->stretches = size_ceil_div(w->depth, p->stretch);
-    block_job job = {
-        .units = size_mul(size_ceil_div(rows, p->group_rows), p->stretches),
+    p->stretches = size_ceil_div(p->shape.depth, p->stretch);
+    p->job = (block_job){
+        .units = size_mul(size_ceil_div(p->rows, p->group_rows), p->stretches),
         .block_units = 1,
-        .in.fixed = size_min(rows, p->group_rows) * line,
+        .in.fixed = size_min(p->rows, p->group_rows) * line,
         .out.fixed = sizeof(group_sums),
-        .scratch.fixed = 2 * w->columns * line,
+        .scratch.fixed = 2 * p->shape.columns * line,
         .read = read_rows,
         .compute = multiply_stretch,
         .write = add_to_totals,
@@ -147,8 +158,6 @@ bool matmul_deep(const product_request *request, const matmul_weights *w, size_t
         .ordered_write = true,
         .context = p,
     };
-    const bool well =
-        runner_plan(&job, limits) && runner_write(&job, result, request->target, limits);
-    free(p);
-    return well;
+    asked->a->layout = asked->result;
+    return runner_plan(&p->job, p->a->limits) && blocks_show(asked->a, &p->job, first_result);
 }
