@@ -190,9 +190,19 @@ static void convolve_frame(const overlap_save *plan, const char *response, const
     frame_fft_run(&plan->inverse, &place, place.spectra, place.frames);
 }
 
+/* Gives whether the type holds them. */
+static bool scale_back(const overlap_save *plan, void *results, size_t count, int exponent) {
+    if (exponent == 0) {
+        return true;
+    }
+    overflow_forget();
+    scaling_apply(plan->type, results, results, count, exponent);
+    return !overflow_happened();
+}
+
 /* The sums on the way are up to size² times the result, and may overflow where it would not. Such
  * a frame is done again, divided by a power of two. */
-static void run_frame(const overlap_save *plan, const void *response, const void *frame,
+static bool run_frame(const overlap_save *plan, const void *response, const void *frame,
                       size_t count, char *room, void *results) {
     const char *made = room + (plan->part_taps - 1) * dtype_size(plan->type);
     int exponent = 0;
@@ -209,36 +219,34 @@ static void run_frame(const overlap_save *plan, const void *response, const void
         }
     }
     memcpy(results, made, count * dtype_size(plan->type));
-    scaling_apply(plan->type, results, results, count, exponent);
+    return scale_back(plan, results, count, exponent);
 }
 
 /* If a sum overflows, the taps are scaled until their magnitudes add up to less than 1. */
-static void run_directly(const overlap_save *plan, const void *taps, const void *samples,
+static bool run_directly(const overlap_save *plan, const void *taps, const void *samples,
                          size_t count, void *room, void *results) {
     overflow_forget();
     plan->kernels->slide(results, samples, taps, plan->taps, count);
-    if (!overflow_happened()) {
-        return;
+    const double peak = overflow_happened() ? scaling_peak(plan->type, taps, plan->taps) : 0;
+    if (!isnormal(peak)) {
+        return true;
     }
-    const double peak = scaling_peak(plan->type, taps, plan->taps);
-    const int bits = scaling_growth(plan->taps) + 1;
-    if (isnormal(peak)) {
-        const int exponent = ilogb(peak) + 1 + bits;
-        scaling_apply(plan->type, room, taps, plan->taps, -exponent);
-        plan->kernels->slide(results, samples, room, plan->taps, count);
-        scaling_apply(plan->type, results, results, count, exponent);
-    }
+    const int exponent = ilogb(peak) + 2 + scaling_growth(plan->taps);
+    scaling_apply(plan->type, room, taps, plan->taps, -exponent);
+    plan->kernels->slide(results, samples, room, plan->taps, count);
+    return scale_back(plan, results, count, exponent);
 }
 
-void overlap_save_run(const overlap_save *plan, const void *response, const void *samples,
+bool overlap_save_run(const overlap_save *plan, const void *response, const void *samples,
                       size_t count, void *room, void *results) {
     if (plan->is_direct) {
-        run_directly(plan, response, samples, count, room, results);
-        return;
+        return run_directly(plan, response, samples, count, room, results);
     }
     const size_t size = dtype_size(plan->type);
-    for (size_t done = 0; done < count; done += plan->hop) {
-        run_frame(plan, response, (const char *)samples + done * size,
-                  size_min(plan->hop, count - done), room, (char *)results + done * size);
+    bool fits = true;
+    for (size_t done = 0; fits && done < count; done += plan->hop) {
+        fits = run_frame(plan, response, (const char *)samples + done * size,
+                         size_min(plan->hop, count - done), room, (char *)results + done * size);
     }
+    return fits;
 }

@@ -47,8 +47,9 @@ size_t overlap_save_room_bytes(const overlap_save *plan);
 void overlap_save_respond(const overlap_save *plan, const void *kernel, dtype type, void *room,
                           void *response);
 
-/* Writes the first `count` results of the frames that start at `samples`. */
-void overlap_save_run(const overlap_save *plan, const void *response, const void *samples,
+/* Writes the first `count` results of the frames that start at `samples`. It stops, and gives
+ * false, if one is too large for the type. */
+bool overlap_save_run(const overlap_save *plan, const void *response, const void *samples,
                       size_t count, void *room, void *results);
 
 #endif

@@ -144,12 +144,11 @@ static void check_filter(const filter_case *filter, size_t length, fftk_precisio
         samples[i] = tone_at(tones[i / length], i % length, length, 1, 1);
     }
     filter_options options = filter->options;
-    options.keep = &filter->keep;
-    options.stop = &filter->stop;
-    options.notches = &filter->notches;
-    options.precision = precision;
+    options.keep = filter->keep;
+    options.stop = filter->stop;
+    options.notches = filter->notches;
     stream *chain = source_of(samples, count, length, filter->is_complex, limits);
-    ck_assert(filter_stage(chain, &options));
+    ck_assert(filter_signals(chain, &options, precision));
     double complex *got = result_of(chain, count, length);
     for (size_t tone = 0; tone < count; tone++) {
         const double up = promised_gain(filter, tones[tone]);

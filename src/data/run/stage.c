@@ -9,6 +9,7 @@
 #include "data/run/blocks.h"
 #include "data/run/frames_non_finite.h"
 #include "data/run/frames_read.h"
+#include "data/run/headroom.h"
 #include "data/run/rows.h"
 #include "data/stream.h"
 #include "data/views/view.h"
@@ -74,11 +75,13 @@ static bool compute_block(void *context, job_block *work) {
     const size_t length = result_length(self, frames->length);
     const size_t first_step = first_step_of(self, frames->first);
     const size_t end_step = first_step_of(self, frames->first + frames->count);
+    bool overflows = false;
     frame_run run = {.first = frames->first,
                      .count = frames->count,
                      .length = frames->length,
                      .steps = size_min(end_step, length) - first_step,
-                     .scratch = work->scratch};
+                     .scratch = work->scratch,
+                     .overflows = &overflows};
     const size_t values = run.steps * self->step_values;
     const bool across = self->frames.walk == WALK_ACROSS;
     const bool interleaves = across && frames->signals > 1;
@@ -91,6 +94,9 @@ static bool compute_block(void *context, job_block *work) {
         const size_t held = interleaves ? i % INTERLEAVED_AT_ONCE : i;
         run.out = apart + held * values * size;
         spec->compute(spec->context, &run);
+        if (overflows) {
+            return headroom_refuse(spec->result_type, self->frames.input->limits->report);
+        }
         if (spec->warns_of_non_finite && !are_finite(spec->result_type, run.out, values)) {
             frames_note_non_finite(frames, run.signal);
         }

@@ -16,6 +16,7 @@ typedef struct {
     void *out;           /* has room for the steps of all those frames… */
     size_t steps;        /* …of which only this many are used, at the end of the signal */
     void *scratch;       /* aligned to a cache line */
+    bool *overflows;     /* set it if a result is too large for its type: the job then fails */
 } frame_run;
 
 typedef struct {

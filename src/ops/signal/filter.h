@@ -12,16 +12,15 @@
  * unless there is a centre frequency or one of them is negative: then they lie on one side. */
 typedef struct {
     double lowpass, highpass;
-    const band_list *keep, *stop;
-    const frequency_list *notches;
+    band_list keep, stop;
+    frequency_list notches;
     size_t harmonics;
     double transition;
     bool has_center; /* in place of the input's own */
     double center;
-    fftk_precision precision;
 } filter_options;
 
-/* Replaces input, which is fresh, by the result. */
-bool filter_stage(stream *input, const filter_options *options);
+/* For a stream that nothing has read yet. */
+bool filter_signals(stream *signal, const filter_options *options, fftk_precision precision);
 
 #endif
