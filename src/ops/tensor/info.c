@@ -1,13 +1,14 @@
-#include "ops/tensor/info.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/arena.h"
 #include "base/checked.h"
 #include "data/run/rows.h"
 #include "data/signals.h"
-#include "formats/catalog.h"
+#include "ops/inputs.h"
+#include "ops/outputs.h"
+#include "ops/tensor/findings.h"
 #include "tensor/convert.h"
 #include "tensor/part.h"
 #include "tensor/summary.h"
@@ -116,20 +117,21 @@ static void describe_file(findings *list, const stream *file) {
     findings_add_text(list, "format", file->origin.format_name);
     findings_add_text(list, "dtype", dtype_name(tensor->type));
     findings_add_tuple(list, "shape", tensor->shape, tensor->rank);
-    if (layout_order_matters(tensor) &&
-        (file->origin.format == &npy_format || file->origin.format == &raw_format)) {
+    if (layout_order_matters(tensor) && file->origin.format->family == FAMILY_ARRAY) {
         findings_add_text(list, "order", tensor->order == ORDER_C ? "C" : "F");
     }
     if (signals_names(file) != NULL) {
         findings_add_texts(list, "columns", signals_names(file),
                            tensor->rank == 2 ? tensor->shape[0] : 1);
     }
-    if (signals_rate(file) != 0) {
-        findings_add_number(list, "rate", signals_rate(file));
+    const size_t time = labels_time_axis(&file->labels, tensor->rank);
+    const double rate = time == NO_AXIS ? signals_rate(file) : axis_rate(&file->labels.axes[time]);
+    if (rate != 0) {
+        findings_add_number(list, "rate", rate);
     }
-    if (signals_rate(file) != 0 && tensor->rank > 0) {
+    if (rate != 0 && tensor->rank > 0) {
         findings_add_number(list, "duration",
-                            (double)tensor->shape[tensor->rank - 1] / signals_rate(file));
+                            (double)tensor->shape[size_min(time, tensor->rank - 1)] / rate);
     }
     if (signals_center(file) != 0) {
         findings_add_number(list, "center_frequency", signals_center(file));
@@ -151,11 +153,15 @@ static void describe_values(findings *list, dtype type, const statistics *found)
     findings_add_count(list, "non_finite", values->non_finite);
 }
 
-/* Those that are described: none of a tensor with more axes, or of a great batch. */
-static size_t count_signals(const layout *tensor) {
-    return tensor->rank == 1                                       ? 1
-           : tensor->rank == 2 && tensor->shape[0] <= MOST_SIGNALS ? tensor->shape[0]
-                                                                   : 0;
+/* Those that are described: none of a tensor with more axes, of a great batch, or of frames. */
+static size_t count_signals(const stream *file) {
+    const layout *tensor = &file->layout;
+    if (tensor->rank != 2) {
+        return tensor->rank == 1;
+    }
+    return tensor->shape[0] <= MOST_SIGNALS && !axis_has_coordinates(&file->labels.axes[0])
+               ? tensor->shape[0]
+               : 0;
 }
 
 static const char *label(const char *const *labels, size_t signal) {
@@ -163,7 +169,7 @@ static const char *label(const char *const *labels, size_t signal) {
 }
 
 static void list_signals(findings *list, const stream *file, const info_work *work) {
-    const size_t count = count_signals(&file->layout);
+    const size_t count = count_signals(file);
     findings *signals = calloc(count + 1, sizeof *signals);
     list->failed |= signals == NULL;
     for (size_t i = 0; signals != NULL && i < count; i++) {
@@ -179,7 +185,7 @@ static void list_signals(findings *list, const stream *file, const info_work *wo
 
 /* A person is spared the lines that tell nothing new, and long lists without names. */
 static void show_signals(findings *list, const stream *file, const info_work *work) {
-    const size_t count = count_signals(&file->layout);
+    const size_t count = count_signals(file);
     if (count == 1 ? *signals_unit(file, 0) == '\0'
                    : signals_names(file) == NULL && count > MOST_NAMELESS_LINES) {
         return;
@@ -200,13 +206,14 @@ static void show_signals(findings *list, const stream *file, const info_work *wo
     }
 }
 
-static void plan_work(const layout *tensor, info_work *work) {
-    const dtype given = tensor->type;
-    work->type = is_whole_number(given) && !given.is_complex
-                     ? (dtype){widest_integer(given.part), false}
-                     : dtype_working(FFTK_DOUBLE, given.is_complex);
+static void plan_work(const stream *file, info_work *work) {
+    const layout *tensor = &file->layout;
+    const dtype stored = tensor->type;
+    work->type = is_whole_number(stored) && !stored.is_complex
+                     ? (dtype){widest_integer(stored.part), false}
+                     : dtype_working(FFTK_DOUBLE, stored.is_complex);
     if (tensor->rank == 2 && tensor->shape[0] != 1) {
-        work->signals = tensor->shape[0] == LENGTH_UNKNOWN ? MOST_SIGNALS : count_signals(tensor);
+        work->signals = tensor->shape[0] == LENGTH_UNKNOWN ? MOST_SIGNALS : count_signals(file);
         work->length = tensor->order == ORDER_C ? tensor->shape[1] : 0;
     }
     work->all = no_statistics;
@@ -215,12 +222,15 @@ static void plan_work(const layout *tensor, info_work *work) {
     }
 }
 
-bool info_job(stream *input, bool as_json, bool is_named, findings *list, const resources *limits) {
-    info_work *work = calloc(1, sizeof *work);
+/* Fills an empty list, unless it fails. */
+static bool describe(invocation *call, const char *path, findings *list) {
+    const read_request request = call_request(call, 0);
+    stream *input = call_open(call, path, &request);
+    info_work *work = input == NULL ? NULL : arena_allocate(&call->limits, 1, sizeof *work);
     if (work == NULL) {
-        return report_no_memory(limits->report);
+        return false;
     }
-    plan_work(&input->layout, work);
+    plan_work(input, work);
     const row_job job = {
         .inputs = {{input, work->type, 1}},
         .rows = layout_elements(&input->layout),
@@ -230,15 +240,72 @@ bool info_job(stream *input, bool as_json, bool is_named, findings *list, const 
         .gather = gather_block,
         .context = work,
     };
-    const bool done = rows_run(&job, limits);
-    if (done) {
-        if (is_named) {
-            findings_add_text(list, "file", input->name);
-        }
-        describe_file(list, input);
-        describe_values(list, work->type, &work->all);
-        (as_json ? list_signals : show_signals)(list, input, work);
+    if (!rows_run(&job, &call->limits) || !stream_finish(input)) {
+        return false;
     }
-    free(work);
+    if (call->input_count > 1) {
+        findings_add_text(list, "file", input->name);
+    }
+    describe_file(list, input);
+    describe_values(list, work->type, &work->all);
+    (call_output_options(call)->json ? list_signals : show_signals)(list, input, work);
+    return true;
+}
+
+/* It is a job of its own: its failure is told at once, so that the other inputs can go on, and
+ * nothing of it stays in memory. */
+static bool describe_one_of_many(const invocation *call, const char *path, findings *list) {
+    report problems = {.warn = call->limits.report->warn,
+                       .temporaries = call->limits.report->temporaries};
+    arena lasting = {0};
+    invocation own = *call;
+    own.limits.report = &problems;
+    own.limits.arena = &lasting;
+    const bool done = describe(&own, path, list);
+    arena_release(&lasting);
+    if (atomic_load(&problems.failed)) { /* otherwise any failure is the whole command's */
+        call->front->complain(NULL, problems.cause);
+    }
     return done;
 }
+
+/* Each description is written at once. Kept until the end, their small allocations would lie
+ * between the aligned buffers of the jobs, whose room malloc could then not use again. */
+static bool show_descriptions(invocation *call) {
+    const size_t count = call->input_count;
+    report *problems = call->limits.report;
+    output_file *file = NULL;
+    size_t good = 0;
+    for (size_t i = 0; i < count; i++) {
+        findings list = {0};
+        const char *path = call->inputs[i];
+        const bool is_chained = call->previous != NULL && path_is_standard(path);
+        if (!(count > 1 && !is_chained ? describe_one_of_many(call, path, &list)
+                                       : describe(call, path, &list))) {
+            continue;
+        }
+        if ((good++ == 0 && !output_open(call->output, problems, &file)) ||
+            !findings_append(&list, call_output_options(call)->json, file, problems)) {
+            findings_discard(&list);
+            output_abandon(file);
+            return false;
+        }
+    }
+    return good > 0 && output_commit(file) && good == count;
+}
+
+const op info_op = {
+    .name = "info",
+    .summary = "the format, type, shape, axes and range of a tensor",
+    .description =
+        "The least, greatest and RMS value leave out NaN and infinity, which are counted.\n"
+        "Of a complex tensor they are those of the magnitudes. The rate is in hertz and\n"
+        "the duration in seconds. Each signal is also described apart. Of several inputs,\n"
+        "--json writes one object a line.",
+    .examples =
+        EXAMPLES("fftk info music.wav", "fftk info *.csv", "fftk rfft music.wav : info --json"),
+    .operands = {"INPUT"},
+    .takes_many = true,
+    .writes = WRITES_REPORT,
+    .show = show_descriptions,
+};
