@@ -141,6 +141,9 @@ bool sink_plan_make(const char *name, const sink_request *request, const stream 
                         .taken_as = delivered->type,
                         .order = sink_file_order(request)};
     labels_take_part(&plan->labels, delivered->rank, request->part);
+    if (delivered->rank < MAX_RANK) {
+        plan->labels.axes[delivered->rank] = (axis_label){0}; /* that of --out-pairs */
+    }
     plan->request.signal = request->is_signal ? &plan->signal : NULL;
     plan->request.center_frequency =
         signals_center(source) != 0 ? signals_center(source) : request->center_frequency;

@@ -11,6 +11,7 @@
 #include "formats/arrays/payload.h"
 #include "formats/arrays/plain_write.h"
 #include "formats/catalog.h"
+#include "formats/labels_json.h"
 
 enum {
     MOST_HEADER_BYTES = 1 << 20,
@@ -18,7 +19,13 @@ enum {
     ALIGNMENT = 64,
     GROWTH_DIGITS = 21, /* NumPy leaves room for the outermost length to grow */
     WORD_BYTES = 32,
+    MOST_LOADED_BYTES = 10000, /* NumPy refuses a longer header */
+    LATE_LABEL_BYTES = 128,    /* room for the lengths that are known only as a stream ends */
+    MOST_LABEL_BYTES = MOST_LOADED_BYTES - NPY_MOST_WRITTEN - LATE_LABEL_BYTES,
 };
+
+/* Labels follow the dictionary as a comment, which NumPy skips. */
+static const char label_mark[] = "# fftk";
 
 static const struct {
     const char *code;
@@ -44,32 +51,45 @@ static const char *type_code(dtype type) {
     return NULL;
 }
 
-bool npy_holds(dtype type) {
+static bool npy_holds(dtype type) {
     return type_code(type) != NULL;
 }
 
-size_t npy_write_header(const layout *tensor, byte_order bytes, unsigned char *header) {
+/* What numpy.save writes, up to the end of the dictionary. *spare is what it leaves after that. */
+static size_t write_dictionary(const layout *tensor, byte_order bytes, unsigned char *header,
+                               size_t *spare) {
     const bool fortran = tensor->order == ORDER_F && layout_order_matters(tensor);
     const bool big =
         bytes == BYTES_BIG || (bytes == BYTES_NATIVE && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
     const char *mark = dtype_size(tensor->type) == 1 ? "|" : big ? ">" : "<";
     const size_t start = VERSION_END + 2;
-    size_t used =
+    const size_t used =
         start + (size_t)snprintf((char *)header + start, NPY_MOST_WRITTEN - start,
                                  "{'descr': '%s%s', 'fortran_order': %s, 'shape': %s, }", mark,
                                  type_code(tensor->type), fortran ? "True" : "False",
                                  layout_shape_text(tensor).text);
-    size_t spare = 0;
+    *spare = 0;
     if (tensor->rank > 0) {
         const size_t growing = tensor->shape[fortran ? tensor->rank - 1 : 0];
-        spare = GROWTH_DIGITS - (size_t)snprintf(NULL, 0, "%zu", growing);
+        *spare = GROWTH_DIGITS - (size_t)snprintf(NULL, 0, "%zu", growing);
     }
-    const size_t size = size_round_up(used + spare + 2, ALIGNMENT);
+    return used;
+}
+
+/* Completes a header of which `used` bytes are filled, and `needed` spoken for. Gives its size. */
+static size_t close_header(unsigned char *header, size_t used, size_t needed) {
+    const size_t size = size_round_up(needed + 2, ALIGNMENT);
     memset(header + used, ' ', size - used);
     header[size - 1] = '\n';
     memcpy(header, NPY_MAGIC "\1", VERSION_END);
-    store_little(header + VERSION_END, size - start, 2);
+    store_little(header + VERSION_END, size - VERSION_END - 2, 2);
     return size;
+}
+
+static size_t write_plain_header(const layout *tensor, byte_order bytes, unsigned char *header) {
+    size_t spare = 0;
+    const size_t used = write_dictionary(tensor, bytes, header, &spare);
+    return close_header(header, used, used + spare);
 }
 
 /* The header is a Python dictionary, in whatever spacing, quotes and order its writer chose. */
@@ -229,31 +249,51 @@ bool npy_open(opened_file *from) {
         input_peek_all(&from->input, text, offset, length, cut_short) &&
         (parse_dictionary(&in) || input_fail(&from->input, "the .npy header is damaged at byte %zu",
                                              offset + (size_t)(in.next - text)));
+    const bool opened = parsed && payload_open(from, &in.data) &&
+                        (!accept(&in, label_mark) ||
+                         labels_parse(from->tensor, in.next, length - (size_t)(in.next - text),
+                                      "in Python, numpy.save(FILE, numpy.load(FILE)) drops them"));
     free(text);
-    return parsed && payload_open(from, &in.data);
+    return opened;
 }
 
 /* A very short stream changes what the header says of the order, and so perhaps its size. */
 bool npy_waits_for_length(const layout *tensor) {
     unsigned char header[NPY_MOST_WRITTEN];
     layout shorter = *tensor;
-    const size_t size = npy_write_header(tensor, BYTES_NATIVE, header);
+    const size_t size = write_plain_header(tensor, BYTES_NATIVE, header);
     size_t *length = &shorter.shape[layout_stored_axis(tensor, 0)];
     for (*length = 0; *length <= 2; ++*length) {
-        if (npy_write_header(&shorter, BYTES_NATIVE, header) != size) {
+        if (write_plain_header(&shorter, BYTES_NATIVE, header) != size) {
             return true;
         }
     }
     return false;
 }
 
-static size_t make_header(const writer *self, unsigned char *header) {
-    return npy_write_header(&self->layout, self->request->bytes, header);
+static bool make_header(const writer *self, unsigned char *header, size_t *size) {
+    const layout *tensor = &self->layout;
+    if (!self->request->is_for_fftk || !labels_exist(self->labels, tensor->rank)) {
+        *size = write_plain_header(tensor, self->request->bytes, header);
+        return true;
+    }
+    char *labels = labels_print(self->labels, tensor, MOST_LABEL_BYTES, self->limits->report);
+    if (labels == NULL) {
+        return false;
+    }
+    size_t spare = 0;
+    size_t used = write_dictionary(tensor, self->request->bytes, header, &spare);
+    used += (size_t)snprintf((char *)header + used, MOST_LOADED_BYTES - used, " %s %s", label_mark,
+                             labels);
+    free(labels);
+    const size_t needed = used + (layout_is_known(tensor) ? 0U : LATE_LABEL_BYTES);
+    *size = close_header(header, used, size_max(needed + 2, *size) - 2);
+    return true;
 }
 
 bool npy_writer_open(const writer *model, writer **opened) {
     const plain_frame frame = {.make_header = make_header,
-                               .most_header_bytes = NPY_MOST_WRITTEN,
+                               .most_header_bytes = MOST_LOADED_BYTES,
                                .needs_length = true,
                                .bytes = model->request->bytes};
     return plain_writer_open(model, &frame, opened);

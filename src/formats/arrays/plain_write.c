@@ -18,14 +18,15 @@ typedef struct {
     unsigned char header[];
 } plain_writer;
 
-static size_t make_header(plain_writer *self) {
-    return self->frame.make_header == NULL ? 0 : self->frame.make_header(&self->base, self->header);
+static bool make_header(plain_writer *self, size_t *size) {
+    return self->frame.make_header == NULL ||
+           self->frame.make_header(&self->base, self->header, size);
 }
 
 /* Not before there is data, so that a job that fails at once has put nothing into a pipe. */
 static bool begin(plain_writer *self) {
     return atomic_exchange(&self->header_is_written, true) ||
-           output_write_at(self->base.output, self->header, 0, make_header(self));
+           output_write_at(self->base.output, self->header, 0, self->header_bytes);
 }
 
 static bool write_swapped(const plain_writer *self, const char *elements, size_t offset,
@@ -78,8 +79,13 @@ static bool move_data_up(const plain_writer *self, size_t header_bytes) {
 static bool finish_plain(writer *base) {
     plain_writer *self = (plain_writer *)base;
     output_file *output = base->output;
-    if (!self->header_is_final && atomic_load(&self->header_is_written)) {
-        const size_t size = make_header(self);
+    size_t size = self->header_bytes;
+    if (!self->header_is_final && !make_header(self, &size)) {
+        return false;
+    }
+    if (!atomic_load(&self->header_is_written)) {
+        self->header_bytes = size;
+    } else if (!self->header_is_final) {
         const bool fits = size == self->header_bytes;
         if (!output_is_private(output) && !(fits && output_is_seekable(output))) {
             return true; /* it stays a stream, which is read to its end */
@@ -103,7 +109,9 @@ bool plain_writer_open(const writer *model, const plain_frame *frame, writer **o
     self->base.finish = finish_plain;
     self->frame = *frame;
     self->swaps = frame->bytes != BYTES_NATIVE && frame->bytes != own;
-    self->header_bytes = make_header(self);
+    if (!make_header(self, &self->header_bytes)) {
+        return false;
+    }
     self->header_is_final = layout_is_known(&model->layout);
     if (self->header_is_final) {
         self->base.is_seekable = output_is_seekable(model->output);

@@ -6,8 +6,9 @@
 
 /* What a format puts around its elements. */
 typedef struct {
-    /* For the writer's layout, whose length may be unknown. Gives the size. May be NULL. */
-    size_t (*make_header)(const writer *self, unsigned char *header);
+    /* Or NULL. For the writer's layout: if that has an unknown length, it is called again at the
+     * end. *size holds the size before, or 0, and must not shrink. */
+    bool (*make_header)(const writer *self, unsigned char *header, size_t *size);
     size_t most_header_bytes;
     size_t most_bytes;     /* of the elements; 0 if there is no limit */
     const char *too_large; /* the refusal of more */

@@ -26,7 +26,7 @@ static unsigned char *store_rate(unsigned char *at, double rate) {
 }
 
 /* Floats need the later form, AIFC, which has a version and a code for the encoding. */
-static size_t make_header(const writer *self, unsigned char *header) {
+static bool make_header(const writer *self, unsigned char *header, size_t *size) {
     const layout *tensor = &self->layout;
     const bool is_float = dtype_kind(tensor->type) == KIND_FLOAT;
     const size_t bytes = layout_is_known(tensor) ? layout_bytes(tensor) : 0;
@@ -44,9 +44,9 @@ static size_t make_header(const writer *self, unsigned char *header) {
         at = store_big(store_name(at, width == 4 ? "FL32" : "FL64"), 0, CODE_BYTES - 4);
     }
     at = store_big(store_chunk(at, "SSND", 8 + bytes), 0, 8); /* no offset, and no blocks */
-    const size_t size = (size_t)(at - header);
-    store_chunk(header, "FORM", size - 8 + bytes + bytes % 2);
-    return size;
+    *size = (size_t)(at - header);
+    store_chunk(header, "FORM", *size - 8 + bytes + bytes % 2);
+    return true;
 }
 
 bool aiff_writer_open(const writer *model, writer **opened) {

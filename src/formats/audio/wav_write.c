@@ -152,9 +152,10 @@ size_t wav_write_header(const layout *tensor, uint32_t rate, const old_signal *s
     return (size_t)(at - header);
 }
 
-static size_t make_header(const writer *self, unsigned char *header) {
-    return wav_write_header(&self->layout, header_rate(self->request->rate), self->request->signal,
-                            header);
+static bool make_header(const writer *self, unsigned char *header, size_t *size) {
+    *size = wav_write_header(&self->layout, header_rate(self->request->rate), self->request->signal,
+                             header);
+    return true;
 }
 
 bool wav_writer_open(const writer *model, writer **opened) {
