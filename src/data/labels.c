@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/arena.h"
+#include "base/checked.h"
 
 static bool is_text(const char *text, const char *wanted) {
     return text != NULL && strcmp(text, wanted) == 0;
@@ -112,8 +113,29 @@ static bool stay_even(const axis_label *axis, size_t length, const place_set *pl
                (steps_to(axis, length, place_at(places, places->count - 1)) < 0);
 }
 
+/* Frames with no coordinates cannot show which of them a slice has kept, so their record does. */
+static bool keep_frames(const resources *limits, axis_label *axis, const place_set *places) {
+    if (axis->record == NULL || axis->record->family != MADE_BY_FRAMES || axis->per != 0 ||
+        places->step <= 0) {
+        return true;
+    }
+    transform_record *record = arena_copy(limits, axis->record, sizeof *record);
+    axis->record = record;
+    if (record == NULL) {
+        return false;
+    }
+    const size_t length = record->length;
+    const size_t skipped = size_min(size_mul(places->first, record->hop), length - 1);
+    record->hop = size_mul(record->hop, places->count > 1 ? (size_t)places->step : 1);
+    record->length -= length == LENGTH_UNKNOWN ? 0 : skipped;
+    return axis_take(limits, &record->original, length, skipped, 1, record->length);
+}
+
 static bool keep_places(const resources *limits, axis_label *axis, size_t length,
                         const place_set *places) {
+    if (!keep_frames(limits, axis, places)) {
+        return false;
+    }
     if (stay_even(axis, length, places)) {
         axis->start = axis_coordinate(axis, length, places->first);
         axis->span *= (double)places->step;

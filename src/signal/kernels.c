@@ -96,19 +96,6 @@ static void multiply(void *to, const void *a, const void *b, size_t count) {
     }
 }
 
-static void multiply_add(void *to, const void *a, const void *b, size_t count) {
-    real *sum = to;
-    const real *left = a;
-    const real *right = b;
-    size_t i = 0;
-    for (; i + LANES <= count; i += LANES) {
-        vec_store(sum + i, vec_load(sum + i) + vec_load(left + i) * vec_load(right + i));
-    }
-    for (; i < count; i++) {
-        sum[i] += left[i] * right[i];
-    }
-}
-
 /* Several vectors at a time, so that their sums do not wait for one another. */
 enum { SLIDING_VECTORS = 4, SLIDING_RUN = SLIDING_VECTORS * LANES };
 
@@ -337,7 +324,6 @@ const signal_kernels VECTOR_NAME(signal_table) = {
     .scale = scale,
     .filter = filter,
     .multiply = multiply,
-    .multiply_add = multiply_add,
     .slide = slide,
     .power = power,
     .power_add = power_add,

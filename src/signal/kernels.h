@@ -37,9 +37,8 @@ typedef struct {
     void (*filter)(void *to, const void *power, const filter_band *bands, const void *weights,
                    size_t count);
 
-    /* to = a·b and to += a·b, for reals */
+    /* to = a·b, for reals */
     void (*multiply)(void *to, const void *a, const void *b, size_t count);
-    void (*multiply_add)(void *to, const void *a, const void *b, size_t count);
 
     /* to[i] = Σ taps[k]·samples[i + k], for reals */
     void (*slide)(void *to, const void *samples, const void *taps, size_t tap_count, size_t count);

@@ -21,6 +21,10 @@ static triangle filter_shape(const mel_spec *spec, size_t mel) {
     return (triangle){corner(spec, mel), corner(spec, mel + 1), corner(spec, mel + 2)};
 }
 
+double mel_bank_peak(const mel_spec *spec, size_t mel) {
+    return corner(spec, mel + 1);
+}
+
 /* The bins under the triangle, widened to whole vectors where the frame has that many. */
 static filter_band band_under(triangle shape, double bin_hertz, size_t bins, size_t lanes) {
     const size_t first = (size_t)fmin(floor(shape.low / bin_hertz), (double)bins);

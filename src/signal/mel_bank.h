@@ -29,6 +29,9 @@ bool mel_bank_create(mel_bank *bank, const mel_spec *spec, size_t size, double r
                      fftk_precision precision, report *problems);
 void mel_bank_release(mel_bank *bank);
 
+/* The frequency at which a filter is highest. */
+double mel_bank_peak(const mel_spec *spec, size_t mel);
+
 /* From the power of one frame. */
 void mel_bank_apply(const mel_bank *bank, void *mels, const void *power);
 

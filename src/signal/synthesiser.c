@@ -74,44 +74,36 @@ void synthesiser_release(synthesiser *engine) {
 
 /* For a batch whose sums overflowed: its spectra are divided by a power of two, which goes back
  * into the frames once the window has brought them down. */
-static void add_scaled(const synthesiser *engine, const frame_room *room, const char *spectra,
-                       size_t count, char *samples) {
+static int invert_scaled(const synthesiser *engine, const frame_room *room, const char *spectra) {
     const frame_fft *fft = &engine->fft;
-    const signal_kernels *kernels = engine->kernels;
-    const size_t reals = fft->size * engine->parts;
     const int exponent = 2 * scaling_growth(fft->size) + SPARE_BITS;
-    kernels->scale(room->spectra, spectra, 2 * fft->batch * fft->bins, -exponent);
+    engine->kernels->scale(room->spectra, spectra, 2 * fft->batch * fft->bins, -exponent);
     frame_fft_run(fft, room, room->spectra, room->frames);
-    for (size_t i = 0; i < count; i++) {
-        char *frame = room->frames + i * fft->frame_bytes;
-        kernels->multiply(frame, frame, engine->weights, reals);
-        kernels->scale(frame, frame, reals, exponent);
-        kernels->add(samples + i * engine->hop * engine->sample_bytes, frame, reals);
-    }
+    return exponent;
 }
 
-void synthesiser_add(const synthesiser *engine, void *memory, const void *spectra, size_t frames,
-                     void *samples) {
+void synthesiser_invert(const synthesiser *engine, void *memory, const void *spectra, size_t count,
+                        void *frames) {
     const frame_fft *fft = &engine->fft;
     const frame_room room = frame_fft_room(fft, memory);
-    for (size_t first = 0; first < frames; first += fft->batch) {
-        const size_t count = size_min(fft->batch, frames - first);
+    const size_t reals = fft->size * engine->parts;
+    for (size_t first = 0; first < count; first += fft->batch) {
+        const size_t used = size_min(fft->batch, count - first);
         const char *from = (const char *)spectra + first * fft->spectrum_bytes;
-        if (count < fft->batch) {
+        if (used < fft->batch) {
             memset(room.spectra, 0, fft->batch * fft->spectrum_bytes);
-            from = memcpy(room.spectra, from, count * fft->spectrum_bytes);
+            from = memcpy(room.spectra, from, used * fft->spectrum_bytes);
         }
         overflow_forget();
         frame_fft_run(fft, &room, from, room.frames);
-        if (overflow_happened()) {
-            add_scaled(engine, &room, from, count,
-                       (char *)samples + first * engine->hop * engine->sample_bytes);
-            continue;
+        const int exponent = overflow_happened() ? invert_scaled(engine, &room, from) : 0;
+        char *to = (char *)frames + first * fft->frame_bytes;
+        for (size_t i = 0; i < used; i++) {
+            engine->kernels->multiply(to + i * fft->frame_bytes, room.frames + i * fft->frame_bytes,
+                                      engine->weights, reals);
         }
-        for (size_t i = 0; i < count; i++) {
-            char *to = (char *)samples + (first + i) * engine->hop * engine->sample_bytes;
-            engine->kernels->multiply_add(to, room.frames + i * fft->frame_bytes, engine->weights,
-                                          fft->size * engine->parts);
+        if (exponent != 0) {
+            engine->kernels->scale(to, to, used * reals, exponent);
         }
     }
 }
@@ -127,16 +119,15 @@ static double coverage_at(const synthesiser *engine, size_t frames, size_t time)
     return sum;
 }
 
-size_t synthesiser_finish(const synthesiser *engine, size_t frames, size_t first, size_t count,
-                          size_t signals, void *samples) {
-    const size_t steady_first = engine->fft.size - engine->hop;
-    const size_t steady_end = frames * engine->hop;
-    size_t unreached = 0;
-    for (size_t time = first; time < first + count; time++) {
-        if (time >= steady_first && time < steady_end) {
-            time = steady_end - 1;
-            continue;
-        }
+/* The first time from `time` on that lies near an end, where fewer frames overlap. */
+static size_t next_unsteady(const synthesiser *engine, size_t frames, size_t time) {
+    return time < engine->fft.size - engine->hop ? time : size_max(time, frames * engine->hop);
+}
+
+void synthesiser_finish(const synthesiser *engine, size_t frames, size_t first, size_t count,
+                        size_t signals, void *samples) {
+    for (size_t time = first; (time = next_unsteady(engine, frames, time)) < first + count;
+         time++) {
         char *step = (char *)samples + (time - first) * signals * engine->sample_bytes;
         const double coverage = coverage_at(engine, frames, time);
         if (coverage > engine->negligible) {
@@ -144,8 +135,16 @@ size_t synthesiser_finish(const synthesiser *engine, size_t frames, size_t first
                                      engine->coverage[time % engine->hop] / coverage, 0);
         } else {
             memset(step, 0, signals * engine->sample_bytes);
-            unreached++;
         }
+    }
+}
+
+size_t synthesiser_unreached(const synthesiser *engine, size_t frames, size_t first, size_t count) {
+    const size_t end = size_add(first, count);
+    const size_t framed = size_min(end, (frames - 1) * engine->hop + engine->fft.size);
+    size_t unreached = end - size_max(first, framed);
+    for (size_t time = first; (time = next_unsteady(engine, frames, time)) < framed; time++) {
+        unreached += coverage_at(engine, frames, time) <= engine->negligible;
     }
     return unreached;
 }

@@ -26,14 +26,17 @@ bool synthesiser_create(synthesiser *engine, dtype type, size_t size, size_t hop
                         const window *taper, const resources *limits);
 void synthesiser_release(synthesiser *engine);
 
-/* Adds frame k of the (frames, bins) spectra to the samples from k·hop on. `memory` is the
- * thread's own room for `fft`. */
-void synthesiser_add(const synthesiser *engine, void *memory, const void *spectra, size_t frames,
-                     void *samples);
+/* Turns (count, bins) spectra into (count, size) weighted frames, which may take their place. Added
+ * up a hop apart, these are the signal. `memory` is the thread's own room for `fft`. */
+void synthesiser_invert(const synthesiser *engine, void *memory, const void *spectra, size_t count,
+                        void *frames);
 
-/* Corrects the finished (count, signals) samples from `first` on, where they are near an end of
- * a signal of `frames` frames. Returns how many of them no window reaches: those become 0. */
-size_t synthesiser_finish(const synthesiser *engine, size_t frames, size_t first, size_t count,
-                          size_t signals, void *samples);
+/* Corrects the finished (count, signals) sums from `first` on, where they are near an end of a
+ * signal of `frames` frames. Those that no window reaches become 0. */
+void synthesiser_finish(const synthesiser *engine, size_t frames, size_t first, size_t count,
+                        size_t signals, void *samples);
+
+/* How many of those samples no window reaches. */
+size_t synthesiser_unreached(const synthesiser *engine, size_t frames, size_t first, size_t count);
 
 #endif

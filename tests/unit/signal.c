@@ -125,8 +125,14 @@ START_TEST(synthesis_undoes_analysis_up_to_the_ends) {
     synthesiser inverse;
     ck_assert(
         synthesiser_create(&inverse, type, SIZE, HOP, &HAMMING, &(resources){.report = &problems}));
-    synthesiser_add(&inverse, room, spectra, FRAMES, again);
-    ck_assert_uint_eq(synthesiser_finish(&inverse, FRAMES, 0, LENGTH, 1, again), 0);
+    synthesiser_invert(&inverse, room, spectra, FRAMES, spectra);
+    for (size_t frame = 0; frame < FRAMES; frame++) {
+        inverse.kernels->add((char *)again + frame * HOP * dtype_size(type),
+                             (char *)spectra + frame * inverse.fft.frame_bytes,
+                             SIZE * inverse.parts);
+    }
+    synthesiser_finish(&inverse, FRAMES, 0, LENGTH, 1, again);
+    ck_assert_uint_eq(synthesiser_unreached(&inverse, FRAMES, 0, LENGTH), 0);
     for (size_t i = 0; i < LENGTH * inverse.parts; i++) {
         ck_assert_double_eq_tol(real_at(type, again, i), noise(i), 64 * rounding(type));
     }

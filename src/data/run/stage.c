@@ -26,7 +26,6 @@ typedef struct stage {
     stage_spec spec;
     size_t step_values; /* of one signal */
     size_t apart_offset;
-
 } stage;
 
 static size_t result_length(const stage *self, size_t samples) {
@@ -64,6 +63,21 @@ static size_t count_frames(const void *context, size_t samples) {
 static bool are_finite(dtype type, const void *values, size_t count) {
     const signal_kernels *kernels = signal_kernels_for(dtype_precision(type));
     return isfinite(kernels->peak(values, type.is_complex ? 2 * count : count));
+}
+
+static void tell_length(const stage *self) {
+    size_t *told = self->spec.input_length;
+    const size_t length = signals_length(&self->frames.input->layout);
+    if (told != NULL && *told != length) {
+        *told = length;
+    }
+}
+
+/* Only a read in order can learn the length, so threads do not race to tell it. */
+static pump_result read_block(void *context, job_block *work) {
+    const pump_result result = frames_read(context, work);
+    tell_length(context);
+    return result;
 }
 
 static bool compute_block(void *context, job_block *work) {
@@ -170,6 +184,8 @@ static bool plan_stage(stage *self, stream *input) {
     if (!frames_plan(job)) {
         return false;
     }
+    tell_length(self);
+    job->run.read = read_block;
     job->run.compute = compute_block;
     self->apart_offset = job->run.out.fixed / 2;
     return true;

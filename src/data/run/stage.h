@@ -33,8 +33,8 @@ typedef struct {
     footprint scratch;        /* a unit is a frame */
     size_t held_bytes;        /* of the context */
     bool rolls;               /* as in frame_job */
-    bool warns_of_non_finite; /* samples; the results must have a working type
-                               */
+    bool warns_of_non_finite; /* samples; the results must have a working type */
+    size_t *input_length;     /* or NULL: gets that of the signals, by the time the result ends */
 
     /* Writes (steps, rows) values. Many threads call it at once. A frame's bits must not depend on
      * which others come with it. */

@@ -188,6 +188,10 @@ static bool rescale_made_axis(const stream *input, axis_label *axis, double fact
     if (axis->record == NULL) {
         return true;
     }
+    if (axis->record->family == MADE_BY_FRAMES) {
+        const double origin = axis->record->original.start;
+        axis->start = origin + (axis->start - origin) / factor;
+    }
     transform_record *record = arena_copy(input->limits, axis->record, sizeof *record);
     axis->record = record;
     return record != NULL && rescale_made_axis(input, &record->original, factor);
@@ -202,6 +206,10 @@ static bool override_rate(stream *input, const selection *asked, bool may_label)
         return true;
     }
     warn_of_override(input, is_made ? own : axis_rate(time), asked->rate);
+    /* A record is copied to be changed, and a copy would not learn the length of a pipe. */
+    if (is_made && own != asked->rate && !stream_learn_shape(input)) {
+        return false;
+    }
     for (size_t axis = 0; is_made && own != asked->rate && axis < rank; axis++) {
         axis_label *each = &input->labels.axes[axis];
         if ((each == time || axis_is_frequency(each)) &&

@@ -1,5 +1,6 @@
 #include "ops/analysis/frame_options.h"
 
+#include "base/arena.h"
 #include "base/checked.h"
 #include "data/signals.h"
 #include "ops/analysis/window_option.h"
@@ -84,15 +85,50 @@ dtype frame_options_type(const frame_options *options, const stream *input) {
     return dtype_working(options->precision, input->layout.type.is_complex);
 }
 
+static transform_record *record_framing(const frame_options *options, stream *input,
+                                        const framing *cut, const window *taper) {
+    transform_record record = {.family = MADE_BY_FRAMES,
+                               .original = *signals_axis(input),
+                               .length = LENGTH_UNKNOWN,
+                               .size = cut->size,
+                               .hop = cut->hop,
+                               .window_length = taper->length,
+                               .pad = options->pad,
+                               .two_sided = input->layout.type.is_complex};
+    if (taper->kind == WINDOW_GIVEN) {
+        record.weights = arena_copy(input->limits, taper->values, taper->length * sizeof(double));
+    } else {
+        record.window = options->window != NULL ? options->window : "hann";
+    }
+    return record.window != NULL || record.weights != NULL
+               ? arena_copy(input->limits, &record, sizeof record)
+               : NULL;
+}
+
 bool frame_options_open(const frame_options *options, stream *input, framing *cut,
-                        analyser **engine) {
+                        analyser **engine, transform_record **record) {
     const resources *limits = input->limits;
     window taper;
-    const bool well = frame_options_resolve(options, 0, limits, cut, &taper) &&
-                      signals_require_frame(input, cut) &&
-                      analyser_create(&(analyser_spec){frame_options_type(options, input),
-                                                       cut->size, cut->hop, &taper, DETREND_NONE},
-                                      limits, engine);
+    const bool well =
+        frame_options_resolve(options, 0, limits, cut, &taper) &&
+        signals_require_frame(input, cut) &&
+        (record == NULL || (*record = record_framing(options, input, cut, &taper)) != NULL) &&
+        analyser_create(&(analyser_spec){frame_options_type(options, input), cut->size, cut->hop,
+                                         &taper, DETREND_NONE},
+                        limits, engine);
     window_release(&taper);
     return well;
+}
+
+axis_label axis_of_frames(const axis_label *along, const framing *cut) {
+    axis_label frames = {.name = along->name, .unit = along->unit};
+    if (along->per != 0 && !along->is_wrapped) {
+        const size_t centre = cut->size / 2 - cut->before;
+        frames.start = along->start + (double)centre * along->span / along->per;
+        frames.span = along->span * (double)cut->hop;
+        frames.per = along->per;
+        frames.has_dates = along->has_dates;
+        frames.epoch = along->epoch;
+    }
+    return frames;
 }

@@ -34,8 +34,12 @@ bool frame_options_resolve(const frame_options *options, size_t fallback_size,
 /* The type that the input's samples are read as. */
 dtype frame_options_type(const frame_options *options, const stream *input);
 
-/* The frames of a short-time transform of a fresh input, and what transforms them. */
+/* The frames of a short-time transform of a fresh input, and what transforms them. Unless `record`
+ * is NULL, it gets all that an inverse needs but the length. */
 bool frame_options_open(const frame_options *options, stream *input, framing *cut,
-                        analyser **engine);
+                        analyser **engine, transform_record **record);
+
+/* The centres of the frames that are cut along an axis. */
+axis_label axis_of_frames(const axis_label *along, const framing *cut);
 
 #endif

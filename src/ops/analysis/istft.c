@@ -1,206 +1,282 @@
-/* Each block of frames is overlap-added on its own. Then, in order, it takes over the unfinished
- * samples of the block before, and writes those that no later frame reaches. */
-#include "ops/analysis/istft.h"
-
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/checked.h"
-#include "data/run/rows.h"
 #include "data/signals.h"
 #include "data/views/view.h"
+#include "ops/analysis/frame_options.h"
+#include "ops/analysis/synthesis.h"
 #include "ops/analysis/window_option.h"
-#include "ops/old/deliver.h"
-#include "signal/synthesiser.h"
-#include "tensor/copy.h"
+#include "ops/inputs.h"
 
 typedef struct {
-    const istft_options *options;
-    const stream *info;
-    window taper;
-    framing cut;
-    synthesiser engine;
-    sink *output;
-    dtype type; /* of the samples */
-    size_t signals, bins, step_bytes;
+    time_span length;
+    bool two_sided;
+} istft_options;
 
-    char *unfinished; /* the `size` samples from the start of the last frame so far */
-    size_t frames_done, written, unreached;
-} istft_job;
+static const option_row rows[] = {
+    {POSITIVE("length", "N", VALUE_SPAN, istft_options, length,
+              "the result's length, in samples or as a time such as 2.5s")},
+    {FLAG("two-sided", istft_options, two_sided, "the bins are those of a complex signal")},
+};
 
-/* A block's samples start one hop before its first frame, where the frame before it starts. */
-static size_t block_samples(const istft_job *job, size_t frames) {
-    return framing_span(&job->cut, frames + 1);
+static size_t bins_of(size_t size, bool two_sided) {
+    return two_sided ? size : size / 2 + 1;
 }
 
-/* Turns (frames, bins, signals) into (samples, signals). The scratch is the synthesiser's room,
- * and then each of those with the signals apart. */
-static bool overlap_block(void *context, const row_block *work) {
-    const istft_job *job = context;
-    const synthesiser *engine = &job->engine;
-    const size_t values = work->count * job->bins;
-    const size_t samples = block_samples(job, work->count);
-    const size_t spectra_bytes = work->count * engine->fft.spectrum_bytes;
-    char *spectra = (char *)work->scratch + engine->fft.room_bytes;
-    char *rows = spectra + job->signals * spectra_bytes;
-
-    copy_transposed(spectra, values, work->inputs[0], job->signals, values, job->signals,
-                    engine->fft.spectrum_bytes / job->bins);
-    for (size_t signal = 0; signal < job->signals; signal++) {
-        char *row = rows + signal * samples * engine->sample_bytes;
-        memset(row, 0, samples * engine->sample_bytes);
-        synthesiser_add(engine, work->scratch, spectra + signal * spectra_bytes, work->count,
-                        row + job->cut.hop * engine->sample_bytes);
-    }
-    copy_transposed(work->out, job->signals, rows, samples, job->signals, samples,
-                    engine->sample_bytes);
-    return true;
-}
-
-/* Writes the wanted ones of `count` finished samples, from `first` in the padded signal. */
-static bool emit(istft_job *job, char *samples, size_t first, size_t count, size_t length) {
-    const size_t from = job->cut.before + job->written;
-    const size_t end = size_min(first + count, size_add(job->cut.before, length));
-    if (end <= from) {
-        return true;
-    }
-    char *wanted = samples + (from - first) * job->step_bytes;
-    job->unreached +=
-        synthesiser_finish(&job->engine, job->frames_done, from, end - from, job->signals, wanted);
-    job->written += end - from;
-    return sink_write(job->output, wanted, (end - from) * job->signals);
-}
-
-static bool write_block(void *context, const row_block *work) {
-    istft_job *job = context;
-    char *samples = work->out;
-    const size_t hop = job->cut.hop;
-    const size_t count = work->count * hop;
-    const size_t first = job->frames_done * hop;
-    const size_t length = job->options->length != 0 ? job->options->length : SIZE_MAX;
-
-    job->engine.kernels->add(samples, job->unfinished,
-                             job->cut.size * job->signals * job->engine.parts);
-    memcpy(job->unfinished, samples + count * job->step_bytes, job->cut.size * job->step_bytes);
-    job->frames_done += work->count;
-    return work->first == 0 ? emit(job, samples + hop * job->step_bytes, 0, count - hop, length)
-                            : emit(job, samples, first - hop, count, length);
-}
-
-static size_t result_length(const istft_job *job, size_t frames) {
-    if (job->options->length != 0 || frames == LENGTH_UNKNOWN) {
-        return job->options->length != 0 ? job->options->length : LENGTH_UNKNOWN;
-    }
-    return framing_span(&job->cut, frames) - job->cut.before - job->cut.after;
-}
-
-static bool write_rest(istft_job *job) {
-    const size_t length = result_length(job, job->frames_done);
-    if (!emit(job, job->unfinished, (job->frames_done - 1) * job->cut.hop, job->cut.size, length)) {
-        return false;
-    }
-    memset(job->unfinished, 0, job->cut.size * job->step_bytes);
-    job->unreached += length - job->written;
-    for (size_t at = job->written; at < length; at += job->cut.size) {
-        if (!sink_write(job->output, job->unfinished,
-                        size_min(job->cut.size, length - at) * job->signals)) {
-            return false;
+/* The axis with the record of stft, or NO_AXIS. */
+static size_t find_frames(const stream *spectra) {
+    for (size_t axis = spectra->layout.rank; axis-- > 0;) {
+        const transform_record *record = spectra->labels.axes[axis].record;
+        if (record != NULL && record->family == MADE_BY_FRAMES) {
+            return axis;
         }
     }
+    return NO_AXIS;
+}
+
+/* Of the axes with that many places: the last one of frequencies, or else the one before the
+ * frames, or else the only one. */
+static bool find_bins(const stream *spectra, size_t frames, size_t *found) {
+    const layout *tensor = &spectra->layout;
+    const transform_record *record = spectra->labels.axes[frames].record;
+    const size_t bins = bins_of(record->size, record->two_sided);
+    size_t candidates = 0;
+    for (size_t axis = tensor->rank; axis-- > 0;) {
+        if (axis == frames || tensor->shape[axis] != bins) {
+            continue;
+        }
+        *found = candidates++ == 0 ? axis : *found;
+        if (axis_is_frequency(&spectra->labels.axes[axis])) {
+            *found = axis;
+            return true;
+        }
+    }
+    if (candidates == 0) {
+        return stream_fail(spectra, "stft made %zu bins, but the shape is %s; istft needs them all",
+                           bins, layout_shape_text(tensor).text);
+    }
+    return candidates == 1 || (frames + 1 == tensor->rank && *found + 1 == frames) ||
+           stream_fail(spectra,
+                       "more than one axis of the shape %s could hold the bins; transpose it to "
+                       "(..., bins, frames)",
+                       layout_shape_text(tensor).text);
+}
+
+/* Brings recorded frames back to (…, bins, frames). */
+static bool arrange(stream *spectra, size_t frames) {
+    const size_t rank = spectra->layout.rank;
+    size_t bins = NO_AXIS;
+    if (!spectra->layout.type.is_complex) {
+        return stream_fail(spectra, "the frames of stft are real, as after --part, and istft needs "
+                                    "their phases too; for pairs, give --in-pairs");
+    }
+    if (!find_bins(spectra, frames, &bins)) {
+        return false;
+    }
+    const axis_label *label = &spectra->labels.axes[bins];
+    if (spectra->labels.axes[frames].record->two_sided && axis_is_frequency(label) &&
+        label->per != 0 && !label->is_wrapped && spectra->layout.shape[bins] > 1) {
+        return stream_fail(spectra, "its bins are not in FFT order; undo fftshift with ifftshift");
+    }
+    size_t axes[MAX_RANK];
+    for (size_t axis = 0, placed = 0; axis < rank; axis++) {
+        axes[axis == frames ? rank - 1 : axis == bins ? rank - 2 : placed++] = axis;
+    }
+    return (frames == rank - 1 && bins == rank - 2) || stream_transpose(spectra, axes);
+}
+
+static bool agrees(const stream *spectra, const char *option, size_t asked, size_t recorded) {
+    return asked == 0 || asked == recorded ||
+           stream_fail(spectra, "--%s %zu contradicts the %zu that stft used; drop the option",
+                       option, asked, recorded);
+}
+
+/* A file may hold the weights of a formula, rounded to single precision. */
+static bool check_window(const stream *spectra, const window *asked, const window *recorded) {
+    const size_t length = recorded->length;
+    double *weights = stream_chunk(spectra->limits, size_mul(length, 2 * sizeof *weights));
+    if (weights == NULL) {
+        return false;
+    }
+    bool is_same = asked->kind != WINDOW_GIVEN || asked->length == length;
+    if (is_same) {
+        window_fill(asked, length, weights);
+        window_fill(recorded, length, weights + length);
+    }
+    double peak = 0;
+    double gap = 0;
+    for (size_t i = 0; is_same && i < length; i++) {
+        peak = fmax(peak, fabs(weights[i]));
+        gap = fmax(gap, fabs(weights[i] - weights[length + i]));
+    }
+    free(weights);
+    return (is_same && gap <= 1e-6 * peak) ||
+           stream_fail(spectra, "--window contradicts the window that stft used; drop the option");
+}
+
+/* The record's window needs no release, so `loaded` holds only that of the option. */
+static bool recall_window(const stream *spectra, const transform_record *record, const char *asked,
+                          window *loaded, window *taper) {
+    if (asked != NULL && !window_load(asked, spectra->limits, loaded)) {
+        return false;
+    }
+    if (record->window == NULL && record->weights == NULL) {
+        *taper = *loaded;
+        return asked != NULL
+                   ? window_fit(taper, record->window_length, record->size, spectra->limits->report)
+                   : stream_fail(spectra, "the weights that stft used were too many to pass on; "
+                                          "give their file as --window");
+    }
+    *taper = (window){.kind = WINDOW_GIVEN, .values = (double *)record->weights};
+    if (record->window != NULL && !window_parse(record->window, taper)) {
+        return stream_fail(spectra, "its labels name a window that is not known");
+    }
+    taper->length = record->window_length;
+    return window_fit(taper, taper->length, record->size, spectra->limits->report) &&
+           (asked == NULL || check_window(spectra, loaded, taper));
+}
+
+/* A slice may have dropped the first frames, or kept one in every few. Their times tell. */
+static bool place_frames(const stream *spectra, const axis_label *frames, synthesis_spec *spec) {
+    const axis_label *original = &frames->record->original;
+    if (frames->per == 0 || original->per == 0) {
+        return true;
+    }
+    const axis_label made = axis_of_frames(original, &spec->cut);
+    const double hops = fabs(frames->span / frames->per * made.per / made.span);
+    const double skipped = round((frames->start - made.start) * original->per / original->span);
+    if (!(hops > 0.5 && hops < 0x1p20 && fabs(hops - round(hops)) < 1e-6)) {
+        return stream_fail(spectra, "its frames no longer lie a whole number of hops apart");
+    }
+    const bool runs_forward = (frames->span * frames->per > 0) == (made.span * made.per > 0);
+    spec->cut.hop = size_mul(spec->cut.hop, (size_t)round(hops));
+    spec->skipped = runs_forward && fabs(skipped) < 0x1p53 ? (ptrdiff_t)skipped : 0;
     return true;
 }
 
-static bool check_fit(const istft_job *job, report *problems) {
-    const istft_options *options = job->options;
-    const size_t expected = framing_count(&job->cut, options->length);
-    if (options->like != NULL && expected != job->frames_done) {
-        return report_fail(problems,
-                           "%s: it has %zu frames, but %s would make %zu with --hop %zu; repeat "
-                           "the options of stft, or give --length",
-                           job->info->name, job->frames_done, options->like, expected,
-                           job->cut.hop);
+static bool recall_framing(const invocation *call, stream *spectra, const frame_options *asked,
+                           synthesis_spec *spec) {
+    const istft_options *options = call->options;
+    const transform_record *record = signals_axis(spectra)->record;
+    if (option_given_among(call->values, "pad") != NULL && asked->pad != record->pad) {
+        return stream_fail(spectra,
+                           "--pad contradicts the padding that stft used; drop the option");
     }
-    if (job->unreached > 0) {
-        report_warn(problems, "no window reaches %zu of the samples at the ends, so they are 0",
-                    job->unreached);
+    if (options->two_sided && !record->two_sided) {
+        return stream_fail(spectra, "--two-sided contradicts stft, which took a real signal");
     }
+    spec->type = dtype_working(asked->precision, record->two_sided);
+    spec->cut = framing_padded(record->size, record->hop, record->pad);
+    spec->original_length = &record->length;
+    return place_frames(spectra, signals_axis(spectra), spec) &&
+           agrees(spectra, "size", asked->size, record->size) &&
+           agrees(spectra, "hop", asked->hop, spec->cut.hop) &&
+           agrees(spectra, "win-length", asked->win_length, record->window_length);
+}
+
+static bool choose_framing(const invocation *call, const stream *spectra,
+                           const frame_options *asked, synthesis_spec *spec, window *taper) {
+    const bool two_sided = ((const istft_options *)call->options)->two_sided;
+    const size_t bins = spectra->layout.shape[spectra->layout.rank - 2];
+    if (bins == 0) {
+        return stream_fail(spectra, "the input is empty");
+    }
+    const size_t fitting = two_sided ? bins : size_max(2 * (bins - 1), 1);
+    spec->type = dtype_working(asked->precision, two_sided);
+    return frame_options_resolve(asked, fitting, &call->limits, &spec->cut, taper) &&
+           (bins_of(spec->cut.size, two_sided) == bins ||
+            stream_fail(spectra, "its %zu bins do not fit --size %zu%s", bins, spec->cut.size,
+                        spec->cut.size == bins ? "; a complex signal needs --two-sided" : ""));
+}
+
+static bool choose_length(const invocation *call, double rate, synthesis_spec *spec) {
+    const istft_options *options = call->options;
+    if (given(call, &options->length)) {
+        return call_samples(call, &options->length, rate, &spec->length);
+    }
+    spec->like = call->like.name;
+    spec->length = call->like.length;
+    return spec->like == NULL || spec->length != 0 ||
+           call_fail(call, "%s: the file of --like is empty", spec->like);
+}
+
+/* That of the signal, as far as the record or the options tell. */
+static axis_label whole_axis(const invocation *call, const stream *spectra,
+                             const transform_record *record) {
+    if (record == NULL) {
+        return axis_of_time(call_stated_rate(call) != 0 ? call_stated_rate(call)
+                                                        : signals_rate(spectra));
+    }
+    return record->original.per != 0 || call_stated_rate(call) == 0
+               ? record->original
+               : axis_of_time(call_stated_rate(call));
+}
+
+static bool synthesise(const invocation *call, stream *spectra, const transform_record *record) {
+    axis_label time = whole_axis(call, spectra, record);
+    frame_options asked = {0};
+    window loaded = {0};
+    window taper = {0};
+    synthesis_spec spec = {.taper = record != NULL ? &taper : &loaded};
+    const bool well =
+        call_frame_options(call, spectra, axis_rate(&time), &asked) &&
+        choose_length(call, axis_rate(&time), &spec) &&
+        (record != NULL ? recall_framing(call, spectra, &asked, &spec) &&
+                              recall_window(spectra, record, asked.window, &loaded, &taper)
+                        : choose_framing(call, spectra, &asked, &spec, &loaded)) &&
+        synthesis_add(spectra, &spec);
+    window_release(&loaded);
+    if (!well) {
+        return false;
+    }
+    if (spec.skipped != 0) {
+        time.start += (double)spec.skipped * time.span / time.per;
+    }
+    if (record != NULL && signals_length(&spectra->layout) != record->length) {
+        time.values = NULL;
+        time.names = time.units = NULL;
+    }
+    *signals_axis(spectra) = time;
     return true;
 }
 
-static bool choose_frames(istft_job *job, const layout *spectra, const resources *limits) {
-    const bool two_sided = job->options->two_sided;
-    job->bins = spectra->shape[spectra->rank - 2];
-    if (job->bins == 0) {
-        return report_fail(limits->report, "%s: the input is empty", job->info->name);
+static stream *open_signals(invocation *call) {
+    if (option_given_among(call->values, "start duration") != NULL) {
+        return call_failure(call,
+                            "--start and --duration count samples, not frames; give them to stft");
     }
-    const size_t fitting = two_sided ? job->bins : size_max(2 * (job->bins - 1), 1);
-    if (!frame_options_resolve(&job->options->frames, fitting, limits, &job->cut, &job->taper)) {
-        return false;
+    read_request request = call_request(call, 0);
+    request.select.is_result_rate = true;
+    stream *spectra = call_open(call, call->inputs[0], &request);
+    if (spectra == NULL) {
+        return NULL;
     }
-    const size_t size = job->cut.size;
-    if ((two_sided ? size : size / 2 + 1) != job->bins) {
-        return report_fail(limits->report, "%s: its %zu bins do not fit --size %zu%s",
-                           job->info->name, job->bins, size,
-                           size == job->bins ? "; a complex signal needs --two-sided" : "");
+    if (spectra->layout.rank < 2) {
+        return call_failure(call, "%s: istft needs (..., bins, frames), not the shape %s",
+                            spectra->name, layout_shape_text(&spectra->layout).text);
     }
-    job->type = dtype_working(job->options->frames.precision, two_sided);
-    job->signals = signals_count(spectra) / job->bins;
-    job->step_bytes = size_mul(job->signals, dtype_size(job->type));
-    return true;
+    const size_t frames = find_frames(spectra);
+    const transform_record *record = frames != NO_AXIS ? spectra->labels.axes[frames].record : NULL;
+    size_t count = 0;
+    return (record == NULL || arrange(spectra, frames)) && stream_reorder(spectra, ORDER_F) &&
+                   signals_measure(spectra, 1, &count) && synthesise(call, spectra, record)
+               ? spectra
+               : NULL;
 }
 
-static bool prepare(istft_job *job, stream *input, const destination *target) {
-    const resources *limits = input->limits;
-    const layout *spectra = &job->info->layout;
-    if (spectra->rank < 2) {
-        return report_fail(limits->report, "%s: istft needs (..., bins, frames), not the shape %s",
-                           job->info->name, layout_shape_text(spectra).text);
-    }
-    size_t frames = 0;
-    if (!stream_reorder(input, ORDER_F) || !signals_measure(input, 1, &frames) ||
-        !choose_frames(job, spectra, limits) ||
-        !synthesiser_create(&job->engine, job->type, job->cut.size, job->cut.hop, &job->taper,
-                            limits)) {
-        return false;
-    }
-    layout result = *spectra;
-    result.type = job->type;
-    result.rank--;
-    result.shape[result.rank - 1] = result_length(job, signals_length(spectra));
-    return old_sink_open(target, &result, limits, &job->output);
-}
-
-static bool synthesise(istft_job *job, stream *input) {
-    const resources *limits = input->limits;
-    const frame_fft *fft = &job->engine.fft;
-    const size_t frame_bytes = size_mul(job->signals, fft->spectrum_bytes);
-    const footprint samples = {size_mul(job->cut.hop, job->step_bytes),
-                               size_mul(job->cut.size, job->step_bytes)};
-    const row_job frames = {
-        .inputs = {{input, {job->type.part, true}, job->signals * job->bins}},
-        .rows = signals_length(&job->info->layout),
-        .block_rows = runner_block_units(frame_bytes, true),
-        .out = samples,
-        .scratch = {size_add(frame_bytes, samples.each), size_add(fft->room_bytes, samples.fixed)},
-        .held_bytes = size_add(fft->held_bytes, samples.fixed),
-        .subject = "the frames of all the signals",
-        .compute = overlap_block,
-        .gather = write_block,
-        .context = job,
-    };
-    job->unfinished = calloc(job->cut.size, job->step_bytes);
-    if ((job->unfinished == NULL && !report_no_memory(limits->report)) ||
-        !rows_run(&frames, limits) || !write_rest(job)) {
-        return false;
-    }
-    return check_fit(job, limits->report);
-}
-
-bool istft_run(stream *input, const istft_options *options, const destination *target) {
-    istft_job job = {.options = options, .info = input};
-    const bool well = prepare(&job, input, target) && (job.signals == 0 || synthesise(&job, input));
-    free(job.unfinished);
-    synthesiser_release(&job.engine);
-    window_release(&job.taper);
-    return sink_finish(job.output, well);
-}
+const op istft_op = {
+    .name = "istft",
+    .summary = "inverse short-time Fourier transform",
+    .description = "Turns (..., bins, frames) back into samples. Frames that come from stft by a\n"
+                   "chain, a pipe or a .safetensors file need no option. For others, repeat the\n"
+                   "options of stft. The size is then 2*(bins - 1), or the bins with --two-sided,\n"
+                   "and --like or --length restores the samples after the last whole hop.",
+    .examples = EXAMPLES("fftk stft speech.wav -n 512 --hop 100 : istft -o again.wav",
+                         "fftk stft z.npy -n 16 : mul - 2 : istft -o twice.npy"),
+    .operands = {"INPUT"},
+    .writes = WRITES_TENSOR,
+    .options = &(const option_set)OPTION_SET(rows, istft_options, .two_sided = false),
+    .shared = SHARED({&frame_option_set, NULL}, PRECISION_OPTION),
+    .open = open_signals,
+};

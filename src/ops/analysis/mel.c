@@ -1,227 +1,172 @@
+/* mel, and mfcc, which takes the same options. */
 #include "ops/analysis/mel.h"
 
-#include <float.h>
-#include <math.h>
-#include <stdlib.h>
-
 #include "base/checked.h"
-#include "base/memory.h"
-#include "data/run/stage.h"
 #include "data/signals.h"
-#include "ops/analysis/kaldi_frames.h"
-#include "ops/analysis/mel_finish.h"
+#include "data/store.h"
+#include "data/views/view.h"
 #include "ops/analysis/pieces.h"
-#include "ops/old/deliver.h"
-#include "tensor/convert.h"
-#include "tensor/part.h"
+#include "ops/inputs.h"
+#include "ops/signal/rate_change.h"
 
-/* PART_DB takes 20·log10, so this is twice the decibels of a power of 1e-10. */
-static const double LEAST_LEVEL = -200;
+enum { MOST_MELS = 1 << 20, WHISPER_RATE = 16000 };
 
-typedef struct {
-    dtype type;
-    framing cut;
-    size_t size; /* of the transform */
-    bool has_kaldi_frames;
-    mel_levels levels;
-    analyser *engine;
-    mel_bank bank;
-    size_t frames_offset; /* in the scratch, after the analyser's room and the power of one batch */
-} mel_job;
+static const choice norms[] = {{"slaney", MEL_EQUAL_AREA}, {"none", MEL_EQUAL_HEIGHT}, {0}};
+static const choice presets[] = {
+    {"torchaudio", PRESET_TORCHAUDIO}, {"whisper", PRESET_WHISPER}, {"kaldi", PRESET_KALDI}, {0}};
 
-mel_options mel_defaults(mel_preset preset) {
-    switch (preset) {
-    case PRESET_TORCHAUDIO:
-        return (mel_options){.frames = {.size = 400, .hop = 200, .pad = PAD_REFLECT},
-                             .bank = {.mels = 128, .scale = MEL_HTK, .norm = MEL_EQUAL_HEIGHT}};
-    case PRESET_WHISPER:
-        return (mel_options){.frames = {.size = 400, .hop = 160, .pad = PAD_REFLECT},
-                             .bank = {.mels = 80},
-                             .levels = LEVELS_WHISPER,
-                             .drop_last_frame = true};
-    case PRESET_KALDI:
-        return (mel_options){.frames = {.pad = PAD_NONE},
-                             .has_kaldi_frames = true,
-                             .bank = {.mels = 23,
-                                      .fmin = 20,
-                                      .scale = MEL_HTK,
-                                      .norm = MEL_EQUAL_HEIGHT,
-                                      .is_straight_in_mels = true},
-                             .levels = LEVELS_KALDI};
-    default:
-        return (mel_options){.bank = {.mels = 128}};
+static const option_row rows[] = {
+    {POSITIVE("mels", "N", VALUE_COUNT, mel_options, bank.mels,
+              "the number of mel bands (default 128)"),
+     .most = MOST_MELS},
+    {VALUE("fmin", "HZ", VALUE_FREQUENCY, mel_options, bank.fmin, "the lowest frequency")},
+    {VALUE("fmax", "HZ", VALUE_FREQUENCY, mel_options, bank.fmax, "the highest frequency")},
+    {FLAG("htk", mel_options, htk, "use HTK's mel scale in place of Slaney's")},
+    {CHOICE("mel-norm", norms, mel_options, bank.norm,
+            "slaney, the default, gives each filter the same area")},
+    {FLAG("db", mel_options, db, "write decibels")},
+    {CHOICE("preset", presets, mel_options, preset,
+            "make that program's features; other options override its settings")},
+    {POSITIVE("chunk", "TIME", VALUE_TIME, mel_options, chunk,
+              "cut the signal into pieces of this length, and pad the last with zeros")},
+    {POSITIVE("coeffs", "N", VALUE_COUNT, mel_options, coeffs,
+              "the number of coefficients (default 20)"),
+     .most = MOST_MELS},
+};
+static const option_set mel_option_set = OPTION_SET(rows, mel_options, .preset = PRESET_NONE);
+
+/* The coefficients and the lifter are those of mfcc. */
+static const mel_options preset_options[] = {
+    [PRESET_NONE] = {.bank = {.mels = 128}, .coeffs = 20},
+    [PRESET_TORCHAUDIO] = {.frames = {.size = 400, .hop = 200, .pad = PAD_REFLECT},
+                           .bank = {.mels = 128, .scale = MEL_HTK, .norm = MEL_EQUAL_HEIGHT},
+                           .coeffs = 40},
+    [PRESET_WHISPER] = {.frames = {.size = 400, .hop = 160, .pad = PAD_REFLECT},
+                        .bank = {.mels = 80},
+                        .levels = LEVELS_WHISPER,
+                        .coeffs = 20},
+    [PRESET_KALDI] = {.frames = {.pad = PAD_NONE},
+                      .bank = {.mels = 23,
+                               .fmin = 20,
+                               .scale = MEL_HTK,
+                               .norm = MEL_EQUAL_HEIGHT,
+                               .is_straight_in_mels = true},
+                      .levels = LEVELS_KALDI,
+                      .coeffs = 13,
+                      .lifter = 22},
+};
+
+/* The preset, with the options that were given put over it. */
+static mel_options settle_options(const invocation *call, double rate, bool is_cepstrum) {
+    const mel_options *asked = call->options;
+    mel_options options = preset_options[asked->preset];
+    mel_spec *bank = &options.bank;
+    options.preset = asked->preset;
+    options.chunk = asked->chunk;
+    bank->mels = given(call, &asked->bank.mels) ? asked->bank.mels : bank->mels;
+    bank->fmin = given(call, &asked->bank.fmin) ? asked->bank.fmin : bank->fmin;
+    bank->fmax = given(call, &asked->bank.fmax) ? asked->bank.fmax : rate / 2;
+    bank->norm = given(call, &asked->bank.norm) ? asked->bank.norm : bank->norm;
+    bank->scale = asked->htk ? MEL_HTK : bank->scale;
+    if (asked->db || (is_cepstrum && options.levels == LEVELS_POWER)) {
+        options.levels = asked->db ? LEVELS_DB : LEVELS_NEAR_PEAK;
     }
-}
-
-mel_options mfcc_defaults(mel_preset preset) {
-    mel_options options = mel_defaults(preset);
-    options.levels = options.levels == LEVELS_POWER ? LEVELS_NEAR_PEAK : options.levels;
-    options.coeffs = preset == PRESET_KALDI ? 13 : preset == PRESET_TORCHAUDIO ? 40 : 20;
-    options.lifter = preset == PRESET_KALDI ? 22 : 0;
+    options.coeffs = !is_cepstrum                  ? 0
+                     : given(call, &asked->coeffs) ? asked->coeffs
+                                                   : size_min(options.coeffs, bank->mels);
     return options;
 }
 
-/* For a frame whose power has overflowed: its mels may still fit, and their levels always do. */
-static void filter_scaled(const mel_job *job, void *scratch, void *power, const void *frame,
-                          void *mels) {
-    const dtype wide = dtype_working(FFTK_DOUBLE, false);
-    const int exponent = analyser_measure(job->engine, frame, 1).exponent;
-    if (exponent <= 0) {
-        return;
+static bool check_input(const stream *signals) {
+    if (signals->layout.type.is_complex) {
+        return stream_fail(signals, "mel needs a real signal, not %s; see cast --part",
+                           dtype_name(signals->layout.type));
     }
-    analyser_power(job->engine, scratch, frame, 1, exponent, power);
-    mel_bank_apply(&job->bank, mels, power);
-    if (job->levels == LEVELS_POWER) {
-        job->bank.kernels->scale(mels, mels, job->bank.mels, 2 * exponent);
-        return;
-    }
-    for (size_t i = 0; i < job->bank.mels; i++) {
-        char *mel = (char *)mels + i * dtype_size(job->type);
-        double value = 0;
-        convert(wide, &value, job->type, mel, 1, NULL);
-        value = fmax(20 * scaling_log10(value, 2 * exponent), LEAST_LEVEL);
-        convert(job->type, mel, wide, &value, 1, NULL);
-    }
+    return signals_rate(signals) != 0 ||
+           stream_fail(signals, "mel needs the sample rate; give --rate");
 }
 
-/* The frames as the analyser takes them. */
-static const void *frames_at(const mel_job *job, const frame_run *run, size_t first, size_t count) {
-    const char *samples = (const char *)run->samples + first * job->cut.hop * dtype_size(job->type);
-    if (!job->has_kaldi_frames) {
-        return samples;
+static bool check_options(const invocation *call, const mel_options *options) {
+    const mel_spec *bank = &options->bank;
+    if (options->coeffs > bank->mels) {
+        return call_fail(call, "--coeffs %zu is more than --mels %zu", options->coeffs, bank->mels);
     }
-    char *frames = (char *)run->scratch + job->frames_offset;
-    kaldi_frames_make(job->type, &job->cut, job->size, samples, count, frames);
-    return frames;
+    return (bank->fmin >= 0 && bank->fmin < bank->fmax) ||
+           call_fail(call, "--fmin %g must be 0 or more, and below --fmax %g", bank->fmin,
+                     bank->fmax);
 }
 
-static void filter_frames(const void *context, const frame_run *run) {
-    const mel_job *job = context;
-    const analyser_info *info = analyser_describe(job->engine);
-    const size_t size = dtype_size(job->type);
-    const size_t values = run->count * job->bank.mels;
-    char *power = (char *)run->scratch + info->room_bytes;
-    for (size_t first = 0; first < run->count; first += info->batch) {
-        const size_t count = size_min(info->batch, run->count - first);
-        analyser_power(job->engine, run->scratch, frames_at(job, run, first, count), count, 0,
-                       power);
-        for (size_t i = 0; i < count; i++) {
-            mel_bank_apply(&job->bank, (char *)run->out + (first + i) * job->bank.mels * size,
-                           power + i * info->bins * size);
-        }
-    }
-    if (job->levels != LEVELS_POWER) {
-        part_take(PART_DB, job->type, run->out, run->out, values);
-    }
-    const signal_kernels *kernels = job->bank.kernels;
-    const bool has_overflowed = !isfinite(kernels->peak(run->out, values));
-    for (size_t i = 0; has_overflowed && i < run->count; i++) {
-        char *mels = (char *)run->out + i * job->bank.mels * size;
-        if (!isfinite(kernels->peak(mels, job->bank.mels))) {
-            filter_scaled(job, run->scratch, power, frames_at(job, run, i, 1), mels);
-        }
-    }
-    if (job->levels == LEVELS_KALDI) {
-        kernels->rescale(run->out, values, 20 * log10((double)FLT_EPSILON), M_LN10 / 20, 0);
-    } else if (job->levels != LEVELS_POWER) {
-        kernels->rescale(run->out, values, LEAST_LEVEL, 0.5, 0);
-    }
+/* Settled first, the levels are computed by one team of threads and not through the cut. */
+static bool drop_last_frame(stream *levels) {
+    return stream_settle(levels) && stream_cut(levels, 0, signals_length(&levels->layout) - 1);
 }
 
-static void release(void *context) {
-    mel_job *job = context;
-    mel_bank_release(&job->bank);
-    analyser_destroy(job->engine);
-    free(job);
-}
-
-static bool check_input(const stream *info, const mel_options *options, report *problems) {
-    if (info->layout.type.is_complex) {
-        return report_fail(problems, "%s: mel needs a real signal, not %s; see cast --part",
-                           info->name, dtype_name(info->layout.type));
+static stream *open_features(invocation *call, bool is_cepstrum) {
+    const bool is_whisper = ((const mel_options *)call->options)->preset == PRESET_WHISPER;
+    read_request request = call_request(call, 0);
+    request.select.mono = request.select.mono || is_whisper;
+    stream *signals = call_open(call, call->inputs[0], &request);
+    if (signals == NULL || !check_input(signals) ||
+        (is_whisper &&
+         !resample_stage(signals, WHISPER_RATE, call_precision(call, signals, NULL)))) {
+        return NULL;
     }
-    if (signals_rate(info) == 0) {
-        return report_fail(problems, "%s: mel needs the sample rate; give --rate", info->name);
-    }
-    return options->coeffs <= options->bank.mels ||
-           report_fail(problems, "--coeffs %zu is more than --mels %zu", options->coeffs,
-                       options->bank.mels);
-}
-
-static bool make_bank(mel_bank *bank, const mel_options *options, size_t size, double rate,
-                      report *problems) {
-    mel_spec spec = options->bank;
-    spec.fmax = options->has_fmax ? spec.fmax : rate / 2;
-    if (spec.fmin < 0 || spec.fmin >= spec.fmax) {
-        return report_fail(problems, "--fmin %g must be 0 or more, and below --fmax %g", spec.fmin,
-                           spec.fmax);
-    }
-    if (!mel_bank_create(bank, &spec, size, rate, options->frames.precision, problems)) {
-        return false;
-    }
-    if (bank->empty > 0) {
-        report_warn(problems, "%zu of the %zu mel filters are empty; lower %s", bank->empty,
-                    spec.mels, spec.fmax > rate / 2 ? "--fmax" : "--mels or raise --size");
-    }
-    return true;
-}
-
-static bool open_frames(mel_job *job, const frame_options *options, stream *input) {
-    if (job->has_kaldi_frames) {
-        return kaldi_frames_open(options, input, &job->cut, &job->size, &job->engine);
-    }
-    const bool well = frame_options_open(options, input, &job->cut, &job->engine);
-    job->size = job->cut.size;
-    return well;
-}
-
-static bool mel_stage(stream *input, const mel_options *options) {
-    report *problems = input->limits->report;
-    mel_job *job = malloc(sizeof *job);
-    if (job == NULL) {
-        return report_no_memory(problems);
-    }
-    *job = (mel_job){.type = frame_options_type(&options->frames, input),
-                     .has_kaldi_frames = options->has_kaldi_frames,
-                     .levels = options->levels};
-    if (!open_frames(job, &options->frames, input) ||
-        !make_bank(&job->bank, options, job->size, signals_rate(input), problems)) {
-        release(job);
-        return false;
-    }
-    const analyser_info *info = analyser_describe(job->engine);
-    const size_t size = dtype_size(job->type);
-    const size_t frames_bytes = job->has_kaldi_frames ? (info->batch + 2) * job->size * size : 0;
-    job->frames_offset =
-        size_round_up(info->room_bytes + info->batch * info->bins * size, CACHE_LINE);
-    const stage_spec spec = {
-        .type = job->type,
-        .cut = job->cut,
-        .result_type = job->type,
-        .steps = 1,
-        .rows = job->bank.mels,
-        .scratch = {0, job->frames_offset + frames_bytes},
-        .held_bytes = info->held_bytes,
-        .compute = filter_frames,
-        .release = release,
-        .context = job,
-    };
-    return stage_add(input, &spec);
-}
-
-bool mel_run(stream *input, const mel_options *options, const destination *target) {
-    if (!check_input(input, options, input->limits->report) ||
-        (options->chunk != 0 &&
-         !pieces_stage(input, options->chunk, frame_options_type(&options->frames, input))) ||
-        !mel_stage(input, options)) {
-        return false;
-    }
-    if (!mel_needs_finish(options)) {
-        return stage_drain(input, target);
-    }
-    stream *levels = NULL;
+    mel_options options = settle_options(call, signals_rate(signals), is_cepstrum);
+    /* A model takes one piece at a time, so each lies in one place. */
+    call->usual_order = options.chunk != 0 ? ORDER_C : ORDER_F;
     const bool well =
-        stage_drain(input, &(destination){.into = &levels}) && mel_finish(levels, options, target);
-    stream_close(levels);
-    return well;
+        call_frame_options(call, signals, signals_rate(signals), &options.frames) &&
+        check_options(call, &options) &&
+        (options.chunk == 0 ||
+         pieces_stage(signals, options.chunk, frame_options_type(&options.frames, signals))) &&
+        mel_levels_add(signals, &options) && (!is_whisper || drop_last_frame(signals)) &&
+        mel_finish(signals, &options);
+    return well ? signals : NULL;
 }
+
+static stream *open_mel(invocation *call) {
+    return open_features(call, false);
+}
+
+static stream *open_mfcc(invocation *call) {
+    return open_features(call, true);
+}
+
+const op mel_op = {
+    .name = "mel",
+    .summary = "mel spectrogram, as features for a model",
+    .description = "Writes (..., mels, frames) of power in Fortran order, as librosa does. Frames\n"
+                   "are those of stft, so --size also changes the default hop. The filters span 0\n"
+                   "to half the rate. --preset torchaudio is MelSpectrogram, kaldi is fbank, and\n"
+                   "whisper is that model's log levels, of the input in mono at 16 kHz.",
+    .operands = {"INPUT"},
+    .takes_signals = true,
+    .works_in_hertz = true,
+    .writes = WRITES_TENSOR,
+    .options = &mel_option_set,
+    .own = "mels fmin fmax htk mel-norm db preset chunk",
+    .shared = SHARED({&frame_option_set, NULL}, PRECISION_OPTION),
+    .examples = EXAMPLES("fftk mel music.wav --mels 64 --fmax 8k --db -o mel.npy",
+                         "fftk mel speech.wav --preset whisper --chunk 30 -o features.npy"),
+    .open = open_mel,
+};
+
+const op mfcc_op = {
+    .name = "mfcc",
+    .summary = "mel-frequency cepstral coefficients",
+    .description =
+        "Writes (..., coefficients, frames), as librosa does: the cosine transform of\n"
+        "the decibels of mel, floored at 80 below their greatest. --db drops the floor.\n"
+        "--preset torchaudio is MFCC, with 40 coefficients, kaldi is mfcc, with 13, and\n"
+        "whisper transforms that model's levels.",
+    .operands = {"INPUT"},
+    .takes_signals = true,
+    .works_in_hertz = true,
+    .writes = WRITES_TENSOR,
+    .options = &mel_option_set,
+    .shared = SHARED({&frame_option_set, NULL}, PRECISION_OPTION),
+    .examples =
+        EXAMPLES("fftk mfcc speech.wav -o mfcc.npy",
+                 "fftk mfcc speech.wav --coeffs 13 --mels 40 -n 25ms --hop 10ms -o mfcc.npy"),
+    .open = open_mfcc,
+};

@@ -1,15 +1,11 @@
-/* Mel spectrograms and their cepstra, from (…, samples) to (…, mels or coefficients, frames). */
+/* The steps of mel and mfcc, from (…, samples) to (…, mels or coefficients, frames). */
 #ifndef OPS_ANALYSIS_MEL_H
 #define OPS_ANALYSIS_MEL_H
 
-#include "data/sink.h"
 #include "ops/analysis/frame_options.h"
-#include "ops/old/deliver.h"
 #include "signal/mel_bank.h"
 
 typedef enum { PRESET_NONE, PRESET_TORCHAUDIO, PRESET_WHISPER, PRESET_KALDI } mel_preset;
-
-enum { WHISPER_RATE = 16000 };
 
 typedef enum {
     LEVELS_POWER,
@@ -20,21 +16,21 @@ typedef enum {
 } mel_levels;
 
 typedef struct {
+    mel_preset preset;
     frame_options frames;
-    bool has_kaldi_frames; /* see kaldi_frames.h */
     mel_spec bank;
-    bool has_fmax; /* otherwise it is half the rate */
     mel_levels levels;
-    bool drop_last_frame;
+    bool htk, db;  /* these flags set bank.scale and `levels` */
     double chunk;  /* seconds in each piece that is taken as a signal of its own; 0 for none */
     size_t coeffs; /* of the levels' cosine transform; 0 for the levels themselves */
     double lifter; /* L, where coefficient c is multiplied by 1 + L/2·sin(πc / L); 0 for none */
 } mel_options;
 
-/* All but the precision. The Whisper preset also wants its input in mono, at WHISPER_RATE. */
-mel_options mel_defaults(mel_preset preset);
-mel_options mfcc_defaults(mel_preset preset);
+/* The labelled levels of real signals with a rate. Those that want a floor come in decibels. */
+bool mel_levels_add(stream *signals, const mel_options *options);
 
-bool mel_run(stream *input, const mel_options *options, const destination *target);
+/* Floors such levels below their greatest, and takes their cosine transform, as far as the options
+ * say. */
+bool mel_finish(stream *levels, const mel_options *options);
 
 #endif

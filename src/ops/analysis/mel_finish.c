@@ -1,13 +1,11 @@
-#include "ops/analysis/mel_finish.h"
-
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/checked.h"
 #include "data/run/rows.h"
 #include "data/signals.h"
-#include "data/views/view.h"
-#include "ops/old/deliver.h"
+#include "data/store.h"
+#include "ops/analysis/mel.h"
 #include "signal/weights.h"
 #include "tensor/copy.h"
 
@@ -16,7 +14,7 @@ enum { DEPTH_DB = 80 };
 /* A row is one frame of all the signals, as (mels, signals). Several signals are taken apart in the
  * scratch, which holds their levels and then their results. */
 typedef struct {
-    const mel_options *options;
+    mel_options options;
     const signal_kernels *kernels;
     size_t signals, mels, results, size;
     double *greatest; /* for each signal */
@@ -26,10 +24,6 @@ typedef struct {
 
 static bool is_floored(const mel_options *options) {
     return options->levels == LEVELS_NEAR_PEAK || options->levels == LEVELS_WHISPER;
-}
-
-bool mel_needs_finish(const mel_options *options) {
-    return is_floored(options) || options->drop_last_frame || options->coeffs != 0;
 }
 
 /* (signals, frames, mels) */
@@ -58,17 +52,17 @@ static bool find_greatest(void *context, const row_block *work) {
 static void share_greatest(const finisher *job) {
     const double top =
         signal_kernels_for(FFTK_DOUBLE)->greatest(job->greatest, job->signals, -INFINITY);
-    for (size_t i = 0; job->options->chunk == 0 && i < job->signals; i++) {
+    for (size_t i = 0; job->options.chunk == 0 && i < job->signals; i++) {
         job->greatest[i] = top;
     }
 }
 
 static bool finish_frames(void *context, const row_block *work) {
     const finisher *job = context;
-    const bool is_whisper = job->options->levels == LEVELS_WHISPER;
+    const bool is_whisper = job->options.levels == LEVELS_WHISPER;
     const size_t values = work->count * job->mels;
     char *levels = take_apart(job, work);
-    for (size_t i = 0; is_floored(job->options) && i < job->signals; i++) {
+    for (size_t i = 0; is_floored(&job->options) && i < job->signals; i++) {
         job->kernels->rescale(levels + i * values * job->size, values, job->greatest[i] - DEPTH_DB,
                               is_whisper ? 1.0 / (10 * 4) : 1, is_whisper ? 1 : 0);
     }
@@ -95,7 +89,7 @@ static bool make_cosines(finisher *job, dtype type, const resources *limits) {
                         job->results, job->mels)) {
         return false;
     }
-    const double lifter = job->options->lifter;
+    const double lifter = job->options.lifter;
     double *exact = calloc(count, sizeof *exact);
     job->bands = calloc(job->results, sizeof *job->bands);
     for (size_t row = 0; exact != NULL && job->bands != NULL && row < job->results; row++) {
@@ -112,49 +106,64 @@ static bool make_cosines(finisher *job, dtype type, const resources *limits) {
     return job->cosines != NULL || report_no_memory(limits->report);
 }
 
-static bool write_finished(finisher *job, stream *levels, const destination *target) {
-    const resources *limits = levels->limits;
-    layout result = levels->layout;
-    result.shape[result.rank - 2] = job->results;
+static bool show_finished(finisher *job, stream *result) {
+    layout *tensor = &result->layout;
     const size_t column_bytes = job->signals * job->size;
     row_job frames = {
-        .inputs = {{levels, result.type, job->signals * job->mels}},
-        .rows = job->signals > 0 ? signals_length(&result) : 0,
+        .inputs = {{result->inner, tensor->type, job->signals * job->mels}},
+        .rows = job->signals > 0 ? signals_length(tensor) : 0,
         .scratch = {job->signals > 1 ? column_bytes * (job->mels + job->results) : 0, 0},
         .subject = "a frame of all the signals",
         .gather = find_greatest,
         .context = job};
-    if (is_floored(job->options) && !rows_run(&frames, limits)) {
+    if (is_floored(&job->options) && !rows_run(&frames, result->limits)) {
         return false;
     }
     share_greatest(job);
     frames.gather = NULL;
     frames.compute = finish_frames;
-    frames.out.each = job->cosines != NULL ? column_bytes * job->results : 0;
-    return rows_write(&frames, &result, job->signals * job->results, target, limits);
+    if (job->cosines != NULL) {
+        frames.out.each = column_bytes * job->results;
+        tensor->shape[tensor->rank - 2] = job->results;
+        result->labels.axes[tensor->rank - 2] =
+            (axis_label){.name = "coefficient", .span = 1, .per = 1};
+        result->labels.unit = NULL;
+    }
+    return rows_show(result, &frames, job->signals * job->results);
 }
 
-bool mel_finish(stream *levels, const mel_options *options, const destination *target) {
-    const layout *tensor = &levels->layout;
-    const resources *limits = levels->limits;
-    if (options->drop_last_frame && !stream_cut(levels, 0, signals_length(tensor) - 1)) {
+static void release_finisher(void *state) {
+    finisher *job = state;
+    free(job->greatest);
+    free(job->bands);
+    free(job->cosines);
+}
+
+bool mel_finish(stream *levels, const mel_options *options) {
+    static const stream_methods methods = {.release = release_finisher};
+    if (!is_floored(options) && options->coeffs == 0) {
+        return true;
+    }
+    finisher *job = !is_floored(options) || stream_settle(levels)
+                        ? stream_wrap(levels, &methods, sizeof *job)
+                        : NULL;
+    if (job == NULL) {
         return false;
     }
-    finisher job = {.options = options,
-                    .kernels = signal_kernels_for(options->frames.precision),
-                    .signals = signals_count(tensor) / options->bank.mels,
-                    .mels = options->bank.mels,
-                    .results = options->coeffs != 0 ? options->coeffs : options->bank.mels,
-                    .size = dtype_size(tensor->type)};
-    job.greatest = calloc(size_max(job.signals, 1), sizeof *job.greatest);
-    for (size_t i = 0; job.greatest != NULL && i < job.signals; i++) {
-        job.greatest[i] = -INFINITY;
+    const layout *tensor = &levels->layout;
+    *job = (finisher){.options = *options,
+                      .kernels = signal_kernels_for(options->frames.precision),
+                      .signals = signals_count(tensor) / options->bank.mels,
+                      .mels = options->bank.mels,
+                      .results = options->coeffs != 0 ? options->coeffs : options->bank.mels,
+                      .size = dtype_size(tensor->type)};
+    job->greatest = calloc(size_max(job->signals, 1), sizeof *job->greatest);
+    if (job->greatest == NULL) {
+        return report_no_memory(levels->limits->report);
     }
-    const bool well = (job.greatest != NULL || report_no_memory(limits->report)) &&
-                      (options->coeffs == 0 || make_cosines(&job, tensor->type, limits)) &&
-                      write_finished(&job, levels, target);
-    free(job.greatest);
-    free(job.bands);
-    free(job.cosines);
-    return well;
+    for (size_t i = 0; i < job->signals; i++) {
+        job->greatest[i] = -INFINITY;
+    }
+    return (options->coeffs == 0 || make_cosines(job, tensor->type, levels->limits)) &&
+           show_finished(job, levels);
 }

@@ -60,10 +60,14 @@ bool pieces_stage(stream *input, double seconds, dtype type) {
     cut.order = ORDER_C;
     cut.shape[cut.rank - 1] /= piece;
     cut.shape[cut.rank++] = piece;
-    const axis_label time = *signals_axis(input);
-    if (!stream_reshape(input, &cut)) {
-        return false;
-    }
-    *signals_axis(input) = time;
-    return true;
+    tensor_labels labels = input->labels;
+    axis_label *pieces = &labels.axes[cut.rank - 2];
+    pieces[1] = (axis_label){
+        .name = pieces->name, .unit = pieces->unit, .span = pieces->span, .per = pieces->per};
+    pieces->name = "piece";
+    pieces->span *= samples;
+    pieces->record = NULL;
+    const bool well = stream_reshape(input, &cut);
+    input->labels = labels;
+    return well;
 }
