@@ -66,6 +66,8 @@ typedef struct file_format {
      */
     bool (*plan)(const char *name, const layout *delivered, report *problems,
                  struct sink_plan *plan);
+    /* Or NULL. The order of its elements, if its own options choose that. */
+    storage_order (*order)(const option_values *values);
     /* Or NULL. Whether nothing can be written of such a stream before its length is known. */
     bool (*waits_for_length)(const layout *tensor);
     /* Starts from a copy of `model`, and sets *opened before anything can fail. */

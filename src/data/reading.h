@@ -2,7 +2,6 @@
 #ifndef DATA_READING_H
 #define DATA_READING_H
 
-#include "base/time_unit.h"
 #include "data/files/input.h"
 #include "data/format.h"
 #include "data/views/selection.h"
@@ -14,10 +13,6 @@ typedef enum {
     ROLE_OTHER,
     ROLE_SIDE, /* a file that an option names */
 } input_role;
-
-/* What becomes of the rows and cells that a table lacks. A recording that lost samples is read
- * only with GAPS_KEEP. */
-typedef enum { GAPS_KEEP, GAPS_FILL } gap_rule;
 
 /* All zero means: work it out, and read everything. The strings must outlive the stream. */
 typedef struct {
@@ -48,10 +43,6 @@ typedef struct {
     byte_order bytes;
     storage_order order;
     bool has_type, has_shape;
-    bool decimal_comma, rows, skip_bad_lines;
-    const char *separator, *time_column, *time_format;
-    time_unit time_unit;
-    gap_rule gaps;
 } read_request;
 
 /* It lasts as long as the job, and its stream closes the input. */

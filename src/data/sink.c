@@ -33,7 +33,9 @@ struct sink {
 
 static bool open_writer(sink *output) {
     const writer model = {.layout = sink_plan_layout(&output->plan, &output->delivered),
+                          .delivered = output->delivered,
                           .labels = &output->plan.labels,
+                          .splits_pairs = output->plan.splits_pairs,
                           .request = &output->plan.request,
                           .output = output->output,
                           .limits = &output->limits};

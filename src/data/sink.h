@@ -20,13 +20,12 @@ typedef struct {
     bool is_cast; /* `type` may drop an imaginary part, and an integer one cuts toward zero */
     complex_part part;
     bool pairs;
-    storage_order order;             /* of .npy and raw */
-    bool rows;                       /* of text */
-    const char *const *column_names; /* a header for text, or NULL */
-    double rate;                     /* of audio and SigMF, where the labels have none */
+    storage_order order; /* of .npy and raw */
+    double rate;         /* of audio and SigMF, where the labels have none */
     double center_frequency;
     const struct old_signal *signal;
     bool is_signal;    /* WAV then holds a complex tensor as pairs, and keeps its precision */
+    bool is_results;   /* a table of them, as in ops/table.h */
     bool is_for_fftk;  /* it goes down a pipe, in a format that the user did not name */
     bool has_encoding; /* of audio: from --like, where `type` is not given */
     scalar_type encoding;

@@ -77,10 +77,7 @@ bool sink_plan_refuse_pairs(const char *name, dtype delivered, report *problems,
 }
 
 bool sink_plan_check_columns(const char *name, const char *kind, const layout *delivered,
-                             report *problems, sink_plan *plan) {
-    if (plan->request.rows || plan->splits_pairs) {
-        plan->request.column_names = NULL;
-    }
+                             report *problems) {
     return delivered->rank <= 2 ||
            report_fail(problems,
                        "%s: %s holds rank 2 at most, and the shape is %s; write .npy "
@@ -94,21 +91,12 @@ bool sink_plan_check_rank(const char *name, const layout *delivered, report *pro
            report_fail(problems, "%s: --out-pairs would pass the limit of rank %d", name, MAX_RANK);
 }
 
-static bool text_holds(dtype type) {
-    return dtype_kind(type) == KIND_FLOAT || sink_plan_is_plain(type);
-}
-
-bool text_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
-    return sink_plan_choose_type(name, delivered->type, text_holds, problems, plan) &&
-           sink_plan_check_columns(name, "text", delivered, problems, plan);
-}
-
 storage_order sink_file_order(const sink_request *request) {
-    if (format_is_text(request->format)) {
-        return request->rows ? ORDER_C : ORDER_F;
+    if (request->format->order != NULL) {
+        return request->format->order(request->values);
     }
     const unsigned family = request->format->family;
-    if ((family & (FAMILY_AUDIO | FAMILY_PAIR)) != 0) {
+    if ((family & (FAMILY_TEXT | FAMILY_AUDIO | FAMILY_PAIR)) != 0) {
         return ORDER_F;
     }
     return (family & FAMILY_IMAGE) != 0 || request->pairs ? ORDER_C : request->order;
@@ -148,7 +136,6 @@ bool sink_plan_make(const char *name, const sink_request *request, const stream 
     plan->request.center_frequency =
         signals_center(source) != 0 ? signals_center(source) : request->center_frequency;
     plan->request.rate = rate != 0 ? rate : request->rate;
-    plan->request.rows = request->rows && format_is_text(format);
     return format->plan(name, delivered, source->limits->report, plan) &&
            check_scale_is_kept(name, source, plan);
 }
@@ -181,7 +168,7 @@ layout sink_plan_layout(const sink_plan *plan, const layout *delivered) {
         tensor.rank = 2;
     }
     if (plan->splits_pairs) {
-        size_t *columns = &tensor.shape[plan->request.rows ? 1 : 0];
+        size_t *columns = &tensor.shape[plan->order == ORDER_C ? 1 : 0];
         *columns = size_mul(*columns, 2);
     }
     return tensor;

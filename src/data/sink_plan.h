@@ -44,7 +44,6 @@ bool sigmf_plan(const char *name, const layout *delivered, report *problems, sin
 bool cfl_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
 bool png_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
 bool tiff_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
-bool text_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
 bool wav_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
 bool flac_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
 bool aiff_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
@@ -70,7 +69,7 @@ bool sink_plan_refuse_pairs(const char *name, dtype delivered, report *problems,
 
 /* For a format whose signals lie side by side, and which messages call `kind`. */
 bool sink_plan_check_columns(const char *name, const char *kind, const layout *delivered,
-                             report *problems, sink_plan *plan);
+                             report *problems);
 
 /* For one that holds a tensor of any rank, where pairs are a last axis. */
 bool sink_plan_check_rank(const char *name, const layout *delivered, report *problems,

@@ -14,8 +14,10 @@ struct writer {
     void (*release)(writer *self); /* may be NULL */
     bool is_seekable;
 
-    layout layout;               /* as in the file, where pairs are reals */
+    layout layout; /* as in the file, where pairs are reals */
+    layout delivered;
     const tensor_labels *labels; /* of the tensor as it was delivered */
+    bool splits_pairs;
     const sink_request *request;
     output_file *output;
     const resources *limits;
@@ -27,7 +29,6 @@ bool raw_writer_open(const writer *model, writer **opened);
 bool wav_writer_open(const writer *model, writer **opened);
 bool flac_writer_open(const writer *model, writer **opened);
 bool aiff_writer_open(const writer *model, writer **opened);
-bool text_writer_open(const writer *model, writer **opened);
 bool png_writer_open(const writer *model, writer **opened);
 bool tiff_writer_open(const writer *model, writer **opened);
 bool sigmf_describe(const writer *data, output_file *description);
@@ -40,9 +41,5 @@ bool cfl_check_older_header(const char *path, const resources *limits);
 void *writer_create(const writer *model, size_t size, writer **opened);
 
 void writer_close(writer *self);
-
-/* A field of CSV or text that stays text: a spreadsheet takes none for a formula, and no reader for
- * a comment. */
-bool text_write_name(output_file *output, const char *name);
 
 #endif

@@ -28,11 +28,6 @@ const file_format cfl_format = {"cfl", "cfl hdr", FAMILY_PAIR, .may_replace_desc
         .trusts_extension = true, .opens_its_files = true, .has_shape = true,
         .open = cfl_open, .plan = cfl_plan, .create = raw_writer_open, .describe = cfl_describe};
 
-const file_format text_format = {"text", "txt text tsv", FAMILY_TEXT, .is_readable = true, .reading = {&text_option_set, NULL}, .writing = {&text_option_set, "rows"}, .trusts_extension = true,
-        .open = text_open, .plan = text_plan, .create = text_writer_open};
-const file_format csv_format = {"csv", "csv", FAMILY_TEXT, .is_readable = true, .trusts_extension = true,
-        .open = text_open, .plan = text_plan, .create = text_writer_open};
-
 const file_format wav_format = {"wav", "wav wave rf64", FAMILY_AUDIO, .has_time_last = true,
         SIGNATURES(BYTES("RIFF????WAVE"), BYTES("RIFX????WAVE"), BYTES("RF64????WAVE"),
                    BYTES("BW64????WAVE")),

@@ -63,7 +63,6 @@ bool png_open(opened_file *from);
 bool tiff_open(opened_file *from);
 bool jpeg_open(opened_file *from);
 bool audio_open(opened_file *from);
-bool text_open(opened_file *from);
 bool npy_waits_for_length(const layout *tensor);
 
 #endif

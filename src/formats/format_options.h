@@ -1,13 +1,12 @@
-/* The options of raw files, of archives and of text. */
+/* The options of raw files and of archives. */
 #ifndef FORMATS_FORMAT_OPTIONS_H
 #define FORMATS_FORMAT_OPTIONS_H
 
 #include "data/reading.h"
 
-extern const option_set raw_option_set, member_option_set, text_option_set;
+extern const option_set raw_option_set, member_option_set;
 
 /* Fills the request's own fields for them. */
 void format_options_copy(read_request *request);
-bool format_options_rows(const option_values *values);
 
 #endif

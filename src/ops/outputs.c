@@ -3,8 +3,9 @@
 #include "data/drain.h"
 #include "data/views/view.h"
 #include "formats/catalog.h"
-#include "formats/format_options.h"
+#include "formats/text/text.h"
 #include "ops/inputs.h"
+#include "ops/table.h"
 
 static const choice orders[] = {{"C", ORDER_C}, {"F", ORDER_F}, {0}};
 static const choice parts[] = {
@@ -46,8 +47,18 @@ option_use output_options_for(output_kind kind) {
     return (option_use){&output_option_set, kinds[kind].options};
 }
 
+static bool writes_results(const invocation *call) {
+    return call->op->writes == WRITES_TABLE || call->op->writes == WRITES_SPECTRUM;
+}
+
 static const file_format *usual_format(const invocation *call, bool is_batch) {
     const output_kind kind = call->op->writes;
+    if (writes_results(call) && call_output_options(call)->json) {
+        return &json_table_format;
+    }
+    if (writes_results(call) && call->prints_to_screen) {
+        return &aligned_table_format;
+    }
     if (call->op->keeps_rate && is_batch) {
         return &wav_format;
     }
@@ -124,7 +135,6 @@ sink_request call_output_request(const invocation *call) {
     sink_request request = {
         .format = call->format,
         .values = call->values,
-        .rows = format_options_rows(call->values),
         .type = options->dtype.type,
         .bytes = options->dtype.bytes,
         .part = options->part,
@@ -134,6 +144,7 @@ sink_request call_output_request(const invocation *call) {
         .has_encoding = call->like.has_encoding,
         .encoding = call->like.encoding,
         .is_signal = call->op->writes == WRITES_SIGNAL,
+        .is_results = writes_results(call),
         .is_for_fftk = call->writes_to_pipe && !call->names_format,
         .is_cast = call->is_cast,
     };
@@ -160,13 +171,20 @@ static sink_request request_for(const invocation *call, const stream *result) {
 
 bool call_write(const invocation *call, stream *result) {
     const sink_request request = request_for(call, result);
-    return stream_drain(result, call->output, &request);
+    if (request.is_results && !format_is_text(request.format)) {
+        result = table_as_array(result);
+    }
+    return result != NULL && stream_drain(result, call->output, &request);
 }
 
 bool call_hand_on(const invocation *call, stream *result, invocation *next) {
-    static const file_form forms[] = {{0}, {.has_columns = true, .has_no_shape = true}};
+    static const file_form forms[] = {
+        {0},
+        {.has_columns = true, .has_no_shape = true},
+        {.has_columns = true, .has_no_shape = true, .is_table = true}};
     const sink_request request = request_for(call, result);
     next->previous = result;
-    next->previous_form = &forms[(request.format->family & (FAMILY_AUDIO | FAMILY_TEXT)) != 0];
+    next->previous_form =
+        &forms[format_is_text(request.format) ? 2 : format_is_audio(request.format)];
     return stream_as_written(result, &request);
 }

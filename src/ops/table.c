@@ -1,191 +1,132 @@
 #include "ops/table.h"
 
-#include <cJSON.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/budget.h"
+#include "base/arena.h"
 #include "base/checked.h"
-#include "base/text.h"
-#include "data/writer.h"
-#include "formats/catalog.h"
-#include "formats/digits/notation.h"
-#include "ops/old/deliver.h"
+#include "data/drain.h"
+#include "data/signals.h"
+#include "data/store.h"
+#include "data/views/view.h"
 
-enum { CELL_BYTES = 32, GUTTER = 2, SHOWN_DIGITS = 6, MOST_SHOWN_DIGITS = 12 };
-
-struct table {
-    table_spec spec;
-    const destination *target;
-    const resources *limits;
-    sink *file;
-    double *values; /* in place of `file`, for the forms that are written at the end */
-    size_t count;
-};
-
-bool table_open(const table_spec *spec, const destination *target, const resources *limits,
-                table **opened) {
-    table *results = *opened = calloc(1, sizeof *results);
-    if (results == NULL) {
-        return report_no_memory(limits->report);
-    }
-    *results = (table){.spec = *spec, .target = target, .limits = limits};
-    const layout tensor = {
-        dtype_working(FFTK_DOUBLE, false), ORDER_C, 2, {spec->columns, spec->rows}};
-    const bool has_words = spec->words != NULL && format_is_text(target->request.format);
-    if (!target->as_json && !target->for_terminal && !has_words) {
-        sink_request request = target->request;
-        request.column_names = spec->names;
-        return old_sink_open(&(destination){.path = target->path, .request = request}, &tensor,
-                             limits, &results->file);
-    }
-    if (!budget_require(limits, layout_bytes(&tensor), "a table of %zu rows", spec->rows)) {
+static bool label_rows(const resources *limits, const table_spec *spec, const double *keys,
+                       axis_label *rows) {
+    double *values = arena_allocate(limits, spec->rows, sizeof *values);
+    const char **words = spec->words == NULL
+                             ? NULL
+                             : (const char **)arena_allocate(limits, spec->rows, sizeof *words);
+    if (values == NULL || (spec->words != NULL && words == NULL)) {
         return false;
     }
-    results->values = malloc(size_max(layout_bytes(&tensor), 1));
-    return results->values != NULL || report_no_memory(limits->report);
-}
-
-bool table_add(table *results, const double *values, size_t count) {
-    if (results->file != NULL) {
-        return sink_write(results->file, values, count);
+    for (size_t row = 0; row < spec->rows; row++) {
+        values[row] = keys[row];
+        if (words != NULL) {
+            words[row] = spec->words[(size_t)keys[row] - 1];
+        }
     }
-    memcpy(results->values + results->count, values, count * sizeof *values);
-    results->count += count;
+    *rows =
+        (axis_label){.name = spec->names[0], .unit = spec->unit, .values = values, .names = words};
     return true;
 }
 
-static double value_at(const table *results, size_t column, size_t row) {
-    return results->values[column * results->spec.rows + row];
-}
-
-/* NULL where the cell is a number. */
-static const char *word_at(const table *results, size_t column, size_t row) {
-    const char *const *words = results->spec.words;
-    return column == 0 && words != NULL ? words[(size_t)value_at(results, 0, row) - 1] : NULL;
-}
-
-static bool write_separated(const table *results, output_file *file) {
-    const table_spec *spec = &results->spec;
-    const char *separator = results->target->request.format == &csv_format ? "," : "\t";
-    power_table *powers = malloc(sizeof *powers);
-    if (powers == NULL) {
-        return report_no_memory(results->limits->report);
+stream *table_of(const stream *input, const table_spec *spec, const double *values) {
+    const resources *limits = input->limits;
+    const size_t keys = spec->has_key ? 1 : 0;
+    const layout tensor = {{SCALAR_FLOAT64, false}, ORDER_C, 2, {spec->columns - keys, spec->rows}};
+    const size_t bytes = layout_bytes(&tensor);
+    stream *table = stream_create(input->name, limits);
+    if (table == NULL || (keys > 0 && !label_rows(limits, spec, values, &table->labels.axes[1]))) {
+        return NULL;
     }
-    power_table_fill(powers);
-    bool well = true;
-    for (size_t line = 0; line <= spec->rows; line++) {
-        for (size_t column = 0; well && column < spec->columns; column++) {
-            const char *word = line == 0 ? spec->names[column] : word_at(results, column, line - 1);
-            if (word != NULL) {
-                well = text_write_name(file, word);
-            } else {
-                char number[NUMBER_BYTES];
-                const char *end =
-                    print_real(number, powers, value_at(results, column, line - 1), false);
-                well = output_write(file, number, (size_t)(end - number));
-            }
-            well = well && output_write(file, column + 1 < spec->columns ? separator : "\n", 1);
+    table->labels.axes[0].names = spec->names + keys;
+    void *cells = malloc(size_max(bytes, 1));
+    if (cells == NULL) {
+        (void)report_no_memory(limits->report);
+        return NULL;
+    }
+    if (bytes > 0) {
+        memcpy(cells, values + keys * spec->rows, bytes);
+    }
+    return stream_show_memory(table, cells, &tensor) ? table : NULL;
+}
+
+const char *const *table_names(const stream *input, const char *const *fixed, size_t fixed_count,
+                               const char *quantity) {
+    const size_t signals = signals_count(&input->layout);
+    const char *const *own = signals_names(input);
+    const char **names =
+        (const char **)arena_allocate(input->limits, fixed_count + signals, sizeof *names);
+    for (size_t i = 0; names != NULL && i < fixed_count + signals; i++) {
+        names[i] = i < fixed_count ? fixed[i]
+                   : own != NULL   ? own[i - fixed_count]
+                   : signals == 1
+                       ? quantity
+                       : arena_text(input->limits, "%s_%zu", quantity, i - fixed_count + 1);
+        if (names[i] == NULL) {
+            return NULL;
         }
     }
-    free(powers);
-    return well;
+    return names;
 }
 
-static bool write_json(const table *results, output_file *file) {
-    const table_spec *spec = &results->spec;
-    cJSON *list = cJSON_CreateArray();
-    bool well = list != NULL;
-    for (size_t row = 0; well && row < spec->rows; row++) {
-        cJSON *entry = cJSON_CreateObject();
-        well = cJSON_AddItemToArray(list, entry);
-        for (size_t column = 0; well && column < spec->columns; column++) {
-            const char *key = spec->names[column];
-            const char *word = word_at(results, column, row);
-            well = (word != NULL ? cJSON_AddStringToObject(entry, key, word)
-                                 : cJSON_AddNumberToObject(entry, key,
-                                                           value_at(results, column, row))) != NULL;
-        }
+typedef struct {
+    stream *table;
+    sink *output; /* while it is poured */
+} array_view;
+
+static bool fetch_array(stream *self, void *elements, size_t first, size_t count, size_t *got) {
+    stream *table = ((array_view *)self->state)->table;
+    const axis_label *keys = &table->labels.axes[1];
+    const size_t rows = self->layout.shape[1];
+    const size_t early = size_min(count, rows - size_min(first, rows));
+    double *values = elements;
+    for (size_t i = 0; i < early; i++) {
+        values[i] = axis_coordinate(keys, rows, first + i) + (axis_has_coordinates(keys) ? 0 : 1);
     }
-    char *text = well ? cJSON_Print(list) : NULL;
-    cJSON_Delete(list);
-    well = (text != NULL || report_no_memory(results->limits->report)) &&
-           output_write(file, text, strlen(text)) && output_write(file, "\n", 1);
-    cJSON_free(text);
-    return well;
+    *got = count;
+    return early == count || stream_read_at(table, self->layout.type, values + early,
+                                            first + early - rows, count - early);
 }
 
-/* Row 0 is the header. A large number keeps all its whole digits, and one more. */
-static const char *cell_text(const table *results, size_t column, size_t row, char *cell) {
-    const char *word = row == 0 ? results->spec.names[column] : word_at(results, column, row - 1);
-    if (word != NULL) {
-        return word;
-    }
-    const double value = value_at(results, column, row - 1);
-    const int whole = snprintf(NULL, 0, "%.0f", value);
-    const bool is_large = whole >= SHOWN_DIGITS && whole < MOST_SHOWN_DIGITS;
-    (void)snprintf(cell, CELL_BYTES, "%.*g", is_large ? whole + 1 : SHOWN_DIGITS, value);
-    return cell;
+static bool put_cells(void *context, const void *elements, size_t first, size_t count) {
+    const array_view *view = context;
+    return sink_write_at(view->output, elements, view->table->layout.shape[1] + first, count);
 }
 
-static bool write_cell(output_file *file, const char *text, size_t width) {
-    char spaces[CELL_BYTES];
-    memset(spaces, ' ', sizeof spaces);
-    bool well = true;
-    for (size_t used = text_length(text); well && used < width; used += sizeof spaces) {
-        well = output_write(file, spaces, size_min(width - used, sizeof spaces));
+/* So that a table that is made a column at a time is never held whole. */
+static bool pour_array(stream *self, sink *output) {
+    array_view *view = self->state;
+    const size_t rows = self->layout.shape[1];
+    double *chunk = stream_chunk(self->limits, CHUNK_BYTES);
+    bool well = chunk != NULL && sink_make_seekable(output);
+    for (size_t row = 0, got = 0; well && row < rows; row += got) {
+        well = fetch_array(self, chunk, row, size_min(rows - row, CHUNK_BYTES / sizeof *chunk),
+                           &got) &&
+               sink_write_at(output, chunk, row, got);
     }
-    return well && output_write(file, text, strlen(text));
+    free(chunk);
+    view->output = output;
+    return well && stream_pour_through(view->table, put_cells, view);
 }
 
-static bool write_aligned(const table *results, output_file *file) {
-    const table_spec *spec = &results->spec;
-    size_t *widths = calloc(spec->columns, sizeof *widths);
-    bool well = widths != NULL || report_no_memory(results->limits->report);
-    char cell[CELL_BYTES];
-    for (size_t i = 0; well && i < (spec->rows + 1) * spec->columns; i++) {
-        const size_t column = i % spec->columns;
-        const char *text = cell_text(results, column, i / spec->columns, cell);
-        widths[column] = size_max(widths[column], text_length(text) + (column > 0 ? GUTTER : 0));
+stream *table_as_array(stream *table) {
+    static const stream_methods fetching = {.fetch = fetch_array};
+    static const stream_methods pouring = {.pour = pour_array};
+    if (table->labels.axes[1].name == NULL) {
+        return table;
     }
-    for (size_t i = 0; well && i < (spec->rows + 1) * spec->columns; i++) {
-        const size_t column = i % spec->columns;
-        well =
-            write_cell(file, cell_text(results, column, i / spec->columns, cell), widths[column]) &&
-            (column + 1 < spec->columns || output_write(file, "\n", 1));
+    stream *array = stream_create(table->name, table->limits);
+    if (array == NULL || !stream_learn_shape(table) || !stream_reorder(table, ORDER_C)) {
+        return NULL;
     }
-    free(widths);
-    return well;
-}
-
-static bool write_held(const table *results) {
-    output_file *file = NULL;
-    const destination *target = results->target;
-    if (!output_open(target->path, results->limits->report, &file) ||
-        !(target->as_json        ? write_json
-          : target->for_terminal ? write_aligned
-                                 : write_separated)(results, file)) {
-        output_abandon(file);
-        return false;
+    array_view *view =
+        stream_wrap(array, table->access == ACCESS_POURED ? &pouring : &fetching, sizeof *view);
+    if (view == NULL) {
+        return NULL;
     }
-    return output_commit(file);
-}
-
-bool table_finish(table *results, bool well) {
-    if (results == NULL) {
-        return false;
-    }
-    well = results->file != NULL ? sink_finish(results->file, well) : well && write_held(results);
-    free(results->values);
-    free(results);
-    return well;
-}
-
-bool table_write(const table_spec *spec, const double *values, const destination *target,
-                 const resources *limits) {
-    table *results = NULL;
-    const bool well = table_open(spec, target, limits, &results) &&
-                      table_add(results, values, spec->columns * spec->rows);
-    return table_finish(results, well);
+    view->table = table;
+    array->layout = table->layout;
+    array->layout.shape[0]++;
+    array->access = table->access;
+    return stream_keep(array, table) ? array : NULL;
 }

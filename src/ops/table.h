@@ -1,33 +1,41 @@
-/* The one writer of tables of results: CSV or text with a header, JSON, aligned columns for a
- * terminal, or a (columns, rows) tensor. */
+/* A table of results is a stream of float64, as (columns, rows).
+ *
+ * labels.axes[0] has the names of the columns. labels.axes[1] is the first column, if it has a
+ * name: its coordinates, such as frequencies, or its `names`, such as those of signals. With both,
+ * text shows the names, and an array the coordinates. A cell with no result holds EMPTY_CELL.
+ *
+ * An op whose `writes` is WRITES_TABLE or WRITES_SPECTRUM returns any stream with such labels, in
+ * either order. table_of makes one of values that are at hand. */
 #ifndef OPS_TABLE_H
 #define OPS_TABLE_H
 
-#include "data/sink.h"
-#include "ops/old/deliver.h"
+#include "data/stream.h"
+#include "formats/text/text.h"
 
 typedef struct {
-    size_t columns, rows;
-    const char *const *names; /* of the columns; they must outlive the table */
+    size_t columns, rows;     /* the first column too */
+    const char *const *names; /* of them all; they last as long as the job */
 
-    /* Or NULL. The first column counts from 1, as --channel does, and number k is shown as the text
-     * words[k − 1]. A tensor keeps the numbers. For signals, give the source's signal_names. */
+    /* Whether the first column says what each row is of, and so is an axis. It is then in `unit`,
+     * unless that is NULL. */
+    bool has_key;
+    const char *unit;
+
+    /* Or NULL. The key counts from 1, as --channel does, and k is shown as words[k − 1]. */
     const char *const *words;
 } table_spec;
 
-typedef struct table table;
+/* The functions give NULL after a failure. */
 
-bool table_open(const table_spec *spec, const destination *target, const resources *limits,
-                table **opened);
+/* Of a copy of (columns, rows) values. It takes its name and its limits from `input`. */
+stream *table_of(const stream *input, const table_spec *spec, const double *values);
 
-/* Appends `count` values. They fill one column after another. */
-bool table_add(table *results, const double *values, size_t count);
+/* Names for columns: `fixed_count` of `fixed`, and then one for each signal of `input`. Signals
+ * keep their own. Others are named for the quantity, and numbered if there are several. */
+const char *const *table_names(const stream *input, const char *const *fixed, size_t fixed_count,
+                               const char *quantity);
 
-/* Completes the file if all is `well`, and otherwise drops it. Takes NULL if all is not. */
-bool table_finish(table *results, bool well);
-
-/* All three, for (columns, rows) values that are at hand. */
-bool table_write(const table_spec *spec, const double *values, const destination *target,
-                 const resources *limits);
+/* The table as .npy and raw files hold it: its first column is a first row of numbers. */
+stream *table_as_array(stream *table);
 
 #endif

@@ -12,6 +12,7 @@
 #include "data/signals.h"
 #include "formats/audio/wav.h"
 #include "formats/open.h"
+#include "formats/text/options.h"
 
 /* All of an input must fit a pipe's buffer, as nobody reads it yet. */
 enum { MOST_BYTES = 4096, BLOCK = 7, SAMPLE_BYTES = 96, NAME_BYTES = 32 };
@@ -165,19 +166,28 @@ bool trial_riff(const uint8_t *data, size_t size) {
 /* An input is read once, so that the fuzzer is quick. Its length picks the options, and blank lines
  * change no table, so the fuzzer reaches them all. */
 bool trial_text(const uint8_t *data, size_t size) {
-    static const read_request requests[] = {
-        {0},
-        {.gaps = GAPS_FILL},
-        {.gaps = GAPS_FILL, .skip_bad_lines = true},
-        {.gaps = GAPS_FILL, .time_format = "%d/%m/%Y %H:%M:%S.%f", .select.mono = true},
-        {.gaps = GAPS_FILL, .time_column = "2", .select.channels = "a,3", .time_unit = TIME_MS},
-        {.gaps = GAPS_FILL, .decimal_comma = true, .rows = true},
-        {.gaps = GAPS_FILL, .select = {.rate = 10, .start = 0.3, .channels = "2"}},
-        {.separator = "|", .select.pairs = true, .time_column = "none"},
+    static const struct {
+        bool fills_gaps;
+        text_options text;
+        selection select;
+    } trials[] = {
+        {.fills_gaps = false},
+        {.fills_gaps = true},
+        {true, .text = {.skip_bad_lines = true}},
+        {true, {.time_format = "%d/%m/%Y %H:%M:%S.%f"}, {.mono = true}},
+        {true, {.time_column = "2", .time_unit = TIME_MS}, {.channels = "a,3"}},
+        {true, .text = {.decimal_comma = true, .rows = true}},
+        {true, .select = {.rate = 10, .start = 0.3, .channels = "2"}},
+        {false, {.separator = "|", .time_column = "none"}, {.pairs = true}},
     };
-    enum { COUNT = sizeof requests / sizeof requests[0], LENGTHS_PER_COMPARISON = 31 };
-    read_request request = requests[size % COUNT];
-    request.format = "text";
+    enum { COUNT = sizeof trials / sizeof trials[0], LENGTHS_PER_COMPARISON = 31, MOST_ROWS = 64 };
+    text_options text = trials[size % COUNT].text;
+    bool given[MOST_ROWS] = {0};
+    const option_values values = {1, &(filled_set){&text_option_set, &text, given}};
+    const read_request request = {.format = "text",
+                                  .values = &values,
+                                  .select = trials[size % COUNT].select,
+                                  .fills_gaps = trials[size % COUNT].fills_gaps};
     return size % LENGTHS_PER_COMPARISON == 0 ? file_and_pipe_agree(data, size, &request)
                                               : read_piped(data, size, &request).is_sound;
 }

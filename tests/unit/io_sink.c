@@ -79,8 +79,9 @@ START_TEST(column_names_stay_text) {
     const layout tensor = {{SCALAR_INT32, false}, ORDER_F, 2, {3, 1}};
     report problems = {0};
     sink *output = NULL;
-    ck_assert(sink_open("out", &(sink_request){.format = &csv_format, .column_names = names},
-                        test_stream(&tensor, 0, test_limits(1, 1 << 20, &problems)), &output));
+    stream *named = test_stream(&tensor, 0, test_limits(1, 1 << 20, &problems));
+    named->labels.axes[0].names = names;
+    ck_assert(sink_open("out", &(sink_request){.format = &csv_format}, named, &output));
     ck_assert(sink_write(output, (int32_t[]){0, 1, 2}, 3) && sink_commit(output));
     assert_file_holds("out", wanted, strlen(wanted));
 }

@@ -1,4 +1,5 @@
 #include "formats/arrays/sigmf_captures.h"
+#include "formats/text/options.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -151,7 +152,7 @@ bool sigmf_apply_captures(opened_file *from, const input_file *meta, const cJSON
                           "--duration",
                           retuning.text);
     }
-    if (own.gap_at > 0 && from->request->gaps != GAPS_KEEP) {
+    if (own.gap_at > 0 && text_options_for(from->request).gaps != GAPS_KEEP) {
         return input_fail(meta,
                           "core:global_index shows a gap of %.0f samples at %s; pick one side with "
                           "--start and --duration, or join them with --gaps keep",

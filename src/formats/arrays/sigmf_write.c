@@ -60,7 +60,7 @@ bool sigmf_plan(const char *name, const layout *delivered, report *problems, sin
             name);
     }
     if (!sink_plan_refuse_pairs(name, delivered->type, problems, plan) ||
-        !sink_plan_check_columns(name, "SigMF", delivered, problems, plan) ||
+        !sink_plan_check_columns(name, "SigMF", delivered, problems) ||
         !check_ranges(name, delivered, request, problems) ||
         !sink_plan_choose_type(name, delivered->type, NULL, problems, plan)) {
         return false;

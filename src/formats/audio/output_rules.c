@@ -91,7 +91,7 @@ bool audio_plan(const audio_limits *limits, const char *name, const layout *deli
                 report *problems, sink_plan *plan) {
     return choose_encoding(limits, name, delivered->type, problems, plan) &&
            settle_pairs(name, delivered->type, problems, plan) &&
-           sink_plan_check_columns(name, "audio", delivered, problems, plan) &&
+           sink_plan_check_columns(name, "audio", delivered, problems) &&
            check_channels(limits, name, delivered, problems, plan) &&
            settle_rate(limits, name, problems, plan);
 }

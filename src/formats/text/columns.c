@@ -35,15 +35,14 @@ bool table_forces_time(const table *in, size_t index) {
 }
 
 static bool find_chosen_time(table *in) {
-    const read_request *request = in->from->request;
-    const char *typed = request->time_column;
+    const char *typed = in->asked.time_column;
     const bool is_none = typed != NULL && strcasecmp(typed, "none") == 0;
     in->chosen = NO_COLUMN;
-    in->has_no_time = is_none || request->rows;
+    in->has_no_time = is_none || in->asked.rows;
     if (typed == NULL || is_none) {
         return true;
     }
-    if (request->rows) {
+    if (in->asked.rows) {
         return table_fail(in, "--time-column does not apply with --rows");
     }
     size_t index = 0;
@@ -126,7 +125,7 @@ static bool numbers_are_stamps(const table *in, size_t index, const column_votes
         return true;
     }
     if (votes->digit_dates == numbers && label->per_second == 0 &&
-        in->from->request->time_unit == TIME_UNSTATED &&
+        in->asked.time_unit == TIME_UNSTATED &&
         (label->says_date || span_length(first) >= SURE_DATE_DIGITS)) {
         return stamps_recognise_digits(first, stamps);
     }

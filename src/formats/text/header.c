@@ -5,6 +5,7 @@
 #include "base/checked.h"
 #include "base/text.h"
 #include "formats/text/labels.h"
+#include "formats/text/options.h"
 #include "formats/text/stamps.h"
 #include "formats/text/words.h"
 
@@ -330,7 +331,7 @@ static bool check_for_damage(const table_head *head, const table_start *start, s
             !is_damaged_row(head, suspects[i], start)) {
             continue;
         }
-        if (!from->request->skip_bad_lines && may_be_first_row(list, start)) {
+        if (!text_options_for(from->request).skip_bad_lines && may_be_first_row(list, start)) {
             return input_fail(&from->input,
                               "line %zu ('%.*s') may be a header, or a damaged row of numbers; "
                               "mend it, or give --skip-bad-lines to read the rows below it",

@@ -30,6 +30,12 @@ text_span unit_in_name(text_span name) {
     return is_unit ? unit : (text_span){name.end, name.end};
 }
 
+text_span name_before_unit(text_span name) {
+    return span_length(unit_in_name(name)) == 0
+               ? name
+               : span_trimmed((text_span){name.start, opening_bracket(name)});
+}
+
 double units_per_second(text_span unit) {
     const double value = word_value(WORD_TIME_UNIT, unit);
     return value != 0 ? value : word_value(WORD_TIME_SYMBOL, unit);

@@ -24,6 +24,7 @@ column_label label_of(text_span name, text_span unit);
 
 /* What stands in brackets at the end of a name; empty if nothing does. */
 text_span unit_in_name(text_span name);
+text_span name_before_unit(text_span name);
 
 /* How many of the unit make a second; 0 if it is no unit of time. */
 double units_per_second(text_span unit);

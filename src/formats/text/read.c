@@ -7,19 +7,18 @@
 
 #include "data/store.h"
 #include "data/views/view.h"
-#include "formats/catalog.h"
 #include "formats/text/gaps.h"
 #include "formats/text/rules/rules.h"
 #include "formats/text/signals.h"
 #include "formats/text/spacing.h"
+#include "formats/text/text.h"
 
 enum { MOST_GRID_PER_ROW = 100, ROWS_PER_LATE_ROW = 20 };
 
 static bool read_style(table *in) {
-    const read_request *request = in->from->request;
-    const char *typed = request->separator;
-    in->style =
-        (text_style){.decimal_comma = request->decimal_comma, .time_format = request->time_format};
+    const char *typed = in->asked.separator;
+    in->style = (text_style){.decimal_comma = in->asked.decimal_comma,
+                             .time_format = in->asked.time_format};
     if (typed == NULL) {
         return true;
     }
@@ -67,7 +66,7 @@ static bool use_stated_rate(const table *in) {
             stated->line, stated->hertz);
     }
     if (stated->hertz == 0 && stated->hint_line != 0 && stated->hinted_hertz > 0 &&
-        in->from->request->gaps != GAPS_KEEP) {
+        in->asked.gaps != GAPS_KEEP) {
         table_warn(in, "if line %zu tells the sample rate, give --rate %.9g", stated->hint_line,
                    stated->hinted_hertz);
     }
@@ -140,7 +139,7 @@ static bool find_rate(table *in, spacing *steps) {
         return false;
     }
     const read_request *request = in->from->request;
-    if (steps->kind != SPACING_EVEN && request->time_unit == TIME_UNSTATED &&
+    if (steps->kind != SPACING_EVEN && in->asked.time_unit == TIME_UNSTATED &&
         steps_like_clock_digits(&in->columns[in->time], steps)) {
         steps->grid_steps = 0;
         return request->select.rate > 0 ||
@@ -149,7 +148,7 @@ static bool find_rate(table *in, spacing *steps) {
                                 "%%H%%M%%S, or else --time-unit",
                                 table_title(in, (size_t)in->time).text);
     }
-    if (request->gaps == GAPS_KEEP) {
+    if (in->asked.gaps == GAPS_KEEP) {
         steps->grid_steps = 0;
     } else if (steps->kind != SPACING_EVEN && !check_grid(in, steps)) {
         return false;
@@ -179,7 +178,7 @@ static bool find_rate(table *in, spacing *steps) {
 static bool fill_gaps(table *in, spacing *steps, bool may_have_nans) {
     opened_file *from = in->from;
     const bool has_grid = steps->grid_steps > 0;
-    if (from->request->gaps == GAPS_KEEP || !(has_grid || may_have_nans)) {
+    if (in->asked.gaps == GAPS_KEEP || !(has_grid || may_have_nans)) {
         return true;
     }
     if (!stream_reorder(from->tensor, ORDER_F) || !stream_settle(from->tensor)) {
@@ -216,9 +215,10 @@ bool text_open(opened_file *from) {
         return report_no_memory(from->input.file.report);
     }
     in->from = from;
+    in->asked = text_options_for(from->request);
     in->lines.input = &from->input;
     from->form.is_table = true;
-    from->form.has_columns = !from->request->rows;
+    from->form.has_columns = !in->asked.rows;
     spacing steps = {0};
     bool may_have_nans = false;
     const bool opened = read_columns(in) && rules_apply(in) && find_rate(in, &steps) &&

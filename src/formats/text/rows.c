@@ -244,7 +244,7 @@ static bool read_line(row_reader *rows, text_span line, size_t number, bool is_o
         return state == LINE_GOOD && keep_row(rows, row);
     }
     rows->first_skipped = rows->skipped++ == 0 ? number : rows->first_skipped;
-    return in->from->request->skip_bad_lines || refuse_line(rows, state);
+    return in->asked.skip_bad_lines || refuse_line(rows, state);
 }
 
 /* Most rows of most tables are plain numbers that settle no doubt, and need none of the above. */

@@ -132,7 +132,7 @@ static bool check_pick(const table *in, size_t index) {
 
 static bool pick_columns(table *in, column_picks *picks) {
     const read_request *request = in->from->request;
-    if (request->select.channels == NULL || request->rows) {
+    if (request->select.channels == NULL || in->asked.rows) {
         return pick_every_signal(in, picks);
     }
     const column_list all = {(const char *const *)in->header.names,
@@ -241,7 +241,7 @@ static void warn_of_gap_code(const table *in, const column_picks *picks) {
 static bool label_signals(table *in, const column_picks *picks) {
     opened_file *from = in->from;
     const table_header *header = &in->header;
-    if (from->request->rows || header->names == NULL) {
+    if (in->asked.rows || header->names == NULL) {
         return true;
     }
     char **given = NULL;
@@ -287,7 +287,7 @@ bool table_give_signals(table *in, bool *may_have_nans) {
         return false;
     }
     if (!pick_columns(in, &self->picks) ||
-        (from->request->gaps == GAPS_KEEP && !refuse_gaps(in, &self->picks)) ||
+        (in->asked.gaps == GAPS_KEEP && !refuse_gaps(in, &self->picks)) ||
         !label_signals(in, &self->picks)) {
         return false;
     }
@@ -305,8 +305,8 @@ bool table_give_signals(table *in, bool *may_have_nans) {
     self->is_reversed = in->is_falling;
     const dtype type = {SCALAR_FLOAT64, self->parts[1] != NULL};
     const size_t count = self->picks.count;
-    from->tensor->layout = from->request->rows ? (layout){type, ORDER_C, 2, {self->rows, count}}
-                                               : (layout){type, ORDER_F, 2, {count, self->rows}};
+    from->tensor->layout = in->asked.rows ? (layout){type, ORDER_C, 2, {self->rows, count}}
+                                          : (layout){type, ORDER_F, 2, {count, self->rows}};
     from->tensor->access = ACCESS_ANYWHERE;
     return true;
 }

@@ -1,6 +1,7 @@
 #include "formats/text/start.h"
 
 #include "base/checked.h"
+#include "formats/text/options.h"
 
 enum {
     MOST_RIVALS = 256,
@@ -139,7 +140,7 @@ static bool check_rows_above(const table_head *head, size_t first, const opened_
             number = head->lines[i].number;
         }
     }
-    if (count >= ROWS_OF_A_TABLE && !from->request->skip_bad_lines) {
+    if (count >= ROWS_OF_A_TABLE && !text_options_for(from->request).skip_bad_lines) {
         return input_fail(input,
                           "a table starts at line %zu, below %zu other rows of numbers from line "
                           "%zu on; keep one of the two, or give --skip-bad-lines for the lower",

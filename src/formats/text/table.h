@@ -7,6 +7,7 @@
 #include "formats/text/cells.h"
 #include "formats/text/header.h"
 #include "formats/text/labels.h"
+#include "formats/text/options.h"
 #include "formats/text/stamps.h"
 
 /* Columns past these hold numbers and are signals, so that a long row takes little memory. */
@@ -76,9 +77,10 @@ typedef struct {
     double time_per_second; /* of the unit that the preamble gives the time, or 0 */
 } stated_rate;
 
-/* Starts zeroed but for `from`. */
+/* Starts zeroed but for `from` and `asked`. */
 typedef struct {
     opened_file *from;
+    text_options asked;
     text_style style;
     line_reader lines;
     table_head head;
@@ -130,7 +132,7 @@ bool table_forces_time(const table *in, size_t index);
 /* For a time or a rate that is in doubt, and so is not used. That fails a command that works in
  * hertz, and only draws a warning from the others. */
 #define table_lacks_rate(in, ...)                                                                  \
-    ((in)->from->request->gaps == GAPS_KEEP ? (table_warn(in, __VA_ARGS__), true)                  \
-                                            : table_fail(in, __VA_ARGS__))
+    ((in)->asked.gaps == GAPS_KEEP ? (table_warn(in, __VA_ARGS__), true)                           \
+                                   : table_fail(in, __VA_ARGS__))
 
 #endif

@@ -7,7 +7,7 @@
 #include "base/checked.h"
 #include "data/signals.h"
 #include "ops/old/deliver.h"
-#include "ops/table.h"
+#include "ops/old/table_write.h"
 #include "signal/smoothing.h"
 
 enum { NAME_BYTES = 48 };

@@ -10,8 +10,8 @@
 #include "ops/analysis/welch.h"
 #include "ops/measure/bands_levels.h"
 #include "ops/old/deliver.h"
+#include "ops/old/table_write.h"
 #include "ops/picture/captions.h"
-#include "ops/table.h"
 #include "picture/chart.h"
 
 enum { FREQUENCY, LOW, HIGH, FIRST_LEVEL };

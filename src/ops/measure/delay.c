@@ -9,7 +9,7 @@
 #include "ops/measure/correlation.h"
 #include "ops/measure/delay_operands.h"
 #include "ops/old/deliver.h"
-#include "ops/table.h"
+#include "ops/old/table_write.h"
 #include "signal/frame_fft.h"
 
 enum { SECONDS, SAMPLES, CORRELATION, COLUMNS };

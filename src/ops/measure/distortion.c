@@ -11,7 +11,7 @@
 #include "data/store.h"
 #include "data/views/view.h"
 #include "ops/old/deliver.h"
-#include "ops/table.h"
+#include "ops/old/table_write.h"
 #include "signal/kernels.h"
 #include "signal/measure/purity.h"
 

@@ -5,8 +5,8 @@
 
 #include "ops/measure/transfer_sums.h"
 #include "ops/old/deliver.h"
+#include "ops/old/table_write.h"
 #include "ops/picture/captions.h"
-#include "ops/table.h"
 #include "picture/bode.h"
 
 enum { FREQUENCY, GAIN, PHASE, COHERENCE, COLUMNS };

@@ -6,6 +6,7 @@
 
 #include "data/format.h"
 #include "data/reading.h"
+#include "formats/text/options.h"
 #include "ops/analysis/mel.h"
 #include "ops/analysis/spectrum.h"
 #include "picture/axis.h"

@@ -60,7 +60,7 @@ bool leave_out_words(table *in) {
         if (own->words >= own->numbers) {
             own->role = own->words > 0 ? ROLE_WORDS : ROLE_EMPTY;
             warn_of_lost_column(in, i);
-        } else if (own->words > 0 && !in->from->request->skip_bad_lines) {
+        } else if (own->words > 0 && !in->asked.skip_bad_lines) {
             return table_fail(in,
                               "line %zu: '%s' in column %zu is not a number; --skip-bad-lines "
                               "takes such words for gaps",
@@ -96,14 +96,14 @@ bool tell_what_is_left_out(table *in) {
     const read_request *request = in->from->request;
     const input_file *input = &in->from->input;
     const table_header *header = &in->header;
-    for (size_t i = 0; i < in->typed && (request->select.channels == NULL || request->rows); i++) {
+    for (size_t i = 0; i < in->typed && (request->select.channels == NULL || in->asked.rows); i++) {
         if (!is_written_again(in, i)) {
             input_leave_out(input, "%s", table_title(in, i).text);
             return true;
         }
     }
     const size_t header_lines = (size_t)(header->names != NULL) + (header->units != NULL);
-    const bool keeps_header = request->keeps_labels && !request->rows && !header->is_setting;
+    const bool keeps_header = request->keeps_labels && !in->asked.rows && !header->is_setting;
     if (in->start.first > (keeps_header ? header_lines : 0)) {
         input_leave_out(input, "the lines above its rows");
     }

@@ -49,8 +49,7 @@ bool warn_of_wrapped_signal(table *in) {
 
 bool refuse_months_in_columns(table *in) {
     char *const *names = in->header.names;
-    for (size_t i = 1; names != NULL && in->from->request->gaps != GAPS_KEEP && i < in->typed;
-         i++) {
+    for (size_t i = 1; names != NULL && in->asked.gaps != GAPS_KEEP && i < in->typed; i++) {
         if (in->from->request->select.channels == NULL &&
             word_is(WORD_FIRST_MONTH, span_of(names[i - 1])) &&
             word_is(WORD_SECOND_MONTH, span_of(names[i]))) {
@@ -169,8 +168,7 @@ static double code_among(const extremes *of) {
 
 /* Only where gaps are filled, and not to the end of a large table, as it takes time. */
 bool find_codes_for_gaps(table *in) {
-    const read_request *request = in->from->request;
-    if (request->gaps == GAPS_KEEP || request->rows || in->cells.rows < FEWEST_ROWS) {
+    if (in->asked.gaps == GAPS_KEEP || in->asked.rows || in->cells.rows < FEWEST_ROWS) {
         return true;
     }
     extremes *all = calloc(in->typed, sizeof *all);

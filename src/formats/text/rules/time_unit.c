@@ -108,8 +108,8 @@ bool settle_time_unit(table *in) {
     if (has_own_unit) {
         return true;
     }
-    if (request->time_unit != TIME_UNSTATED) {
-        const double per_second = 1 / time_unit_seconds(request->time_unit);
+    if (in->asked.time_unit != TIME_UNSTATED) {
+        const double per_second = 1 / time_unit_seconds(in->asked.time_unit);
         time->per_second = per_second > 1 ? round(per_second) : per_second;
         return true;
     }

@@ -75,7 +75,7 @@ bool measure_trends(table *in) {
         return report_no_memory(in->from->limits->report);
     }
     size_t count = 0;
-    for (size_t i = 0; i < in->typed && !in->from->request->rows; i++) {
+    for (size_t i = 0; i < in->typed && !in->asked.rows; i++) {
         column *own = &in->columns[i];
         own->trend = fresh_trend(i, is_of_interest(in, i));
         if (own->role == ROLE_SIGNAL || own->role == ROLE_TIME) {
