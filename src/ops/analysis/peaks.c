@@ -154,7 +154,7 @@ static bool write_peaks(const peaks_job *job, const destination *target) {
     const size_t first = job->options->each ? SIGNAL : FREQUENCY;
     const size_t end = job->options->period != TIME_UNSTATED ? COLUMNS : PERIOD;
     const table_spec spec = {end - first, job->row_count, column_names + first,
-                             job->options->each ? signals_names(job->info) : NULL};
+                             .words = job->options->each ? signals_names(job->info) : NULL};
     double *values = calloc(size_max(spec.rows, 1), spec.columns * sizeof *values);
     if (values == NULL) {
         return report_no_memory(job->limits->report);

@@ -138,7 +138,7 @@ static bool write_table(spectrum_table *found, const stream *info, const destina
             const char *made_up = signals == 1 ? quantity : numbered[column];
             names[column] = signals_names(info) != NULL ? signals_names(info)[column - 1] : made_up;
         }
-        well = table_open(&(table_spec){1 + signals, found->rows, names, NULL}, target, limits,
+        well = table_open(&(table_spec){1 + signals, found->rows, .names = names}, target, limits,
                           &found->file) &&
                table_add(found->file, found->values, found->rows) &&
                welch_run(average, add_column, found);
