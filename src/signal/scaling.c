@@ -4,7 +4,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/checked.h"
 #include "signal/kernels.h"
+#include "tensor/convert.h"
 
 int scaling_exponent(double peak, int least, int most, int target) {
     if (peak == 0 || !isfinite(peak)) {
@@ -54,7 +56,9 @@ static void multiply_all(double *values, size_t count, double factor) {
     }
 }
 
-double scaled_sums_admit(scaled_sums *sums, int exponent) {
+/* Raises the sums' exponent to that of some terms, if it is lower. Returns the factor that then
+ * brings the terms to the sums' exponent. */
+static double admit(scaled_sums *sums, int exponent) {
     if (exponent < sums->exponent) {
         return ldexp(1, exponent - sums->exponent);
     }
@@ -68,16 +72,35 @@ double scaled_sums_admit(scaled_sums *sums, int exponent) {
     return 1;
 }
 
-void scaled_sums_add(scaled_sums *sums, double *terms, int exponent) {
-    multiply_all(terms, sums->count, scaled_sums_admit(sums, exponent));
-    signal_kernels_for(FFTK_DOUBLE)
-        ->add_compensated(sums->values, sums->excess, terms, sums->count);
+static void take_terms(scaled_sums *sums, fftk_precision precision, const char *terms, int exponent,
+                       bool keeps_greatest) {
+    enum { PIECE = 512 };
+    const signal_kernels *kernels = signal_kernels_for(FFTK_DOUBLE);
+    const dtype type = dtype_working(precision, false);
+    const double factor = admit(sums, exponent);
+    double wide[PIECE];
+    for (size_t first = 0; first < sums->count; first += PIECE) {
+        const size_t count = size_min(PIECE, sums->count - first);
+        double *values = sums->values + first;
+        convert(dtype_working(FFTK_DOUBLE, false), wide, type, terms + first * dtype_size(type),
+                count, NULL);
+        multiply_all(wide, count, factor);
+        if (keeps_greatest) {
+            for (size_t i = 0; i < count; i++) {
+                values[i] = wide[i] > values[i] || isnan(wide[i]) ? wide[i] : values[i];
+            }
+        } else if (sums->excess != NULL) {
+            kernels->add_compensated(values, sums->excess + first, wide, count);
+        } else {
+            kernels->add(values, wide, count);
+        }
+    }
 }
 
-void scaled_sums_max(scaled_sums *sums, double *terms, int exponent) {
-    multiply_all(terms, sums->count, scaled_sums_admit(sums, exponent));
-    double *values = sums->values;
-    for (size_t i = 0; i < sums->count; i++) {
-        values[i] = terms[i] > values[i] || isnan(terms[i]) ? terms[i] : values[i];
-    }
+void scaled_sums_add(scaled_sums *sums, fftk_precision precision, const void *terms, int exponent) {
+    take_terms(sums, precision, terms, exponent, false);
+}
+
+void scaled_sums_max(scaled_sums *sums, fftk_precision precision, const void *terms, int exponent) {
+    take_terms(sums, precision, terms, exponent, true);
 }

@@ -45,13 +45,9 @@ typedef struct {
 /* Call this first. */
 void scaled_sums_clear(scaled_sums *sums);
 
-/* Raises the sums' exponent to that of some terms, if it is lower. Returns the factor that then
- * brings the terms to the sums' exponent. */
-double scaled_sums_admit(scaled_sums *sums, int exponent);
-
-/* Both may change the terms. The first compensates for rounding, so its error does not grow with
- * the number of terms. The second keeps the greatest, or a NaN. */
-void scaled_sums_add(scaled_sums *sums, double *terms, int exponent);
-void scaled_sums_max(scaled_sums *sums, double *terms, int exponent);
+/* The terms are reals of that precision. With an `excess`, the first makes good its rounding, so
+ * the error does not grow with the number of terms. The second keeps the greatest, or a NaN. */
+void scaled_sums_add(scaled_sums *sums, fftk_precision precision, const void *terms, int exponent);
+void scaled_sums_max(scaled_sums *sums, fftk_precision precision, const void *terms, int exponent);
 
 #endif

@@ -1,28 +1,80 @@
 #include "ops/analysis/band.h"
+
+#include <math.h>
+#include <string.h>
+
 #include "data/signals.h"
 
-bool band_find(const stream *info, const double *center, report *problems, band *found) {
-    const bool two_sided = info->layout.type.is_complex;
-    if (center != NULL && !two_sided) {
-        return report_fail(problems, "%s: --center-freq needs complex input, not %s", info->name,
-                           dtype_name(info->layout.type));
+typedef struct {
+    double fmin, fmax, center;
+} band_options;
+
+static const option_row rows[] = {
+    {VALUE("fmin", "HZ", VALUE_FREQUENCY, band_options, fmin, "the lowest frequency")},
+    {VALUE("fmax", "HZ", VALUE_FREQUENCY, band_options, fmax, "the highest frequency")},
+    {VALUE("center-freq", "HZ", VALUE_FREQUENCY, band_options, center,
+           "the frequency that complex input was tuned to")},
+};
+const option_set band_option_set =
+    OPTION_SET(rows, band_options, .fmin = -INFINITY, .fmax = INFINITY);
+
+bool call_band(const invocation *call, const stream *input, band *found) {
+    const band_options *options = options_of(call->values, &band_option_set);
+    const bool has_center = given(call, &options->center);
+    const bool two_sided = input->layout.type.is_complex;
+    const bool has_rate = signals_rate(input) != 0;
+    if (has_center && !two_sided) {
+        return stream_fail(input, "--center-freq needs complex input, not %s",
+                           dtype_name(input->layout.type));
     }
-    if (center != NULL && signals_rate(info) == 0) {
-        return report_fail(problems, "%s: --center-freq needs the sample rate; give --rate",
-                           info->name);
+    if (has_center && !has_rate) {
+        return stream_fail(input, "--center-freq needs the sample rate; give --rate");
     }
-    const double rate = signals_rate(info) != 0 ? signals_rate(info) : 1;
-    const double own = two_sided && signals_rate(info) != 0 ? signals_center(info) : 0;
-    const double middle = center != NULL ? *center : own;
-    *found = (band){two_sided, rate, middle, two_sided ? middle - rate / 2 : 0, middle + rate / 2};
+    axis_label bins = {.unit = "cycles/sample"};
+    if (has_rate &&
+        !axis_of_frequency(input->limits, &input->labels.axes[input->layout.rank - 1], 1, &bins)) {
+        return false;
+    }
+    const double rate = has_rate ? signals_rate(input) : 1;
+    const double center = has_center ? options->center : two_sided ? bins.start : 0;
+    *found = (band){.two_sided = two_sided,
+                    .has_rate = has_rate,
+                    .is_in_hertz = bins.unit != NULL && strcmp(bins.unit, "Hz") == 0,
+                    .unit = bins.unit,
+                    .rate = rate,
+                    .center = center,
+                    .low = two_sided ? center - rate / 2 : 0,
+                    .high = center + rate / 2,
+                    .fmin = options->fmin,
+                    .fmax = options->fmax};
     return true;
 }
 
-void band_warn_of_no_rate(const stream *info, report *problems) {
-    if (signals_rate(info) == 0) {
-        report_warn(problems,
+const char *band_unit_words(const band *range) {
+    return !range->has_rate      ? "cycles per sample; give --rate"
+           : range->unit != NULL ? range->unit
+                                 : "cycles per unit";
+}
+
+bool band_require_hertz(const band *range, const stream *input, const char *what) {
+    if (!range->has_rate) {
+        return stream_fail(input, "%s needs the sample rate; give --rate", what);
+    }
+    return range->is_in_hertz ||
+           stream_fail(input, "%s needs frequencies in Hz, not in %s; give --rate", what,
+                       band_unit_words(range));
+}
+
+axis_label band_label(const band *range, double start, double span, double per) {
+    return (axis_label){
+        .name = "frequency", .unit = range->unit, .start = start, .span = span, .per = per};
+}
+
+void band_warn_of_no_rate(const band *range, const stream *input) {
+    if (!range->has_rate) {
+        report_warn(input->limits->report,
                     "%s: there is no sample rate, so frequencies are in cycles per sample; give "
                     "--rate",
-                    info->name);
+                    input->name);
     }
 }

@@ -1,20 +1,34 @@
-/* The frequencies that an input can hold. */
+/* The frequencies that an input can hold, and the options that say which of them are wanted. */
 #ifndef OPS_ANALYSIS_BAND_H
 #define OPS_ANALYSIS_BAND_H
 
-#include "data/stream.h"
+#include "ops/op.h"
 
-/* In Hz, or for an input with no rate in cycles per sample, where `rate` is 1. */
+/* For an op's `shared` list: --fmin, --fmax and --center-freq. */
+extern const option_set band_option_set;
+
+/* In the inverse of the unit of the signals' axis. With no rate that is cycles per sample, and
+ * `rate` is 1. */
 typedef struct {
-    bool two_sided;
+    bool two_sided, has_rate, is_in_hertz;
+    const char *unit; /* or NULL */
     double rate, center;
     double low, high;
+    double fmin, fmax; /* infinite where none is given */
 } band;
 
-/* `center` is that of --center-freq, which overrides the input's own, or NULL. */
-bool band_find(const stream *info, const double *center, report *problems, band *found);
+bool call_band(const invocation *call, const stream *input, band *found);
 
-/* For a job that has reported frequencies. It says nothing if the input has a rate. */
-void band_warn_of_no_rate(const stream *info, report *problems);
+/* What follows a frequency at the end of a message. */
+const char *band_unit_words(const band *range);
+
+/* Refuses `what`, such as an option, unless the frequencies are in hertz. */
+bool band_require_hertz(const band *range, const stream *input, const char *what);
+
+/* An axis of frequencies that are `span` / `per` apart. */
+axis_label band_label(const band *range, double start, double span, double per);
+
+/* For a command that has reported frequencies. It says nothing if the input has a rate. */
+void band_warn_of_no_rate(const band *range, const stream *input);
 
 #endif

@@ -1,176 +1,227 @@
 #include "ops/analysis/spectrum.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
+#include "base/arena.h"
 #include "base/checked.h"
-#include "data/signals.h"
-#include "ops/old/deliver.h"
-#include "ops/old/table_write.h"
+#include "ops/analysis/welch.h"
+#include "ops/picture/captions.h"
+#include "ops/picture/picture_options.h"
+#include "ops/table.h"
 #include "signal/smoothing.h"
 
-enum { NAME_BYTES = 48 };
+enum { DEFAULT_SIZE = 8192, MOST_FRACTION = 96 };
 
-/* Indexed by the scale and by whether it is in decibels. */
-static const char *const quantities[][2] = {
-    [SPECTRUM_AMPLITUDE] = {"amplitude", "amplitude_db"},
-    [SPECTRUM_POWER] = {"power", "power_db"},
-    [SPECTRUM_DENSITY] = {"density", "density_db"},
-    [SPECTRUM_GAIN] = {"gain", "gain_db"},
+static const choice scales[] = {{"amplitude", SPECTRUM_AMPLITUDE},
+                                {"power", SPECTRUM_POWER},
+                                {"density", SPECTRUM_DENSITY},
+                                {"gain", SPECTRUM_GAIN},
+                                {0}};
+static const option_row option_rows[] = {
+    {CHOICE("scale", scales, spectrum_options, scale, "what a bin measures (default amplitude)")},
+    {FLAG("db", spectrum_options, db, "write decibels")},
+    {POSITIVE("smooth", "1/N", VALUE_FRACTION, spectrum_options, smooth,
+              "average over that part of an octave about each frequency"),
+     .most = MOST_FRACTION},
 };
 
-/* The bins in rising order, of which `rows` from `first` on are kept. */
 typedef struct {
-    size_t negative; /* how many lie below 0 */
-    size_t first, rows;
-    welch average;
     const spectrum_options *options;
-    table *file;      /* takes each column as it is made; without one, all are kept */
-    double *values;   /* (1 + signals, rows), or one column of them */
+    welch average;
+    bool warns_of_no_rate;
+    double *column;   /* (rows) of one signal */
     double *smoothed; /* (bins), and as many for scratch; or NULL */
-} spectrum_table;
+    sink *output;
+} spectra;
 
-static double rising_frequency(const spectrum_table *found, size_t place) {
-    return welch_frequency(&found->average, (double)place - (double)found->negative);
+static bool is_power(spectrum_scale scale) {
+    return scale == SPECTRUM_POWER || scale == SPECTRUM_DENSITY;
 }
 
-static double scaled(const spectrum_table *found, double power, int exponent, size_t bin) {
-    const spectrum_options *options = found->options;
-    const analyser_info *info = analyser_describe(found->average.engine);
+/* The power stands for 2^exponent times as much. */
+static double scaled(const spectra *job, double power, int exponent, size_t bin) {
+    const spectrum_scale scale = job->options->scale;
+    const analyser *engine = job->average.fold.engine;
+    const analyser_info *info = analyser_describe(engine);
     /* A smoothed bin at half the rate is made of those below it, and so is doubled as they are. */
-    const double sides =
-        found->smoothed != NULL && bin > 0 ? 2 : analyser_sides(found->average.engine, bin);
-    const bool is_power = options->scale == SPECTRUM_POWER || options->scale == SPECTRUM_DENSITY;
-    const double value = options->scale == SPECTRUM_GAIN ? sqrt(power)
-                         : options->scale == SPECTRUM_AMPLITUDE
-                             ? sides * sqrt(power) / fabs(info->window_sum)
-                         : options->scale == SPECTRUM_POWER
-                             ? sides * power / (info->window_sum * info->window_sum)
-                             : sides * power / (found->average.range.rate * info->window_energy);
-    exponent *= is_power ? 2 : 1;
-    return options->db     ? decibels(value, exponent, is_power ? 10 : 20)
-           : exponent == 0 ? value
-                           : ldexp(value, exponent);
+    const double sides = job->smoothed != NULL && bin > 0 ? 2 : analyser_sides(engine, bin);
+    const double value =
+        scale == SPECTRUM_GAIN        ? sqrt(power)
+        : scale == SPECTRUM_AMPLITUDE ? sides * sqrt(power) / fabs(info->window_sum)
+        : scale == SPECTRUM_POWER     ? sides * power / (info->window_sum * info->window_sum)
+                                  : sides * power / (job->average.range.rate * info->window_energy);
+    exponent /= is_power(scale) ? 1 : 2;
+    return job->options->db ? decibels(value, exponent, is_power(scale) ? 10 : 20)
+           : exponent == 0  ? value
+                            : ldexp(value, exponent);
 }
 
-static bool add_column(void *context, const welch_result *result) {
-    const spectrum_table *found = context;
-    const size_t bins = found->average.bins;
-    const double *power = result->power;
-    if (found->smoothed != NULL) {
-        smooth_by_octaves(found->smoothed, power, bins, found->options->smooth,
-                          found->smoothed + bins);
-        power = found->smoothed;
+static bool write_column(void *context, power_total *total) {
+    const spectra *job = context;
+    const size_t bins = total->sums->count;
+    const double *power = total->sums->values;
+    if (job->smoothed != NULL) {
+        smooth_by_octaves(job->smoothed, power, bins, job->options->smooth, job->smoothed + bins);
+        power = job->smoothed;
     }
-    double *column = found->values + (found->file != NULL ? 0 : (1 + result->signal) * found->rows);
-    for (size_t row = 0; row < found->rows; row++) {
-        const size_t place = found->first + row;
-        const size_t bin = place + (place < found->negative ? bins : 0) - found->negative;
-        column[row] = scaled(found, power[bin], result->exponent, bin);
+    for (size_t row = 0; row < job->average.rows; row++) {
+        const size_t bin = welch_bin(&job->average, row);
+        job->column[row] = scaled(job, power[bin], total->sums->exponent, bin);
     }
-    return found->file == NULL || table_add(found->file, column, found->rows);
+    return sink_write(job->output, job->column, job->average.rows);
 }
 
-static bool choose_rows(spectrum_table *found, report *problems) {
-    const welch *average = &found->average;
-    found->negative = average->range.two_sided ? average->size / 2 : 0;
-    for (size_t place = average->bins; place-- > 0;) {
-        if (welch_keeps(average, &found->options->average, rising_frequency(found, place))) {
-            found->first = place;
-            found->rows++;
-        }
-    }
-    return found->rows > 0 ||
-           report_fail(problems, "no bin lies between --fmin and --fmax: they are %g apart%s",
-                       average->range.rate / (double)average->size,
-                       found->options->scale == SPECTRUM_GAIN ? "" : "; raise --size");
+static bool pour_spectra(stream *self, sink *output) {
+    spectra *job = self->state;
+    job->output = output;
+    return welch_run(&job->average, write_column, job);
 }
 
-static bool plan(spectrum_table *found, stream *input) {
-    report *problems = input->limits->report;
-    welch_options options = found->options->average;
-    options.warns_of_impulses = found->options->scale != SPECTRUM_GAIN;
-    if (found->options->scale == SPECTRUM_GAIN) {
-        options.frames.size = SIZE_MAX;
-        options.frames.window = "rect";
+static bool finish_spectra(stream *self) {
+    const spectra *job = self->state;
+    if (job->warns_of_no_rate) {
+        band_warn_of_no_rate(&job->average.range, self);
     }
-    if (found->options->smooth != 0 && input->layout.type.is_complex) {
-        return report_fail(problems, "%s: --smooth needs a real signal, not %s", input->name,
-                           dtype_name(input->layout.type));
-    }
-    return welch_plan(&found->average, input, &options) && choose_rows(found, problems);
+    return true;
 }
 
-/* For `columns`, the first of which it fills with the frequencies. */
-static bool make_room(spectrum_table *found, size_t columns, size_t other_bytes,
-                      const resources *limits) {
-    const size_t bytes = size_mul(columns, found->rows * sizeof(double));
-    const size_t smoothing = found->options->smooth != 0 ? 2 * found->average.bins : 0;
-    if (!budget_require(limits, size_add(size_add(bytes, other_bytes), smoothing * sizeof(double)),
-                        "a %s of %zu spectra", columns > 1 ? "plot" : "table",
-                        found->average.signals)) {
+static void release_spectra(void *state) {
+    spectra *job = state;
+    welch_release(&job->average);
+    free(job->column);
+}
+
+static bool plan(spectra *job, const invocation *call, stream *input) {
+    welch *average = &job->average;
+    if (!welch_read_options(average, call, input)) {
         return false;
     }
-    found->values = malloc(bytes);
-    found->smoothed = smoothing > 0 ? malloc(smoothing * sizeof(double)) : NULL;
-    for (size_t row = 0; found->values != NULL && row < found->rows; row++) {
-        found->values[row] = rising_frequency(found, found->first + row);
-    }
-    return (found->values != NULL && (smoothing == 0 || found->smoothed != NULL)) ||
-           report_no_memory(limits->report);
-}
-
-/* Signals keep their own names. Others are named for the quantity, and numbered if several. */
-static bool write_table(spectrum_table *found, const stream *info, const destination *target,
-                        const resources *limits) {
-    const char *quantity = quantities[found->options->scale][found->options->db];
-    welch *average = &found->average;
-    const size_t signals = average->signals;
-    const size_t named = format_is_text(target->request.format) ? signals : 0;
-    const char **names = calloc(1 + named, sizeof *names);
-    char(*numbered)[NAME_BYTES] = calloc(1 + named, sizeof *numbered);
-    bool well = (names != NULL && numbered != NULL) || report_no_memory(limits->report);
-    if (well) {
-        names[0] = "frequency";
-        for (size_t column = 1; column <= named; column++) {
-            (void)snprintf(numbered[column], NAME_BYTES, "%s_%zu", quantity, column); /* it fits */
-            const char *made_up = signals == 1 ? quantity : numbered[column];
-            names[column] = signals_names(info) != NULL ? signals_names(info)[column - 1] : made_up;
+    if (job->options->scale == SPECTRUM_GAIN) {
+        if (!call_refuse(call,
+                         average->frames.size == SIZE_MAX ? "hop window average"
+                                                          : "size hop window average",
+                         "does not apply to --scale gain, which takes the whole signal as it is")) {
+            return false;
         }
-        well = table_open(&(table_spec){1 + signals, found->rows, .names = names}, target, limits,
-                          &found->file) &&
-               table_add(found->file, found->values, found->rows) &&
-               welch_run(average, add_column, found);
-        well = table_finish(found->file, well);
+        average->frames.size = SIZE_MAX;
+        average->frames.window = "rect";
     }
-    free(numbered);
-    free((void *)names);
+    if (job->options->smooth != 0 && input->layout.type.is_complex) {
+        return stream_fail(input, "--smooth needs a real signal, not %s",
+                           dtype_name(input->layout.type));
+    }
+    if (!welch_plan(average) || !welch_choose_rows(average)) {
+        return false;
+    }
+    const size_t smoothing = job->options->smooth != 0 ? 2 * average->fold.bins : 0;
+    const size_t bytes = (average->rows + smoothing) * sizeof(double);
+    if (!budget_require(&call->limits, bytes, "a table of %zu spectra", average->fold.signals)) {
+        return false;
+    }
+    job->column = malloc(bytes);
+    job->smoothed = job->column != NULL && smoothing > 0 ? job->column + average->rows : NULL;
+    return job->column != NULL || report_no_memory(call->limits.report);
+}
+
+stream *spectrum_of(invocation *call, stream *input, double wanted_bins) {
+    static const stream_methods methods = {
+        .pour = pour_spectra, .finish = finish_spectra, .release = release_spectra};
+    stream *self = stream_create(input->name, &call->limits);
+    spectra *job = self == NULL ? NULL : stream_wrap(self, &methods, sizeof *job);
+    if (job == NULL) {
+        return NULL;
+    }
+    job->options = call->options;
+    job->warns_of_no_rate = !format_is_picture(call->format);
+    job->average = (welch){.default_size = DEFAULT_SIZE,
+                           .wanted_bins = wanted_bins,
+                           .warns_of_impulses = job->options->scale != SPECTRUM_GAIN};
+    if (!stream_keep(self, input) || !plan(job, call, input)) {
+        return NULL;
+    }
+    self->layout = (layout){dtype_working(FFTK_DOUBLE, false),
+                            ORDER_C,
+                            2,
+                            {job->average.fold.signals, job->average.rows}};
+    self->labels.axes[1] = welch_row_label(&job->average);
+    self->access = ACCESS_POURED;
+    return self;
+}
+
+/* That of the spectrum of a signal in `unit`. It is empty for none, and NULL after a failure. */
+static const char *unit_of_spectrum(const invocation *call, const stream *result,
+                                    const char *unit) {
+    const spectrum_options *options = call->options;
+    const char *per = result->labels.axes[1].unit;
+    if (options->db || *unit == '\0' || !is_power(options->scale)) {
+        return options->db ? "dB" : options->scale == SPECTRUM_GAIN ? "" : unit;
+    }
+    const char *squared =
+        arena_text(&call->limits, caption_unit_is_compound(unit) ? "(%s)²" : "%s²", unit);
+    if (squared == NULL || options->scale == SPECTRUM_POWER) {
+        return squared;
+    }
+    return per == NULL
+               ? ""
+               : arena_text(&call->limits, caption_unit_is_compound(per) ? "%s/(%s)" : "%s/%s",
+                            squared, per);
+}
+
+static bool label_columns(const invocation *call, const stream *input, stream *result) {
+    const spectrum_options *options = call->options;
+    const size_t signals = result->layout.shape[0];
+    const char *quantity =
+        arena_text(&call->limits, "%s%s", scales[options->scale].name, options->db ? "_db" : "");
+    const char **units = (const char **)arena_allocate(&call->limits, signals, sizeof *units);
+    axis_label *columns = &result->labels.axes[0];
+    columns->names =
+        quantity == NULL || units == NULL ? NULL : table_names(input, NULL, 0, quantity);
+    bool well = columns->names != NULL;
+    for (size_t i = 0; well && i < signals; i++) {
+        units[i] = unit_of_spectrum(call, result, signals_unit(input, i));
+        well = units[i] != NULL;
+        columns->units = well && *units[i] != '\0' ? units : columns->units;
+    }
     return well;
 }
 
-bool spectrum_run(stream *input, const spectrum_options *options, const destination *target) {
-    const resources *limits = input->limits;
-    spectrum_table found = {.options = options};
-    const bool well = plan(&found, input) && make_room(&found, 1, 0, limits) &&
-                      write_table(&found, input, target, limits);
-    if (well) {
-        band_warn_of_no_rate(input, limits->report);
+/* An array has no place for names, and without them its memory does not grow with the signals. */
+static stream *open_table(invocation *call) {
+    if (call->input_count > 1) {
+        return call_failure(call, "several inputs go into one plot; write PNG, SVG or PDF, or give "
+                                  "--out-dir for a table of each");
     }
-    free(found.values);
-    free(found.smoothed);
-    welch_release(&found.average);
-    return well;
+    stream *input = call_check_picture_options(call) ? call_input(call, 0) : NULL;
+    stream *result = input == NULL ? NULL : spectrum_of(call, input, 0);
+    return result != NULL && (!format_is_text(call->format) || label_columns(call, input, result))
+               ? result
+               : NULL;
 }
 
-bool spectrum_hold(stream *input, const spectrum_options *options, size_t other_bytes,
-                   held_spectra *held) {
-    spectrum_table found = {.options = options};
-    const bool well = plan(&found, input) &&
-                      make_room(&found, 1 + found.average.signals, other_bytes, input->limits) &&
-                      welch_run(&found.average, add_column, &found);
-    *held = (held_spectra){found.average.signals, found.rows, found.values};
-    free(found.smoothed);
-    welch_release(&found.average);
-    return well;
-}
+const op spectrum_op = {
+    .name = "spectrum",
+    .summary = "average spectrum, as a table or a plot",
+    .description =
+        "Welch's average of hann-windowed frames of 8192 samples, or of the whole signal\n"
+        "if it is shorter, which overlap by half. A sine of amplitude A at a bin's\n"
+        "centre reads A. Writes the frequency, and then a column for each signal.\n"
+        "--scale gain is the frequency response of an impulse response. A plot takes\n"
+        "several inputs, and a longer transform where its band is narrow.",
+    .examples =
+        EXAMPLES("fftk spectrum scope.csv -n all -o spectrum.csv",
+                 "fftk spectrum music.wav --db --freq-scale log -o spectrum.png",
+                 "fftk spectrum speech.wav music.wav --db --smooth 1/6 -o both.svg",
+                 "fftk envelope speech.wav : spectrum --detrend mean --fmax 30 -o rhythm.png",
+                 "fftk spectrum capture.cu8 -r 2.4M --center-freq 100M --scale density -o psd.npy"),
+    .operands = {"INPUT"},
+    .takes_many = true,
+    .takes_signals = true,
+    .works_in_hertz = true,
+    .writes = WRITES_SPECTRUM,
+    .options = &(const option_set)OPTION_SET(option_rows, spectrum_options, 0),
+    .shared = SHARED(WELCH_OPTIONS(NULL, NULL),
+                     PICTURE_OPTIONS("freq-scale level-scale max range labels unit")),
+    .open = open_table,
+    .show = spectrum_plot,
+};

@@ -1,20 +1,19 @@
-#include "ops/analysis/spectrum_plot.h"
-
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/arena.h"
 #include "base/checked.h"
+#include "data/drain.h"
 #include "data/signals.h"
+#include "ops/analysis/band.h"
+#include "ops/analysis/spectrum.h"
+#include "ops/inputs.h"
 #include "ops/picture/captions.h"
+#include "ops/picture/picture_options.h"
+#include "picture/chart.h"
 
 enum {
     DEPTH_DB = 160,
     PIXELS_PER_BIN = 4, /* at most, where the size is ours to choose */
-    FEWEST_BINS = 8,    /* that make a curve */
-    LONGEST_ZOOM = 1 << 22,
-    ZOOM_BYTES = 96, /* about what a job holds for each sample of a frame */
 };
 
 static const struct {
@@ -27,153 +26,158 @@ static const struct {
     [SPECTRUM_GAIN] = {"Gain", MEASURE_AMPLITUDE},
 };
 
-struct plotted_input {
-    plotted_input *before;
-    held_spectra spectra;
-    caption_text quantity; /* the name of the y axis, for this input and those before it */
-    caption_text names[];
-};
+typedef struct {
+    const stream *input;
+    size_t signals, rows;
+    double *values; /* (1 + signals, rows), the frequencies first */
+} held_spectra;
 
-static bool check_input(const spectrum_plot *plot, const stream *info, report *problems) {
-    if (plot->frequency_scale == AXIS_MEL && signals_rate(info) == 0) {
-        return report_fail(problems, "%s: --freq-scale mel needs the sample rate; give --rate",
-                           info->name);
-    }
-    return plot->last == NULL || (signals_rate(info) != 0) == (plot->x_axis.unit == UNIT_HERTZ) ||
-           report_fail(problems, "%s: only some of the inputs have a sample rate; give --rate",
-                       info->name);
-}
+typedef struct {
+    invocation *call;
+    picture_request picture;
+    held_spectra *held; /* for each input */
+    size_t curves, held_bytes;
+    const char *unit; /* of the frequencies */
+} overlay;
 
-/* A narrow band gets a transform long enough to draw a curve in it. A signal of less than two such
- * frames is taken whole, since its end would otherwise be left out. If even that gives
- * too few bins, zeros draw the curve between them. */
-static bool zoom(const spectrum_plot *plot, stream *input, welch_options *options) {
-    const resources *limits = input->limits;
+static bool check_frequencies(overlay *plot, stream *input, bool is_first) {
     band range;
-    if (!band_find(input, options->has_center ? &options->center : NULL, limits->report, &range)) {
+    if (!call_band(plot->call, input, &range) ||
+        (call_picture_options(plot->call)->frequency_scale == AXIS_MEL &&
+         !band_require_hertz(&range, input, "--freq-scale mel"))) {
         return false;
     }
-    const double span = fmin(options->fmax, range.high) - fmax(options->fmin, range.low);
-    const double bins = (double)picture_panel_extent(&plot->picture, 1).width / PIXELS_PER_BIN;
-    const size_t longest = size_min(LONGEST_ZOOM, budget_bytes(limits) / ZOOM_BYTES);
-    size_t size = options->default_size;
-    while (span > 0 && span < range.high - range.low && 2 * size <= longest &&
-           span / range.rate * (double)size < bins) {
-        size *= 2;
-    }
-    size_t length = 0;
-    if (size > options->default_size) {
-        if (!signals_measure(input, 2 * size, &length)) {
-            return false;
-        }
-        options->default_size = length < 2 * size ? length : size;
-        const bool too_few = span / range.rate * (double)length < FEWEST_BINS;
-        options->padded_size = too_few && length < size ? size : 0;
-    }
+    plot->unit = is_first ? band_unit_words(&range) : plot->unit;
+    return strcmp(plot->unit, band_unit_words(&range)) == 0 ||
+           stream_fail(input, "only some of the inputs have a sample rate; give --rate");
+}
+
+static bool put_levels(void *context, const void *elements, size_t first, size_t count) {
+    const held_spectra *held = context;
+    memcpy(held->values + held->rows + first, elements, count * sizeof *held->values);
     return true;
 }
 
-static void name_curves(const spectrum_plot *plot, const stream *info, plotted_input *added) {
-    const char *slash = strrchr(info->name, '/');
-    const char *file = !plot->has_many_inputs ? "" : slash != NULL ? slash + 1 : info->name;
-    const size_t signals = added->spectra.signals;
-    for (size_t i = 0; i < signals; i++) {
-        caption_text own = {""};
-        if (signals_names(info) != NULL && (signals > 1 || !plot->has_many_inputs)) {
-            (void)snprintf(own.text, sizeof own.text, "%s", signals_names(info)[i]);
-        } else if (signals > 1 && info->layout.rank == 2) {
-            (void)snprintf(own.text, sizeof own.text, "Channel %zu", i + 1);
-        } else if (signals > 1) {
-            own = caption_index(&info->layout, info->layout.rank - 1, i);
-        }
-        (void)snprintf(added->names[i].text, sizeof own.text, "%.96s%s%.96s", file,
-                       file[0] != '\0' && own.text[0] != '\0' ? ": " : "", own.text);
+static bool hold_spectra(overlay *plot, size_t index) {
+    invocation *call = plot->call;
+    const read_request request = call_request(call, 0);
+    const double bins = (double)picture_panel_extent(&plot->picture, 1).width / PIXELS_PER_BIN;
+    stream *input = call_open(call, call->inputs[index], &request);
+    stream *spectra = input != NULL && check_frequencies(plot, input, index == 0)
+                          ? spectrum_of(call, input, bins)
+                          : NULL;
+    if (spectra == NULL) {
+        return false;
     }
+    const axis_label *frequencies = &spectra->labels.axes[1];
+    held_spectra *held = &plot->held[index];
+    *held = (held_spectra){input, spectra->layout.shape[0], spectra->layout.shape[1], NULL};
+    if (call_picture_options(call)->frequency_scale != AXIS_LINEAR && frequencies->start < 0) {
+        return stream_fail(input,
+                           "this --freq-scale cannot show negative frequencies; give --fmin 0");
+    }
+    if (held->signals == 0) {
+        return stream_fail(input, "the input is empty");
+    }
+    const size_t bytes = size_mul(1 + held->signals, held->rows * sizeof *held->values);
+    plot->held_bytes = size_add(plot->held_bytes, bytes);
+    plot->curves += held->signals;
+    held->values =
+        budget_require(&call->limits, plot->held_bytes, "a plot of %zu spectra", plot->curves)
+            ? arena_allocate(&call->limits, 1, bytes)
+            : NULL;
+    for (size_t row = 0; held->values != NULL && row < held->rows; row++) {
+        held->values[row] = axis_coordinate(frequencies, held->rows, row);
+    }
+    const bool well = held->values != NULL && stream_pour_through(spectra, put_levels, held) &&
+                      stream_finish(spectra);
+    stream_close(spectra);
+    return well;
+}
+
+/* Empty for none, and NULL after a failure. */
+static const char *name_curve(const invocation *call, const held_spectra *held, size_t signal) {
+    const stream *input = held->input;
+    const char *slash = strrchr(input->name, '/');
+    const char *file = call->input_count == 1 ? "" : slash != NULL ? slash + 1 : input->name;
+    const char *own = "";
+    caption_text place;
+    if (signals_names(input) != NULL && (held->signals > 1 || call->input_count == 1)) {
+        own = signals_names(input)[signal];
+    } else if (held->signals > 1 && input->layout.rank == 2) {
+        own = arena_text(&call->limits, "Channel %zu", signal + 1);
+    } else if (held->signals > 1) {
+        place = caption_index(&input->layout, input->layout.rank - 1, signal);
+        own = place.text;
+    }
+    return own == NULL ? NULL
+                       : arena_text(&call->limits, "%.96s%s%.96s", file,
+                                    *file != '\0' && *own != '\0' ? ": " : "", own);
+}
+
+static curve *list_curves(const overlay *plot) {
+    const invocation *call = plot->call;
+    curve *curves = arena_allocate(&call->limits, plot->curves, sizeof *curves);
+    curve *next = curves;
+    for (size_t i = 0; curves != NULL && i < call->input_count; i++) {
+        const held_spectra *held = &plot->held[i];
+        for (size_t signal = 0; signal < held->signals; signal++) {
+            const char *name = name_curve(call, held, signal);
+            if (name == NULL) {
+                return NULL;
+            }
+            *next++ = (curve){.name = *name != '\0' ? name : NULL,
+                              .points = held->rows,
+                              .x = held->values,
+                              .y = held->values + (1 + signal) * held->rows};
+        }
+    }
+    return curves;
 }
 
 /* The axis has a unit only if all inputs agree on it. A gain has none of the input's. */
-static void name_axes(spectrum_plot *plot, const stream *info, const spectrum_options *options) {
-    plotted_input *added = plot->last;
-    const char *name = quantities[options->scale].name;
-    const measure own = quantities[options->scale].kind;
-    const measure kind =
-        own == MEASURE_DENSITY && signals_rate(info) == 0 ? MEASURE_DENSITY_PER_CYCLE : own;
-    const char *unit =
-        options->scale == SPECTRUM_GAIN ? plot->unit : caption_unit(info, plot->unit);
-    added->quantity = caption_quantity(name, kind, unit, options->db);
-    if (added->before != NULL && strcmp(added->quantity.text, added->before->quantity.text) != 0) {
-        added->quantity = caption_quantity(name, kind, NULL, options->db);
+static caption_text name_levels(const overlay *plot) {
+    const invocation *call = plot->call;
+    const spectrum_options *options = call->options;
+    const stream *first = plot->held->input;
+    const char *asked = call_picture_options(call)->unit;
+    const char *unit = options->scale == SPECTRUM_GAIN ? asked : caption_unit(first, asked);
+    for (size_t i = 1; unit != NULL && i < call->input_count; i++) {
+        const char *other = caption_unit(plot->held[i].input, asked);
+        unit = other != NULL && strcmp(unit, other) == 0 ? unit : NULL;
     }
-    plot->x_axis = caption_frequency(info, plot->frequency_scale, 0, 0);
-    plot->y_axis = (axis){.name = added->quantity.text, .scale = plot->level_scale};
-    plot->levels.is_power = kind != MEASURE_AMPLITUDE;
-    plot->levels.depth = options->db || plot->level_scale == AXIS_LOG ? DEPTH_DB : 0;
+    const measure kind = quantities[options->scale].kind;
+    const bool is_per_cycle = kind == MEASURE_DENSITY && strcmp(plot->unit, "Hz") != 0;
+    return caption_quantity(quantities[options->scale].name,
+                            is_per_cycle ? MEASURE_DENSITY_PER_CYCLE : kind, unit, options->db);
 }
 
-static bool check_spectra(const spectrum_plot *plot, const stream *info,
-                          const held_spectra *spectra, report *problems) {
-    if (plot->frequency_scale != AXIS_LINEAR && spectra->values[0] < 0) {
-        return report_fail(problems,
-                           "%s: this --freq-scale cannot show negative frequencies; give --fmin 0",
-                           info->name);
+bool spectrum_plot(invocation *call) {
+    const spectrum_options *options = call->options;
+    const picture_options *looks = call_picture_options(call);
+    const bool is_log = looks->level_scale == AXIS_LOG;
+    if (options->db && is_log) {
+        return call_fail(call, "give either --db or --level-scale log");
     }
-    return spectra->signals > 0 || report_fail(problems, "%s: the input is empty", info->name);
-}
-
-bool spectrum_plot_add(spectrum_plot *plot, stream *input, const spectrum_options *options) {
-    report *problems = input->limits->report;
-    spectrum_options zoomed = *options;
-    const bool zooms = options->average.frames.size == 0 && options->scale != SPECTRUM_GAIN;
-    held_spectra spectra = {0};
-    plotted_input *added = NULL;
-    if (check_input(plot, input, problems) && (!zooms || zoom(plot, input, &zoomed.average)) &&
-        spectrum_hold(input, &zoomed, plot->held_bytes, &spectra) &&
-        check_spectra(plot, input, &spectra, problems)) {
-        added = malloc(size_add(sizeof *added, size_mul(spectra.signals, sizeof(caption_text))));
+    overlay plot = {
+        call,
+        call_picture(call, options->scale == SPECTRUM_GAIN ? "Frequency response" : "Spectrum"),
+        .held = arena_allocate(&call->limits, call->input_count, sizeof *plot.held)};
+    bool well = plot.held != NULL && call_check_picture_options(call);
+    for (size_t i = 0; well && i < call->input_count; i++) {
+        well = hold_spectra(&plot, i);
     }
-    if (added == NULL) {
-        free(spectra.values);
-        return report_no_memory(problems); /* unless a cause came before */
+    if (!well) {
+        return false;
     }
-    *added = (plotted_input){.before = plot->last, .spectra = spectra};
-    plot->last = added;
-    plot->curves += spectra.signals;
-    plot->held_bytes += (1 + spectra.signals) * spectra.rows * sizeof(double);
-    name_curves(plot, input, added);
-    name_axes(plot, input, options);
-    return true;
-}
-
-static bool draw(const spectrum_plot *plot, const resources *limits) {
-    curve *curves = calloc(plot->curves, sizeof *curves);
-    if (curves == NULL) {
-        return report_no_memory(limits->report);
-    }
-    curve *next = curves + plot->curves;
-    for (const plotted_input *input = plot->last; input != NULL; input = input->before) {
-        const held_spectra *spectra = &input->spectra;
-        for (size_t i = spectra->signals; i-- > 0;) {
-            *--next = (curve){.name = input->names[i].text[0] != '\0' ? input->names[i].text : NULL,
-                              .points = spectra->rows,
-                              .x = spectra->values,
-                              .y = spectra->values + (1 + i) * spectra->rows};
-        }
-    }
-    const chart_panel panel = {
-        .y_axis = plot->y_axis, .limits = plot->levels, .curves = curves, .count = plot->curves};
-    const chart content = {.x_axis = plot->x_axis, .panels = &panel, .count = 1};
-    const bool well = chart_write(&content, &plot->picture, limits);
-    free(curves);
-    return well;
-}
-
-bool spectrum_plot_finish(spectrum_plot *plot, bool well, const resources *limits) {
-    well = well && draw(plot, limits);
-    while (plot->last != NULL) {
-        plotted_input *input = plot->last;
-        plot->last = input->before;
-        free(input->spectra.values);
-        free(input);
-    }
-    return well;
+    const caption_text level_name = name_levels(&plot);
+    chart_panel panel = {.y_axis = {.name = level_name.text, .scale = looks->level_scale},
+                         .limits = call_value_limits(call),
+                         .curves = list_curves(&plot),
+                         .count = plot.curves};
+    panel.limits.is_power = quantities[options->scale].kind != MEASURE_AMPLITUDE;
+    panel.limits.depth = options->db || is_log ? DEPTH_DB : 0;
+    const chart content = {caption_frequency(plot.held->input, looks->frequency_scale, 0, 0),
+                           &panel, 1};
+    return panel.curves != NULL && chart_write(&content, &plot.picture, &call->limits);
 }

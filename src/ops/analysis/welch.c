@@ -1,13 +1,10 @@
 #include "ops/analysis/welch.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/checked.h"
-#include "data/signals.h"
 #include "ops/analysis/window_option.h"
 #include "signal/kernels.h"
-#include "tensor/convert.h"
 
 static const double LEAST_DECIBELS = -300;
 static const double MOST_UNUSED = 0.2; /* of the signal's length, with no warning */
@@ -17,277 +14,216 @@ enum {
     SHORTEST_JUDGED = 64, /* in a shorter frame, noise can look like an impulse */
     FRAME_POINTS = 256,   /* of an outline, for one frame: from this to twice as many */
     MOST_POINTS = 1 << 15,
+    FEWEST_BINS = 8, /* that make a curve */
+    LONGEST_ZOOM = 1 << 22,
+    ZOOM_BYTES = 96, /* about what is held for each sample of a frame */
 };
 
-/* Blocks are summed in the working precision, and their sums in order, in compensated double: the
- * error then grows neither with the hours nor with the threads. A block's result is its
- * (signals, bins) totals in double, and then a note for each signal. Its scratch is the analyser's
- * room, and then the totals of one signal as they are made. */
-typedef struct {
-    int exponent;
-    double first_energy;
-} block_note;
+static const choice averages[] = {{"mean", AVERAGE_MEAN}, {"max", AVERAGE_MAX}, {0}};
+static const choice detrends[] = {
+    {"none", DETREND_NONE}, {"mean", DETREND_MEAN}, {"linear", DETREND_LINEAR}, {0}};
+static const option_row rows[] = {
+    {CHOICE("average", averages, average_options, average,
+            "how frames are combined (default mean)")},
+    {CHOICE("detrend", detrends, average_options, detrend,
+            "what to subtract from each frame (default none)")},
+};
+const option_set average_option_set = OPTION_SET(rows, average_options, 0);
 
-static block_note *notes_of(const welch *average, const frame_block *frames) {
-    return (block_note *)((double *)frames->out + frames->signals * average->bins);
+bool welch_read_options(welch *average, const invocation *call, stream *input) {
+    const average_options *options = options_of(call->values, &average_option_set);
+    const band *range = &average->range;
+    average->fold.input = input;
+    average->fold.average = options->average;
+    average->fold.detrend = options->detrend;
+    if (!call_frame_options(call, input, signals_rate(input), &average->frames) ||
+        !call_band(call, input, &average->range)) {
+        return false;
+    }
+    if (range->fmin > range->fmax) {
+        return call_fail(call, "--fmin %.10g is above --fmax %.10g", range->fmin, range->fmax);
+    }
+    return (range->fmin <= range->high && range->fmax >= range->low) ||
+           stream_fail(input, "--fmin and --fmax leave nothing of %.10g to %.10g %s", range->low,
+                       range->high, band_unit_words(range));
 }
 
-static bool fold_block(void *context, const frame_block *frames) {
-    const welch *average = context;
-    const dtype working = {average->frames.type.part, false};
-    void *narrow = (char *)frames->scratch + analyser_describe(average->engine)->room_bytes;
-    for (size_t i = 0; i < frames->signals; i++) {
-        const size_t signal = frames->first_signal + i;
-        const frame_scale scale =
-            analyser_fold(average->engine, frames->scratch, frame_samples(frames, signal),
-                          frames->count, average->mode, narrow);
-        convert(dtype_working(FFTK_DOUBLE, false), (double *)frames->out + i * average->bins,
-                working, narrow, average->bins, NULL);
-        block_note *note = &notes_of(average, frames)[i];
-        *note = (block_note){2 * scale.exponent, 0};
-        if (average->warns_of_impulses && frames->first == 0) {
-            note->first_energy = analyser_plain_energy(average->engine, frames->scratch,
-                                                       frame_samples(frames, signal));
+/* A signal of less than two of the longer frames is taken whole, since its end would otherwise be
+ * left out. If even that gives too few bins, zeros bring it up to `padded_size`. */
+static bool zoom(welch *average, size_t *padded_size) {
+    const band *range = &average->range;
+    stream *input = average->fold.input;
+    const double span = fmin(range->fmax, range->high) - fmax(range->fmin, range->low);
+    const size_t longest = size_min(LONGEST_ZOOM, budget_bytes(input->limits) / ZOOM_BYTES);
+    size_t size = average->default_size;
+    while (span > 0 && span < range->high - range->low && 2 * size <= longest &&
+           span / range->rate * (double)size < average->wanted_bins) {
+        size *= 2;
+    }
+    size_t length = 0;
+    if (size > average->default_size) {
+        if (!signals_measure(input, 2 * size, &length)) {
+            return false;
         }
-        if (!scale.is_finite) {
-            frames_note_non_finite(frames, signal);
-        }
+        average->default_size = length < 2 * size ? length : size;
+        const bool too_few = span / range->rate * (double)length < FEWEST_BINS;
+        *padded_size = too_few && length < size ? size : 0;
     }
     return true;
 }
 
-double welch_mean_square(const welch *average, const double *power, size_t first) {
-    double total = 0;
-    if (first < average->bins) {
-        const size_t last = average->bins - 1;
-        const double sides = average->range.two_sided ? 1 : 2;
-        total = sides * signal_kernels_for(FFTK_DOUBLE)->sum(power + first, average->bins - first);
-        total -= first == 0 ? (sides - 1) * power[0] : 0;
-        total -= last > 0 ? (sides - analyser_sides(average->engine, last)) * power[last] : 0;
+static bool choose_frames(welch *average) {
+    const frame_options *options = &average->frames;
+    power_fold *fold = &average->fold;
+    const resources *limits = fold->input->limits;
+    size_t padded_size = 0;
+    if (!window_load(options->window, limits, &average->taper) ||
+        (options->size == 0 && !zoom(average, &padded_size))) {
+        return false;
     }
-    return total / (double)average->size / analyser_describe(average->engine)->window_energy;
+    const size_t wanted = options->size != 0           ? options->size
+                          : average->taper.length != 0 ? average->taper.length
+                                                       : average->default_size;
+    size_t length = 0;
+    if (!signals_measure(fold->input, wanted, &length)) {
+        return false;
+    }
+    if (length < options->size && wanted != SIZE_MAX) {
+        report_warn(limits->report, "%s: --size %zu is cut to the signal's %zu samples",
+                    fold->input->name, wanted, length);
+    }
+    /* A trend would be fitted to the zeros too, and a file of weights has its own length. */
+    const bool may_pad = fold->detrend == DETREND_NONE && average->taper.length == 0;
+    average->size = size_max(length, may_pad ? padded_size : 0);
+    average->padding = average->size - length;
+    fold->cut = (framing){.size = average->size,
+                          .hop = options->hop != 0 ? options->hop : size_ceil_div(average->size, 2),
+                          .before = average->padding / 2,
+                          .after = average->padding - average->padding / 2};
+    return window_fit(&average->taper, length, average->size, limits->report);
+}
+
+static outline choose_outline(const welch *average) {
+    const framing *cut = &average->fold.cut;
+    if (!average->keeps_outlines || average->range.two_sided || cut->hop > cut->size) {
+        return (outline){0};
+    }
+    const size_t step = size_max(cut->size / FRAME_POINTS, 1);
+    const size_t points = signals_length(&average->fold.input->layout) / step;
+    return (outline){.capacity = size_min(points / 2 + 1, MOST_POINTS / 2) * 2, .step = step};
 }
 
 /* A steady signal has the same energy in a frame, whether or not it is seen through the window. */
-static bool is_hidden(const welch *average, const welch_signal *signal) {
-    const double seen = welch_mean_square(average, signal->sums.values, 0) *
+static bool is_hidden(const welch *average, const power_total *total) {
+    const double seen = welch_mean_square(average, total->sums->values, 0) *
                         (double)(average->size - average->padding);
-    return isfinite(signal->first_energy) &&
-           ldexp(seen, signal->sums.exponent) < LEAST_SEEN * signal->first_energy;
+    return isfinite(total->first_energy) &&
+           ldexp(seen, total->sums->exponent) < LEAST_SEEN * total->first_energy;
 }
 
-static void clear_signal(const welch *average, welch_signal *signal) {
-    double *means = signal->shape.means;
-    scaled_sums_clear(&signal->sums);
-    signal->shape = average->empty_shape;
-    signal->shape.means = means;
-    signal->first_energy = 0;
-}
-
-/* Hands on the signals whose frames have all come. */
-static bool pass_on(welch *average) {
-    for (size_t i = 0; i < average->held_signals; i++) {
-        welch_signal *signal = &average->held[i];
-        scaled_sums *sums = &signal->sums;
-        average->hides_impulse |= average->warns_of_impulses && is_hidden(average, signal);
-        for (size_t bin = 0; average->mode == AVERAGE_MEAN && bin < average->bins; bin++) {
-            sums->values[bin] /= (double)average->frame_count;
-        }
-        const welch_result result = {average->first_signal + i, sums->values, sums->exponent / 2,
-                                     signal->shape.capacity > 0 ? &signal->shape : NULL};
-        if (!average->visit(average->context, &result)) {
-            return false;
-        }
-        clear_signal(average, signal);
-    }
-    average->frame_count = 0;
-    return true;
-}
-
-/* The start of a block overlaps the one before. */
-static void extend_outline(const welch *average, const frame_block *frames, size_t place) {
-    const frame_job *job = &average->frames;
-    const size_t known = frames->first == 0 ? 0 : job->cut.size - job->cut.hop;
-    const char *samples = frame_samples(frames, frames->first_signal + place);
-    outline_add(&average->held[place].shape, dtype_precision(job->type),
-                samples + known * dtype_size(job->type),
-                framing_span(&job->cut, frames->count) - known);
-}
-
-static bool add_block(void *context, const frame_block *frames) {
+static bool take_total(void *context, power_total *total) {
     welch *average = context;
-    if (frames->first == 0 && !pass_on(average)) {
-        return false;
+    average->hides_impulse |= average->fold.notes_first_energy && is_hidden(average, total);
+    for (size_t bin = 0; !average->is_cross && bin < total->sums->count; bin++) {
+        total->sums->values[bin] /= total->divisor;
     }
-    average->first_signal = frames->first_signal;
-    average->held_signals = frames->signals;
-    average->frame_count += frames->count;
-    for (size_t i = 0; i < frames->signals; i++) {
-        const block_note *note = &notes_of(average, frames)[i];
-        (average->mode == AVERAGE_MEAN ? scaled_sums_add : scaled_sums_max)(
-            &average->held[i].sums, (double *)frames->out + i * average->bins, note->exponent);
-        average->held[i].first_energy += note->first_energy;
-        if (average->empty_shape.capacity > 0) {
-            extend_outline(average, frames, i);
-        }
-    }
-    return true;
+    return average->visit(average->context, total);
 }
 
-static bool choose_axis(welch *average, const stream *info, const welch_options *options,
-                        report *problems) {
-    const band *range = &average->range;
-    if (!band_find(info, options->has_center ? &options->center : NULL, problems,
-                   &average->range)) {
+bool welch_plan(welch *average) {
+    power_fold *fold = &average->fold;
+    if (!choose_frames(average)) {
         return false;
     }
-    if (options->fmin > options->fmax) {
-        return report_fail(problems, "--fmin %.10g is above --fmax %.10g", options->fmin,
-                           options->fmax);
-    }
-    return (options->fmin <= range->high && options->fmax >= range->low) ||
-           report_fail(problems, "%s: --fmin and --fmax leave nothing of %.10g to %.10g %s",
-                       info->name, range->low, range->high,
-                       signals_rate(info) != 0 ? "Hz" : "cycles per sample; give --rate");
-}
-
-static bool choose_frames(welch *average, stream *input, const welch_options *options) {
-    const resources *limits = input->limits;
-    if (!window_load(options->frames.window, limits, &average->taper)) {
-        return false;
-    }
-    const size_t fallback =
-        average->taper.length != 0 ? average->taper.length : options->default_size;
-    const size_t wanted = options->frames.size != 0 ? options->frames.size : fallback;
-    if (!signals_measure(input, wanted, &average->size)) {
-        return false;
-    }
-    if (average->size < options->frames.size && wanted != SIZE_MAX) {
-        report_warn(limits->report, "%s: --size %zu is cut to the signal's %zu samples",
-                    input->name, wanted, average->size);
-    }
-    const size_t length = average->size;
-    /* A trend would be fitted to the zeros too, and a file of weights has its own length. */
-    if (options->detrend == DETREND_NONE && average->taper.length == 0) {
-        average->size = size_max(length, options->padded_size);
-    }
-    average->padding = average->size - length;
-    const size_t hop =
-        options->frames.hop != 0 ? options->frames.hop : size_ceil_div(average->size, 2);
-    average->frames = (frame_job){.input = input,
-                                  .type = frame_options_type(&options->frames, input),
-                                  .cut = framing_padded(average->size, hop, PAD_NONE),
-                                  .compute = fold_block,
-                                  .gather = add_block,
-                                  .context = average};
-    average->frames.cut.before = average->padding / 2;
-    average->frames.cut.after = average->padding - average->padding / 2;
-    const analyser_spec spec = {average->frames.type, average->size, hop, &average->taper,
-                                options->detrend};
-    return window_fit(&average->taper, length, average->size, limits->report) &&
-           analyser_create(&spec, limits, &average->engine);
-}
-
-static void choose_outline(welch *average, const welch_options *options) {
-    const framing *cut = &average->frames.cut;
-    if (options->keeps_outlines && !average->range.two_sided && cut->hop <= cut->size) {
-        const size_t step = size_max(cut->size / FRAME_POINTS, 1);
-        const size_t points = signals_length(&average->frames.input->layout) / step;
-        average->empty_shape =
-            (outline){.capacity = size_min(points / 2 + 1, MOST_POINTS / 2) * 2, .step = step};
-    }
-}
-
-static bool hold_signals(welch *average) {
-    const size_t count = average->frames.block_signals;
-    const size_t each = 2 * average->bins + average->empty_shape.capacity;
-    average->held = calloc(count + 1, sizeof *average->held);
-    average->totals = calloc(count + 1, each * sizeof(double));
-    if (average->held == NULL || average->totals == NULL) {
-        return report_no_memory(average->frames.input->limits->report);
-    }
-    for (size_t i = 0; i < count; i++) {
-        double *values = average->totals + i * each;
-        average->held[i].sums = (scaled_sums){average->bins, values, values + average->bins, 0};
-        average->held[i].shape.means = values + 2 * average->bins;
-        clear_signal(average, &average->held[i]);
-    }
-    return true;
-}
-
-bool welch_plan(welch *average, stream *input, const welch_options *options) {
-    report *problems = input->limits->report;
-    if (!choose_axis(average, input, options, problems) ||
-        !choose_frames(average, input, options)) {
-        return false;
-    }
-    const analyser_info *info = analyser_describe(average->engine);
-    if (info->window_sum == 0) {
-        return report_fail(problems, "the weights of --window %s sum to 0", options->frames.window);
-    }
-    frame_job *job = &average->frames;
-    const size_t totals_bytes = info->bins * sizeof(double);
-    average->bins = info->bins;
-    average->mode = options->average;
-    average->warns_of_impulses =
-        options->warns_of_impulses && average->size - average->padding >= SHORTEST_JUDGED;
-    choose_outline(average, options);
-    job->out.fixed = totals_bytes + sizeof(block_note);
-    job->scratch.fixed = info->room_bytes + totals_bytes;
-    job->signal_bytes = sizeof(welch_signal) + 2 * totals_bytes + /* the sums, and their excess */
-                        average->empty_shape.capacity * sizeof(double);
-    job->held_bytes = info->held_bytes;
-    if (!frames_plan(job)) {
-        return false;
-    }
-    average->signals = job->signals;
-    return hold_signals(average);
+    fold->type = frame_options_type(&average->frames, fold->input);
+    fold->taper = &average->taper;
+    fold->shape = choose_outline(average);
+    fold->notes_first_energy =
+        average->warns_of_impulses && average->size - average->padding >= SHORTEST_JUDGED;
+    fold->is_cross = average->is_cross;
+    fold->visit = take_total;
+    fold->context = average;
+    return power_fold_plan(fold) &&
+           (analyser_describe(fold->engine)->window_sum != 0 ||
+            report_fail(fold->input->limits->report, "the weights of --window %s sum to 0",
+                        average->frames.window));
 }
 
 static void warn_of_unseen(const welch *average) {
-    const framing *cut = &average->frames.cut;
-    const stream *info = average->frames.input;
-    report *problems = average->frames.input->limits->report;
-    const size_t length = signals_length(&info->layout);
+    const framing *cut = &average->fold.cut;
+    const stream *input = average->fold.input;
+    const size_t length = signals_length(&input->layout);
     const size_t unused = length + average->padding - framing_span(cut, framing_count(cut, length));
     if (average->hides_impulse) {
-        report_warn(problems,
+        report_warn(input->limits->report,
                     "%s: the window hides most of the energy, which lies at the signal's edge; for "
                     "an impulse response, give --scale gain",
-                    info->name);
-    } else if (average->signals > 0 && (double)unused > MOST_UNUSED * (double)length) {
-        report_warn(problems,
+                    input->name);
+    } else if (average->fold.signals > 0 && (double)unused > MOST_UNUSED * (double)length) {
+        report_warn(input->limits->report,
                     "%s: the last %zu of %zu samples fill no frame and are left out; give -n all "
                     "to use them",
-                    info->name, unused, length);
+                    input->name, unused, length);
     }
 }
 
-bool welch_run(welch *average, welch_visitor *visit, void *context) {
+bool welch_run(welch *average, bool (*visit)(void *context, power_total *total), void *context) {
     average->visit = visit;
     average->context = context;
-    if (!frames_run(&average->frames) || !pass_on(average)) {
+    if (!power_fold_run(&average->fold)) {
         return false;
     }
-    warn_of_unseen(average);
+    if (!average->is_cross) {
+        warn_of_unseen(average);
+    }
     return true;
 }
 
 void welch_release(welch *average) {
-    free(average->held);
-    free(average->totals);
-    frames_release(&average->frames);
-    analyser_destroy(average->engine);
+    power_fold_release(&average->fold);
     window_release(&average->taper);
+}
+
+bool welch_choose_rows(welch *average) {
+    const ptrdiff_t lowest = average->range.two_sided ? -(ptrdiff_t)(average->size / 2) : 0;
+    for (ptrdiff_t bin = lowest + (ptrdiff_t)average->fold.bins; bin-- > lowest;) {
+        if (welch_keeps(average, welch_frequency(average, (double)bin))) {
+            average->first_bin = bin;
+            average->rows++;
+        }
+    }
+    return average->rows > 0 ||
+           report_fail(average->fold.input->limits->report,
+                       "no bin lies between --fmin and --fmax: they are %g apart%s",
+                       average->range.rate / (double)average->size,
+                       average->frames.size == SIZE_MAX ? "" : "; raise --size");
+}
+
+axis_label welch_row_label(const welch *average) {
+    return band_label(&average->range, welch_frequency(average, (double)average->first_bin),
+                      average->range.rate, (double)average->size);
+}
+
+double welch_mean_square(const welch *average, const double *power, size_t first) {
+    const power_fold *fold = &average->fold;
+    double total = 0;
+    if (first < fold->bins) {
+        const size_t last = fold->bins - 1;
+        const double sides = average->range.two_sided ? 1 : 2;
+        total = sides * signal_kernels_for(FFTK_DOUBLE)->sum(power + first, fold->bins - first);
+        total -= first == 0 ? (sides - 1) * power[0] : 0;
+        total -= last > 0 ? (sides - analyser_sides(fold->engine, last)) * power[last] : 0;
+    }
+    return total / (double)average->size / analyser_describe(fold->engine)->window_energy;
 }
 
 double welch_frequency(const welch *average, double bin) {
     return average->range.center + bin * average->range.rate / (double)average->size;
 }
 
-bool welch_keeps(const welch *average, const welch_options *options, double frequency) {
+bool welch_keeps(const welch *average, double frequency) {
     const double slack = 1e-6 * average->range.rate / (double)average->size;
-    return frequency >= options->fmin - slack && frequency <= options->fmax + slack;
+    return frequency >= average->range.fmin - slack && frequency <= average->range.fmax + slack;
 }
 
 double decibels(double value, int exponent, double per_decade) {

@@ -15,10 +15,9 @@ typedef struct {
     band range;
     weighting curve;
     size_t size; /* of the frames */
-    fftk_precision precision;
 } levels_request;
 
-/* For a measured source: see data/signals.h. `levels` are (signals, count), and start as 0. */
+/* For a measured input of a working type: see data/signals.h. `levels` are (signals, count). */
 bool levels_measure(stream *input, const levels_request *request, double *levels);
 
 #endif

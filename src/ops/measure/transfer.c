@@ -1,52 +1,31 @@
-#include "ops/measure/transfer.h"
-
 #include <math.h>
-#include <stdlib.h>
 
-#include "ops/measure/transfer_sums.h"
-#include "ops/old/deliver.h"
-#include "ops/old/table_write.h"
+#include "base/arena.h"
+#include "ops/analysis/welch.h"
+#include "ops/measure/pair.h"
 #include "ops/picture/captions.h"
+#include "ops/picture/picture_options.h"
+#include "ops/table.h"
 #include "picture/bode.h"
 
 enum { FREQUENCY, GAIN, PHASE, COHERENCE, COLUMNS };
-enum { FEW_FRAMES = 4 };
+enum { DEFAULT_SIZE = 8192, FEW_FRAMES = 4 };
 
 static const double LEAST_EXPLAINED = 0.5;
 
-/* The bins in rising order, of which `rows` from `first` on are kept. */
 typedef struct {
+    pair both;
+    stream *input; /* the two together */
     welch average;
-    transfer_sums found;
-    ptrdiff_t first;
-    size_t rows;
     double *values;             /* (COLUMNS, rows) */
     double response, explained; /* the power of Y, and what of it comes from X */
 } response_table;
 
-static bool choose_rows(response_table *result, const welch_options *options, report *problems) {
-    const welch *average = &result->average;
-    const ptrdiff_t lowest = average->range.two_sided ? -(ptrdiff_t)(average->size / 2) : 0;
-    for (ptrdiff_t bin = lowest + (ptrdiff_t)average->bins; bin-- > lowest;) {
-        if (welch_keeps(average, options, welch_frequency(average, (double)bin))) {
-            result->first = bin;
-            result->rows++;
-        }
-    }
-    if (result->rows == 0) {
-        return report_fail(problems,
-                           "no bin lies between --fmin and --fmax: they are %g apart; raise --size",
-                           average->range.rate / (double)average->size);
-    }
-    result->values = calloc(result->rows, COLUMNS * sizeof(double));
-    return result->values != NULL || report_no_memory(problems);
-}
-
 /* A bin in which either signal has nothing gets the least gain, and no phase or coherence. */
-static void fill_row(response_table *result, size_t row) {
-    const scaled_sums *sums = result->found.sums;
-    const ptrdiff_t place = result->first + (ptrdiff_t)row;
-    const size_t bin = (size_t)(place < 0 ? place + (ptrdiff_t)result->average.bins : place);
+static void fill_row(response_table *result, const scaled_sums *sums, size_t row) {
+    const size_t rows = result->average.rows;
+    const ptrdiff_t place = result->average.first_bin + (ptrdiff_t)row;
+    const size_t bin = welch_bin(&result->average, row);
     const double xx = sums[CROSS_XX].values[bin];
     const double yy = sums[CROSS_YY].values[bin];
     const double re = sums[CROSS_RE].values[bin];
@@ -57,29 +36,29 @@ static void fill_row(response_table *result, size_t row) {
     const double coherence = ldexp(cross > 0 ? gain * (cross / yy) : 0,
                                    exponent + sums[CROSS_RE].exponent - sums[CROSS_YY].exponent);
     double *cell = result->values + row;
-    cell[FREQUENCY * result->rows] = welch_frequency(&result->average, (double)place);
-    cell[GAIN * result->rows] = cross > 0 ? 20 * scaling_log10(gain, exponent) : decibels(0, 0, 20);
-    cell[PHASE * result->rows] = cross > 0 ? atan2(im, re) * (180 / M_PI) : 0;
-    cell[COHERENCE * result->rows] = fmin(coherence, 1);
+    cell[FREQUENCY * rows] = welch_frequency(&result->average, (double)place);
+    cell[GAIN * rows] = cross > 0 ? 20 * scaling_log10(gain, exponent) : decibels(0, 0, 20);
+    cell[PHASE * rows] = cross > 0 ? atan2(im, re) * (180 / M_PI) : 0;
+    cell[COHERENCE * rows] = fmin(coherence, 1);
     if (place < -1 || place > 1) { /* any two offsets are coherent */
         result->response += yy;
         result->explained += yy * coherence;
     }
 }
 
-static bool require_sound(const response_table *result, const pair *both, size_t operand) {
-    const scaled_sums *power = &result->found.sums[operand == 0 ? CROSS_XX : CROSS_YY];
+static bool require_sound(const response_table *result, const scaled_sums *power, size_t operand) {
     for (size_t bin = 0; bin < power->count; bin++) {
         if (power->values[bin] > 0) {
             return true;
         }
     }
-    return report_fail(both->inputs[0]->limits->report, "%s: the %s is silent",
-                       pair_name(both, operand), operand == 0 ? "stimulus" : "response");
+    return report_fail(result->input->limits->report, "%s: the %s is silent",
+                       pair_name(&result->both, operand), operand == 0 ? "stimulus" : "response");
 }
 
-static void warn_of_doubts(const response_table *result, const char *name, report *problems) {
-    const size_t frames = result->found.frames;
+static void warn_of_doubts(const response_table *result, size_t frames) {
+    report *problems = result->input->limits->report;
+    const char *name = pair_name(&result->both, 1);
     if (frames < FEW_FRAMES) {
         report_warn(problems, "%s: with only %zu %s the coherence reads too high; lower --size",
                     name, frames, frames == 1 ? "frame" : "frames");
@@ -92,52 +71,90 @@ static void warn_of_doubts(const response_table *result, const char *name, repor
     }
 }
 
-static bool draw(const response_table *result, const stream *input,
-                 const transfer_options *options) {
-    const resources *limits = input->limits;
-    if (options->frequency_scale != AXIS_LINEAR && result->values[0] < 0) {
-        return report_fail(limits->report,
-                           "%s: negative frequencies need --freq-scale linear, or --fmin 0",
-                           input->name);
-    }
-    const bode_plot plot = {caption_frequency(input, options->frequency_scale, 0, 0),
-                            options->gains, result->rows, result->values};
-    return bode_write(&plot, options->plot, limits);
-}
-
-static bool measure_response(response_table *result, const pair *both, stream *input,
-                             const welch_options *options) {
-    report *problems = input->limits->report;
-    if (!welch_plan(&result->average, input, options) ||
-        !pair_check_count(both, result->average.signals) ||
-        !choose_rows(result, options, problems) ||
-        !transfer_sums_gather(&result->average, input, &result->found) ||
-        !require_sound(result, both, 0) || !require_sound(result, both, 1)) {
+static bool fill_rows(void *context, power_total *total) {
+    response_table *result = context;
+    const size_t rows = result->average.rows;
+    if (!require_sound(result, &total->sums[CROSS_XX], 0) ||
+        !require_sound(result, &total->sums[CROSS_YY], 1)) {
         return false;
     }
-    for (size_t row = 0; row < result->rows; row++) {
-        fill_row(result, row);
+    result->values = arena_allocate(result->input->limits, rows, sizeof(double[COLUMNS]));
+    if (result->values == NULL) {
+        return false;
     }
-    warn_of_doubts(result, pair_name(both, 1), problems);
+    for (size_t row = 0; row < rows; row++) {
+        fill_row(result, total->sums, row);
+    }
+    warn_of_doubts(result, total->frames);
     return true;
 }
 
-bool transfer_run(const pair *both, const transfer_options *options, const destination *target) {
-    static const char *const names[] = {"frequency", "gain_db", "phase_deg", "coherence"};
-    stream *joined = NULL;
-    if (both->inputs[1] != NULL && !pair_join(both, &joined)) {
+static bool measure_response(invocation *call, response_table *result) {
+    *result = (response_table){.average = {.default_size = DEFAULT_SIZE, .is_cross = true}};
+    welch *average = &result->average;
+    if (!call_check_picture_options(call) || !pair_open(call, false, &result->both)) {
         return false;
     }
-    stream *input = joined != NULL ? joined : both->inputs[0];
-    response_table result = {0};
-    bool well = measure_response(&result, both, input, &options->average);
-    const table_spec spec = {.columns = COLUMNS, .rows = result.rows, .names = names};
-    well =
-        well && (options->plot != NULL ? draw(&result, input, options)
-                                       : table_write(&spec, result.values, target, input->limits));
-    free(result.values);
-    free(result.found.memory);
-    welch_release(&result.average);
-    stream_close(joined);
+    result->input = pair_join(&result->both);
+    const bool well = result->input != NULL && welch_read_options(average, call, result->input) &&
+                      welch_plan(average) &&
+                      pair_check_count(&result->both, average->fold.signals) &&
+                      welch_choose_rows(average) && welch_run(average, fill_rows, result);
+    welch_release(average);
     return well;
 }
+
+static stream *open_response(invocation *call) {
+    static const char *const names[] = {"gain_db", "phase_deg", "coherence"};
+    static const char *const units[] = {"dB", "deg", NULL};
+    response_table result;
+    if (!measure_response(call, &result)) {
+        return NULL;
+    }
+    const size_t rows = result.average.rows;
+    const table_spec spec = {
+        .columns = COLUMNS - GAIN, .rows = rows, .names = names, .units = units};
+    stream *table = table_of(result.input, &spec, result.values + GAIN * rows);
+    if (table != NULL) {
+        table->labels.axes[1] = welch_row_label(&result.average);
+    }
+    return table;
+}
+
+static bool show_response(invocation *call) {
+    const axis_scale *asked = &call_picture_options(call)->frequency_scale;
+    response_table result;
+    if (!measure_response(call, &result)) {
+        return false;
+    }
+    const axis_scale usual = result.average.range.two_sided ? AXIS_LINEAR : AXIS_LOG;
+    const axis_scale scale = given(call, asked) ? *asked : usual;
+    if (scale != AXIS_LINEAR && result.values[0] < 0) {
+        return stream_fail(result.input,
+                           "negative frequencies need --freq-scale linear, or --fmin 0");
+    }
+    const bode_plot plot = {caption_frequency(result.input, scale, 0, 0), call_value_limits(call),
+                            result.average.rows, result.values};
+    const picture_request picture = call_picture(call, "Transfer function");
+    return bode_write(&plot, &picture, &call->limits);
+}
+
+const op transfer_op = {
+    .name = "transfer",
+    .summary = "gain, phase and coherence from a stimulus to a response",
+    .description = "The response from the stimulus X to Y, averaged over hann-windowed frames of\n"
+                   "8192 samples that overlap by half. A coherence well below 1 marks a frequency\n"
+                   "at which the result is in doubt. As a picture it is a Bode plot. One input\n"
+                   "stands for both, with the stimulus first.",
+    .examples = EXAMPLES("fftk convolve speech.wav room.wav : transfer speech.wav - -o bode.png",
+                         "fftk transfer scope.csv --column 3,2 -n 256 -o response.csv"),
+    .operands = {"X", "Y"},
+    .takes_one_too = true,
+    .takes_signals = true,
+    .selects_all = true,
+    .works_in_hertz = true,
+    .writes = WRITES_SPECTRUM,
+    .shared = SHARED(WELCH_OPTIONS(NULL, "detrend"), PICTURE_OPTIONS("max range freq-scale")),
+    .open = open_response,
+    .show = show_response,
+};

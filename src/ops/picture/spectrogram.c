@@ -1,138 +1,269 @@
 #include "ops/picture/spectrogram.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
+#include "base/arena.h"
 #include "base/checked.h"
-#include "data/signals.h"
+#include "data/store.h"
+#include "data/views/view.h"
+#include "formats/catalog.h"
+#include "ops/analysis/welch.h"
 #include "ops/analysis/window_option.h"
-#include "ops/old/deliver.h"
-#include "ops/picture/spectrogram_axes.h"
-#include "ops/picture/spectrogram_frames.h"
-#include "ops/picture/spectrogram_levels.h"
+#include "ops/picture/captions.h"
+#include "ops/picture/picture_options.h"
 #include "picture/heat_map.h"
-#include "tensor/convert.h"
 
 typedef struct {
-    const spectrogram_request *request;
-    const resources *limits;
-    const stream *info;
-    stream *input;
-    size_t signals, length;
-    window taper;
-    row_grid grid;
-    panel_size panel;
-    double *levels;
-} spectrogram;
+    double top, range; /* of the colour scale, in dB */
+    bool is_live;
+} spectrogram_options;
 
-/* Unlike a picture's, these panels do not stand on one another, so there may be any number. */
-static bool allocate_pixels(spectrogram *job) {
-    const size_t pixel_bytes = size_mul(job->signals, sizeof *job->levels);
-    if (!picture_check_size(job->panel.width, job->panel.height, pixel_bytes, job->limits)) {
+static const option_row rows[] = {
+    {VALUE("max", "DB", VALUE_NUMBER, spectrogram_options, top,
+           "the level at the top of the scale (default 0)")},
+    {POSITIVE("range", "DB", VALUE_NUMBER, spectrogram_options, range,
+              "how far the scale reaches below that (default 120)")},
+    {FLAG("live", spectrogram_options, is_live,
+          "draw a waterfall on the terminal, as the samples arrive")},
+};
+
+/* Three decades, or for sound as far as the ear goes. */
+static double lowest_on_log_axis(double highest) {
+    return highest >= 2e3 && highest <= 1e5 ? 20 : highest / 1000;
+}
+
+static bool choose_frequencies(const invocation *call, const stream *input, row_grid *grid) {
+    const axis_scale scale = call_picture_options(call)->frequency_scale;
+    const band *whole = &grid->whole;
+    if (!call_band(call, input, &grid->whole)) {
         return false;
     }
-    job->levels = calloc(job->panel.width * job->panel.height, pixel_bytes);
-    return job->levels != NULL || report_no_memory(job->limits->report);
-}
-
-static bool allocate_levels(spectrogram *job) {
-    const picture_request *picture = &job->request->picture;
-    job->signals = signals_count(&job->info->layout);
-    if (job->signals == 0) {
-        return report_fail(job->limits->report, "%s: the input is empty", job->info->name);
+    const double to = isfinite(whole->fmax) ? whole->fmax : whole->high;
+    const double from = isfinite(whole->fmin) ? whole->fmin
+                        : scale == AXIS_LOG && whole->low == 0
+                            ? lowest_on_log_axis(fmin(to, whole->high))
+                            : whole->low;
+    if (from >= whole->high || to <= whole->low) {
+        return stream_fail(input, "%s %.10g leaves nothing of its band, %.10g to %.10g %s",
+                           to <= whole->low ? "--fmax" : "--fmin", to <= whole->low ? to : from,
+                           whole->low, whole->high, band_unit_words(whole));
     }
-    job->panel = picture_panel_size(picture, job->signals);
-    job->grid.rows = job->panel.height;
-    return format_is_picture(job->request->pixels.format)
-               ? heat_map_allocate(picture, job->signals, job->limits, &job->levels)
-               : allocate_pixels(job);
-}
-
-static bool measure_levels(spectrogram *job) {
-    const dtype type = dtype_working(job->request->precision, job->info->layout.type.is_complex);
-    level_spec spec = {job->input,         type,
-                       &job->taper,        .average = job->request->average,
-                       .grid = &job->grid, .columns = job->panel.width};
-    return spectrogram_choose_frames(job->request, &job->grid, job->length, job->panel.width,
-                                     &job->taper, &spec.cut, job->limits->report) &&
-           spectrogram_levels(&spec, job->levels);
-}
-
-static bool write_rows(const spectrogram *job, dtype type, sink *output) {
-    const size_t width = job->panel.width;
-    void *row = calloc(width, dtype_size(type));
-    bool ok = row != NULL || report_no_memory(job->limits->report);
-    for (size_t i = 0; ok && i < job->signals * job->panel.height; i++) {
-        convert(type, row, dtype_working(FFTK_DOUBLE, false), job->levels + i * width, width, NULL);
-        ok = sink_write(output, row, width);
+    if (from >= to) {
+        return call_fail(call, "--fmin %.10g is not below --fmax %.10g", from, to);
     }
-    free(row);
-    return ok;
+    if (scale == AXIS_LOG && from <= 0) {
+        return call_fail(call, "--freq-scale log cannot start at %g; give an --fmin above 0", from);
+    }
+    grid->frequency = caption_frequency(input, scale, from, to);
+    return scale != AXIS_MEL ||
+           (band_require_hertz(whole, input, "--freq-scale mel") &&
+            (from >= 0 ||
+             call_fail(call, "--freq-scale mel cannot start at %g; give --fmin 0 or more", from)));
 }
 
-static bool write_pixels(const spectrogram *job) {
-    const spectrogram_request *request = job->request;
-    layout pixels = job->info->layout;
+static void release_window(void *job) {
+    window_release(&((spectrogram *)job)->taper);
+}
+
+/* Waits for so many `samples` of a pipe. */
+static spectrogram *prepare(invocation *call, size_t samples) {
+    const average_options *averaging = options_of(call->values, &average_option_set);
+    spectrogram *job = arena_allocate(&call->limits, 1, sizeof *job);
+    stream *input = job == NULL ? NULL : call_input(call, 0);
+    if (input == NULL) {
+        return NULL;
+    }
+    *job = (spectrogram){.input = input, .average = averaging->average};
+    const bool well =
+        call_frame_options(call, input, signals_rate(input), &job->frames) &&
+        choose_frequencies(call, input, &job->grid) &&
+        arena_defer(&call->limits, release_window, job) &&
+        window_load(job->frames.window, &call->limits, &job->taper) &&
+        signals_measure(input, samples, &samples) &&
+        (signals_count(&input->layout) > 0 || stream_fail(input, "the input is empty"));
+    return well ? job : NULL;
+}
+
+/* A pixel has the coordinates of its middle. */
+static bool label_pixels(const spectrogram *job, panel_size panel) {
+    stream *input = job->input;
+    const axis *along = &job->grid.frequency;
+    const size_t rank = input->layout.rank;
+    axis_label frequency =
+        band_label(&job->grid.whole, axis_value(along, 0.5 / (double)panel.height),
+                   along->to - along->from, (double)panel.height);
+    if (along->scale != AXIS_LINEAR) {
+        double *values = arena_allocate(input->limits, panel.height, sizeof *values);
+        if (values == NULL) {
+            return false;
+        }
+        for (size_t row = 0; row < panel.height; row++) {
+            values[row] = axis_value(along, ((double)row + 0.5) / (double)panel.height);
+        }
+        frequency = band_label(&job->grid.whole, 0, 0, 0);
+        frequency.values = values;
+    }
+    axis_label *time = signals_axis(input);
+    if (job->grid.whole.has_rate) {
+        time->span *= (double)signals_length(&input->layout);
+        time->per *= (double)panel.width;
+        time->start += time->span / time->per / 2;
+        time->center = 0;
+        time->record = NULL;
+    } else {
+        *time = (axis_label){0};
+    }
+    labels_set_unit(&input->labels, rank, "dB");
+    labels_insert_axis(&input->labels, rank, rank - 1, frequency);
+    return true;
+}
+
+/* Unlike a picture's, these panels do not stand on one another, so there may be any number. */
+static stream *open_pixels(invocation *call) {
+    if (((const spectrogram_options *)call->options)->is_live) {
+        return call_failure(call, "--live draws in text; %s",
+                            call->is_last ? "give --to terminal to keep that in a file"
+                                          : "it must be in the last link of a chain");
+    }
+    spectrogram *job =
+        call_refuse(call, "dpi labels unit", "does not apply to the pixels; write PNG, SVG or PDF")
+            ? prepare(call, SIZE_MAX)
+            : NULL;
+    if (job == NULL) {
+        return NULL;
+    }
+    stream *input = job->input;
+    layout pixels = input->layout;
     if (pixels.rank == MAX_RANK) {
-        return report_fail(job->limits->report, "%s: the pixels would have a rank above %d",
-                           job->info->name, MAX_RANK);
+        return call_failure(call, "%s: the pixels would have a rank above %d", input->name,
+                            MAX_RANK);
     }
-    pixels.type = dtype_working(request->precision, false);
+    const picture_request picture = call_picture(call, NULL);
+    const panel_size panel = picture_panel_size(&picture, signals_count(&pixels));
+    const size_t pixel_bytes = size_mul(signals_count(&pixels), sizeof(double));
+    if (!picture_check_size(panel.width, panel.height, pixel_bytes, &call->limits)) {
+        return NULL;
+    }
+    pixels.type = dtype_working(FFTK_DOUBLE, false);
     pixels.order = ORDER_C;
-    pixels.shape[pixels.rank - 1] = job->panel.height;
-    pixels.shape[pixels.rank++] = job->panel.width;
-    sink *output = NULL;
-    return old_sink_open(&(destination){.path = request->picture.path, .request = request->pixels},
-                         &pixels, job->limits, &output) &&
-           sink_finish(output, write_rows(job, pixels.type, output));
+    pixels.shape[pixels.rank - 1] = job->grid.rows = panel.height;
+    pixels.shape[pixels.rank++] = panel.width;
+    double *levels = calloc(panel.width * panel.height, pixel_bytes);
+    if ((levels == NULL && !report_no_memory(call->limits.report)) ||
+        !spectrogram_levels(job, panel.width, levels) || !label_pixels(job, panel)) {
+        free(levels);
+        return NULL;
+    }
+    return stream_show_memory(input, levels, &pixels) &&
+                   stream_convert(input, dtype_working(job->frames.precision, false))
+               ? input
+               : NULL;
 }
 
-/* It does not name the file, since a pipe must give the same bytes. */
-static void describe(const spectrogram *job, char *title, size_t capacity) {
+/* Samples that have a unit have no full scale. */
+static axis level_axis(const invocation *call, const stream *input, caption_text *name) {
+    const spectrogram_options *options = call->options;
+    const char *unit = caption_unit(input, call_picture_options(call)->unit);
+    *name =
+        caption_quantity("Level", MEASURE_AMPLITUDE, unit != NULL ? unit : "dBFS", unit != NULL);
+    axis levels = {.name = name->text, .from = options->top - options->range, .to = options->top};
+    axis_ensure_span(&levels);
+    return levels;
+}
+
+/* The title does not name the file, since a pipe must give the same bytes. */
+static bool draw_levels(const invocation *call, const spectrogram *job, const double *levels) {
     static const char *const windows[] = {
         [WINDOW_HANN] = "Hann ",         [WINDOW_HAMMING] = "Hamming ",
         [WINDOW_BLACKMAN] = "Blackman ", [WINDOW_BLACKMANHARRIS] = "Blackman–Harris ",
         [WINDOW_FLATTOP] = "flat-top ",  [WINDOW_RECT] = "rectangular ",
         [WINDOW_KAISER] = "Kaiser ",     [WINDOW_GIVEN] = ""};
-    (void)snprintf(title, capacity, "Spectrogram (%zu-sample %swindow)", job->taper.length,
-                   windows[job->taper.kind]);
-}
-
-static bool draw(const spectrogram *job) {
-    const spectrogram_request *request = job->request;
-    const stream *info = job->info;
-    const size_t panels = job->signals;
-    const char **numbers = caption_numbers(&info->layout, info->layout.rank - 1, panels);
-    const caption_text caption = spectrogram_level_caption(info, request);
+    const stream *input = job->input;
+    const size_t panels = signals_count(&input->layout);
+    const char *title = arena_text(&call->limits, "Spectrogram (%zu-sample %swindow)",
+                                   job->taper.length, windows[job->taper.kind]);
+    const char **numbers = caption_numbers(&input->layout, input->layout.rank - 1, panels);
+    caption_text level_name;
     const heat_map map = {
-        .x_axis = caption_time(info, 0, (double)job->length, "Time (samples)"),
+        .x_axis = caption_time(input, 0, (double)signals_length(&input->layout), "Time (samples)"),
         .y_axis = job->grid.frequency,
-        .level_axis = spectrogram_level_axis(request, &caption),
+        .level_axis = level_axis(call, input, &level_name),
         .panels = panels,
-        .names = signals_names(info) != NULL ? signals_names(info)
-                 : panels > 1                ? numbers
-                                             : NULL,
-        .levels = job->levels,
+        .names = signals_names(input) != NULL ? signals_names(input)
+                 : panels > 1                 ? numbers
+                                              : NULL,
+        .levels = levels,
         .bottom_row_first = true,
     };
-    char title[80];
-    describe(job, title, sizeof title);
-    picture_request picture = request->picture;
-    picture.title = picture.title != NULL ? picture.title : title;
-    const bool ok = numbers != NULL ? heat_map_write(&map, &picture, job->limits)
-                                    : report_no_memory(job->limits->report);
+    const picture_request picture = call_picture(call, title);
+    const bool well = title != NULL && (numbers != NULL || report_no_memory(call->limits.report)) &&
+                      heat_map_write(&map, &picture, &call->limits);
     free((void *)numbers);
-    return ok;
+    return well;
 }
 
-bool spectrogram_run(stream *input, const spectrogram_request *request, const resources *limits) {
-    spectrogram job = {.request = request, .limits = limits, .info = input, .input = input};
-    const bool ok = spectrogram_frequencies(job.info, request, limits->report, &job.grid) &&
-                    window_load(request->window, limits, &job.taper) &&
-                    signals_measure(input, SIZE_MAX, &job.length) && allocate_levels(&job) &&
-                    measure_levels(&job) &&
-                    (format_is_picture(request->pixels.format) ? draw(&job) : write_pixels(&job));
-    window_release(&job.taper);
-    free(job.levels);
-    return ok;
+/* One thread keeps up with a radio, and no other can draw while a signal restores the screen. */
+static bool show_live(invocation *call) {
+    if (call->names_format && call->format->medium != MEDIUM_TERMINAL) {
+        return call_fail(call, "--live draws in text; give --to terminal to keep that in a file");
+    }
+    call->format = format_from_name("terminal");
+    call->limits.threads = 1;
+    call->limits.report->progress = NULL;
+    spectrogram *job = call_refuse(call, "height dpi labels out-dir", "does not apply to --live")
+                           ? prepare(call, 1)
+                           : NULL;
+    caption_text level_name;
+    return job != NULL && spectrogram_live(job, call, level_axis(call, job->input, &level_name));
 }
+
+static bool show(invocation *call) {
+    if (!call_refuse(call, "dtype order",
+                     "does not apply to a picture; add --to npy for the pixels")) {
+        return false;
+    }
+    if (((const spectrogram_options *)call->options)->is_live) {
+        return show_live(call);
+    }
+    spectrogram *job = prepare(call, SIZE_MAX);
+    if (job == NULL) {
+        return false;
+    }
+    const picture_request picture = call_picture(call, NULL);
+    const size_t panels = signals_count(&job->input->layout);
+    const panel_size panel = picture_panel_size(&picture, panels);
+    job->grid.rows = panel.height;
+    double *levels = NULL;
+    const bool well = heat_map_allocate(&picture, panels, &call->limits, &levels) &&
+                      spectrogram_levels(job, panel.width, levels) &&
+                      draw_levels(call, job, levels);
+    free(levels);
+    return well;
+}
+
+const op spectrogram_op = {
+    .name = "spectrogram",
+    .summary = "draw level against time and frequency",
+    .description =
+        "One panel a channel, in dB relative to a full-scale sine. The size and hop suit\n"
+        "the picture unless they are given. A pixel takes the mean power of its frames\n"
+        "and the greatest of its bins. Writes PNG, SVG or PDF, and draws in colour on a\n"
+        "terminal. As .npy, or to the next link of a chain, it gives the pixels in dB.\n"
+        "--live draws ten lines of text for each second of a pipe, as it arrives.",
+    .examples = EXAMPLES("fftk spectrogram speech.wav -o speech.png",
+                         "fftk spectrogram music.wav --freq-scale log --title Duet -o music.pdf",
+                         "fftk spectrogram capture.cu8 -r 2.4M --center-freq 100M -o radio.svg",
+                         "fftk spectrogram speech.wav --width 224 --height 224 -o pixels.npy",
+                         "fftk spectrogram --live --freq-scale log <music.wav"),
+    .operands = {"INPUT"},
+    .takes_signals = true,
+    .works_in_hertz = true,
+    .writes = WRITES_PIXELS,
+    .options = &(const option_set)OPTION_SET(rows, spectrogram_options, .range = 120),
+    .shared =
+        SHARED({&frame_option_set, "size hop window win-length"}, {&average_option_set, "average"},
+               {&band_option_set, NULL}, PICTURE_OPTIONS("freq-scale colormap labels unit"),
+               PRECISION_OPTION, RESAMPLE_OPTION),
+    .open = open_pixels,
+    .show = show,
+};

@@ -1,29 +1,31 @@
-/* Level against time and frequency, as a picture or as its pixels. */
+/* What the files of the spectrogram share. */
 #ifndef OPS_PICTURE_SPECTROGRAM_H
 #define OPS_PICTURE_SPECTROGRAM_H
 
-#include "data/sink.h"
-#include "data/stream.h"
-#include "picture/axis.h"
-#include "picture/request.h"
-#include "signal/analyser.h"
+#include "ops/analysis/frame_options.h"
+#include "ops/analysis/power_fold.h"
+#include "ops/picture/spectrogram_rows.h"
 
 typedef struct {
-    fftk_precision precision;
-    size_t size, window_length, hop; /* 0: what suits the picture */
-    const char *window;              /* as typed, or NULL */
+    stream *input;        /* measured: see data/signals.h */
+    frame_options frames; /* a length of 0 is what suits the picture */
     average_mode average;
+    window taper;
+    row_grid grid;
+} spectrogram;
 
-    axis_scale scale;
-    bool has_fmin, has_fmax, has_center;
-    double fmin, fmax, center;
-    double top, range; /* of the colour scale, in dB */
-    const char *unit;  /* of the samples; NULL for the input's own */
+/* Describes a fold whose frames suit `length` samples in `columns` columns, and sets the window's
+ * length. Frame k is centred on sample k·hop. */
+bool spectrogram_choose_frames(spectrogram *job, size_t length, size_t columns, power_fold *fold);
 
-    picture_request picture; /* with no title, one that tells how it was made */
-    sink_request pixels;     /* is used instead where the format is no picture's */
-} spectrogram_request;
+/* Makes sums of |X|², times `factor`, the power relative to a full-scale sine. */
+void spectrogram_scale(const power_fold *fold, double *power, double factor);
 
-bool spectrogram_run(stream *input, const spectrogram_request *request, const resources *limits);
+/* Fills (signals, rows, columns) in dB, with the lowest frequency first. The columns divide the
+ * samples evenly, so the input must know its length. */
+bool spectrogram_levels(spectrogram *job, size_t columns, double *levels);
+
+/* Draws in text as the samples arrive. */
+bool spectrogram_live(spectrogram *job, const invocation *call, axis level_axis);
 
 #endif

@@ -1,11 +1,11 @@
-#include "ops/picture/spectrogram_frames.h"
-
+/* The window length, transform size and hop that suit a picture. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/checked.h"
 #include "base/memory.h"
 #include "ops/analysis/window_option.h"
+#include "ops/picture/spectrogram.h"
 
 enum {
     SHORTEST_WINDOW = 16,
@@ -89,32 +89,38 @@ static size_t trim_size(const row_grid *grid, size_t size, size_t window_length,
     return size;
 }
 
-bool spectrogram_choose_frames(const spectrogram_request *request, const row_grid *grid,
-                               size_t length, size_t columns, window *taper, framing *cut,
-                               report *problems) {
-    const size_t span = request->window_length != 0 ? request->window_length
-                        : request->size != 0        ? request->size
-                        : taper->length != 0        ? taper->length
-                                                    : choose_window_length(grid, length, columns);
+bool spectrogram_choose_frames(spectrogram *job, size_t length, size_t columns, power_fold *fold) {
+    const frame_options *asked = &job->frames;
+    const row_grid *grid = &job->grid;
+    window *taper = &job->taper;
+    report *problems = job->input->limits->report;
+    const size_t span = asked->win_length != 0 ? asked->win_length
+                        : asked->size != 0     ? asked->size
+                        : taper->length != 0   ? taper->length
+                                               : choose_window_length(grid, length, columns);
     size_t covering = 0;
-    if (!window_fit(taper, span, request->size != 0 ? request->size : span, problems) ||
+    if (!window_fit(taper, span, asked->size != 0 ? asked->size : span, problems) ||
         !find_covering_hop(taper, span, &covering, problems)) {
         return false;
     }
-    if (request->hop > span) {
+    if (asked->hop > span) {
         report_warn(problems,
                     "--hop %zu is more than the window's %zu samples, so some are skipped",
-                    request->hop, span);
+                    asked->hop, span);
     }
-    const size_t hop =
-        request->hop != 0 ? request->hop : choose_hop(covering, span, length, columns);
+    const size_t hop = asked->hop != 0 ? asked->hop : choose_hop(covering, span, length, columns);
     const size_t frames = length / hop + 1;
-    const size_t size = request->size == 0  ? choose_size(grid, span, frames)
-                        : request->hop == 0 ? trim_size(grid, request->size, span, frames)
-                                            : request->size;
-    *cut = framing_padded(size, hop, PAD_ZERO);
-    if (request->hop == 0) {
-        cut->after += (hop + size % 2) / 2; /* the last samples get a frame near them too */
+    const size_t size = asked->size == 0  ? choose_size(grid, span, frames)
+                        : asked->hop == 0 ? trim_size(grid, asked->size, span, frames)
+                                          : asked->size;
+    *fold = (power_fold){.input = job->input,
+                         .type = frame_options_type(asked, job->input),
+                         .cut = framing_padded(size, hop, PAD_ZERO),
+                         .taper = taper,
+                         .average = job->average,
+                         .needs_all_signals = true};
+    if (asked->hop == 0) {
+        fold->cut.after += (hop + size % 2) / 2; /* the last samples get a frame near them too */
     }
     return true;
 }

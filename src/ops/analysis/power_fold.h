@@ -1,0 +1,81 @@
+/* The one sum over the power of frames: of whole signals, or of each stretch of them.
+ *
+ * A run is those frames of a block that lie in one stretch. Runs are summed on all threads in the
+ * working precision, and their sums in order in double. So the error grows neither with the hours
+ * nor with the threads, and the memory neither with the hours nor with the signals. */
+#ifndef OPS_ANALYSIS_POWER_FOLD_H
+#define OPS_ANALYSIS_POWER_FOLD_H
+
+#include "data/run/frames.h"
+#include "signal/analyser.h"
+#include "signal/measure/measure_kernels.h"
+#include "signal/outline.h"
+
+/* What the frames of one stretch of one signal came to. The visitor may change its arrays. */
+typedef struct {
+    size_t signal;        /* in C order */
+    size_t first, frames; /* of the stretch */
+    /* The first is |X|² for each bin in FFT order, or what `condense` made of that. Only a cross
+     * spectrum has the others. Divided by `divisor`, they are the average. */
+    scaled_sums sums[CROSS_SUMS];
+    double divisor;
+    double first_energy; /* of the signal's first frame with no window, if the fold notes it */
+    outline shape;       /* of the samples in the frames, if it has a capacity */
+} power_total;
+
+/* The power of one run. It and the offset stand for 2^exponent times as much. */
+typedef struct {
+    const double *power;
+    double offset; /* the power that was taken out of bin 0: see `levels_ends` */
+    int exponent;
+} run_power;
+
+/* Starts zeroed, must not move once it is planned, and is released whatever became of it. */
+typedef struct {
+    /* The caller sets these. */
+    stream *input; /* measured: see data/signals.h */
+    dtype type;    /* of the samples: a working type */
+    framing cut;
+    const window *taper;
+    detrend_mode detrend;
+    average_mode average;
+    outline shape;           /* the capacity and step of each total's; frames must overlap */
+    bool notes_first_energy; /* see power_total */
+    bool is_cross;           /* one total, of the first two signals together */
+    bool needs_all_signals;  /* a stretch of every signal is visited before the next stretch */
+    bool is_live; /* a stretch is visited when it has arrived, with the same bits as from a file */
+
+    /* An offset would make a step where the padding begins, and a step is in every bin. With this,
+     * a frame that reaches into the padding has it taken out, and told to `condense`. */
+    bool levels_ends;
+
+    /* Or NULL, for whole signals. The frame after the last of the stretch that holds `frame`. */
+    size_t (*stretch_end)(const void *context, size_t frame);
+    /* Or NULL. Turns a run's bins into `width` values that add up. Many threads call it at once. */
+    void (*condense)(const void *context, const run_power *run, double *values);
+    size_t width;
+    /* One call at a time. A signal's stretches come in order, and so do whole signals. */
+    bool (*visit)(void *context, power_total *total);
+    void *context;
+    size_t held_bytes; /* what the caller holds meanwhile */
+
+    /* power_fold_plan sets these. */
+    analyser *engine;
+    size_t bins, signals;
+
+    /* The rest is private. */
+    frame_job job;
+    dtype run_type;
+    size_t parts; /* the sums in a total */
+    double *weights;
+    power_total *totals; /* of the signals of the block in hand */
+    size_t total_count;
+    double *memory; /* their arrays */
+} power_fold;
+
+/* Refuses frames that are beyond the budget. */
+bool power_fold_plan(power_fold *fold);
+bool power_fold_run(power_fold *fold);
+void power_fold_release(power_fold *fold);
+
+#endif
