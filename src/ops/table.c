@@ -24,9 +24,25 @@ static bool label_rows(const resources *limits, const table_spec *spec, const do
             words[row] = spec->words[(size_t)keys[row] - 1];
         }
     }
-    *rows =
-        (axis_label){.name = spec->names[0], .unit = spec->unit, .values = values, .names = words};
+    *rows = (axis_label){.name = spec->names[0],
+                         .unit = spec->units != NULL ? spec->units[0] : NULL,
+                         .values = values,
+                         .names = words};
     return true;
+}
+
+static bool label_columns(const resources *limits, const table_spec *spec, size_t first,
+                          axis_label *columns) {
+    columns->names = spec->names + first;
+    if (spec->units == NULL) {
+        return true;
+    }
+    const char **units = (const char **)arena_allocate(limits, spec->columns, sizeof *units);
+    for (size_t i = first; units != NULL && i < spec->columns; i++) {
+        units[i - first] = spec->units[i] != NULL ? spec->units[i] : "";
+    }
+    columns->units = units;
+    return units != NULL;
 }
 
 stream *table_of(const stream *input, const table_spec *spec, const double *values) {
@@ -35,10 +51,10 @@ stream *table_of(const stream *input, const table_spec *spec, const double *valu
     const layout tensor = {{SCALAR_FLOAT64, false}, ORDER_C, 2, {spec->columns - keys, spec->rows}};
     const size_t bytes = layout_bytes(&tensor);
     stream *table = stream_create(input->name, limits);
-    if (table == NULL || (keys > 0 && !label_rows(limits, spec, values, &table->labels.axes[1]))) {
+    if (table == NULL || !label_columns(limits, spec, keys, &table->labels.axes[0]) ||
+        (keys > 0 && !label_rows(limits, spec, values, &table->labels.axes[1]))) {
         return NULL;
     }
-    table->labels.axes[0].names = spec->names + keys;
     void *cells = malloc(size_max(bytes, 1));
     if (cells == NULL) {
         (void)report_no_memory(limits->report);

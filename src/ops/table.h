@@ -15,11 +15,10 @@
 typedef struct {
     size_t columns, rows;     /* the first column too */
     const char *const *names; /* of them all; they last as long as the job */
+    const char *const *units; /* or NULL. Of them all, with NULL for none */
 
-    /* Whether the first column says what each row is of, and so is an axis. It is then in `unit`,
-     * unless that is NULL. */
+    /* Whether the first column says what each row is of, and so is an axis. */
     bool has_key;
-    const char *unit;
 
     /* Or NULL. The key counts from 1, as --channel does, and k is shown as words[k − 1]. */
     const char *const *words;

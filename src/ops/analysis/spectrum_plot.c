@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "base/arena.h"
+#include "base/budget.h"
 #include "base/checked.h"
 #include "data/drain.h"
 #include "data/signals.h"

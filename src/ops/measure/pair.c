@@ -165,7 +165,7 @@ static bool require_one_signal(stream *input) {
                         input->name, signals_count(&input->layout)));
 }
 
-bool pair_join(const pair *both, stream **joined) {
+static bool join_two(const pair *both, stream **joined) {
     static const old_methods of_files = {.fetch = fetch_files, .release = release_joint};
     static const old_methods of_streams = {.fetch = fetch_streams, .release = release_joint};
     const resources *limits = both->inputs[0]->limits;
@@ -191,4 +191,9 @@ bool pair_join(const pair *both, stream **joined) {
                  both->rate);
     *joined = NULL;
     return source_wrap(joined, &info, seeks, seeks ? &of_files : &of_streams, self, limits);
+}
+
+stream *pair_join(const pair *both) {
+    stream *joined = both->inputs[0];
+    return both->inputs[1] == NULL || join_two(both, &joined) ? joined : NULL;
 }

@@ -31,6 +31,6 @@ bool pair_check_count(const pair *both, size_t signals);
 
 /* Two inputs of one signal each, as a source of two signals that ends with the shorter. Close it
  * before them. */
-bool pair_join(const pair *both, stream **joined);
+stream *pair_join(const pair *both);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef OPS_OLD_ANALYSIS_H
 #define OPS_OLD_ANALYSIS_H
 
-#include "ops/analysis/welch.h"
+#include "ops/analysis/frame_options.h"
 #include "ops/old/requests.h"
 
 #define FRAME_OPTIONS OPTION_SIZE, OPTION_HOP, OPTION_WINDOW, OPTION_WIN_LENGTH, OPTION_PAD
@@ -14,7 +14,5 @@
 /* The defaults, with what was given put over them. */
 frame_options given_frame_options(const invocation *call, const stream *input,
                                   frame_options defaults);
-welch_options given_welch_options(const invocation *call, const stream *input, size_t default_size,
-                                  const char *default_window);
 
 #endif

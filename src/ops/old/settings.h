@@ -11,6 +11,7 @@
 #include "ops/analysis/spectrum.h"
 #include "picture/axis.h"
 #include "picture/request.h"
+#include "signal/analyser.h"
 #include "signal/convolution.h"
 #include "signal/frequency_list.h"
 #include "signal/weighting.h"
