@@ -13,6 +13,10 @@ void copy_transposed(void *to, size_t to_stride, const void *from, size_t from_s
 void copy_runs(void *to, size_t to_step, const void *from, size_t from_step, size_t count,
                size_t bytes);
 
+/* The same for runs of any size that may also be read backward. */
+void copy_stepped(void *to, size_t to_step, const void *from, ptrdiff_t from_step, size_t count,
+                  size_t bytes);
+
 /* Copies a box of `shape`, whose axes may lie in any order on either side: this permutes, crops
  * and pads. A stride of 0 in `from_strides` repeats. */
 void copy_strided(void *to, const size_t *to_strides, const void *from, const size_t *from_strides,

@@ -1,4 +1,4 @@
-/* The views that pick and mix signals. In Fortran order the signals are interleaved in frames;
+/* The view that mixes signals. In Fortran order the signals are interleaved in frames;
  * in C order each is one run. */
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +8,6 @@
 #include "data/signals.h"
 #include "data/store.h"
 #include "data/views/view.h"
-#include "tensor/copy.h"
 
 /* Frames of more signals than this are taken apart first, as they would not fit a chunk. */
 enum { MOST_INTERLEAVED = CHUNK_BYTES / 16 };
@@ -33,28 +32,6 @@ static bool fetch_through_chunk(chunk_fetch *fetch, stream *self, void *elements
     return fetched;
 }
 
-typedef struct {
-    size_t held_frame;   /* a stream cannot go back for the rest of a frame */
-    unsigned char *held; /* NULL for a seekable stream */
-    size_t picks[];
-} picking;
-
-static bool fetch_runs(stream *base, void *elements, size_t first, size_t count, size_t *got) {
-    const picking *self = base->state;
-    const dtype type = base->layout.type;
-    const size_t length = layout_slice_elements(&base->layout);
-    for (*got = 0; *got < count;) {
-        const size_t within = (first + *got) % length;
-        const size_t step = size_min(count - *got, length - within);
-        if (!stream_read_at(base->inner, type, (char *)elements + *got * dtype_size(type),
-                            self->picks[(first + *got) / length] * length + within, step)) {
-            return false;
-        }
-        *got += step;
-    }
-    return true;
-}
-
 static bool read_frames(stream *from, dtype type, void *chunk, size_t frame, size_t *frames) {
     const size_t signals = from->layout.shape[0];
     size_t got = 0;
@@ -62,74 +39,6 @@ static bool read_frames(stream *from, dtype type, void *chunk, size_t frame, siz
         stream_fetch(from, type, chunk, size_mul(frame, signals), *frames * signals, &got);
     *frames = got / signals;
     return read;
-}
-
-static bool read_one_frame(const stream *base, void *chunk, size_t frame, size_t *frames) {
-    picking *self = base->state;
-    stream *inner = base->inner;
-    const size_t bytes = inner->layout.shape[0] * dtype_size(inner->layout.type);
-    if (self->held != NULL && frame == self->held_frame) {
-        memcpy(chunk, self->held, bytes);
-        return true;
-    }
-    if (!read_frames(inner, inner->layout.type, chunk, frame, frames)) {
-        return false;
-    }
-    if (self->held != NULL && *frames == 1) {
-        memcpy(self->held, chunk, bytes);
-        self->held_frame = frame;
-    }
-    return true;
-}
-
-static bool pick_from_frames(stream *base, void *chunk, void *elements, size_t first, size_t count,
-                             size_t *got) {
-    picking *self = base->state;
-    const size_t size = dtype_size(base->layout.type);
-    const size_t signals = base->inner->layout.shape[0];
-    const size_t picked = base->layout.shape[0];
-    *got = 0;
-    for (size_t frames = 1; frames > 0 && *got < count;) {
-        const size_t frame = (first + *got) / picked;
-        const size_t skipped = (first + *got) % picked;
-        const size_t width = size_min(picked - skipped, count - *got);
-        const bool whole = width == picked;
-        frames = whole ? size_min((count - *got) / picked, CHUNK_BYTES / (signals * size)) : 1;
-        if (!(whole ? read_frames(base->inner, base->layout.type, chunk, frame, &frames)
-                    : read_one_frame(base, chunk, frame, &frames))) {
-            return false;
-        }
-        for (size_t i = 0; i < width; i++) {
-            copy_spaced((char *)elements + (*got + i) * size, picked,
-                        (char *)chunk + self->picks[skipped + i] * size, signals, frames, size);
-        }
-        *got += frames * width;
-    }
-    return true;
-}
-
-static bool fetch_frames(stream *self, void *elements, size_t first, size_t count, size_t *got) {
-    return fetch_through_chunk(pick_from_frames, self, elements, first, count, got);
-}
-
-bool stream_pick(stream *self, const size_t *picks, size_t count) {
-    static const stream_methods of_frames = {.fetch = fetch_frames};
-    static const stream_methods of_runs = {.fetch = fetch_runs};
-    if (!prepare(self)) {
-        return false;
-    }
-    const bool holds = !stream_is_seekable(self);
-    picking *state = stream_wrap(self, self->layout.order == ORDER_F ? &of_frames : &of_runs,
-                                 sizeof *state + count * sizeof *picks + (holds ? CHUNK_BYTES : 0));
-    if (state == NULL) {
-        return false;
-    }
-    memcpy(state->picks, picks, count * sizeof *picks);
-    state->held = holds ? (unsigned char *)(state->picks + count) : NULL;
-    state->held_frame = SIZE_MAX;
-    self->layout.shape[0] = count;
-    return axis_pick(self->limits, &self->labels.axes[0], self->inner->layout.shape[0], picks,
-                     count);
 }
 
 /* The inner loop has a fixed length so that it becomes vector code. */

@@ -19,6 +19,17 @@ bool stream_drop_axis(stream *self, size_t axis);
 bool stream_pair(stream *self, const layout *tensor);
 bool stream_unpair(stream *self, const layout *tensor);
 
+/* `count` places of an axis, `step` apart from `first` on, all of which it has. If its length is
+ * unknown, the step is positive, the result may end sooner, and LENGTH_UNKNOWN takes all. */
+bool stream_slice(stream *self, size_t axis, size_t first, ptrdiff_t step, size_t count);
+
+/* Adds zeros at the ends of an axis. */
+bool stream_pad(stream *self, size_t axis, size_t before, size_t after);
+
+/* Brings the last `shift` places of an axis, whose length is known and greater, to its front. Names
+ * move with them, and coordinates stay. */
+bool stream_roll(stream *self, size_t axis, size_t shift);
+
 /* At most `length` places of the last axis, from `start` on. */
 bool stream_cut(stream *self, size_t start, size_t length);
 
