@@ -35,8 +35,9 @@ typedef enum { MADE_BY_FOURIER, MADE_BY_COSINE, MADE_BY_FRAMES } transform_famil
 /* What an inverse needs to restore the axis that a transform took. */
 struct transform_record {
     transform_family family;
+    bool is_inverse; /* it was an inverse that made frequencies of a signal, as ihfft does */
     axis_label original;
-    size_t length; /* of that axis; LENGTH_UNKNOWN until a stream ends */
+    size_t length; /* of that axis, as padded or cut; LENGTH_UNKNOWN until a stream ends */
 
     /* Of frames. */
     size_t size, hop, window_length;

@@ -89,6 +89,7 @@ static void fill_axis(builder *out, cJSON *object, const axis_label *axis, size_
 
 static void fill_record(builder *out, cJSON *object, const transform_record *record, size_t depth) {
     add_text(out, object, "transform", labels_family_words[record->family]);
+    add_flag(out, object, "inverse", record->is_inverse);
     add_unless_zero(out, object, "size", (double)record->size);
     add_unless_zero(out, object, "hop", (double)record->hop);
     add_unless_zero(out, object, "window_length", (double)record->window_length);

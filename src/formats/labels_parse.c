@@ -190,7 +190,8 @@ static bool get_record(const parser *in, const cJSON *object, size_t depth,
     *made = record;
     record->family = (transform_family)family;
     record->length = LENGTH_UNKNOWN;
-    return get_count(in, object, "size", &record->size) &&
+    return get_flag(in, object, "inverse", &record->is_inverse) &&
+           get_count(in, object, "size", &record->size) &&
            get_count(in, object, "hop", &record->hop) &&
            get_count(in, object, "window_length", &record->window_length) &&
            get_flag(in, object, "two_sided", &record->two_sided) &&

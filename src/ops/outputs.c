@@ -130,7 +130,10 @@ bool call_choose_format(invocation *call, bool is_batch) {
 sink_request call_output_request(const invocation *call) {
     const output_options *options = call_output_options(call);
     const input_options *inputs = options_of(call->values, &input_option_set);
-    const bool pairs = inputs->pairs || options->out_pairs;
+    /* A gradient is laid out as the input is, and --out-pairs then describes the file of --grad. */
+    const bool is_gradient = option_given_among(call->values, "grad") != NULL;
+    const bool pairs =
+        inputs->pairs || (is_gradient ? (inputs->in_pairs & 1) != 0 : options->out_pairs);
     const storage_order implied_order = pairs ? ORDER_C : call->usual_order;
     sink_request request = {
         .format = call->format,

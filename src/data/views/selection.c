@@ -185,6 +185,10 @@ static void warn_of_override(const stream *input, double own, double given) {
 static bool rescale_made_axis(const stream *input, axis_label *axis, double factor) {
     const bool is_inverted = axis_is_frequency(axis);
     *(is_inverted ? &axis->span : &axis->per) *= factor;
+    if (is_inverted) {
+        const double center = axis->record != NULL ? axis->record->original.center : 0;
+        axis->start = center + (axis->start - center) * factor;
+    }
     if (axis->record == NULL) {
         return true;
     }
@@ -197,33 +201,41 @@ static bool rescale_made_axis(const stream *input, axis_label *axis, double fact
     return record != NULL && rescale_made_axis(input, &record->original, factor);
 }
 
-static bool override_rate(stream *input, const selection *asked, bool may_label) {
+void selection_set_rate(const stream *input, axis_label *time, double rate) {
+    const axis_label before = axis_is_time(time) ? *time : (axis_label){0};
+    warn_of_override(input, axis_rate(time), rate);
+    *time = axis_of_time(rate);
+    time->start = before.start;
+    time->center = before.center;
+    time->has_dates = before.has_dates;
+    time->epoch = before.epoch;
+}
+
+static bool override_rate(stream *input, const selection *asked, size_t time_axis, bool may_label) {
     const size_t rank = input->layout.rank;
-    axis_label *time = &input->labels.axes[rank - 1];
+    axis_label *time = &input->labels.axes[time_axis];
     const double own = labels_sample_rate(&input->labels, rank);
     const bool is_made = time->record != NULL && own > 0 && !asked->takes_signals;
-    if (asked->rate == 0 || (!is_made && !may_label && axis_rate(time) == 0)) {
+    if (asked->rate == 0 || (asked->is_result_rate && is_made && !axis_is_time(time))) {
         return true;
     }
-    warn_of_override(input, is_made ? own : axis_rate(time), asked->rate);
+    if (!is_made) {
+        if (may_label || axis_rate(time) != 0) {
+            selection_set_rate(input, time, asked->rate);
+        }
+        return true;
+    }
+    warn_of_override(input, own, asked->rate);
     /* A record is copied to be changed, and a copy would not learn the length of a pipe. */
-    if (is_made && own != asked->rate && !stream_learn_shape(input)) {
+    if (own != asked->rate && !stream_learn_shape(input)) {
         return false;
     }
-    for (size_t axis = 0; is_made && own != asked->rate && axis < rank; axis++) {
+    for (size_t axis = 0; own != asked->rate && axis < rank; axis++) {
         axis_label *each = &input->labels.axes[axis];
         if ((each == time || axis_is_frequency(each)) &&
             !rescale_made_axis(input, each, asked->rate / own)) {
             return false;
         }
-    }
-    if (!is_made) {
-        const axis_label before = axis_is_time(time) ? *time : (axis_label){0};
-        *time = axis_of_time(asked->rate);
-        time->start = before.start;
-        time->center = before.center;
-        time->has_dates = before.has_dates;
-        time->epoch = before.epoch;
     }
     return true;
 }
@@ -266,12 +278,13 @@ static bool select_signals(stream *input, const selection *asked, const file_for
     }
     const bool moves = axis != NO_AXIS && axis + 1 < rank;
     *time_axis = moves ? axis : NO_AXIS;
-    if (moves && !selects_signals(asked) && asked->rate == 0) {
+    const bool may_label = is_sure && !asked->is_result_rate;
+    if (moves && !selects_signals(asked)) {
         *time_axis = NO_AXIS;
-        return true;
+        return override_rate(input, asked, axis, may_label);
     }
     return (!moves || stream_move_axis(input, axis, rank - 1)) &&
-           (rank == 0 || override_rate(input, asked, is_sure && !asked->is_result_rate)) &&
+           (rank == 0 || override_rate(input, asked, rank - 1, may_label)) &&
            (form->has_columns || pick_channels(input, asked, form)) && mix_down(input, asked) &&
            cut_time(input, asked);
 }

@@ -30,4 +30,7 @@ typedef struct file_form {
 bool selection_apply(stream *input, const selection *asked, const file_form *form,
                      size_t *time_axis);
 
+/* Makes the axis a time at that rate, with a warning about `input` if it had another. */
+void selection_set_rate(const stream *input, axis_label *time, double rate);
+
 #endif

@@ -212,3 +212,16 @@ bool execute_operation(const operation *asked, bool real_part, stream *input,
     return old_produce(target, &run.result, target->into != NULL ? input->limits : &run.limits,
                        pour_old, &run);
 }
+
+bool transform_run(const transform_request *request, stream *input, const destination *target) {
+    operation asked = {.kind = request->kind,
+                       .direction = request->direction,
+                       .type = dtype_working(request->precision, true),
+                       .halved = input->layout.rank - 1,
+                       .rank = input->layout.rank};
+    for (size_t axis = 0; axis < asked.rank; axis++) {
+        asked.axes[axis] = operation_idle_axis(input->layout.shape[axis]);
+    }
+    asked.axes[asked.halved] = operation_halved_axis(asked.kind, *request->sizes);
+    return execute_operation(&asked, false, input, target);
+}

@@ -1,31 +1,81 @@
-#include "ops/transform/frequencies.h"
+/* fftfreq and rfftfreq. */
 
-#include "data/run/rows.h"
-#include "ops/old/deliver.h"
+#include "ops/inputs.h"
 
-static double frequency(const frequencies_request *request, size_t bin) {
-    const bool is_negative = !request->one_sided && bin > (request->size - 1) / 2;
-    const double cycles = is_negative ? -(double)(request->size - bin) : (double)bin;
-    return cycles * request->rate / (double)request->size;
-}
+typedef struct {
+    time_span size;
+} frequency_options;
 
-static bool list_frequencies(void *context, const row_block *work) {
-    for (size_t i = 0; i < work->count; i++) {
-        ((double *)work->out)[i] = frequency(context, work->first + i);
+static const option_row rows[] = {
+    {POSITIVE("size", "N", VALUE_SPAN, frequency_options, size,
+              "the length of the FFT, in samples or as a time such as 25ms"),
+     .letters = "ns"},
+};
+static const option_set options = OPTION_SET(rows, frequency_options, {0});
+
+static bool fetch_frequencies(stream *self, void *elements, size_t first, size_t count,
+                              size_t *got) {
+    for (*got = 0; *got < count; ++*got) {
+        ((double *)elements)[*got] =
+            axis_coordinate(self->state, self->layout.shape[0], first + *got);
     }
     return true;
 }
 
-bool frequencies_run(const frequencies_request *request, const destination *target,
-                     const resources *limits) {
-    const size_t bins = request->one_sided ? request->size / 2 + 1 : request->size;
-    const layout result = {.type = dtype_working(FFTK_DOUBLE, false), .rank = 1, .shape = {bins}};
-    if (layout_bytes(&result) > PTRDIFF_MAX) {
-        return report_fail(limits->report, "--size %zu is too large", request->size);
+static stream *open_frequencies(invocation *call) {
+    static const stream_methods methods = {.fetch = fetch_frequencies};
+    const time_span *span = &((const frequency_options *)call->options)->size;
+    const bool is_one_sided = *(const bool *)call->op->variant;
+    const double rate = call_stated_rate(call);
+    size_t size = call->like.length;
+    if (given(call, span) && !call_samples(call, span, rate, &size)) {
+        return NULL;
     }
-    const row_job job = {.rows = bins,
-                         .out = {sizeof(double), 0},
-                         .compute = list_frequencies,
-                         .context = (void *)request};
-    return rows_write(&job, &result, 1, target, limits);
+    if (size == 0) {
+        return call_failure(call, "%s needs --size, the length of the transform", call->op->name);
+    }
+    const layout result = {.type = dtype_working(FFTK_DOUBLE, false),
+                           .rank = 1,
+                           .shape = {is_one_sided ? size / 2 + 1 : size}};
+    if (layout_bytes(&result) > PTRDIFF_MAX) {
+        return call_failure(call, "--size %zu is too large", size);
+    }
+    stream *self = stream_create(call->op->name, &call->limits);
+    axis_label *bins = self == NULL ? NULL : stream_wrap(self, &methods, sizeof *bins);
+    if (bins == NULL) {
+        return NULL;
+    }
+    *bins = (axis_label){
+        .span = rate != 0 ? rate : 1, .per = (double)size, .is_wrapped = !is_one_sided};
+    self->layout = result;
+    self->labels.unit = rate != 0 ? "Hz" : NULL;
+    return self;
 }
+
+static const char notes[] =
+    "Give the length of the transform with --size, or take it and the rate from\n"
+    "--like. Without a rate, frequencies are in cycles per sample.";
+
+const op fftfreq_op = {
+    .name = "fftfreq",
+    .summary = "the frequency of each bin of fft",
+    .description = notes,
+    .examples = EXAMPLES("fftk fftfreq --size 8 --rate 44.1k --to text"),
+    .writes = WRITES_TENSOR,
+    .options = &options,
+    .shared = SHARED({&input_option_set, "rate like"}),
+    .variant = &(const bool){false},
+    .open = open_frequencies,
+};
+
+const op rfftfreq_op = {
+    .name = "rfftfreq",
+    .summary = "the frequency of each bin of rfft",
+    .description = notes,
+    .examples = EXAMPLES("fftk rfftfreq --like speech.wav -o frequencies.csv"),
+    .writes = WRITES_TENSOR,
+    .options = &options,
+    .shared = SHARED({&input_option_set, "rate like"}),
+    .variant = &(const bool){true},
+    .open = open_frequencies,
+};

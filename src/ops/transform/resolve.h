@@ -1,14 +1,34 @@
-/* Checks a request against its input, and works out the defaults. The input is spooled if an axis
- * that is worked on has not told its length. */
+/* The options of a transform, and the operation that they make of it for a given input. */
 #ifndef OPS_TRANSFORM_RESOLVE_H
 #define OPS_TRANSFORM_RESOLVE_H
 
+#include "data/axes.h"
+#include "ops/op.h"
 #include "ops/transform/operation.h"
-#include "ops/transform/transform.h"
 
-bool resolve_transform(const transform_request *request, stream *input, report *problems,
-                       operation *asked);
-bool resolve_shift(axis_choice axes, bool inverse, stream *input, report *problems,
-                   operation *asked);
+/* What sets one command apart from the others. */
+typedef struct {
+    fftk_kind kind; /* type 2 stands for all four */
+    fftk_direction direction;
+    size_t axes_taken; /* exactly this many, or 0 for any number */
+} transform_variant;
+
+typedef struct {
+    axis_list axes;
+    size_t ndim;
+    length_list sizes;
+    fftk_norm norm;
+    unsigned cosine_type;
+    bool shift, centered;
+    const char *gradient;
+} transform_options;
+
+/* The input is settled if an axis that is transformed has not told its length. *labels become those
+ * of the result. */
+bool resolve_transform(const invocation *call, stream *input, fftk_precision precision,
+                       operation *asked, tensor_labels *labels);
+
+/* Makes every axis of the operation idle, once those in the set have their lengths. */
+bool resolve_idle_axes(const axis_set *axes, stream *input, operation *asked);
 
 #endif
