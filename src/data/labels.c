@@ -63,7 +63,12 @@ static double steps_to(const axis_label *axis, size_t length, size_t place) {
 
 double axis_coordinate(const axis_label *axis, size_t length, size_t place) {
     if (axis->per != 0) {
-        return axis->start + steps_to(axis, length, place) * axis->span / axis->per;
+        /* A start that is so many steps from 0 is counted as those, so that 0.1 + 0.2 is 0.3. */
+        const double steps = steps_to(axis, length, place);
+        const double before = rint(axis->start * axis->per / axis->span);
+        return before * axis->span / axis->per == axis->start
+                   ? (before + steps) * axis->span / axis->per
+                   : axis->start + steps * axis->span / axis->per;
     }
     return axis->values != NULL ? axis->values[place] : (double)place;
 }

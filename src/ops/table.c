@@ -1,5 +1,6 @@
 #include "ops/table.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/arena.h"
@@ -72,14 +73,19 @@ const char *const *table_names(const stream *input, const char *const *fixed, si
     const char *const *own = signals_names(input);
     const char **names =
         (const char **)arena_allocate(input->limits, fixed_count + signals, sizeof *names);
-    for (size_t i = 0; names != NULL && i < fixed_count + signals; i++) {
-        names[i] = i < fixed_count ? fixed[i]
-                   : own != NULL   ? own[i - fixed_count]
-                   : signals == 1
-                       ? quantity
-                       : arena_text(input->limits, "%s_%zu", quantity, i - fixed_count + 1);
-        if (names[i] == NULL) {
-            return NULL;
+    const bool numbers = own == NULL && signals > 1;
+    const size_t width = (size_t)snprintf(NULL, 0, "%s_%zu", quantity, signals) + 1;
+    char *numbered = arena_allocate(input->limits, numbers ? signals : 0, width);
+    if (names == NULL || numbered == NULL) {
+        return NULL;
+    }
+    for (size_t i = 0; i < fixed_count; i++) {
+        names[i] = fixed[i];
+    }
+    for (size_t i = 0; i < signals; i++) {
+        names[fixed_count + i] = numbers ? numbered + i * width : own != NULL ? own[i] : quantity;
+        if (numbers) {
+            (void)snprintf(numbered + i * width, width, "%s_%zu", quantity, i + 1); /* it fits */
         }
     }
     return names;
@@ -114,7 +120,7 @@ static bool pour_array(stream *self, sink *output) {
     array_view *view = self->state;
     const size_t rows = self->layout.shape[1];
     double *chunk = stream_chunk(self->limits, CHUNK_BYTES);
-    bool well = chunk != NULL && sink_make_seekable(output);
+    bool well = chunk != NULL;
     for (size_t row = 0, got = 0; well && row < rows; row += got) {
         well = fetch_array(self, chunk, row, size_min(rows - row, CHUNK_BYTES / sizeof *chunk),
                            &got) &&

@@ -5,7 +5,8 @@
  * text shows the names, and an array the coordinates. A cell with no result holds EMPTY_CELL.
  *
  * An op whose `writes` is WRITES_TABLE or WRITES_SPECTRUM returns any stream with such labels, in
- * either order. table_of makes one of values that are at hand. */
+ * either order. One that can only be poured must write its cells in order. table_of makes one of
+ * values that are at hand. */
 #ifndef OPS_TABLE_H
 #define OPS_TABLE_H
 

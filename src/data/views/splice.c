@@ -29,6 +29,8 @@ typedef struct {
     size_t batch_rows; /* how many short rows fill a chunk; 0 if they are long */
     bool has_zeros;
     bool probes; /* several pieces make a row, and the number of rows is unknown */
+    bool ends_with_shortest;
+    size_t end; /* the element at which that has ended it, or SIZE_MAX */
     size_t count;
     placed_piece pieces[];
 } splice;
@@ -60,6 +62,29 @@ static bool agree_on_rows(const stream *self, const stream *from, size_t found, 
     return before == SIZE_MAX || before == found ||
            stream_fail(from, "it is %s than %s, along an axis where they must agree",
                        found < before ? "shorter" : "longer", self->name);
+}
+
+/* The same while they are read, from `row` on. */
+static bool meet_rows(const stream *self, const stream *from, size_t row, size_t found,
+                      size_t *rows) {
+    splice *all = self->state;
+    if (!all->ends_with_shortest || *rows == SIZE_MAX || *rows == found) {
+        return agree_on_rows(self, from, found, rows);
+    }
+    const bool is_shorter = found < *rows;
+    *rows = size_min(found, *rows);
+    all->end = (row + *rows) * all->row;
+    splice_warn_of_cut(is_shorter ? self : from, is_shorter ? from : self, row + *rows);
+    return true;
+}
+
+void splice_warn_of_cut(const stream *longer, const stream *shorter, size_t length) {
+    report_warn(longer->limits->report, "%s: it is cut to the %zu samples of %s", longer->name,
+                length, shorter->name);
+}
+
+void splice_end_with_shortest(stream *self) {
+    ((splice *)self->state)->ends_with_shortest = true;
 }
 
 static void copy_piece(const splice *all, const placed_piece *piece, char *to, const char *from,
@@ -99,11 +124,12 @@ static bool fetch_short_rows(const stream *self, request *wanted, size_t *got) {
         if (from == NULL) {
             continue;
         }
-        if (from != loaded && !(equip(self, wanted) &&
-                                stream_fetch(from, type, wanted->chunk,
-                                             size_mul(wanted->first / all->row, each->from_row),
-                                             asked * each->from_row, got) &&
-                                agree_on_rows(self, from, *got / each->from_row, &rows))) {
+        if (from != loaded &&
+            !(equip(self, wanted) &&
+              stream_fetch(from, type, wanted->chunk,
+                           size_mul(wanted->first / all->row, each->from_row),
+                           asked * each->from_row, got) &&
+              meet_rows(self, from, wanted->first / all->row, *got / each->from_row, &rows))) {
             return false;
         }
         loaded = from;
@@ -123,7 +149,7 @@ static bool probe_row(const stream *self, size_t row, size_t *found) {
         size_t got = 0;
         if (from != NULL && !(stream_fetch(from, from->layout.type, element,
                                            size_mul(row, each->from_row), 1, &got) &&
-                              agree_on_rows(self, from, got, found))) {
+                              meet_rows(self, from, row, got, found))) {
             return false;
         }
     }
@@ -230,7 +256,7 @@ static bool fetch_spliced(stream *self, void *elements, size_t first, size_t cou
     const splice *all = self->state;
     request wanted = {elements, first, count, NULL};
     bool well = true;
-    for (size_t step = 1; well && step > 0 && wanted.count > 0;) {
+    for (size_t step = 1; well && step > 0 && wanted.count > 0 && wanted.first < all->end;) {
         well = all->batch_rows > 0 && wanted.first % all->row == 0 && wanted.count >= all->row
                    ? fetch_short_rows(self, &wanted, &step)
                    : fetch_run(self, &wanted, &step);
@@ -393,6 +419,7 @@ bool stream_splice(stream *self, size_t axis, const axis_piece *pieces, size_t c
     layout *tensor = &self->layout;
     bool may_end_sooner = false;
     size_t sure_length = 0;
+    all->end = SIZE_MAX;
     all->place = size_max(place_elements(tensor, axis), 1);
     for (size_t i = 0; i < count; i++) {
         if (!add_piece(self, axis, pieces[i])) {

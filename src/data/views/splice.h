@@ -19,6 +19,11 @@ typedef struct {
  * to the caller. */
 bool stream_splice(stream *self, size_t axis, const axis_piece *pieces, size_t count, dtype type);
 
+/* Streams whose other lengths turn out to differ as they are read are an error. After this call on
+ * what was just spliced, it ends with the shortest of them, and gives the warning below. */
+void splice_end_with_shortest(stream *self);
+void splice_warn_of_cut(const stream *longer, const stream *shorter, size_t length);
+
 /* Lets a reader of a pipe move to and fro within each row of so many elements. */
 bool stream_hold_rows(stream *self, size_t row_elements);
 

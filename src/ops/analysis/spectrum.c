@@ -176,16 +176,18 @@ static bool label_columns(const invocation *call, const stream *input, stream *r
     const size_t signals = result->layout.shape[0];
     const char *quantity =
         arena_text(&call->limits, "%s%s", scales[options->scale].name, options->db ? "_db" : "");
-    const char **units = (const char **)arena_allocate(&call->limits, signals, sizeof *units);
     axis_label *columns = &result->labels.axes[0];
-    columns->names =
-        quantity == NULL || units == NULL ? NULL : table_names(input, NULL, 0, quantity);
-    bool well = columns->names != NULL;
-    for (size_t i = 0; well && i < signals; i++) {
+    columns->names = quantity == NULL ? NULL : table_names(input, NULL, 0, quantity);
+    const bool has_each = input->layout.rank == 2 && input->labels.axes[0].units != NULL;
+    const size_t count = has_each && !options->db ? signals : size_min(signals, 1);
+    const char **units = (const char **)arena_allocate(&call->limits, count, sizeof *units);
+    bool well = columns->names != NULL && units != NULL;
+    for (size_t i = 0; well && i < count; i++) {
         units[i] = unit_of_spectrum(call, result, signals_unit(input, i));
         well = units[i] != NULL;
-        columns->units = well && *units[i] != '\0' ? units : columns->units;
     }
+    columns->units = count > 1 ? units : NULL;
+    result->labels.unit = well && count == 1 && *units[0] != '\0' ? units[0] : NULL;
     return well;
 }
 

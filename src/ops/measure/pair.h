@@ -29,8 +29,8 @@ dtype pair_type(const pair *both);
 /* Refuses one input that has fewer than two `signals`. */
 bool pair_check_count(const pair *both, size_t signals);
 
-/* Two inputs of one signal each, as a source of two signals that ends with the shorter. Close it
- * before them. */
+/* The first input, with the signal of a second one below its own. It ends with the shorter. NULL
+ * after a failure. */
 stream *pair_join(const pair *both);
 
 #endif
