@@ -35,7 +35,10 @@ static bool guard_inputs(job_plan *plan) {
     if (guard == NULL || files == NULL) {
         return false;
     }
-    *guard = (overwrite){.report = plan->limits.report, .option = "--output", .files = files};
+    *guard = (overwrite){.report = plan->limits.report,
+                         .option = "--output",
+                         .keeps_tables = call_keeps_tables(last),
+                         .files = files};
     for (size_t i = 0; i < plan->count; i++) {
         const char *result = result_name(&plan->links[i]);
         guard->result = result != NULL ? result : guard->result;

@@ -52,6 +52,9 @@ bool axis_is_frequency(const axis_label *axis) {
 }
 
 double axis_rate(const axis_label *axis) {
+    if (axis->per == 0 && axis->values != NULL && axis->span != 0) {
+        return 1 / fabs(axis->span);
+    }
     return axis->per == 0 || axis_is_frequency(axis) ? 0 : fabs(axis->per / axis->span);
 }
 
@@ -105,7 +108,8 @@ static bool list_coordinates(const resources *limits, axis_label *axis, size_t l
         values[i] = axis_coordinate(axis, length, place_at(places, i));
     }
     axis->values = values;
-    axis->start = axis->span = axis->per = 0;
+    axis->span *= axis->per == 0 ? (double)places->step : 0;
+    axis->start = axis->per = 0;
     return values != NULL;
 }
 

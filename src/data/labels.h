@@ -19,7 +19,7 @@ typedef struct {
     double start, span, per;
     bool is_wrapped; /* in FFT order: the later half of n places lies n steps earlier */
 
-    const double *values;     /* or NULL: coordinates that have no one step */
+    const double *values; /* or NULL: coordinates that have no one step; `span` may be their mean */
     const char *const *names; /* or NULL: a name for each place */
     const char *const *units; /* or NULL: that of the values at each place; empty for none */
 
@@ -72,7 +72,7 @@ static inline bool axis_has_coordinates(const axis_label *axis) {
     return axis->per != 0 || axis->values != NULL;
 }
 
-/* The samples in a unit of an even axis. 0 for any other, and for one of frequencies. */
+/* The samples in a unit of an axis that has a step, or a mean one. 0 for one of frequencies. */
 double axis_rate(const axis_label *axis);
 
 /* Of a place on an axis of that length. With no coordinates, it is the place itself. */

@@ -22,11 +22,9 @@ typedef struct {
     selection select;
     double resampled_rate; /* or 0: that of --resample, which the op applies */
 
-    bool is_alone;          /* no other input could be meant by an option such as --member */
-    bool fills_gaps;        /* unless --gaps says otherwise */
-    bool needs_one_center;  /* so a stretch in which the radio was retuned is refused */
-    bool keeps_labels;      /* a table is written with its names, and a time that starts at 0 */
-    bool takes_frequencies; /* a first column of them is expected, and is no overlooked time */
+    bool is_alone;         /* no other input could be meant by an option such as --member */
+    bool fills_gaps;       /* unless --gaps says otherwise */
+    bool needs_one_center; /* so a stretch in which the radio was retuned is refused */
 
     /* Or NULL. Gives the type and the shape of raw input that comes with no type. Binary input of
      * no known format is then taken to be raw. */

@@ -119,7 +119,6 @@ read_request call_request(const invocation *call, size_t operand) {
         .is_alone = call->input_count == 1 && option_given_among(call->values, "grad like") == NULL,
         .fills_gaps = call->op->works_in_hertz || resample_rate(call) != 0,
         .needs_one_center = uses_own_center(call),
-        .keeps_labels = call->op->keeps_rate,
         .resampled_rate = resample_rate(call),
         .select = {.pairs = options->pairs || (options->in_pairs >> size_min(operand, 1) & 1) != 0,
                    .mono = options->mono,

@@ -3,6 +3,7 @@
 #include "data/drain.h"
 #include "data/views/view.h"
 #include "formats/catalog.h"
+#include "formats/text/options.h"
 #include "formats/text/text.h"
 #include "ops/inputs.h"
 #include "ops/table.h"
@@ -157,6 +158,10 @@ sink_request call_output_request(const invocation *call) {
     return request;
 }
 
+bool call_keeps_tables(const invocation *call) {
+    return format_is_text(call->format) && option_given_among(call->values, "no-header") == NULL;
+}
+
 storage_order call_cheapest_order(const invocation *call, storage_order own) {
     const sink_request request = call_output_request(call);
     return call->is_last ? sink_file_order(&request) : own;
@@ -180,12 +185,29 @@ bool call_write(const invocation *call, stream *result) {
     return result != NULL && stream_drain(result, call->output, &request);
 }
 
+/* A pipe's table has its coordinates as a column, which the next link may count or ask for. */
+static stream *show_first_column(stream *table, const invocation *next) {
+    const input_options *asked = options_of(next->values, &input_option_set);
+    const char *time_column = text_options_of(next->values)->time_column;
+    if (asked->channel == NULL && time_column == NULL) {
+        return table;
+    }
+    stream *array = table_as_array(table);
+    if (array != NULL && time_column != NULL) {
+        array->labels.axes[1] = (axis_label){0};
+    }
+    return array;
+}
+
 bool call_hand_on(const invocation *call, stream *result, invocation *next) {
     static const file_form forms[] = {
         {0},
         {.has_columns = true, .has_no_shape = true},
         {.has_columns = true, .has_no_shape = true, .is_table = true}};
     const sink_request request = request_for(call, result);
+    if (request.is_results && (result = show_first_column(result, next)) == NULL) {
+        return false;
+    }
     next->previous = result;
     next->previous_form =
         &forms[format_is_text(request.format) ? 2 : format_is_audio(request.format)];

@@ -29,6 +29,10 @@ bool call_choose_format(invocation *call, bool is_batch);
 /* How the result is to be written. */
 sink_request call_output_request(const invocation *call);
 
+/* Whether the output is text that has the names and the coordinates of a result with such labels.
+ */
+bool call_keeps_tables(const invocation *call);
+
 /* For an op that can make its result in either order at the same cost: the one that spares a copy.
  * `own` is that of its input. */
 storage_order call_cheapest_order(const invocation *call, storage_order own);

@@ -131,6 +131,22 @@ static bool pour_array(stream *self, sink *output) {
     return well && stream_pour_through(view->table, put_cells, view);
 }
 
+static bool name_first_row(stream *array) {
+    axis_label *columns = &array->labels.axes[0];
+    const char *const *others = columns->names;
+    const size_t count = array->layout.shape[0];
+    *columns = (axis_label){0};
+    if (others == NULL) {
+        return true;
+    }
+    const char **names = (const char **)arena_allocate(array->limits, count, sizeof *names);
+    for (size_t i = 0; names != NULL && i < count; i++) {
+        names[i] = i == 0 ? array->labels.axes[1].name : others[i - 1];
+    }
+    columns->names = names;
+    return names != NULL;
+}
+
 stream *table_as_array(stream *table) {
     static const stream_methods fetching = {.fetch = fetch_array};
     static const stream_methods pouring = {.pour = pour_array};
@@ -147,8 +163,9 @@ stream *table_as_array(stream *table) {
         return NULL;
     }
     view->table = table;
+    array->labels = table->labels;
     array->layout = table->layout;
     array->layout.shape[0]++;
     array->access = table->access;
-    return stream_keep(array, table) ? array : NULL;
+    return stream_keep(array, table) && name_first_row(array) ? array : NULL;
 }

@@ -22,6 +22,7 @@ typedef struct overwrite {
     report *report;
     const char *result; /* such as "a picture", for what replaces no input; NULL for a tensor */
     const char *option; /* the one that names the output */
+    bool keeps_tables;  /* it is text, with the names and the coordinates of what has them */
     overwritten_file *files; /* the caller's, with room for MOST_OUTPUT_FILES of each output */
     size_t count;
 } overwrite;

@@ -6,7 +6,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/checked.h"
 #include "base/text.h"
 
 bool column_is_frequency(const char *name) {
@@ -92,26 +91,4 @@ bool columns_pick(const column_list *all, const char *typed, const stream *input
     }
     free(list);
     return found;
-}
-
-bool texts_pick(char *const *texts, const size_t *picks, size_t count, const input_file *input,
-                char ***copy) {
-    *copy = NULL;
-    if (texts == NULL) {
-        return true;
-    }
-    size_t bytes = count * sizeof(char *);
-    for (size_t i = 0; i < count; i++) {
-        bytes = size_add(bytes, strlen(texts[picks[i]]) + 1);
-    }
-    *copy = malloc(size_max(bytes, 1));
-    if (*copy == NULL) {
-        return report_no_memory(input->file.report);
-    }
-    char *text = (char *)(*copy + count);
-    for (size_t i = 0; i < count; i++) {
-        (*copy)[i] = text;
-        text = stpcpy(text, texts[picks[i]]) + 1;
-    }
-    return true;
 }

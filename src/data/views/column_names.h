@@ -2,7 +2,6 @@
 #ifndef DATA_VIEWS_COLUMN_NAMES_H
 #define DATA_VIEWS_COLUMN_NAMES_H
 
-#include "data/files/input.h"
 #include "data/stream.h"
 
 typedef struct {
@@ -25,9 +24,5 @@ bool column_is_frequency(const char *name);
 /* The columns that --channel lists. The caller frees *picks, even after a failure. */
 bool columns_pick(const column_list *all, const char *typed, const stream *input, size_t **picks,
                   size_t *count);
-
-/* The picked texts, as one allocation in *copy. NULL gives NULL. */
-bool texts_pick(char *const *texts, const size_t *picks, size_t count, const input_file *input,
-                char ***copy);
 
 #endif

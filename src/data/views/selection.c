@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/arena.h"
 #include "base/checked.h"
@@ -48,6 +49,16 @@ static bool pick_channels(stream *input, const selection *asked, const file_form
     return picked;
 }
 
+/* Two parts that have one name pass it to the value that they make. */
+static bool label_pairs(const stream *input, axis_label *axis, size_t count) {
+    bool is_named = axis->names != NULL;
+    for (size_t i = 0; is_named && i < count; i++) {
+        is_named = strcmp(axis->names[2 * i], axis->names[2 * i + 1]) == 0;
+    }
+    *axis = is_named ? *axis : (axis_label){0};
+    return !is_named || axis_take(input->limits, axis, 2 * count, 0, 2, count);
+}
+
 static bool pair_neighbours(stream *input, const file_form *form) {
     layout tensor = input->layout;
     const size_t axis = tensor.order == ORDER_F ? 0 : tensor.rank - 1;
@@ -62,16 +73,16 @@ static bool pair_neighbours(stream *input, const file_form *form) {
     if (tensor.shape[axis] != LENGTH_UNKNOWN) {
         tensor.shape[axis] /= 2;
     }
-    if (tensor.rank > 1 && tensor.shape[axis] == 1) {
-        layout_drop_axis(&tensor, axis);
-    }
-    if (!stream_pair(input, &tensor)) {
+    tensor_labels labels = input->labels;
+    /* The rate of a lone run of pairs is that of the values. */
+    if ((tensor.rank > 1 && !form->labels_pairs && !axis_is_time(&labels.axes[axis]) &&
+         !label_pairs(input, &labels.axes[axis], tensor.shape[axis])) ||
+        !stream_pair(input, &tensor)) {
         return false;
     }
-    if (input->inner->layout.rank == 1) { /* a rate is that of the pairs */
-        input->labels.axes[0] = input->inner->labels.axes[0];
-    }
-    return true;
+    input->labels = labels;
+    input->labels.name = NULL;
+    return tensor.rank == 1 || tensor.shape[axis] != 1 || stream_drop_axis(input, axis);
 }
 
 static bool pair_last_axis(stream *input) {
@@ -107,7 +118,13 @@ static bool flatten_table(stream *input, const file_form *form) {
     if (tensor->shape[0] == 1) {
         return stream_drop_axis(input, 0);
     }
-    input->labels = (tensor_labels){.axes[0] = axis_of_time(axis_rate(&input->labels.axes[1]))};
+    const axis_label rows = input->labels.axes[1];
+    if (rows.name != NULL && !axis_is_time(&rows)) {
+        return true; /* such as a list of peaks, which happens to have one */
+    }
+    if (axis_rate(&rows) != 0) {
+        input->labels = (tensor_labels){.axes[0] = axis_of_time(axis_rate(&rows))};
+    }
     return stream_drop_axis(input, 1);
 }
 
@@ -245,6 +262,15 @@ static size_t to_samples(double seconds, double rate) {
     return samples < (double)PTRDIFF_MAX ? (size_t)samples : PTRDIFF_MAX;
 }
 
+/* The first place whose listed time is at least that much after the first one's. */
+static size_t place_after(const axis_label *time, size_t length, double seconds) {
+    size_t place = 0;
+    while (place < length && time->values[place] - time->values[0] < seconds * (1 - 1e-12)) {
+        place++;
+    }
+    return place;
+}
+
 static bool cut_time(stream *input, const selection *asked) {
     if (asked->start == 0 && asked->duration == 0) {
         return true;
@@ -253,7 +279,14 @@ static bool cut_time(stream *input, const selection *asked) {
     if (input->layout.rank == 0) {
         return stream_fail(input, "%s does not apply to a single number", option);
     }
-    const double own = axis_rate(&input->labels.axes[input->layout.rank - 1]);
+    const axis_label *time = &input->labels.axes[input->layout.rank - 1];
+    if (axis_is_time(time) && time->values != NULL) {
+        const size_t length = input->layout.shape[input->layout.rank - 1];
+        const size_t first = place_after(time, length, asked->start);
+        const double end = asked->duration != 0 ? asked->start + asked->duration : INFINITY;
+        return stream_cut(input, first, place_after(time, length, end) - first);
+    }
+    const double own = axis_rate(time);
     const double rate = own != 0 ? own : asked->rate;
     if (rate == 0) {
         return stream_fail(input, "%s needs the sample rate; give it with --rate", option);

@@ -22,6 +22,7 @@ typedef struct file_form {
     bool has_no_shape; /* so pairs are neighbours, and not a last axis */
     bool has_columns;  /* signals lie side by side, as in audio and text */
     bool is_table;     /* a single row or column is 1-D */
+    bool labels_pairs; /* the label of an axis of pairs is already that of the values */
     bool has_picked;   /* the format's reader has applied --channel */
 } file_form;
 

@@ -273,6 +273,24 @@ static size_t units_elsewhere(const table_head *head, const table_start *start, 
     return start->first;
 }
 
+/* Undoes what keeps a name text in a file. Gives the end, after the null. */
+static char *copy_name(char *text, text_span name) {
+    name.start += *name.start == '\'' && name_is_formula(name);
+    for (const char *at = name.start; at < name.end; at++) {
+        at += *at == '"' && at + 1 < name.end && at[1] == '"';
+        *text++ = *at;
+    }
+    *text = '\0';
+    return text + 1;
+}
+
+char *name_of_field(text_span field) {
+    char *raw = malloc(span_length(field) + 1);
+    char *name = raw == NULL ? NULL : text_clean(raw, (size_t)(copy_name(raw, field) - raw) - 1);
+    free(raw);
+    return name;
+}
+
 static char **copy_names(name_list list, size_t width, bool are_units) {
     char **names = malloc(width * (sizeof(char *) + 1) + span_length(list.text));
     if (names == NULL) {
@@ -287,13 +305,8 @@ static char **copy_names(name_list list, size_t width, bool are_units) {
         if (are_units && (*name.start == '(' || *name.start == '[')) {
             name = unit_in_name(name);
         }
-        name.start += *name.start == '\'' && name_is_formula(name);
         names[i] = text;
-        for (const char *at = name.start; at < name.end; at++) {
-            at += *at == '"' && at + 1 < name.end && at[1] == '"';
-            *text++ = *at;
-        }
-        *text++ = '\0';
+        text = copy_name(text, name);
     }
     return texts_make_clean(&names, width) ? names : NULL;
 }
@@ -313,8 +326,8 @@ static bool may_be_first_row(name_list list, const table_start *start) {
 /* A row does not start with the name of an axis, so the numbers after one are names. */
 static bool starts_with_axis(name_list list) {
     text_span name;
-    return next_name(&list, &name) &&
-           (span_is(name, "frequency") || label_of(name, span_of("")).is_bare_time);
+    return next_name(&list, &name) && (span_is(name_before_unit(name), "frequency") ||
+                                       label_of(name, span_of("")).is_bare_time);
 }
 
 static bool check_for_damage(const table_head *head, const table_start *start, size_t names,

@@ -18,6 +18,9 @@ typedef struct {
 bool header_find(const table_head *head, const table_start *start, const opened_file *from,
                  table_header *found);
 
+/* A field as a clean name, which the caller frees. NULL if there is no memory. */
+char *name_of_field(text_span field);
+
 /* The number of a one-field line just above the rows; 0 if there is none. */
 size_t header_of_one_field(const table_head *head, const table_start *start);
 

@@ -5,15 +5,17 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/budget.h"
 #include "data/store.h"
 #include "data/views/view.h"
+#include "formats/text/axes.h"
 #include "formats/text/gaps.h"
 #include "formats/text/rules/rules.h"
 #include "formats/text/signals.h"
 #include "formats/text/spacing.h"
 #include "formats/text/text.h"
 
-enum { MOST_GRID_PER_ROW = 100, ROWS_PER_LATE_ROW = 20 };
+enum { LISTED_SHARE_OF_BUDGET = 4, MOST_GRID_PER_ROW = 100, ROWS_PER_LATE_ROW = 20 };
 
 static bool read_style(table *in) {
     const char *typed = in->asked.separator;
@@ -42,11 +44,11 @@ static bool read_columns(table *in) {
 }
 
 /* A statement that is in doubt gives no rate. */
-static bool use_stated_rate(const table *in) {
+static bool use_stated_rate(table *in) {
     const stated_rate *stated = &in->stated;
     const bool is_doubtful =
         stated->is_ambiguous || stated->rival_line != 0 || stated->is_bare_step;
-    in->from->rate = is_doubtful ? 0 : stated->hertz;
+    in->axis = axis_of_time(is_doubtful ? 0 : stated->hertz);
     if (in->from->request->select.rate > 0) {
         return true;
     }
@@ -130,10 +132,30 @@ static void warn_of_spacing(table *in, const spacing *steps) {
     }
 }
 
+/* Uneven rows that stay as they are keep their own times, but for a command that needs one step. */
+static bool label_time(table *in, const spacing *steps, double rate) {
+    const read_request *request = in->from->request;
+    const trend *of = &in->columns[in->time].trend;
+    const bool is_listed =
+        steps->kind != SPACING_EVEN && steps->grid_steps == 0 && !request->fills_gaps &&
+        !request->select.takes_signals && request->select.rate == 0 &&
+        in->cells.rows * sizeof(double) <= budget_bytes(in->from->limits) / LISTED_SHARE_OF_BUDGET;
+    const bool is_on_grid =
+        (steps->kind == SPACING_GAPPED && steps->grid_steps > 0) ||
+        of->greatest_step - of->least_step <= steps->span / steps->steps / EVEN_PARTS;
+    if (!table_label_time(in, rate, is_listed)) {
+        return false;
+    }
+    if (!is_on_grid && in->axis.values == NULL) {
+        input_leave_out(&in->from->input, "the uneven times of its rows");
+    }
+    return true;
+}
+
 /* Leaves steps->grid_steps at 0 if the rows stay as they are. */
 static bool find_rate(table *in, spacing *steps) {
     if (in->time == NO_COLUMN) {
-        return use_stated_rate(in);
+        return in->has_axis || in->line_axis.name != NULL || use_stated_rate(in);
     }
     if (!spacing_measure(in, steps)) {
         return false;
@@ -142,6 +164,7 @@ static bool find_rate(table *in, spacing *steps) {
     if (steps->kind != SPACING_EVEN && in->asked.time_unit == TIME_UNSTATED &&
         steps_like_clock_digits(&in->columns[in->time], steps)) {
         steps->grid_steps = 0;
+        input_leave_out(&in->from->input, "%s", table_title(in, (size_t)in->time).text);
         return request->select.rate > 0 ||
                table_lacks_rate(in,
                                 "if %s holds clocks without colons, give --time-format "
@@ -165,14 +188,10 @@ static bool find_rate(table *in, spacing *steps) {
     const bool is_borne_out =
         steps->kind == SPACING_EVEN && stated > 0 && steps->wander * rate > per_second / 2 &&
         fabs(steps->steps * per_second / stated - steps->span) <= steps->wander;
-    in->from->rate = is_borne_out ? stated : rate;
     if (steps->kind != SPACING_EVEN) {
-        if (steps->kind != SPACING_GAPPED || steps->grid_steps == 0) {
-            input_leave_out(&in->from->input, "the uneven times of its rows");
-        }
         warn_of_spacing(in, steps);
     }
-    return true;
+    return label_time(in, steps, is_borne_out ? stated : rate);
 }
 
 static bool fill_gaps(table *in, spacing *steps, bool may_have_nans) {

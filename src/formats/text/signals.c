@@ -4,6 +4,7 @@
 
 #include "base/checked.h"
 #include "data/views/column_names.h"
+#include "formats/text/axes.h"
 #include "formats/text/rules/rules.h"
 
 /* A window of cells stands on the stack, which may be small. */
@@ -19,6 +20,7 @@ typedef struct {
     spool *parts[2]; /* the second is NULL for a real table */
     column_picks picks;
     size_t slots, rows;
+    size_t first_row; /* 1 below a row of coordinates */
     bool is_reversed;
 } signal_reader;
 
@@ -46,7 +48,7 @@ static bool gather(const signal_reader *self, const spool *store, double *out, s
     cell_window window;
     window.store = store;
     window.first = window.count = 0;
-    size_t row = first / self->picks.count;
+    size_t row = self->first_row + first / self->picks.count;
     size_t pick = first % self->picks.count;
     for (size_t i = 0; i < count; i++) {
         const size_t cell = (self->is_reversed ? self->rows - 1 - row : row) * self->slots +
@@ -67,7 +69,7 @@ static bool fetch_signals(stream *base, void *elements, size_t first, size_t cou
     const signal_reader *self = base->state;
     const bool is_complex = self->parts[1] != NULL;
     *got = count;
-    if (!is_complex && !self->is_reversed && self->picks.columns == NULL &&
+    if (!is_complex && !self->is_reversed && self->first_row == 0 && self->picks.columns == NULL &&
         self->picks.count == self->slots) {
         return spool_read_at(self->parts[0], elements, first * sizeof(double),
                              count * sizeof(double));
@@ -107,13 +109,13 @@ static bool pick_every_signal(const table *in, column_picks *picks) {
     return true;
 }
 
-/* A counter, or a time that only a rule found, is a signal to one who asks for it. */
+/* A counter, a frequency, or a time that only a rule found, is a signal to one who asks for it. */
 static bool check_pick(const table *in, size_t index) {
     static const char *const contents[] = {[ROLE_SETTINGS] = "holds settings",
                                            [ROLE_WORDS] = "holds words",
                                            [ROLE_EMPTY] = "is empty"};
     const column_role role = role_of(in, index);
-    if (role == ROLE_SIGNAL || role == ROLE_COUNTER) {
+    if (role == ROLE_SIGNAL || role == ROLE_COUNTER || role == ROLE_AXIS) {
         return true;
     }
     const column_title title = table_title(in, index);
@@ -202,11 +204,7 @@ static void warn_of_even_rise(const table *in, const column_picks *picks) {
         return;
     }
     const column *own = likeliest_time(in, picks);
-    const column *first = picked_column(in, picks, 0);
-    const bool has_axis = request->takes_frequencies && first != NULL && in->header.names != NULL &&
-                          in->stated.hertz == 0 &&
-                          column_is_frequency(in->header.names[first - in->columns]);
-    if (own == NULL || has_axis) {
+    if (own == NULL) {
         return;
     }
     const size_t index = (size_t)(own - in->columns);
@@ -237,37 +235,38 @@ static void warn_of_gap_code(const table *in, const column_picks *picks) {
     }
 }
 
-/* Those that no row of units gives are cut out of a copy of the names. */
-static bool label_signals(table *in, const column_picks *picks) {
-    opened_file *from = in->from;
-    const table_header *header = &in->header;
-    if (in->asked.rows || header->names == NULL) {
-        return true;
+/* Of pairs along a line, both have the coordinate of the value that they make. */
+static bool label_by_first_row(table *in, const column_picks *picks, axis_label *axis) {
+    const resources *limits = in->from->limits;
+    const bool has_pairs = in->asked.rows && in->from->request->select.pairs;
+    double *row = calloc(in->slots, sizeof *row);
+    cell_store line = {0};
+    bool well = (row != NULL || report_no_memory(limits->report)) &&
+                cells_read(&in->cells, row, 0, 1) && cells_open(&line, 1, 0, limits);
+    for (size_t i = 0; well && i < picks->count; i += has_pairs ? 2 : 1) {
+        *cells_next_row(&line) = row[picks->columns[i]];
+        well = cells_keep_row(&line);
     }
-    char **given = NULL;
-    char **cut = NULL;
-    char **units = calloc(picks->count, sizeof *units);
-    size_t *order = calloc(picks->count, sizeof *order);
-    bool well =
-        ((units != NULL && order != NULL) || report_no_memory(from->limits->report)) &&
-        texts_pick(header->names, picks->columns, picks->count, &from->input, &from->names) &&
-        texts_pick(header->names, picks->columns, picks->count, &from->input, &cut) &&
-        texts_pick(header->units, picks->columns, picks->count, &from->input, &given);
-    bool has_unit = false;
-    for (size_t i = 0; well && i < picks->count; i++) {
-        const text_span unit = unit_in_name(span_of(cut[i]));
-        cut[i][unit.end - cut[i]] = '\0';
-        units[i] = given != NULL && *given[i] != '\0' ? given[i] : cut[i] + (unit.start - cut[i]);
-        order[i] = i;
-        has_unit = has_unit || *units[i] != '\0';
-    }
-    well = well &&
-           texts_pick(has_unit ? units : NULL, order, picks->count, &from->input, &from->units);
-    free((void *)given);
-    free((void *)cut);
-    free((void *)units);
-    free(order);
+    const coordinate_list list = {&line, 0, WALK_DOWN, in->line_per_unit};
+    *axis = in->line_axis;
+    well = well && cells_flush(&line) && axis_fit(&list, axis) &&
+           (axis->per != 0 || has_pairs || axis_list_values(&list, limits, axis));
+    in->from->form.labels_pairs = has_pairs;
+    cells_close(&line);
+    free(row);
     return well;
+}
+
+static bool label_axes(table *in, const column_picks *picks) {
+    axis_label *axes = in->from->tensor->labels.axes;
+    axis_label *columns = &axes[in->asked.rows ? 1 : 0];
+    /* A stated rate is that of the signals, whichever way they run. */
+    axes[in->asked.rows && in->has_axis ? 0 : 1] = in->axis;
+    if (in->line_axis.name != NULL) {
+        return label_by_first_row(in, picks, columns);
+    }
+    return in->asked.rows || in->header.names == NULL ||
+           table_label_columns(in, picks->columns, picks->count, columns);
 }
 
 static bool is_identity(const column_picks *picks) {
@@ -288,7 +287,7 @@ bool table_give_signals(table *in, bool *may_have_nans) {
     }
     if (!pick_columns(in, &self->picks) ||
         (in->asked.gaps == GAPS_KEEP && !refuse_gaps(in, &self->picks)) ||
-        !label_signals(in, &self->picks)) {
+        !label_axes(in, &self->picks)) {
         return false;
     }
     warn_of_even_rise(in, &self->picks);
@@ -303,10 +302,12 @@ bool table_give_signals(table *in, bool *may_have_nans) {
     self->slots = in->slots;
     self->rows = in->cells.rows;
     self->is_reversed = in->is_falling;
+    self->first_row = in->line_axis.name != NULL;
     const dtype type = {SCALAR_FLOAT64, self->parts[1] != NULL};
+    const size_t rows = self->rows - self->first_row;
     const size_t count = self->picks.count;
-    from->tensor->layout = in->asked.rows ? (layout){type, ORDER_C, 2, {self->rows, count}}
-                                          : (layout){type, ORDER_F, 2, {count, self->rows}};
+    from->tensor->layout = in->asked.rows ? (layout){type, ORDER_C, 2, {rows, count}}
+                                          : (layout){type, ORDER_F, 2, {count, rows}};
     from->tensor->access = ACCESS_ANYWHERE;
     return true;
 }

@@ -227,7 +227,7 @@ bool spacing_measure(table *in, spacing *found) {
     const trend *of = &in->columns[in->time].trend;
     *found = (spacing){.steps = (double)(of->count - 1), .span = fabs(of->last - of->first)};
     const double mean = found->span / found->steps;
-    if (of->greatest_step - of->least_step <= mean / 200) {
+    if (of->greatest_step - of->least_step <= mean / EVEN_PARTS) {
         return true;
     }
     step_profile profile = {0};

@@ -171,8 +171,9 @@ static const char *read_clock(stamp_reader *from, const char *text, stamp_time *
 }
 
 /* A zone's name tells nothing that the steps need. Gives whether the text ends after the zone. */
-static bool read_zone(const char *at, stamp_time *time) {
+static bool read_zone(stamp_reader *from, const char *at, stamp_time *time) {
     at = skip_spaces(at);
+    from->has_zone |= *at != '\0';
     for (size_t i = 0; i < LONGEST_ZONE_NAME && *at >= 'A' && *at <= 'Z'; i++) {
         at++;
     }
@@ -188,7 +189,7 @@ static bool read_zone(const char *at, stamp_time *time) {
 static bool read_time(stamp_reader *from, const char *at, stamp_time *time) {
     const char *clock = skip_spaces(at + (*at == 'T' || *at == '_' || *at == ',' || *at == '-'));
     const char *end = clock > at && is_digit(*clock) ? read_clock(from, clock, time) : NULL;
-    return read_zone(end != NULL ? end : read_any_fraction(from, at, &time->fraction), time);
+    return read_zone(from, end != NULL ? end : read_any_fraction(from, at, &time->fraction), time);
 }
 
 static double since_origin(stamp_reader *from, int64_t whole) {
@@ -216,7 +217,7 @@ static bool read_dated(stamp_reader *from, const char *text, double values[MOST_
 static bool read_lone_clock(stamp_reader *from, const char *text, double *value) {
     stamp_time time = {0};
     const char *end = read_clock(from, text + is_sign(*text), &time);
-    if (end == NULL || !read_zone(end, &time)) {
+    if (end == NULL || !read_zone(from, end, &time)) {
         return false;
     }
     *value = ((double)time.seconds + time.fraction) * (*text == '-' ? -1 : 1);

@@ -28,6 +28,7 @@ typedef struct {
     bool has_clock;
     bool has_hours; /* so it is sure that 12:30 is no time in minutes and seconds */
     bool has_fraction;
+    bool has_zone;
 
     /* The last date, which the next stamp mostly repeats. */
     size_t date_length;

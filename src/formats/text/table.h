@@ -13,6 +13,9 @@
 /* Columns past these hold numbers and are signals, so that a long row takes little memory. */
 enum { MOST_TYPED_COLUMNS = 16384, MOST_STAMP_COLUMNS = 16 };
 
+/* Even coordinates lie within a step over this of their places. */
+enum { EVEN_PARTS = 200 };
+
 enum { NO_COLUMN = -1, QUOTED_BYTES = 41 };
 
 /* The first rows decide. A column of anything else is judged after the last row. */
@@ -21,6 +24,7 @@ typedef enum { HOLDS_NUMBERS, HOLDS_STAMPS, HOLDS_OTHER } column_kind;
 typedef enum {
     ROLE_SIGNAL,
     ROLE_TIME,
+    ROLE_AXIS, /* coordinates that are no time */
     ROLE_COUNTER,
     ROLE_SETTINGS,
     ROLE_WORDS,
@@ -55,6 +59,7 @@ typedef struct {
     bool needs_value; /* a line without one is bad */
 
     bool has_dates;
+    bool counts_months;  /* its cells have become those since the origin */
     bool may_be_hours;   /* it is read as minutes and seconds */
     bool is_guess;       /* only its steps say that it is the time */
     bool is_joined;      /* its trend is that of a sum of columns */
@@ -94,7 +99,7 @@ typedef struct {
     size_t slots;       /* of a row of cells: one for each column, and then the spare ones */
     size_t joined_slot; /* for the sum of the parts of a date, if the names have any */
     ptrdiff_t chosen;   /* by --time-column */
-    bool has_no_time;   /* by --time-column none, or --rows */
+    bool has_no_time;   /* by --time-column none or --rows, or since it has another axis */
 
     cell_store cells;     /* NaN where there is no value */
     cell_store imaginary; /* closed until a value is complex */
@@ -104,6 +109,13 @@ typedef struct {
     stated_rate stated;
     ptrdiff_t time; /* the column that gives the rate */
     bool is_falling;
+
+    axis_label axis; /* of the rows */
+    bool has_axis;   /* the first column has labelled them, and is no time */
+
+    /* If it has a name, the first row holds the coordinates of the columns. */
+    axis_label line_axis;
+    double line_per_unit;
 } table;
 
 /* Finds the columns and their kinds from the first lines. */

@@ -25,7 +25,6 @@ static bool draw(const invocation *call, stream *input) {
 
 static bool run(invocation *call) {
     read_request request = input_request(call, 0);
-    request.takes_frequencies = true;
     stream *input = NULL;
     const bool well = open_requested(call, call->inputs[0], &request, &input) && draw(call, input);
     stream_close(input);

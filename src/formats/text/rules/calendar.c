@@ -346,5 +346,7 @@ bool count_months_evenly(table *in) {
         row[slot] = round((row[slot] - first) / month);
     }
     time->per_second = 1 / month;
+    time->origin += first;
+    time->counts_months = true;
     return !check.failed && !walk.failed && trend_measure(in, slot, &time->trend);
 }

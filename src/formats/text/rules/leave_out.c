@@ -1,4 +1,5 @@
 /* Columns that are neither signals nor times. */
+#include "data/files/overwrite.h"
 #include "formats/text/rules/rules.h"
 
 enum { MOST_SETTINGS = 64, ROWS_PER_SETTING = 10 };
@@ -84,26 +85,37 @@ bool leave_out_counters(table *in) {
     return true;
 }
 
-static bool is_written_again(const table *in, size_t index) {
+/* Numbers are written again as seconds, and dates in one form, with no zone. */
+static bool keeps_its_form(const table *in, const column *time) {
+    const bool is_plain_date = time->kind == HOLDS_STAMPS && time->has_dates &&
+                               !time->counts_months && !time->stamps->has_zone &&
+                               in->asked.time_format == NULL;
+    return !time->is_joined && (time->kind == HOLDS_NUMBERS || is_plain_date);
+}
+
+static bool is_written_again(const table *in, size_t index, bool keeps_labels) {
     const column *own = &in->columns[index];
+    const bool is_time =
+        (ptrdiff_t)index == in->time && in->header.names != NULL && keeps_its_form(in, own);
     return own->role == ROLE_SIGNAL || own->role == ROLE_EMPTY ||
-           (in->from->request->keeps_labels && (ptrdiff_t)index == in->time &&
-            own->kind == HOLDS_NUMBERS && !own->is_joined && own->trend.first == 0);
+           (keeps_labels && (is_time || (index == 0 && in->has_axis)));
 }
 
 /* So that no output takes the place of a table of which it would lose a part. */
 bool tell_what_is_left_out(table *in) {
-    const read_request *request = in->from->request;
     const input_file *input = &in->from->input;
     const table_header *header = &in->header;
-    for (size_t i = 0; i < in->typed && (request->select.channels == NULL || in->asked.rows); i++) {
-        if (!is_written_again(in, i)) {
+    const overwrite *output = in->from->limits->overwrites;
+    const bool keeps_labels = output != NULL && output->keeps_tables;
+    const bool reads_all = in->from->request->select.channels == NULL || in->asked.rows;
+    for (size_t i = 0; reads_all && i < in->typed; i++) {
+        if (!is_written_again(in, i, keeps_labels)) {
             input_leave_out(input, "%s", table_title(in, i).text);
             return true;
         }
     }
     const size_t header_lines = (size_t)(header->names != NULL) + (header->units != NULL);
-    const bool keeps_header = request->keeps_labels && !in->asked.rows && !header->is_setting;
+    const bool keeps_header = keeps_labels && !in->asked.rows && !header->is_setting;
     if (in->start.first > (keeps_header ? header_lines : 0)) {
         input_leave_out(input, "the lines above its rows");
     }

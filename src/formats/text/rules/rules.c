@@ -10,6 +10,8 @@ static const struct {
     {leave_out_words, false},
     {read_stated_rate, false},
     {measure_trends, false},
+    {take_words_for_names, false},
+    {take_first_column_for_axis, true},
     {join_date_and_clock, true},
     {join_parts_of_dates, true},
     {pass_midnight, true},

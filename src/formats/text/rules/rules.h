@@ -19,6 +19,10 @@ bool read_stated_rate(table *in);
 /* trend.c */
 bool measure_trends(table *in);
 
+/* coordinates.c */
+bool take_words_for_names(table *in);
+bool take_first_column_for_axis(table *in);
+
 /* calendar.c */
 bool join_date_and_clock(table *in);
 bool join_parts_of_dates(table *in);

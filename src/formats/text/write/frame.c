@@ -130,7 +130,14 @@ static char *name_at(const table_frame *frame, const table_side *side, size_t pl
     char numbered[NUMBER_BYTES + REPORT_LINE_BYTES];
     (void)snprintf(numbered, sizeof numbered, side->length == 1 ? "%s" : "%s_%zu",
                    axis->name != NULL ? axis->name : "signal", place + 1);
-    const char *name = axis->names != NULL ? axis->names[place] : numbered;
+    const char *name =
+        axis->names != NULL && *axis->names[place] != '\0' ? axis->names[place] : numbered;
+    /* A line that starts with such a name would be read as a row of numbers. */
+    const bool starts_line = side == &frame->down || (place == 0 && !frame->has_lead);
+    if (frame->shows_units && starts_line && resembles_number(span_of(name))) {
+        (void)snprintf(numbered, sizeof numbered, "signal %s", name);
+        name = numbered;
+    }
     return frame->shows_units ? name_with_unit(name, ending, unit) : strdup(name);
 }
 
