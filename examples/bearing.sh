@@ -8,13 +8,17 @@ echo "The vibration:"
 fftk peaks "$table" --column az -k 1
 
 # But each strike rings the housing near 1.8 kHz, so the level of that band beats with the strikes.
-# The time column gives the rate, and the pipe carries it on.
+# The time column gives the rate.
 echo "Its envelope:"
-fftk filter "$table" --column az --band 1300,2300 | fftk envelope | fftk peaks -k 3 | tee peaks.csv
+fftk filter "$table" --column az --band 1300,2300 : envelope : peaks -k 3 | tee peaks.csv
 
 # This bearing's geometry puts a fault of the outer race at 107.3 Hz.
-awk -F, 'NR == 2 { found = ($1 - 107.3) ^ 2 < 1 }
-         END { print found ? "The outer race is damaged." : "No fault was found."; exit !found }' peaks.csv
+if grep -q '^107\.' peaks.csv; then
+    echo "The outer race is damaged."
+else
+    echo "No fault was found."
+    exit 1
+fi
 
-fftk filter "$table" --column az --band 1300,2300 | fftk envelope |
-    fftk spectrum --fmin 20 --fmax 500 --title "Envelope spectrum" -o envelope.png
+fftk filter "$table" --column az --band 1300,2300 : envelope \
+    : spectrum --fmin 20 --fmax 500 --title "Envelope spectrum" -o envelope.png

@@ -4,20 +4,16 @@ set -euo pipefail
 clean=$(dirname "$0")/../data/speech.wav
 
 # The speech with white noise added.
-fftk cast "$clean" --to text |
-    awk '{ print $1 + 0.04 * (rand() - 0.5) }' |
-    fftk cast --rate 16k -o noisy.wav
+fftk generate noise --like "$clean" --amplitude 0.0115 : add "$clean" - -o noisy.wav
 
-# A Wiener gain for each bin of each frame, with the noise's power from the band above the voice.
-# A bin's amplitude A stands for a power of (A * size / 4)^2 in frames under a Hann window.
-size=512
-noise=$(fftk spectrum noisy.wav -n $size --fmin 7k --fmax 7.9k |
-    awk -F, -v size=$size 'NR > 1 { sum += ($2 * size / 4) ^ 2 } END { print sum / (NR - 1) }')
-fftk stft noisy.wav -n $size --part power --to text |
-    awk -v noise="$noise" '{ for (i = 1; i <= NF; i++) $i = $i > 2 * noise ? 1 - 2 * noise / $i : 0 } 1' |
-    fftk cast --dtype float32 -o mask.npy
+# The noise's power in a bin, from the band above the voice.
+fftk stft noisy.wav -n 512 --part power : slice --index 7kHz:7.9kHz : reduce mean : mul - 2 -o floor.npy
 
-fftk stft noisy.wav -n $size | fftk mul - mask.npy | fftk istft --like noisy.wav -o denoised.wav
+# A Wiener gain for each bin of each frame: 1 - floor / power, but not below 0.
+fftk stft noisy.wav -n 512 --part power : div floor.npy - : sub 1 - : max - 0 -o mask.npy
+
+# The frames know how they were made, so istft needs no option.
+fftk stft noisy.wav -n 512 : mul - mask.npy : istft -o denoised.wav
 
 echo "Before:"
 fftk diff noisy.wav "$clean" --l2 0.5

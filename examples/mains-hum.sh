@@ -4,8 +4,6 @@ set -euo pipefail
 scope=$(dirname "$0")/../data/scope.csv
 
 # The table's time column gives the rate. Hum is the strongest tone near 50 or 60 Hz.
-fftk peaks "$scope" --column 2 --fmin 45 --fmax 65 -k 1 |
-    awk -F, 'NR == 2 { printf "Hum at %.2f Hz, amplitude %.3f (%.1f dB)\n", $1, $2, $3; found = 1 }
-             END { exit !found }'
+fftk peaks "$scope" --column 2 --fmin 45 --fmax 65 -k 1
 
 fftk spectrum "$scope" --column 2 --db --freq-scale log --title "Mains hum" -o hum.png

@@ -3,5 +3,5 @@
 set -euo pipefail
 data=$(dirname "$0")/../data
 
-fftk ifftn "$data/kspace.cfl" --axes 0,1 --centered --norm ortho | fftk reduce rss --axes -1 |
-    fftk plot --square -o slice.png
+fftk ifftn "$data/kspace.cfl" --axes 0,1 --centered --norm ortho : reduce rss --axes -1 \
+    : plot --square -o slice.png

@@ -3,6 +3,6 @@
 set -euo pipefail
 recording=$(dirname "$0")/../data/speech.wav
 
-# An .npy carries no rate, encoding or odd length: --like takes them from the original.
-fftk rfft "$recording" | fftk irfft --like "$recording" -o back.wav
+# The spectrum knows the rate and the length of its signal, so irfft restores both.
+fftk rfft "$recording" : irfft --dtype pcm16 -o back.wav
 fftk diff back.wav "$recording" --l2 0

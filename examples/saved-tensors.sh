@@ -3,4 +3,4 @@
 set -euo pipefail
 data=$(dirname "$0")/../data
 
-fftk rfft "$data/case.safetensors" --member input | fftk diff - "$data/expected.npy"
+fftk rfft "$data/case.safetensors" --member input : diff - "$data/expected.npy"

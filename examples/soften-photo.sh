@@ -3,6 +3,6 @@
 set -euo pipefail
 data=$(dirname "$0")/../data
 
-fftk fft2 "$data/photo.png" --shift | fftk mul - "$data/mask.npy" |
-    fftk ifft2 --shift --part real -o soft.png
+fftk fft2 "$data/photo.png" --shift : mul - "$data/mask.npy" \
+    : ifft2 --shift --part real -o soft.png
 fftk info soft.png

@@ -8,8 +8,8 @@ fftk resample "$speech" --out-rate 44.1k -o recording.wav
 
 # Take out rumble and mains hum, and make a batch for Whisper's encoder: pieces of 30 s, each of
 # 80 bands and 3000 frames. The preset mixes to mono and resamples to 16 kHz.
-fftk filter recording.wav --highpass 80 --notch 50 --harmonics 3 |
-    fftk mel --preset whisper --chunk 30 -o whisper.npy
+fftk filter recording.wav --highpass 80 --notch 50 --harmonics 3 \
+    : mel --preset whisper --chunk 30 -o whisper.npy
 fftk info whisper.npy
 
 # The large-v3 model takes 128 bands, and often half floats.

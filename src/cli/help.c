@@ -111,7 +111,7 @@ void help_overview(void) {
          "  fftk peaks music.wav -k 3\n"
          "  fftk rfft speech.wav --part db -o spectrum.npy\n"
          "  fftk fftn volume.npy --axes 0,2 --norm ortho --shift -o centred.npy\n"
-         "  fftk stft speech.wav | fftk istft --like speech.wav -o again.wav");
+         "  fftk stft speech.wav : mul - 0.5 : istft -o quieter.wav");
 }
 
 void help_version(isa in_use) {

@@ -75,6 +75,7 @@ static void leave_directory(void) {
 
 void add_tests(TCase *cases) {
     tcase_add_checked_fixture(cases, enter_directory, leave_directory);
+    add_block_tests(cases);
     add_file_tests(cases);
     add_sink_tests(cases);
     add_source_tests(cases);

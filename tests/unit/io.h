@@ -6,6 +6,7 @@
 #include "unit/unit.h"
 
 /* Each case runs in an empty directory of its own. */
+void add_block_tests(TCase *cases);
 void add_file_tests(TCase *cases);
 void add_sink_tests(TCase *cases);
 void add_source_tests(TCase *cases);
