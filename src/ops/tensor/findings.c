@@ -75,6 +75,10 @@ void findings_add_tuple(findings *list, const char *key, const size_t *counts, s
     add(list, key, array);
 }
 
+void findings_add_json(findings *list, const char *key, cJSON *value) {
+    add(list, key, value);
+}
+
 void findings_add_lists(findings *list, const char *key, findings *lists, size_t count) {
     cJSON *array = cJSON_CreateArray();
     for (size_t i = 0; i < count; i++) {

@@ -21,7 +21,8 @@ void findings_add_integer(findings *list, const char *key, exact_integer integer
 void findings_add_count(findings *list, const char *key, size_t count);
 void findings_add_tuple(findings *list, const char *key, const size_t *counts, size_t count);
 
-/* For JSON alone. Frees the lists. */
+/* For JSON alone. The first takes the value over, and the second frees the lists. */
+void findings_add_json(findings *list, const char *key, struct cJSON *value);
 void findings_add_lists(findings *list, const char *key, findings *lists, size_t count);
 
 /* Adds the list to those in the file: as a line of JSON, or else after a blank line. Frees it. */

@@ -6,6 +6,7 @@
 #include "base/checked.h"
 #include "data/run/rows.h"
 #include "data/signals.h"
+#include "formats/labels_json.h"
 #include "ops/inputs.h"
 #include "ops/outputs.h"
 #include "ops/tensor/findings.h"
@@ -138,6 +139,34 @@ static void describe_file(findings *list, const stream *file) {
     }
 }
 
+/* A line for each axis, if one has more of a label than the rate and the signals' names tell. */
+static void show_axes(findings *list, const stream *file) {
+    const layout *tensor = &file->layout;
+    bool tells_more = false;
+    for (size_t i = 0; i < tensor->rank; i++) {
+        const axis_label *axis = &file->labels.axes[i];
+        const bool is_plain_time = axis_is_time(axis) && axis->start == 0 && i + 1 == tensor->rank;
+        tells_more = tells_more || (axis_has_coordinates(axis) && !is_plain_time);
+    }
+    for (size_t i = 0; tells_more && i < tensor->rank; i++) {
+        const axis_label *axis = &file->labels.axes[i];
+        const size_t length = tensor->shape[i];
+        const char *unit = axis->unit != NULL ? axis->unit : "";
+        char range[160] = "";
+        if (axis_has_coordinates(axis) && length > 0) {
+            const size_t lowest = axis->is_wrapped ? (length + 1) / 2 % length : 0;
+            (void)snprintf(range, sizeof range, ", from %.10g to %.10g%s%.40s%s",
+                           axis_coordinate(axis, length, lowest),
+                           axis_coordinate(axis, length, (lowest + length - 1) % length),
+                           *unit != '\0' ? " " : "", unit, axis->is_wrapped ? " in FFT order" : "");
+        }
+        char line[300];
+        (void)snprintf(line, sizeof line, "%.80s: %zu long%s",
+                       axis->name != NULL ? axis->name : "no name", length, range);
+        findings_add_text(list, "axis", line);
+    }
+}
+
 static void describe_values(findings *list, dtype type, const statistics *found) {
     const summary *values = &found->values;
     if (values->finite > 0) {
@@ -247,8 +276,17 @@ static bool describe(invocation *call, const char *path, findings *list) {
         findings_add_text(list, "file", input->name);
     }
     describe_file(list, input);
+    const bool as_json = call_output_options(call)->json;
+    if (as_json) {
+        findings_add_json(list, "axes", labels_public_axes(&input->labels, &input->layout));
+    } else {
+        show_axes(list, input);
+    }
+    if (input->labels.unit != NULL && *input->labels.unit != '\0') {
+        findings_add_text(list, "unit", input->labels.unit);
+    }
     describe_values(list, work->type, &work->all);
-    (call_output_options(call)->json ? list_signals : show_signals)(list, input, work);
+    (as_json ? list_signals : show_signals)(list, input, work);
     return true;
 }
 
