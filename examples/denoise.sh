@@ -4,7 +4,7 @@ set -euo pipefail
 clean=$(dirname "$0")/../data/speech.wav
 
 # The speech with white noise added.
-fftk generate noise --like "$clean" --amplitude 0.0115 : add "$clean" - -o noisy.wav
+fftk generate noise --duration 2 --rate 16k --amplitude 0.0115 : add "$clean" - -o noisy.wav
 
 # The noise's power in a bin, from the band above the voice.
 fftk stft noisy.wav -n 512 --part power : slice --index 7kHz:7.9kHz : reduce mean : mul - 2 -o floor.npy
