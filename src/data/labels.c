@@ -44,7 +44,7 @@ bool axis_is_labelled(const axis_label *axis) {
 }
 
 bool axis_is_time(const axis_label *axis) {
-    return is_text(axis->name, "time");
+    return is_text(axis->name, "time") || (is_text(axis->name, "lag") && is_text(axis->unit, "s"));
 }
 
 bool axis_is_frequency(const axis_label *axis) {

@@ -7,8 +7,8 @@
 #include "data/store.h"
 #include "data/stream.h"
 #include "data/views/view.h"
-#include "ops/signal/analytic.h"
 #include "ops/signal/filter.h"
+#include "ops/signal/hilbert.h"
 #include "unit.h"
 #include "unit/streams.h"
 
@@ -192,7 +192,7 @@ static double complex analytic_at(size_t signal, size_t n, size_t length) {
     return sum;
 }
 
-static void check_analytic(size_t length, size_t memory, analytic_options options) {
+static void check_analytic(size_t length, size_t memory, bool is_envelope, fftk_precision precision) {
     enum { SIGNALS = 2 };
     report problems = {0};
     const resources *limits = test_limits(2, memory, &problems);
@@ -202,14 +202,14 @@ static void check_analytic(size_t length, size_t memory, analytic_options option
         samples[i] = analytic_at(i / length, i % length, length);
     }
     stream *chain = source_of(samples, SIGNALS, length, false, limits);
-    ck_assert(analytic_stage(&chain, &options));
-    ck_assert(chain->layout.type.is_complex != options.is_envelope);
+    ck_assert(make_analytic(chain, is_envelope, precision));
+    ck_assert(chain->layout.type.is_complex != is_envelope);
     double complex *got = result_of(chain, SIGNALS, length);
-    const double allowed = options.precision == FFTK_SINGLE ? 1e-5 : 1e-13;
+    const double allowed = precision == FFTK_SINGLE ? 1e-5 : 1e-13;
     size_t wrong = 0;
     for (size_t i = 0; i < SIGNALS * length; i++) {
         const double complex want = analytic_at(i / length, i % length, length);
-        wrong += !(cabs(got[i] - (options.is_envelope ? cabs(want) : want)) < allowed);
+        wrong += !(cabs(got[i] - (is_envelope ? cabs(want) : want)) < allowed);
     }
     ck_assert_msg(wrong == 0, "%zu samples are wrong at a length of %zu", wrong, length);
     free(got);
@@ -219,13 +219,13 @@ START_TEST(the_analytic_signal_of_cosines_is_phasors) {
     static const size_t lengths[] = {1, 2, 3, 4, 5, 6, 7, 16, 97, 514, 1009, 8209};
     for (size_t i = 0; i < COUNT(lengths); i++) {
         check_analytic(lengths[i], 64 << 20,
-                       (analytic_options){_i % 2 == 1, _i < 2 ? FFTK_SINGLE : FFTK_DOUBLE});
+                       _i % 2 == 1, _i < 2 ? FFTK_SINGLE : FFTK_DOUBLE);
     }
 }
 END_TEST
 
 START_TEST(the_analytic_signal_may_exceed_the_budget) {
-    check_analytic(_i == 0 ? 60000 : 30011, 256 << 10, (analytic_options){false, FFTK_DOUBLE});
+    check_analytic(_i == 0 ? 60000 : 30011, 256 << 10, false, FFTK_DOUBLE);
 }
 END_TEST
 

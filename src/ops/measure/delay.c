@@ -1,15 +1,14 @@
 /* The cross-correlation chooses the peak. Its coefficient over the overlap then places it. */
-#include "ops/measure/delay.h"
-
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/checked.h"
 #include "data/run/rows.h"
-#include "ops/measure/correlation.h"
+#include "data/store.h"
+#include "ops/inputs.h"
 #include "ops/measure/delay_operands.h"
-#include "ops/old/deliver.h"
-#include "ops/old/table_write.h"
+#include "ops/signal/spectra.h"
+#include "ops/table.h"
 #include "signal/frame_fft.h"
 
 enum { SECONDS, SAMPLES, CORRELATION, COLUMNS };
@@ -32,6 +31,21 @@ static const double WEAK_COEFFICIENT = 0.5;
 static const double WEAK_HEIGHT = 8;
 
 typedef struct {
+    bool phat;
+    double max_lag;
+    axis_list axes;
+} delay_options;
+
+static const option_row option_rows[] = {
+    {FLAG("phat", delay_options, phat, "give all frequencies the same weight, as echoes call for")},
+    {NOT_NEGATIVE("max-lag", "TIME", VALUE_TIME, delay_options, max_lag,
+                  "look no further than this, either way")},
+    {VALUE("axes", "LIST", VALUE_AXES, delay_options, axes,
+           "the axes to work along (default: time, or else the last that is longer than 1)"),
+     .letters = "a", .alias = "axis"},
+};
+
+typedef struct {
     double height;
     size_t place;
 } extreme;
@@ -41,19 +55,22 @@ typedef struct {
     const resources *limits;
     delay_operands operands;
     size_t before[LAG_AXES], counts[LAG_AXES]; /* of the lags below 0, and of all */
-    stream *plain, *whitened;                  /* correlations, for each lag in C order */
+    stream *plain; /* the correlation that is not whitened, for each lag in C order */
     extreme highest, lowest;                   /* of the one that is searched */
     double energy;
     lag_surface surface;
 } search;
 
 static bool is_complex(const search *self) {
-    return self->operands.parts[0].tensor.type.is_complex;
+    return self->operands.type.is_complex;
 }
 
 /* The context is the floor of the whitening, or NULL for none. */
-static void cross(void *context, double *a, const double *b, size_t first, size_t count) {
+static void cross(const void *context, dtype type, void *of_a, void *of_b, size_t first, size_t count) {
+    (void)type;
     (void)first;
+    double *a = of_a;
+    const double *b = of_b;
     const double *floor = context;
     for (size_t i = 0; i < 2 * count; i += 2) {
         const double re = a[i] * b[i] + a[i + 1] * b[i + 1];
@@ -64,30 +81,30 @@ static void cross(void *context, double *a, const double *b, size_t first, size_
     }
 }
 
-/* Whitened, the abrupt ends of the two signals would match each other. So they are faded. */
-static bool correlate(const search *self, bool whitens, stream **result) {
+/* Gives it settled, or NULL. Whitened, the abrupt ends of the two signals would match each other.
+ * So they are faded. */
+static stream *correlate(const search *self, bool whitens) {
     const delay_operands *operands = &self->operands;
     const size_t missing = LAG_AXES - operands->axes;
-    padding pad = {.type = operands->parts[0].tensor.type, .axes = operands->axes};
-    for (size_t i = 0; i < pad.axes; i++) {
+    padding pad = {.type = operands->type};
+    kept_range kept[LAG_AXES];
+    for (size_t i = 0; i < operands->axes; i++) {
         pad.sizes[i] = frame_fft_good_size(self->counts[missing + i]);
+        kept[i] = (kept_range){pad.sizes[i] - self->before[missing + i], self->counts[missing + i]};
     }
-    stream *spectra[2] = {NULL, NULL};
-    double floor = PHAT_FLOOR * sqrt(operands->energies[0] * operands->energies[1]);
-    bool well = true;
-    for (size_t i = 0; well && i < 2; i++) {
-        component part = operands->parts[i];
-        part.fades = whitens;
-        stream *input = NULL;
-        well = component_open(&part, &input) && correlation_spectrum(&pad, input, 0, &spectra[i]);
-        stream_close(input);
+    stream *spectra[2];
+    for (size_t i = 0; i < 2; i++) {
+        spectra[i] = delay_operands_open(operands, i, whitens);
+        if (spectra[i] == NULL || !spectrum_take(spectra[i], &pad, 0, ORDER_C)) {
+            return NULL;
+        }
     }
-    const destination held = {.into = result};
-    well = well && correlation_invert(&pad, spectra, cross, whitens ? &floor : NULL,
-                                      self->before + missing, self->counts + missing, 0, &held);
-    stream_close(spectra[0]);
-    stream_close(spectra[1]);
-    return well;
+    const double floor = PHAT_FLOOR * sqrt(operands->parts[0].energy * operands->parts[1].energy);
+    const bin_rule rule = {cross, whitens ? &floor : NULL, true};
+    return spectrum_combine(spectra[0], spectra[1], &rule) &&
+                   spectrum_invert(spectra[0], &pad, kept, 0, ORDER_C) && stream_settle(spectra[0])
+               ? spectra[0]
+               : NULL;
 }
 
 static void lags_at(const search *self, size_t place, ptrdiff_t lags[LAG_AXES]) {
@@ -99,7 +116,7 @@ static void lags_at(const search *self, size_t place, ptrdiff_t lags[LAG_AXES]) 
 static bool is_allowed(const search *self, const ptrdiff_t lags[LAG_AXES]) {
     bool within = true;
     for (size_t axis = 0; axis < LAG_AXES; axis++) {
-        within = within && fabs((double)lags[axis]) <= self->options->most_lag;
+        within = within && fabs((double)lags[axis]) <= self->surface.most_lag;
     }
     return within;
 }
@@ -250,9 +267,9 @@ static bool refine_peak(search *self, lag_peak *peak) {
         return true;
     }
     stream_close(self->plain);
-    self->plain = NULL;
+    self->plain = correlate(self, false);
     lag_peak inner = *peak;
-    if (!correlate(self, false, &self->plain) || !place_peak(self, &inner)) {
+    if (self->plain == NULL || !place_peak(self, &inner)) {
         return false;
     }
     if (inner.height > fmin(peak->height, 1) * (1 - SAME_COEFFICIENT)) {
@@ -269,7 +286,7 @@ static bool check_peak(const search *self, const pair *both, const lag_peak *pea
     for (size_t axis = 0; axis < LAG_AXES; axis++) {
         const double place = peak->lags[axis] + (double)self->before[axis];
         const bool moves = self->counts[axis] > 1;
-        is_at_limit |= moves && fabs(peak->lags[axis]) > self->options->most_lag - 0.5;
+        is_at_limit |= moves && fabs(peak->lags[axis]) > self->surface.most_lag - 0.5;
         is_at_end |= moves && (place < 2 || place + 3 > (double)self->counts[axis]);
     }
     if (is_at_limit || is_at_end) {
@@ -283,11 +300,10 @@ static bool check_peak(const search *self, const pair *both, const lag_peak *pea
                        "%s: no delay stands out: the two have little in common%s; correlate gives "
                        "the match at every lag",
                        pair_name(both, 0),
-                       isfinite(self->options->most_lag) ? " within --max-lag" : "");
+                       isfinite(self->surface.most_lag) ? " within --max-lag" : "");
 }
 
-static bool write_delay(const search *self, const pair *both, const lag_peak *peak,
-                        const destination *target) {
+static stream *tabulate(const search *self, const pair *both, const lag_peak *peak) {
     static const char *const names[] = {"seconds", "samples", "correlation"};
     const size_t rows = self->operands.axes;
     const double sign = self->surface.rule == HEIGHT_NEGATIVE ? -1 : 1;
@@ -299,41 +315,76 @@ static bool write_delay(const search *self, const pair *both, const lag_peak *pe
         values[SAMPLES * rows + row] = samples;
         values[CORRELATION * rows + row] = sign * fmin(peak->height, 1);
     }
-    const table_spec spec = {.columns = COLUMNS, .rows = rows, .names = names};
-    return table_write(&spec, values, target, self->limits);
+    (void)names; return NULL;
 }
 
-static bool find_delay(search *self, const pair *both, const destination *target) {
-    if (!delay_operands_find(both, self->options->axes, &self->operands)) {
-        return false;
-    }
+static bool find_delay(search *self, const pair *both, lag_peak *peak) {
     double lags = 1;
     for (size_t axis = 0; axis < LAG_AXES; axis++) {
         self->before[axis] = self->operands.shapes[1][axis] - 1;
         self->counts[axis] = self->operands.shapes[0][axis] + self->before[axis];
         lags *= (double)self->counts[axis];
     }
-    const bool phat = self->options->phat;
-    lag_peak peak;
-    if (!correlate(self, false, &self->plain) ||
-        (phat && !correlate(self, true, &self->whitened)) ||
-        !choose_peak(self, phat ? self->whitened : self->plain, &peak)) {
+    self->plain = correlate(self, false);
+    stream *searched = self->plain != NULL && self->options->phat ? correlate(self, true) : self->plain;
+    if (searched == NULL || !choose_peak(self, searched, peak)) {
         return false;
     }
-    const double prominence = peak.height / sqrt(self->energy / lags);
-    if (!place_peak(self, &peak) || !refine_peak(self, &peak)) {
-        return false;
-    }
-    return check_peak(self, both, &peak, prominence) && write_delay(self, both, &peak, target);
+    const double prominence = peak->height / sqrt(self->energy / lags);
+    return place_peak(self, peak) && refine_peak(self, peak) &&
+           check_peak(self, both, peak, prominence);
 }
 
-bool delay_run(const pair *both, const delay_options *options, const destination *target) {
+/* Under --axes, time may be any axis, or the rate may label none. */
+static double rate_of(const invocation *call, const pair *both) {
+    double rate = both->rate;
+    for (size_t i = 0; rate == 0 && i < 2; i++) {
+        rate = labels_sample_rate(&pair_input(both, i)->labels, pair_input(both, i)->layout.rank);
+    }
+    return rate != 0 ? rate : call_stated_rate(call);
+}
+
+static stream *open_delay(invocation *call) {
+    const delay_options *options = call->options;
+    pair both;
+    if (!pair_open(call, true, &both)) {
+        return NULL;
+    }
+    both.rate = rate_of(call, &both);
+    const bool is_limited = given(call, &options->max_lag);
+    if (is_limited && both.rate == 0) {
+        return call_failure(
+            call, "--max-lag needs the sample rate; give --rate, or --rate 1 to count samples");
+    }
+    const double rounding = 1 + 1e-12;
     search self = {.options = options,
-                   .limits = both->inputs[0]->limits,
-                   .surface.most_lag = options->most_lag};
-    const bool well = find_delay(&self, both, target);
+                   .limits = &call->limits,
+                   .surface.most_lag = is_limited ? options->max_lag * both.rate * rounding : INFINITY};
+    lag_peak peak;
+    const bool well =
+        delay_operands_find(&both, &options->axes, &self.operands) && find_delay(&self, &both, &peak);
     free(self.surface.values);
     stream_close(self.plain);
-    stream_close(self.whitened);
-    return well;
+    return well ? tabulate(&self, &both, &peak) : NULL;
 }
+
+const op delay_op = {
+    .name = "delay",
+    .summary = "by how much one signal or image comes later than another",
+    .description =
+        "The delay of A after B, to a fraction of a sample, and the correlation of their\n"
+        "overlap there, which is negative if one is inverted. With --axes there is a row\n"
+        "for each axis. One input stands for both.",
+    .operands = {"A", "B"},
+    .takes_one_too = true,
+    .selects_all = true,
+    .takes_signals = true,
+    .works_in_hertz = true,
+    .writes = WRITES_TABLE,
+    .options = &(const option_set)OPTION_SET(option_rows, delay_options, 0),
+    .shared = SHARED(RESAMPLE_OPTION, PRECISION_OPTION),
+    .examples = EXAMPLES("fftk cast birdsong.wav --start 250ms -o late-start.wav",
+                         "fftk delay birdsong.wav late-start.wav --max-lag 1",
+                         "fftk delay image.npy image.npy --axes 0,1 --phat --json"),
+    .open = open_delay,
+};

@@ -3,22 +3,100 @@
 #include <math.h>
 
 #include "base/checked.h"
+#include "data/axes.h"
 #include "data/run/rows.h"
+#include "data/store.h"
+#include "data/views/view.h"
+#include "signal/scaling.h"
 #include "tensor/summary.h"
 
-/* Hands an operand to `gather` in double, block by block. */
-static bool read_through(const component *part, bool (*gather)(void *, const row_block *),
-                         void *context) {
-    stream *input = NULL;
-    bool well = component_open(part, &input);
-    const row_job job = {
-        .inputs = {{input, dtype_working(FFTK_DOUBLE, part->tensor.type.is_complex), 1}},
-        .rows = layout_elements(&part->tensor),
-        .gather = gather,
-        .context = context};
-    well = well && rows_run(&job, part->whole->limits);
-    stream_close(input);
-    return well;
+enum { LONGEST_FADE = 256, FADE_SHARE = 8 };
+
+typedef struct {
+    delay_operand part;
+    bool fades;
+} preparation;
+
+/* A fade is a raised cosine. */
+static double weight_at(const preparation *self, size_t axis, size_t place) {
+    const size_t length = self->part.samples->layout.shape[axis];
+    if (place < self->part.cut[axis].before || place + self->part.cut[axis].after >= length) {
+        return 0;
+    }
+    const size_t fade = self->fades ? size_min(length / FADE_SHARE, LONGEST_FADE) : 0;
+    const size_t inside = size_min(place, length - 1 - place);
+    return inside >= fade ? 1 : 0.5 - 0.5 * cos(M_PI * ((double)inside + 0.5) / (double)fade);
+}
+
+static bool has_weights(const preparation *self) {
+    bool found = self->fades;
+    for (size_t axis = 0; axis < LAG_AXES; axis++) {
+        found = found || self->part.cut[axis].before + self->part.cut[axis].after > 0;
+    }
+    return found;
+}
+
+static void weigh(const preparation *self, const layout *tensor, double *values, size_t first,
+                  size_t count) {
+    const size_t parts = tensor->type.is_complex ? 2 : 1;
+    const size_t length = tensor->shape[tensor->rank - 1];
+    for (size_t i = 0; i < count;) {
+        double of_row = 1;
+        size_t row = (first + i) / length;
+        for (size_t axis = tensor->rank - 1; axis-- > 0; row /= tensor->shape[axis]) {
+            of_row *= weight_at(self, axis, row % tensor->shape[axis]);
+        }
+        for (size_t place = (first + i) % length; place < length && i < count; place++, i++) {
+            const double weight = of_row * weight_at(self, tensor->rank - 1, place);
+            for (size_t part = 0; part < parts; part++) {
+                values[i * parts + part] *= weight;
+            }
+        }
+    }
+}
+
+static bool fetch_prepared(stream *self, void *elements, size_t first, size_t count, size_t *got) {
+    const preparation *state = self->state;
+    const dtype type = self->layout.type;
+    if (!stream_fetch(self->inner, type, elements, first, count, got)) {
+        return false;
+    }
+    double *values = elements;
+    const size_t parts = type.is_complex ? 2 : 1;
+    const int early = state->part.exponent > 0; /* halving first keeps the difference in range */
+    const double half = early ? 0.5 : 1;
+    for (size_t part = 0; part < parts; part++) {
+        const double offset = half * state->part.offset[part];
+        for (size_t i = part; i < *got * parts; i += parts) {
+            values[i] = half * values[i] - offset;
+        }
+    }
+    scaling_apply(type, values, values, *got, early - state->part.exponent);
+    if (has_weights(state)) {
+        weigh(state, &self->layout, values, first, *got);
+    }
+    return true;
+}
+
+stream *delay_operands_open(const delay_operands *found, size_t operand, bool fades) {
+    static const stream_methods methods = {.fetch = fetch_prepared};
+    stream *self = stream_share(found->parts[operand].samples);
+    preparation *state = self == NULL ? NULL : stream_wrap(self, &methods, sizeof *state);
+    if (state == NULL) {
+        return NULL;
+    }
+    *state = (preparation){found->parts[operand], fades};
+    self->layout.type = dtype_working(FFTK_DOUBLE, found->type.is_complex);
+    return self;
+}
+
+/* Hands it to `gather`, block by block. It takes NULL. */
+static bool read_through(stream *input, bool (*gather)(void *, const row_block *), void *context) {
+    return input != NULL && rows_run(&(row_job){.inputs = {{input, input->layout.type, 1}},
+                                                .rows = layout_elements(&input->layout),
+                                                .gather = gather,
+                                                .context = context},
+                                     input->limits);
 }
 
 /* About the first sample, so that a constant has exactly no spread. It is of half the values, whose
@@ -48,90 +126,95 @@ static bool widen(void *context, const row_block *rows) {
     return true;
 }
 
-static bool level_out(delay_operands *found, const pair *both, size_t operand) {
-    static const char *const roles[] = {"its first signal", "its second signal"};
-    component *part = &found->parts[operand];
-    const double count = (double)layout_elements(&part->tensor);
-    extent seen = {.parts = part->tensor.type.is_complex ? 2 : 1, .share = 1 / count};
-    if (!read_through(part, widen, &seen)) {
+/* `role` names the operand within its input. */
+static bool level_out(delay_operands *found, size_t operand, const char *role) {
+    delay_operand *part = &found->parts[operand];
+    const double count = (double)layout_elements(&part->samples->layout);
+    extent seen = {.parts = found->type.is_complex ? 2 : 1, .share = 1 / count};
+    if (!read_through(delay_operands_open(found, operand, false), widen, &seen)) {
         return false;
     }
     if (seen.range.rms == 0) {
-        return report_fail(
-            part->whole->limits->report, "%s: %s is silent, so it has no delay to measure",
-            pair_name(both, operand), both->inputs[1] == NULL ? roles[operand] : "the input");
+        return stream_fail(part->samples, "%s is silent, so it has no delay to measure", role);
     }
     part->offset[0] = 2 * (seen.first[0] + seen.mean[0]);
     part->offset[1] = 2 * (seen.first[1] + seen.mean[1]);
     part->exponent = ilogb(seen.range.rms) + 1;
     const double rms = ldexp(seen.range.rms, 1 - part->exponent);
     const double mean = ldexp(hypot(seen.mean[0], seen.mean[1]), 1 - part->exponent);
-    found->energies[operand] = count * ((double)seen.parts * rms * rms - mean * mean);
+    part->energy = count * ((double)seen.parts * rms * rms - mean * mean);
     return true;
 }
 
-static bool prepare_input(const pair *both, size_t operand, axis_choice axes,
-                          delay_operands *found) {
-    stream *input = both->inputs[operand];
-    const char *name = pair_name(both, operand);
-    report *problems = input->limits->report;
-    const ptrdiff_t rank = (ptrdiff_t)input->layout.rank;
-    size_t places[LAG_AXES];
-    size_t least = MAX_RANK;
-    uint64_t marks = 0;
-    for (size_t i = 0; i < found->axes; i++) {
-        const ptrdiff_t named = axes.count == 0 ? -1 : axes.values[i];
-        if (named < -rank || named >= rank) {
-            return rank == 0 ? report_fail(problems, "%s: a scalar has no time axis", name)
-                             : report_fail(problems, "%s: --axes %td is beyond its %td axes", name,
-                                           named, rank);
-        }
-        places[i] = (size_t)(named < 0 ? named + rank : named);
-        least = size_min(least, places[i]);
-        marks |= (uint64_t)1 << places[i];
+/* Moves the axes of the delay to the end, and so leaves the signals along those before them. */
+static bool put_axes_last(stream *input, const axis_list *axes, delay_operands *found) {
+    const size_t rank = input->layout.rank;
+    axis_set chosen = last_axes(1, rank);
+    if (rank == 0) {
+        return stream_fail(input, "a scalar has no time axis");
     }
-    const size_t trailing = (size_t)rank - size_min(least + found->axes, (size_t)rank);
-    if (marks >> least != ((uint64_t)1 << found->axes) - 1 || (least > 0 && trailing > 0)) {
-        return report_fail(problems, "%s: --axes must name its first axes or its last, each once",
-                           name);
-    }
-    for (size_t i = 0; i < found->axes; i++) {
-        found->listed[i] = LAG_AXES - found->axes + places[i] - least;
-    }
-    component *part = &found->parts[operand];
-    if (!component_prepare(input, least, trailing, pair_type(both), part)) {
+    if (axes->count > 0 && !list_axes((axis_choice){axes->count, axes->values}, input, input->limits->report, &chosen)) {
         return false;
     }
-    if (both->inputs[1] != NULL && part->width > 1) {
-        report_warn(problems, "%s: its %zu signals are averaged; pick one with --channel", name,
-                    part->width);
+    size_t order[MAX_RANK];
+    size_t signal_axes = 0;
+    size_t lag_axes = 0;
+    for (size_t axis = 0; axis < rank; axis++) {
+        size_t i = 0;
+        while (i < chosen.count && chosen.values[i] != axis) {
+            i++;
+        }
+        if (i < chosen.count) {
+            found->listed[i] = LAG_AXES - found->axes + lag_axes;
+        }
+        order[i < chosen.count ? rank - found->axes + lag_axes++ : signal_axes++] = axis;
     }
-    return true;
+    return stream_settle(input) &&
+           (layout_elements(&input->layout) > 0 || stream_fail(input, "the input is empty")) &&
+           stream_transpose(input, order);
 }
 
-bool delay_operands_find(const pair *both, axis_choice axes, delay_operands *found) {
-    component *parts = found->parts;
-    found->axes = size_max(axes.count, 1);
+static bool average_signals(stream *input, size_t axes) {
+    size_t count = 1;
+    bool well = true;
+    while (well && input->layout.rank > axes) {
+        count *= input->layout.shape[0];
+        well = input->layout.shape[0] == 1 ? stream_drop_axis(input, 0)
+                                           : stream_mix(input, FFTK_DOUBLE);
+    }
+    if (well && count > 1) {
+        report_warn(input->limits->report,
+                    "%s: its %zu signals are averaged; pick one with --channel", input->name,
+                    count);
+    }
+    return well;
+}
+
+bool delay_operands_find(pair *both, const axis_list *axes, delay_operands *found) {
+    static const char *const roles[] = {"its first signal", "its second signal"};
+    stream *first = both->inputs[0];
+    const bool holds_both = both->inputs[1] == NULL;
+    *found = (delay_operands){.type = pair_type(both), .axes = size_max(axes->count, 1)};
     if (found->axes > LAG_AXES) {
-        return report_fail(both->inputs[0]->limits->report, "--axes: a delay has %d axes at most",
-                           LAG_AXES);
+        return report_fail(first->limits->report, "--axes: a delay has %d axes at most", LAG_AXES);
     }
-    if (!prepare_input(both, 0, axes, found) || !pair_check_count(both, parts[0].width) ||
-        (both->inputs[1] != NULL && !prepare_input(both, 1, axes, found))) {
+    if (!put_axes_last(first, axes, found) ||
+        !(holds_both ? pair_split(both, first->layout.rank - found->axes)
+                     : put_axes_last(both->inputs[1], axes, found))) {
         return false;
     }
-    if (both->inputs[1] == NULL) {
-        parts[1] = parts[0];
-        parts[0].pick = 0;
-        parts[1].pick = component_second(&parts[0]);
-    }
+    const size_t missing = LAG_AXES - found->axes;
     for (size_t i = 0; i < 2; i++) {
-        const size_t missing = LAG_AXES - found->axes;
+        stream *samples = found->parts[i].samples = both->inputs[i];
+        if (!average_signals(samples, found->axes) || !stream_reorder(samples, ORDER_C) ||
+            !level_out(found, i, holds_both ? roles[i] : "the input")) {
+            return false;
+        }
         for (size_t axis = 0; axis < LAG_AXES; axis++) {
-            found->shapes[i][axis] = axis < missing ? 1 : parts[i].tensor.shape[axis - missing];
+            found->shapes[i][axis] = axis < missing ? 1 : samples->layout.shape[axis - missing];
         }
     }
-    return level_out(found, both, 0) && level_out(found, both, 1);
+    return true;
 }
 
 typedef struct {
@@ -147,8 +230,7 @@ static bool add_to_overlap(void *context, const row_block *rows) {
 
 bool delay_operands_overlap(const delay_operands *found, size_t operand, const lag_box *box,
                             overlap *sums) {
-    const component *part = &found->parts[operand];
-    overlap_reading reading = {sums, part->tensor.type.is_complex ? 2 : 1};
+    overlap_reading reading = {sums, found->type.is_complex ? 2 : 1};
     overlap_extent extents[2][LAG_AXES];
     for (size_t i = 0; i < 2; i++) {
         for (size_t axis = 0; axis < LAG_AXES; axis++) {
@@ -159,9 +241,9 @@ bool delay_operands_overlap(const delay_operands *found, size_t operand, const l
         }
     }
     if (!overlap_start(sums, extents[operand], extents[1 - operand], box, operand == 0 ? 1 : -1)) {
-        return report_no_memory(part->whole->limits->report);
+        return report_no_memory(found->parts[operand].samples->limits->report);
     }
-    if (!read_through(part, add_to_overlap, &reading)) {
+    if (!read_through(delay_operands_open(found, operand, false), add_to_overlap, &reading)) {
         return false;
     }
     overlap_finish(sums);

@@ -2,21 +2,35 @@
 #ifndef OPS_MEASURE_DELAY_OPERANDS_H
 #define OPS_MEASURE_DELAY_OPERANDS_H
 
-#include "ops/measure/component.h"
 #include "ops/measure/pair.h"
-#include "ops/transform/transform.h"
 #include "signal/measure/overlap.h"
 
 typedef struct {
-    component parts[2];
-    double energies[2]; /* as they are scaled */
+    size_t before, after;
+} margins;
+
+typedef struct {
+    stream *samples;       /* in C order, with only the axes of the delay; read them in any order */
+    double offset[2];      /* is taken from the real and the imaginary parts… */
+    int exponent;          /* …and they are then divided by 2^exponent */
+    margins cut[LAG_AXES]; /* so many samples at the ends of each of its axes become 0 */
+    double energy;         /* as it is scaled */
+} delay_operand;
+
+typedef struct {
+    delay_operand parts[2];
+    dtype type; /* a working one */
     size_t axes;
     size_t shapes[2][LAG_AXES]; /* with leading ones */
     size_t listed[LAG_AXES];    /* where in those shapes each of the chosen axes is */
 } delay_operands;
 
 /* No axes means the last. Signals along other axes are averaged, with a warning. */
-bool delay_operands_find(const pair *both, axis_choice axes, delay_operands *found);
+bool delay_operands_find(pair *both, const axis_list *axes, delay_operands *found);
+
+/* An operand as it is scaled and cut now, in double; or NULL. If it `fades`, it does so in and out
+ * along each axis. */
+stream *delay_operands_open(const delay_operands *found, size_t operand, bool fades);
 
 /* Reads an operand for its sums at each lag of the box. The caller frees sums->cells. */
 bool delay_operands_overlap(const delay_operands *found, size_t operand, const lag_box *box,

@@ -4,6 +4,7 @@
 
 #include "base/checked.h"
 #include "data/signals.h"
+#include "data/store.h"
 #include "data/views/splice.h"
 #include "data/views/view.h"
 #include "formats/open.h"
@@ -66,6 +67,34 @@ bool pair_open(invocation *call, bool is_delicate, pair *both) {
 dtype pair_type(const pair *both) {
     return dtype_working(both->precision, pair_input(both, 0)->layout.type.is_complex ||
                                               pair_input(both, 1)->layout.type.is_complex);
+}
+
+/* Signals are numbered in C order. */
+static stream *share_signal(stream *whole, size_t leading, size_t count, size_t number) {
+    stream *part = stream_share(whole);
+    for (size_t axis = 0; part != NULL && axis < leading; axis++) {
+        count /= whole->layout.shape[axis];
+        const size_t place = number / count % whole->layout.shape[axis];
+        part = stream_pick(part, &place, 1) && stream_drop_axis(part, 0) ? part : NULL;
+    }
+    return part;
+}
+
+bool pair_split(pair *both, size_t leading) {
+    stream *whole = both->inputs[0];
+    if (!stream_settle(whole)) {
+        return false;
+    }
+    size_t count = 1;
+    for (size_t axis = 0; axis < leading; axis++) {
+        count *= whole->layout.shape[axis];
+    }
+    bool well = pair_check_count(both, count);
+    for (size_t i = 0; well && i < 2; i++) {
+        both->inputs[i] = share_signal(whole, leading, count, i);
+        well = both->inputs[i] != NULL;
+    }
+    return well;
 }
 
 bool pair_check_count(const pair *both, size_t signals) {

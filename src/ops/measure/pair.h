@@ -26,6 +26,10 @@ static inline const char *pair_name(const pair *both, size_t operand) {
 /* The working type, which is complex if either input is. */
 dtype pair_type(const pair *both);
 
+/* Makes two inputs of the first two signals of one, which lie along its `leading` axes. It must
+ * not be empty. */
+bool pair_split(pair *both, size_t leading);
+
 /* Refuses one input that has fewer than two `signals`. */
 bool pair_check_count(const pair *both, size_t signals);
 

@@ -1,0 +1,109 @@
+#include "ops/signal/spectra.h"
+
+#include <stdlib.h>
+
+#include "base/checked.h"
+#include "data/store.h"
+#include "data/views/view.h"
+#include "ops/transform/execute.h"
+#include "tensor/broadcast.h"
+#include "tensor/convert.h"
+
+/* With nothing `kept`, the forward transform. */
+static operation padded_operation(const padding *pad, const layout *given, const kept_range *kept) {
+    const bool forward = kept == NULL;
+    const fftk_kind real_kind = forward ? FFTK_R2C : FFTK_C2R;
+    operation transform = {.kind = pad->type.is_complex ? FFTK_C2C : real_kind,
+                           .direction = forward ? FFTK_FORWARD : FFTK_INVERSE,
+                           .type = {pad->type.part, true},
+                           .rank = given->rank};
+    for (size_t axis = 0; axis < given->rank; axis++) {
+        transform.halved = pad->sizes[axis] != 0 ? axis : transform.halved;
+    }
+    for (size_t axis = 0; axis < given->rank; axis++) {
+        const size_t size = pad->sizes[axis];
+        const size_t bins = axis == transform.halved && !pad->type.is_complex ? size / 2 + 1 : size;
+        if (size == 0) {
+            transform.axes[axis] = operation_idle_axis(given->shape[axis]);
+            continue;
+        }
+        transform.axes[axis] = (operation_axis){
+            .before = placement_resize(given->shape[axis], forward ? size : bins),
+            .after = forward ? placement_resize(bins, bins)
+                             : (placement){size, kept[axis].count, kept[axis].count,
+                                           kept[axis].first % size, 0},
+            .transformed = true,
+            .size = size,
+        };
+    }
+    return transform;
+}
+
+bool spectrum_take(stream *samples, const padding *pad, int exponent, storage_order order) {
+    operation forward = padded_operation(pad, &samples->layout, NULL);
+    forward.input_exponent = exponent;
+    return transform_and_settle(samples, &forward, order) && stream_reorder(samples, order);
+}
+
+bool spectrum_invert(stream *bins, const padding *pad, const kept_range *kept, int exponent,
+                     storage_order order) {
+    operation back = padded_operation(pad, &bins->layout, kept);
+    back.output_exponent = exponent;
+    return transform_stream(bins, &back, order);
+}
+
+typedef struct {
+    bin_rule rule;
+    stream *other; /* or NULL */
+} combination;
+
+static bool fetch_combined(stream *self, void *elements, size_t first, size_t count, size_t *got) {
+    const combination *both = self->state;
+    const dtype own = self->layout.type;
+    const dtype type = both->rule.needs_double ? dtype_working(FFTK_DOUBLE, true) : own;
+    const bool converts = !dtype_equal(type, own);
+    char *chunks = stream_chunk(self->limits, (size_t)2 * CHUNK_BYTES);
+    bool well = chunks != NULL;
+    for (*got = 0; well && *got < count;) {
+        const size_t run = size_min(count - *got, CHUNK_BYTES / dtype_size(type));
+        char *result = (char *)elements + *got * dtype_size(own);
+        char *bins = converts ? chunks + CHUNK_BYTES : result;
+        well = stream_read_at(self->inner, type, bins, first + *got, run) &&
+               (both->other == NULL || stream_read_at(both->other, type, chunks, first + *got, run));
+        if (well) {
+            both->rule.apply(both->rule.context, type, bins, chunks, first + *got, run);
+        }
+        if (well && converts) {
+            convert(own, result, type, bins, run, NULL);
+        }
+        *got += run;
+    }
+    free(chunks);
+    return well;
+}
+
+static bool spread(stream *bins, const layout *common) {
+    return stream_reorder(bins, common->order) &&
+           (layout_elements(&bins->layout) == layout_elements(common) ||
+            stream_broadcast(bins, common));
+}
+
+/* Settling two spectra as one frees them before the inverse takes its own memory. */
+bool spectrum_combine(stream *a, stream *b, const bin_rule *rule) {
+    static const stream_methods methods = {.fetch = fetch_combined};
+    layout common = a->layout;
+    if (b != NULL && !(broadcast_layouts(&a->layout, &b->layout, &common) && spread(a, &common) &&
+                       spread(b, &common))) {
+        return false;
+    }
+    combination *both = stream_wrap(a, &methods, sizeof *both);
+    if (both == NULL) {
+        return false;
+    }
+    *both = (combination){*rule, b};
+    if (b == NULL) {
+        return true;
+    }
+    a->access = ACCESS_NEARBY;
+    return stream_keep(a, b) && stream_settle(a);
+}
