@@ -124,7 +124,8 @@ read_request call_request(const invocation *call, size_t operand) {
                    .mono = options->mono,
                    .mixes_in_double = call_precision(call, NULL, NULL) == FFTK_DOUBLE,
                    .rate = call_stated_rate(call),
-                   .takes_signals = call->op->takes_signals && option_given_among(call->values, "axes") == NULL,
+                   .takes_signals =
+                       call->op->takes_signals && option_given_among(call->values, "axes") == NULL,
                    .axis = signals->axis.count > 0 ? signals->axis.values : NULL},
     };
     if (is_selected) {

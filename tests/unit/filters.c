@@ -192,7 +192,8 @@ static double complex analytic_at(size_t signal, size_t n, size_t length) {
     return sum;
 }
 
-static void check_analytic(size_t length, size_t memory, bool is_envelope, fftk_precision precision) {
+static void check_analytic(size_t length, size_t memory, bool is_envelope,
+                           fftk_precision precision) {
     enum { SIGNALS = 2 };
     report problems = {0};
     const resources *limits = test_limits(2, memory, &problems);
@@ -218,8 +219,7 @@ static void check_analytic(size_t length, size_t memory, bool is_envelope, fftk_
 START_TEST(the_analytic_signal_of_cosines_is_phasors) {
     static const size_t lengths[] = {1, 2, 3, 4, 5, 6, 7, 16, 97, 514, 1009, 8209};
     for (size_t i = 0; i < COUNT(lengths); i++) {
-        check_analytic(lengths[i], 64 << 20,
-                       _i % 2 == 1, _i < 2 ? FFTK_SINGLE : FFTK_DOUBLE);
+        check_analytic(lengths[i], 64 << 20, _i % 2 == 1, _i < 2 ? FFTK_SINGLE : FFTK_DOUBLE);
     }
 }
 END_TEST

@@ -4,6 +4,7 @@
 
 #include "data/run/rows.h"
 #include "data/store.h"
+#include "tensor/overflow.h"
 
 typedef struct {
     dtype type;
@@ -45,6 +46,12 @@ bool headroom_restore(dtype type, void *results, size_t count, int exponent, rep
     }
     scaling_apply(type, results, results, count, exponent);
     return true;
+}
+
+bool headroom_ran_out(dtype result_type, const void *results, size_t result_count, dtype type,
+                      const void *samples, size_t count) {
+    return overflow_happened() && !isfinite(scaling_peak(result_type, results, result_count)) &&
+           isfinite(scaling_peak(type, samples, count));
 }
 
 bool headroom_refuse(dtype type, report *problems) {

@@ -14,6 +14,11 @@ bool headroom_peak(stream *input, dtype type, double *peak);
 /* Multiplies results by 2^exponent, and fails if the type cannot hold them. */
 bool headroom_restore(dtype type, void *results, size_t count, int exponent, report *problems);
 
+/* Whether finite samples have given a result that is not finite. It looks at them only if this
+ * thread has overflowed since overflow_forget. Both have working types. */
+bool headroom_ran_out(dtype result_type, const void *results, size_t result_count, dtype type,
+                      const void *samples, size_t count);
+
 /* The failure of a result that the type cannot hold. */
 bool headroom_refuse(dtype type, report *problems);
 

@@ -1,5 +1,6 @@
 /* The view that mixes signals. In Fortran order the signals are interleaved in frames;
  * in C order each is one run. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,6 +9,7 @@
 #include "data/signals.h"
 #include "data/store.h"
 #include "data/views/view.h"
+#include "signal/scaling.h"
 
 /* Frames of more signals than this are taken apart first, as they would not fit a chunk. */
 enum { MOST_INTERLEAVED = CHUNK_BYTES / 16 };
@@ -55,14 +57,20 @@ static void mix_stereo(float *restrict mean, const float *restrict frames, size_
     }
 }
 
+/* A sum that overflows is done again, of terms that are divided first. */
 static void mix(double *mean, const double *frames, size_t count, size_t signals, size_t parts) {
     for (size_t frame = 0; frame < count; frame++) {
         for (size_t part = 0; part < parts; part++) {
+            const double *terms = frames + frame * signals * parts + part;
             double sum = 0;
             for (size_t signal = 0; signal < signals; signal++) {
-                sum += frames[(frame * signals + signal) * parts + part];
+                sum += terms[signal * parts];
             }
-            mean[frame * parts + part] = sum / (double)signals;
+            double value = isinf(sum) ? 0 : sum / (double)signals;
+            for (size_t signal = 0; isinf(sum) && signal < signals; signal++) {
+                value += terms[signal * parts] / (double)signals;
+            }
+            mean[frame * parts + part] = value;
         }
     }
 }
@@ -88,27 +96,43 @@ static bool mix_frames(stream *self, void *chunk, void *elements, size_t first, 
     return true;
 }
 
+/* Each value counts `weight` times. */
+static bool add_runs(stream *self, double *run, double *sums, size_t first, size_t count,
+                     double weight) {
+    const dtype type = self->layout.type;
+    const size_t length = layout_elements(&self->layout);
+    const size_t reals = type.is_complex ? 2 * count : count;
+    memset(sums, 0, count * dtype_size(type));
+    for (size_t signal = 0; signal < self->inner->layout.shape[0]; signal++) {
+        if (!stream_read_at(self->inner, type, run, signal * length + first, count)) {
+            return false;
+        }
+        for (size_t i = 0; i < reals; i++) {
+            sums[i] += weight * run[i];
+        }
+    }
+    return true;
+}
+
+/* Sums that overflow are done again, over a power of two. */
 static bool mix_runs(stream *self, void *chunk, void *elements, size_t first, size_t count,
                      size_t *got) {
-    const double *run = chunk;
     const dtype type = self->layout.type;
     const size_t signals = self->inner->layout.shape[0];
-    const size_t length = layout_elements(&self->layout);
     const size_t parts = type.is_complex ? 2 : 1;
     for (*got = 0; *got < count;) {
         const size_t step = size_min(count - *got, CHUNK_BYTES / dtype_size(type));
         double *mean = (double *)elements + *got * parts;
-        memset(mean, 0, step * dtype_size(type));
-        for (size_t signal = 0; signal < signals; signal++) {
-            if (!stream_read_at(self->inner, type, chunk, signal * length + first + *got, step)) {
-                return false;
-            }
-            for (size_t i = 0; i < step * parts; i++) {
-                mean[i] += run[i];
-            }
+        if (!add_runs(self, chunk, mean, first + *got, step, 1)) {
+            return false;
+        }
+        const bool fits = isfinite(scaling_peak(type, mean, step));
+        const double weight = fits ? 1 : ldexp(1, -scaling_growth(signals));
+        if (!fits && !add_runs(self, chunk, mean, first + *got, step, weight)) {
+            return false;
         }
         for (size_t i = 0; i < step * parts; i++) {
-            mean[i] /= (double)signals;
+            mean[i] /= weight * (double)signals;
         }
         *got += step;
     }

@@ -46,7 +46,8 @@ typedef struct {
     double floor; /* ε, where the greatest |X|² is 1 */
 } division;
 
-static void divide(const void *context, dtype type, void *of_y, void *of_x, size_t first, size_t count) {
+static void divide(const void *context, dtype type, void *of_y, void *of_x, size_t first,
+                   size_t count) {
     (void)type;
     const division *self = context;
     const spectrum *stimulus = self->stimulus;

@@ -55,8 +55,8 @@ typedef struct {
     const resources *limits;
     delay_operands operands;
     size_t before[LAG_AXES], counts[LAG_AXES]; /* of the lags below 0, and of all */
-    stream *plain; /* the correlation that is not whitened, for each lag in C order */
-    extreme highest, lowest;                   /* of the one that is searched */
+    stream *plain;           /* the correlation that is not whitened, for each lag in C order */
+    extreme highest, lowest; /* of the one that is searched */
     double energy;
     lag_surface surface;
 } search;
@@ -66,7 +66,8 @@ static bool is_complex(const search *self) {
 }
 
 /* The context is the floor of the whitening, or NULL for none. */
-static void cross(const void *context, dtype type, void *of_a, void *of_b, size_t first, size_t count) {
+static void cross(const void *context, dtype type, void *of_a, void *of_b, size_t first,
+                  size_t count) {
     (void)type;
     (void)first;
     double *a = of_a;
@@ -315,7 +316,8 @@ static stream *tabulate(const search *self, const pair *both, const lag_peak *pe
         values[SAMPLES * rows + row] = samples;
         values[CORRELATION * rows + row] = sign * fmin(peak->height, 1);
     }
-    (void)names; return NULL;
+    return table_of(both->inputs[0],
+                    &(table_spec){.columns = COLUMNS, .rows = rows, .names = names}, values);
 }
 
 static bool find_delay(search *self, const pair *both, lag_peak *peak) {
@@ -326,7 +328,8 @@ static bool find_delay(search *self, const pair *both, lag_peak *peak) {
         lags *= (double)self->counts[axis];
     }
     self->plain = correlate(self, false);
-    stream *searched = self->plain != NULL && self->options->phat ? correlate(self, true) : self->plain;
+    stream *searched =
+        self->plain != NULL && self->options->phat ? correlate(self, true) : self->plain;
     if (searched == NULL || !choose_peak(self, searched, peak)) {
         return false;
     }
@@ -359,10 +362,11 @@ static stream *open_delay(invocation *call) {
     const double rounding = 1 + 1e-12;
     search self = {.options = options,
                    .limits = &call->limits,
-                   .surface.most_lag = is_limited ? options->max_lag * both.rate * rounding : INFINITY};
+                   .surface.most_lag =
+                       is_limited ? options->max_lag * both.rate * rounding : INFINITY};
     lag_peak peak;
-    const bool well =
-        delay_operands_find(&both, &options->axes, &self.operands) && find_delay(&self, &both, &peak);
+    const bool well = delay_operands_find(&both, &options->axes, &self.operands) &&
+                      find_delay(&self, &both, &peak);
     free(self.surface.values);
     stream_close(self.plain);
     return well ? tabulate(&self, &both, &peak) : NULL;

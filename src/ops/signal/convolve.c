@@ -49,7 +49,9 @@ static bool choose_axes(const invocation *call, convolve_task *task) {
     stream wider = *(task->b->layout.rank > task->a->layout.rank ? task->b : task->a);
     task->shapes.rank = wider.layout.rank = size_max(wider.layout.rank, 1);
     axis_set axes = last_axes(1, task->shapes.rank);
-    if (options->axes.count > 0 && !list_axes((axis_choice){options->axes.count, options->axes.values}, &wider, call->limits.report, &axes)) {
+    if (options->axes.count > 0 &&
+        !list_axes((axis_choice){options->axes.count, options->axes.values}, &wider,
+                   call->limits.report, &axes)) {
         return false;
     }
     for (size_t i = 0; i < axes.count; i++) {
@@ -116,8 +118,9 @@ static double steps_moved(const convolution *shapes, size_t axis, size_t operand
 static axis_label convolved_label(const convolution *shapes, size_t axis, size_t operand,
                                   axis_label label) {
     const bool keeps_places =
-        !shapes->correlate && (operand == 0 ? shapes->mode == CONVOLVE_SAME || shapes->b[axis] == 1
-                                            : shapes->mode != CONVOLVE_SAME && shapes->a[axis] == 1);
+        !shapes->correlate &&
+        (operand == 0 ? shapes->mode == CONVOLVE_SAME || shapes->b[axis] == 1
+                      : shapes->mode != CONVOLVE_SAME && shapes->a[axis] == 1);
     if (keeps_places) {
         return label;
     }
@@ -195,9 +198,10 @@ static stream *open_convolved(invocation *call) {
 const op convolve_op = {
     .name = "convolve",
     .summary = "convolve two tensors",
-    .description = "As SciPy's fftconvolve, along --axes, or time, or else the last axis. The other\n"
-                   "axes broadcast. Along time or the last axis, the larger input streams past the\n"
-                   "smaller. The result starts at A's time, or later with --mode valid.",
+    .description =
+        "As SciPy's fftconvolve, along --axes, or time, or else the last axis. The other\n"
+        "axes broadcast. Along time or the last axis, the larger input streams past the\n"
+        "smaller. The result starts at A's time, or later with --mode valid.",
     .examples = EXAMPLES("fftk convolve speech.wav room.wav -o reverberant.wav",
                          "fftk convolve image.npy w.npy --axes 0,1 --mode same -o filtered.npy"),
     .operands = {"A", "B"},
@@ -211,9 +215,10 @@ const op convolve_op = {
 const op correlate_op = {
     .name = "correlate",
     .summary = "cross-correlate two tensors",
-    .description = "As SciPy's correlate: A convolved with B reversed and conjugated, along --axes,\n"
-                   "or time, or else the last axis. That axis becomes the lag: in the full result,\n"
-                   "index i is the lag i - (length of B - 1). The other axes broadcast.",
+    .description =
+        "As SciPy's correlate: A convolved with B reversed and conjugated, along --axes,\n"
+        "or time, or else the last axis. That axis becomes the lag: in the full result,\n"
+        "index i is the lag i - (length of B - 1). The other axes broadcast.",
     .examples = EXAMPLES("fftk correlate x.npy y.npy -o lags.npy",
                          "fftk correlate speech.wav room.wav --mode valid -o match.npy"),
     .operands = {"A", "B"},

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/budget.h"
 #include "base/checked.h"
 #include "data/run/headroom.h"
 #include "data/signals.h"
@@ -135,11 +136,10 @@ stream *convolve_by_spectra(const convolve_task *task, storage_order order) {
     stream *b = task->b;
     const bin_rule product = {.apply = multiply_bins, .context = shapes};
     int exponents[2];
-    const bool well = choose_exponents(task, &pad, exponents) && raise_rank(a, shapes->rank) &&
-                      raise_rank(b, shapes->rank) &&
-                      spectrum_take(a, &pad, exponents[0], a->layout.order) &&
-                      spectrum_take(b, &pad, exponents[1], a->layout.order) &&
-                      spectrum_combine(a, b, &product) &&
-                      spectrum_invert(a, &pad, kept, exponents[0] + exponents[1], order);
+    const bool well =
+        choose_exponents(task, &pad, exponents) && raise_rank(a, shapes->rank) &&
+        raise_rank(b, shapes->rank) && spectrum_take(a, &pad, exponents[0], a->layout.order) &&
+        spectrum_take(b, &pad, exponents[1], a->layout.order) && spectrum_combine(a, b, &product) &&
+        spectrum_invert(a, &pad, kept, exponents[0] + exponents[1], order);
     return well ? a : NULL;
 }

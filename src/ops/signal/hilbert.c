@@ -76,13 +76,11 @@ static stream *quadrature_of(stream *signal, dtype type) {
                : NULL;
 }
 
-/* Gives whether the type holds them. The flag is also raised on the way to some that it does. */
+/* Gives whether the type holds them. */
 static bool take_magnitudes(dtype type, void *magnitudes, const void *numbers, size_t count) {
     overflow_forget();
     part_take(PART_ABS, type, magnitudes, numbers, count);
-    return !overflow_happened() ||
-           isfinite(scaling_peak((dtype){type.part, false}, magnitudes, count)) ||
-           !isfinite(scaling_peak(type, numbers, count));
+    return !headroom_ran_out((dtype){type.part, false}, magnitudes, count, type, numbers, count);
 }
 
 /* `room` holds the two parts apart, and then joined. */
@@ -103,7 +101,8 @@ static bool join(stream *self, char *room, void *result, size_t first, size_t co
 
 static bool fetch_joined(stream *self, void *elements, size_t first, size_t count, size_t *got) {
     const dtype type = self->layout.type;
-    char *room = stream_chunk(self->limits, 2 * dtype_size((dtype){type.part, true}) * JOINED_AT_ONCE);
+    char *room =
+        stream_chunk(self->limits, 2 * dtype_size((dtype){type.part, true}) * JOINED_AT_ONCE);
     bool well = room != NULL;
     for (size_t done = 0; well && done < count; done += JOINED_AT_ONCE) {
         well = join(self, room, (char *)elements + done * dtype_size(type), first + done,
@@ -200,9 +199,8 @@ const op envelope_op = {
     .works_in_hertz = true,
     .writes = WRITES_SIGNAL,
     .shared = SHARED(RESAMPLE_OPTION, PRECISION_OPTION),
-    .examples =
-        EXAMPLES("fftk envelope speech.wav -o envelope.wav",
-                 "fftk filter bearing.csv --band 1300,2300 : envelope : peaks -k 3"),
+    .examples = EXAMPLES("fftk envelope speech.wav -o envelope.wav",
+                         "fftk filter bearing.csv --band 1300,2300 : envelope : peaks -k 3"),
     .variant = &(const bool){true},
     .open = open_analytic,
 };

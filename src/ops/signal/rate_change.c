@@ -4,9 +4,11 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "data/run/headroom.h"
 #include "data/run/stage.h"
 #include "data/signals.h"
 #include "signal/rate/resampler.h"
+#include "tensor/overflow.h"
 
 /* Far more than a disk holds, and few enough that no count of their bytes overflows. */
 #define MOST_RESULTS ((size_t)1 << 56)
@@ -14,14 +16,19 @@
 /* Each leg takes its length from the original signal, so that roundings do not add up. */
 typedef struct {
     resampler *engine;
+    dtype type;
     const layout *original; /* NULL in the first leg */
     rate_ratio ratio;       /* to that signal */
 } leg_stage;
 
 static void resample_frames(const void *context, const frame_run *run) {
     const leg_stage *leg = context;
+    overflow_forget();
     resampler_run(leg->engine, run->scratch, run->samples, run->first, run->count, run->length,
                   run->out);
+    const size_t span = framing_span(&resampler_describe(leg->engine)->cut, run->count);
+    *run->overflows =
+        headroom_ran_out(leg->type, run->out, run->steps, leg->type, run->samples, span);
 }
 
 static size_t result_length(const void *context, size_t samples) {
@@ -100,7 +107,7 @@ static bool add_legs(stream *input, const char *option, oscillator shift, dtype 
         return false;
     }
     const cascade plan = cascade_plan(ratio, signals_rate(input), dtype_precision(type));
-    leg_stage state = {.ratio = {1, 1}};
+    leg_stage state = {.type = type, .ratio = {1, 1}};
     for (size_t i = 0; i < plan.count; i++) {
         const rate_leg *leg = &plan.legs[i];
         const stage_spec spec = {.type = type, .warns_of_non_finite = i == 0};

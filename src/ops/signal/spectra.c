@@ -68,8 +68,9 @@ static bool fetch_combined(stream *self, void *elements, size_t first, size_t co
         const size_t run = size_min(count - *got, CHUNK_BYTES / dtype_size(type));
         char *result = (char *)elements + *got * dtype_size(own);
         char *bins = converts ? chunks + CHUNK_BYTES : result;
-        well = stream_read_at(self->inner, type, bins, first + *got, run) &&
-               (both->other == NULL || stream_read_at(both->other, type, chunks, first + *got, run));
+        well =
+            stream_read_at(self->inner, type, bins, first + *got, run) &&
+            (both->other == NULL || stream_read_at(both->other, type, chunks, first + *got, run));
         if (well) {
             both->rule.apply(both->rule.context, type, bins, chunks, first + *got, run);
         }

@@ -22,8 +22,8 @@ typedef struct {
     bool needs_double; /* otherwise the bins come in their own type */
 } bin_rule;
 
-/* The shapes must broadcast. The result is settled in `a`, and `b` is closed. If `b` is NULL, the rule
- * runs only as the result is read. */
+/* The shapes must broadcast. The result is settled in `a`, and `b` is closed. If `b` is NULL, the
+ * rule runs only as the result is read. */
 bool spectrum_combine(stream *a, stream *b, const bin_rule *rule);
 
 /* Gives the samples times 2^exponent. Each transformed axis keeps its range, which may wrap round.
