@@ -13,6 +13,10 @@ static void print_values(const option_row *row) {
         printf("%s", names.text);
     } else if (row->hints != NULL) {
         printf("%s", row->hints);
+    } else if (row->list_hints != NULL) {
+        char words[1024];
+        row->list_hints(words, sizeof words);
+        printf("%s", words);
     }
 }
 
@@ -105,7 +109,7 @@ static void print_zsh_option(const option_row *row) {
     printf("%s'[", has_several ? "}" : "");
     print_zsh_escaped(row->help);
     putchar(']');
-    if (row->choices != NULL || row->hints != NULL) {
+    if (row->choices != NULL || row->hints != NULL || row->list_hints != NULL) {
         printf(":%s:(", row->name);
         print_values(row);
         putchar(')');

@@ -108,7 +108,7 @@ bool stream_as_written(stream *self, const sink_request *request) {
         }
         state->plan = plan;
         self->layout.type = plan.written;
-        labels_take_part(&self->labels, self->layout.rank, request->part);
+        self->labels = plan.labels;
     }
     self->origin = (stream_origin){format, format->name, plan.written, plan.order};
     return !plan.splits_pairs || !format->has_shape || split_pairs(self);

@@ -44,13 +44,15 @@ enum { LONGEST_SIGNATURE = 12 };
 
 typedef struct file_format {
     const char *name;
-    const char *extensions; /* set apart by spaces; a file is written with the first, and
-                             * the description of a pair with the second */
-    unsigned family;        /* a sum of format_family */
-    bool trusts_extension;  /* otherwise the first bytes decide */
-    bool opens_its_files;   /* otherwise the reader is given the input open, and not empty */
-    bool has_shape;         /* its files state one of any rank, so that pairs are a last axis */
+    const char *extensions;  /* set apart by spaces; a file is written with the first, and
+                              * the description of a pair with the second */
+    unsigned family;         /* a sum of format_family */
+    const char *other_names; /* or NULL: more words for completion to offer */
+    bool trusts_extension;   /* otherwise the first bytes decide */
+    bool opens_its_files;    /* otherwise the reader is given the input open, and not empty */
+    bool has_shape;          /* its files state one of any rank, so that pairs are a last axis */
     bool has_members;
+    bool has_either_order; /* C or Fortran, as --order says */
     bool holds_every_type;
     bool has_time_last; /* it holds signals, so a time on another axis is moved there */
     bool is_shared;     /* the ranks of fftk-mpi can each read and write their part of a file */

@@ -71,7 +71,8 @@ typedef struct {
     size_t most;           /* of a count; 0 for no limit of its own */
     const choice *choices; /* ends with a NULL name */
     const char *hints;     /* words for completion to offer, where there are no choices */
-    const char *letters;   /* short forms, or NULL */
+    void (*list_hints)(char *words, size_t size); /* the same, if they are not known ahead */
+    const char *letters;                          /* short forms, or NULL */
     const char *alias;
 } option_row;
 

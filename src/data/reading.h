@@ -30,17 +30,6 @@ typedef struct {
      * no known format is then taken to be raw. */
     bool (*describe_raw)(void *context, layout *tensor);
     void *describe_context;
-
-    /* file_open copies these from `values`. */
-    const char *member;
-    size_t rank;
-    size_t shape[MAX_RANK];
-    size_t offset;
-    size_t interleaved;
-    dtype type;
-    byte_order bytes;
-    storage_order order;
-    bool has_type, has_shape;
 } read_request;
 
 /* It lasts as long as the job, and its stream closes the input. */
@@ -55,7 +44,7 @@ typedef struct opened_file {
     char *data_path; /* if the samples are in another file than the one named */
 
     /* file_open turns these into labels. */
-    double rate, center_frequency;
+    double rate;
     char **names; /* of the signals; one allocation, or NULL */
     char **units; /* likewise, and empty where a signal has none */
 } opened_file;

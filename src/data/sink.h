@@ -22,12 +22,10 @@ typedef struct {
     bool pairs;
     storage_order order; /* of .npy and raw */
     double rate;         /* of audio and SigMF, where the labels have none */
-    double center_frequency;
-    const struct old_signal *signal;
-    bool is_signal;    /* WAV then holds a complex tensor as pairs, and keeps its precision */
-    bool is_results;   /* a table of them, as in ops/table.h */
-    bool is_for_fftk;  /* it goes down a pipe, in a format that the user did not name */
-    bool has_encoding; /* of audio: from --like, where `type` is not given */
+    bool is_signal;      /* WAV then holds a complex tensor as pairs, and keeps its precision */
+    bool is_results;     /* a table of them, as in ops/table.h */
+    bool is_for_fftk;    /* it goes down a pipe, in a format that the user did not name */
+    bool has_encoding;   /* of audio: from --like, where `type` is not given */
     scalar_type encoding;
     const option_values *values; /* or NULL: for the options of the format */
 } sink_request;

@@ -95,11 +95,11 @@ storage_order sink_file_order(const sink_request *request) {
     if (request->format->order != NULL) {
         return request->format->order(request->values);
     }
-    const unsigned family = request->format->family;
-    if ((family & (FAMILY_TEXT | FAMILY_AUDIO | FAMILY_PAIR)) != 0) {
+    const file_format *format = request->format;
+    if ((format->family & (FAMILY_TEXT | FAMILY_AUDIO | FAMILY_PAIR)) != 0) {
         return ORDER_F;
     }
-    return (family & FAMILY_IMAGE) != 0 || request->pairs ? ORDER_C : request->order;
+    return format->has_either_order && !request->pairs ? request->order : ORDER_C;
 }
 
 /* The samples of a recording would come out as -1, 0 and 1. */
@@ -115,39 +115,53 @@ static bool check_scale_is_kept(const char *name, const stream *source, const si
                name, dtype_name(plan->written));
 }
 
-bool sink_plan_make(const char *name, const sink_request *request, const stream *source,
-                    const layout *delivered, sink_plan *plan) {
-    const file_format *format = request->format;
-    const double rate = labels_sample_rate(&source->labels, delivered->rank);
+static bool is_iq(const stream *source) {
+    const size_t rank = source->layout.rank;
+    const axis_label *axes = source->labels.axes;
+    const stream_origin *origin = &source->origin;
+    return rank > 0 && axis_is_time(&axes[rank - 1]) && axes[rank - 1].record == NULL &&
+           axes[0].record == NULL &&
+           (axes[rank - 1].center != 0 ||
+            (origin->format->has_time_last && origin->type.is_complex));
+}
+
+static void start_plan(const sink_request *request, const stream *source, sink_plan *plan) {
+    const size_t rank = source->layout.rank;
     *plan = (sink_plan){.labels = source->labels,
                         .request = *request,
-                        .signal = {*delivered, signals_rate(source), signals_center(source),
-                                   signals_start(source), signals_names(source),
-                                   delivered->rank == 2          ? source->labels.axes[0].units
-                                   : source->labels.unit != NULL ? &source->labels.unit
-                                                                 : NULL},
-                        .taken_as = delivered->type,
+                        .is_iq = is_iq(source),
+                        .taken_as = source->layout.type,
                         .order = sink_file_order(request)};
-    labels_take_part(&plan->labels, delivered->rank, request->part);
-    if (delivered->rank < MAX_RANK) {
-        plan->labels.axes[delivered->rank] = (axis_label){0}; /* that of --out-pairs */
+    labels_take_part(&plan->labels, rank, request->part);
+    if (rank < MAX_RANK) {
+        plan->labels.axes[rank] = (axis_label){0}; /* that of --out-pairs */
     }
-    plan->request.signal = request->is_signal ? &plan->signal : NULL;
-    plan->request.center_frequency =
-        signals_center(source) != 0 ? signals_center(source) : request->center_frequency;
+    const double own = signals_rate(source);
+    const double rate = own != 0 ? own : labels_sample_rate(&source->labels, rank);
     plan->request.rate = rate != 0 ? rate : request->rate;
-    return format->plan(name, delivered, source->limits->report, plan) &&
-           check_scale_is_kept(name, source, plan);
+}
+
+bool sink_plan_make(const char *name, const sink_request *request, const stream *source,
+                    const layout *delivered, sink_plan *plan) {
+    start_plan(request, source, plan);
+    if (!request->format->plan(name, delivered, source->limits->report, plan)) {
+        return false;
+    }
+    /* A real signal has no frequencies below a centre. */
+    const bool becomes_real = delivered->type.is_complex && !plan->written.is_complex;
+    for (size_t axis = 0; becomes_real && axis < delivered->rank; axis++) {
+        plan->labels.axes[axis].center = 0;
+    }
+    return check_scale_is_kept(name, source, plan);
 }
 
 bool sink_fits_signal(const sink_request *request, const stream *source) {
     const layout *tensor = &source->layout;
     report unheard = {0};
-    sink_plan plan = {.labels = source->labels, .request = *request, .taken_as = tensor->type};
-    plan.request.rate = signals_rate(source);
-    plan.signal.layout = *tensor;
-    plan.request.signal = &plan.signal;
-    return tensor->rank > 0 && (tensor->rank == 1 || tensor->shape[0] != LENGTH_UNKNOWN) &&
+    sink_plan plan;
+    start_plan(request, source, &plan);
+    return signals_rate(source) != 0 && tensor->rank > 0 &&
+           (tensor->rank == 1 || tensor->shape[0] != LENGTH_UNKNOWN) &&
            request->format->plan("", tensor, &unheard, &plan);
 }
 

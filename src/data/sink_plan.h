@@ -5,17 +5,10 @@
 #include "data/sink.h"
 #include "tensor/convert.h"
 
-typedef struct old_signal {
-    layout layout;
-    double rate, center_frequency, start_time;
-    const char *const *signal_names, *const *signal_units;
-} old_signal;
-
-/* It must not move once it is made. */
 typedef struct sink_plan {
     tensor_labels labels; /* as --part leaves them */
     sink_request request; /* with its format and rate settled */
-    old_signal signal;    /* what request.signal points to, if not NULL */
+    bool is_iq;           /* the samples of a radio, and not a result that came out complex */
     dtype taken_as;       /* the delivered type, or PCM of its width */
     dtype written;        /* complex for pairs */
     bool splits_pairs;
@@ -37,18 +30,7 @@ layout sink_plan_layout(const sink_plan *plan, const layout *delivered);
 void sink_plan_convert(const sink_plan *plan, dtype to_type, void *to, const char *from,
                        size_t count, convert_losses *losses);
 
-/* The rules of the table of formats. */
-bool npy_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
-bool raw_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
-bool sigmf_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
-bool cfl_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
-bool png_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
-bool tiff_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
-bool wav_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
-bool flac_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
-bool aiff_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
-
-/* What those rules share. The result is what --part leaves of the delivered type. */
+/* What the formats' plans share. The result is what --part leaves of the delivered type. */
 dtype sink_plan_result_type(const sink_request *request, dtype delivered);
 
 /* PCM of the width of a plain integer type, if there is such; otherwise the type itself. */

@@ -23,21 +23,7 @@ struct writer {
     const resources *limits;
 };
 
-/* The writers of the table of formats. */
-bool npy_writer_open(const writer *model, writer **opened);
-bool raw_writer_open(const writer *model, writer **opened);
-bool wav_writer_open(const writer *model, writer **opened);
-bool flac_writer_open(const writer *model, writer **opened);
-bool aiff_writer_open(const writer *model, writer **opened);
-bool png_writer_open(const writer *model, writer **opened);
-bool tiff_writer_open(const writer *model, writer **opened);
-bool sigmf_describe(const writer *data, output_file *description);
-bool cfl_describe(const writer *data, output_file *description);
-
-/* Other programs use the extension .hdr too. Fails if a file at `path` is not BART's. */
-bool cfl_check_older_header(const char *path, const resources *limits);
-
-/* For those: a zeroed writer of `size` bytes, or NULL. */
+/* For a format's `create`: a zeroed writer of `size` bytes, or NULL. */
 void *writer_create(const writer *model, size_t size, writer **opened);
 
 void writer_close(writer *self);

@@ -32,11 +32,17 @@ const file_format *format_from_extension(const char *path);
 /* The type that an IQ type's name stands for, as a format or as an extension. */
 bool format_implied_type(const char *name, dtype *type, byte_order *bytes);
 
-/* All that fftk writes of these families, as "a, b or c". */
+/* Names as "a, b or c". */
 typedef struct {
-    char text[160];
+    char text[256];
 } format_list;
 format_list formats_written(unsigned families);
+format_list formats_read(void);
+format_list formats_with_members(void);
+
+/* For completion: the words that --from and --to take. */
+void list_input_formats(char *words, size_t size);
+void list_output_formats(char *words, size_t size);
 
 /* The signature that a file's first `got` bytes match, or NULL. `format` may be NULL. */
 const signature *format_signature(const unsigned char *head, size_t got,
@@ -50,19 +56,5 @@ bool format_recognise_refused(input_file *input, const file_format **format);
 
 /* Makes the format raw, if the first bytes cannot be text. */
 bool format_recognise_raw(input_file *input, const file_format **format);
-
-/* The functions of the descriptors. */
-bool undecoded_open(opened_file *from);
-bool npy_open(opened_file *from);
-bool raw_open(opened_file *from);
-bool sigmf_open(opened_file *from);
-bool safetensors_open(opened_file *from);
-bool npz_open(opened_file *from);
-bool cfl_open(opened_file *from);
-bool png_open(opened_file *from);
-bool tiff_open(opened_file *from);
-bool jpeg_open(opened_file *from);
-bool audio_open(opened_file *from);
-bool npy_waits_for_length(const layout *tensor);
 
 #endif

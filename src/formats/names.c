@@ -43,25 +43,67 @@ const file_format *format_from_extension(const char *path) {
     return find_format(path_extension(path), true);
 }
 
-format_list formats_written(unsigned families) {
+static bool is_read(const file_format *format, unsigned families) {
+    return format->open != NULL && (format->family & families) != 0 && *format->name != '\0';
+}
+
+static bool has_members(const file_format *format, unsigned families) {
+    return is_read(format, families) && format->has_members;
+}
+
+static void append(char *text, size_t size, const char *word, const char *after) {
+    const size_t used = strlen(text);
+    (void)snprintf(text + used, size - used, "%s%s", word, after);
+}
+
+static format_list list_names(bool (*is_listed)(const file_format *, unsigned), unsigned families) {
     format_list list = {""};
     unsigned left = 0;
     for (const file_format *const *at = all_formats; *at != NULL; at++) {
-        const file_format *format = *at;
-        left += format_is_written(format, families);
+        left += is_listed(*at, families);
     }
     for (const file_format *const *at = all_formats; *at != NULL; at++) {
-        const file_format *format = *at;
-        if (format_is_written(format, families)) {
-            const size_t used = strlen(list.text);
+        if (is_listed(*at, families)) {
             left--;
-            (void)snprintf(list.text + used, sizeof list.text - used, "%s%s", format->name,
-                           left > 1    ? ", "
-                           : left == 1 ? " or "
-                                       : "");
+            append(list.text, sizeof list.text, (*at)->name,
+                   left > 1    ? ", "
+                   : left == 1 ? " or "
+                               : "");
         }
     }
     return list;
+}
+
+format_list formats_written(unsigned families) {
+    return list_names(format_is_written, families);
+}
+
+format_list formats_read(void) {
+    return list_names(is_read, TENSOR_FAMILIES);
+}
+
+format_list formats_with_members(void) {
+    return list_names(has_members, TENSOR_FAMILIES);
+}
+
+static void list_words(bool (*is_listed)(const file_format *, unsigned), char *words, size_t size) {
+    *words = '\0';
+    for (const file_format *const *at = all_formats; *at != NULL; at++) {
+        if (is_listed(*at, TENSOR_FAMILIES | FAMILY_PICTURE)) {
+            append(words, size, *words != '\0' ? " " : "", (*at)->name);
+            if ((*at)->other_names != NULL) {
+                append(words, size, " ", (*at)->other_names);
+            }
+        }
+    }
+}
+
+void list_input_formats(char *words, size_t size) {
+    list_words(is_read, words, size);
+}
+
+void list_output_formats(char *words, size_t size) {
+    list_words(format_is_written, words, size);
 }
 
 static bool starts_with(const unsigned char *head, size_t got, const signature *start) {
@@ -126,7 +168,7 @@ bool format_recognise_refused(input_file *input, const file_format **format) {
     if (!format_recognise(input, &found)) {
         return false;
     }
-    *format = found->refusal != NULL || found == &npz_format ? found : *format;
+    *format = found->refusal != NULL || found->has_members ? found : *format;
     return true;
 }
 

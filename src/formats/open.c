@@ -7,48 +7,30 @@
 #include "base/text.h"
 #include "data/views/column_names.h"
 #include "data/views/selection.h"
+#include "formats/arrays/members.h"
+#include "formats/arrays/raw.h"
 #include "formats/catalog.h"
-#include "formats/format_options.h"
 
 /* What the options and the name say, before any byte is read. */
 static bool named_format(const char *path, const read_request *request, report *problems,
                          const file_format **format) {
     if (request->format == NULL) {
-        *format = request->has_type ? &raw_format : format_from_extension(path);
+        *format = raw_is_asked_for(request) ? &raw_format : format_from_extension(path);
         return true;
     }
     *format = format_from_name(request->format);
     return (*format)->open != NULL ||
-           report_fail(problems,
-                       "--from %s: it takes npy, raw, text, csv, sigmf, npz, safetensors, cfl, "
-                       "png, tiff, jpeg, an audio format "
-                       "such as wav or mp3, or an IQ type such as cu8",
-                       request->format);
-}
-
-static bool refuse_raw_options(const read_request *request, const char *name, report *problems) {
-    const char *option = request->has_type           ? "--in-dtype"
-                         : request->has_shape        ? "--shape"
-                         : request->offset > 0       ? "--offset"
-                         : request->interleaved > 0  ? "--interleaved"
-                         : request->order == ORDER_F ? "--in-order"
-                                                     : NULL;
-    return option == NULL || report_fail(problems, "%s: %s describes raw input%s", name, option,
-                                         request->has_type ? ", which --from says it is not"
-                                                           : ", and needs --in-dtype");
+           report_fail(
+               problems,
+               "--from %s: it takes %s, or an extension such as mp3, or an IQ type such as cu8",
+               request->format, formats_read().text);
 }
 
 static bool refuse_empty(opened_file *from) {
-    const read_request *request = from->request;
-    for (size_t axis = 0; request->has_shape && axis < request->rank; axis++) {
-        if (request->shape[axis] == 0) {
-            return true;
-        }
-    }
     char byte = 0;
     size_t got = 0;
-    return input_peek(&from->input, &byte, 0, 1, &got) &&
-           (got > 0 || input_fail(&from->input, "it is empty"));
+    return raw_is_empty(from->request) || (input_peek(&from->input, &byte, 0, 1, &got) &&
+                                           (got > 0 || input_fail(&from->input, "it is empty")));
 }
 
 static bool open_format(opened_file *from) {
@@ -56,8 +38,7 @@ static bool open_format(opened_file *from) {
     const read_request *request = from->request;
     report *problems = from->limits->report;
     if (!named_format(from->path, request, problems, &info->format) ||
-        (info->format != &raw_format &&
-         !refuse_raw_options(request, from->tensor->name, problems))) {
+        (info->format != &raw_format && !raw_refuse_options(from))) {
         return false;
     }
     const file_format *row = info->format;
@@ -82,11 +63,12 @@ static bool open_format(opened_file *from) {
         return input_fail(&from->input,
                           "fftk-mpi reads only .npy and raw files; convert it with fftk cast");
     }
-    if (request->member != NULL && request->role == ROLE_FIRST && request->is_alone &&
+    if (member_asked_for(request) != NULL && request->role == ROLE_FIRST && request->is_alone &&
         !row->has_members) {
-        return input_fail(&from->input, "--member applies to .npz and .safetensors, and this is %s",
-                          row->name);
+        return input_fail(&from->input, "--member applies to %s, and this is %s",
+                          formats_with_members().text, row->name);
     }
+    from->form.has_no_shape = !row->has_shape;
     return row->open(from);
 }
 
@@ -103,13 +85,8 @@ static bool label_signals(opened_file *from) {
     if (!keep_texts(from, &from->names, signals) || !keep_texts(from, &from->units, signals)) {
         return false;
     }
-    if (rank > 0 && (from->rate != 0 || from->center_frequency != 0)) {
+    if (rank > 0 && from->rate != 0) {
         tensor->labels.axes[rank - 1] = axis_of_time(from->rate);
-        tensor->labels.axes[rank - 1].name = "time";
-        tensor->labels.axes[rank - 1].center = from->center_frequency;
-    }
-    if (rank == 2 && format_is_audio(tensor->origin.format)) {
-        tensor->labels.axes[0].name = "channel";
     }
     if (rank == 2 && from->names != NULL) {
         tensor->labels.axes[0].names = (const char *const *)from->names;
@@ -147,7 +124,6 @@ static opened_file *start_file(const char *path, const read_request *request,
     if (from == NULL || own == NULL || !arena_defer(limits, free_texts, from)) {
         return NULL;
     }
-    format_options_copy(own);
     *from = (opened_file){.request = own,
                           .limits = limits,
                           .path = path,
@@ -173,7 +149,6 @@ stream *file_open(const char *path, const read_request *request, const resources
     const bool opened = open_format(from) && label_signals(from);
     tensor->origin.type = tensor->layout.type;
     tensor->origin.order = tensor->layout.order;
-    from->form.has_no_shape = !tensor->origin.format->has_shape && !from->request->has_shape;
     if (!opened || !selection_apply(tensor, &from->request->select, &from->form, time_axis)) {
         stream_close(tensor);
         return NULL;

@@ -1,34 +1,15 @@
 #include "formats/optional.h"
 
-#include "data/reading.h"
-#include "data/writer.h"
-#include "formats/catalog.h"
+#include <stddef.h>
 
 #ifndef TIFF_PATH
 #define TIFF_PATH NULL
-bool tiff_open(opened_file *from) {
-    return optional_load(LIBRARY_TIFF, NULL, NULL, from->tensor->name, from->limits->report);
-}
-
-bool tiff_writer_open(const writer *model, writer **opened) {
-    (void)opened;
-    return optional_load(LIBRARY_TIFF, NULL, NULL, output_name(model->output),
-                         model->limits->report);
-}
 #endif
-
 #ifndef JPEG_PATH
 #define JPEG_PATH NULL
-bool jpeg_open(opened_file *from) {
-    return optional_load(LIBRARY_JPEG, NULL, NULL, from->tensor->name, from->limits->report);
-}
 #endif
-
 #ifndef ZIP_PATH
 #define ZIP_PATH NULL
-bool npz_open(opened_file *from) {
-    return optional_load(LIBRARY_ZIP, NULL, NULL, from->tensor->name, from->limits->report);
-}
 #endif
 
 static const struct {

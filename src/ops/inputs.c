@@ -7,16 +7,14 @@
 #include "data/signals.h"
 #include "data/store.h"
 #include "data/views/view.h"
+#include "formats/catalog.h"
 #include "formats/open.h"
 #include "ops/signal/rate_change.h"
-
-static const char input_formats[] = "npy npz safetensors cfl png tiff jpeg raw text csv wav flac "
-                                    "aiff ogg mp3 cu8 ci8 ci16 cf32 cf64";
 
 static const option_row input_rows[] = {
     {VALUE("from", "FORMAT", VALUE_TEXT, input_options, from,
            "the first input's format: npy, raw, text, csv, wav, cu8, ..."),
-     .hints = input_formats},
+     .list_hints = list_input_formats},
     {VALUE("in-pairs", "1|2", VALUE_OPERANDS, input_options, in_pairs,
            "complex input, or just that operand, comes as real pairs")},
     {FLAG("pairs", input_options, pairs, "complex input and output are both real pairs")},

@@ -12,13 +12,11 @@ static const choice orders[] = {{"C", ORDER_C}, {"F", ORDER_F}, {0}};
 static const choice parts[] = {
     {"real", PART_REAL}, {"imag", PART_IMAG},   {"abs", PART_ABS},   {"power", PART_POWER},
     {"db", PART_DB},     {"phase", PART_PHASE}, {"conj", PART_CONJ}, {0}};
-static const char output_formats[] =
-    "npy raw text csv wav flac aiff cfl sigmf tiff png svg pdf terminal";
 
 static const option_row output_rows[] = {
     {VALUE("to", "FORMAT", VALUE_TEXT, output_options, to,
            "the output's format, whatever its extension"),
-     .hints = output_formats},
+     .list_hints = list_output_formats},
     {FLAG("json", output_options, json, "write JSON")},
     {VALUE("dtype", "TYPE", VALUE_TYPE, output_options, dtype,
            "the output's type, such as float32, complex64 or pcm16"),
@@ -125,7 +123,9 @@ static bool refuse_binary_on_terminal(const invocation *call) {
 }
 
 bool call_choose_format(invocation *call, bool is_batch) {
-    return find_format(call, is_batch) && check_iq_name(call) && refuse_binary_on_terminal(call);
+    return find_format(call, is_batch) && check_iq_name(call) && refuse_binary_on_terminal(call) &&
+           (call->format->has_members ||
+            call_refuse(call, "name", "is for the array of a .safetensors output"));
 }
 
 sink_request call_output_request(const invocation *call) {

@@ -10,7 +10,9 @@
 #include "base/arena.h"
 #include "base/checked.h"
 #include "data/signals.h"
+#include "formats/arrays/members.h"
 #include "formats/audio/wav.h"
+#include "formats/labels_json.h"
 #include "formats/open.h"
 #include "formats/text/options.h"
 
@@ -197,10 +199,47 @@ bool trial_sigmf(const uint8_t *data, size_t size) {
 }
 
 bool trial_safetensors(const uint8_t *data, size_t size) {
+    const option_values values = {
+        1, &(filled_set){&member_option_set, &(member_options){"x"}, &(bool){true}}};
     return file_and_pipe_agree(data, size, &(read_request){.format = "safetensors"}) &&
-           file_and_pipe_agree(data, size, &(read_request){.format = "safetensors", .member = "x"});
+           file_and_pipe_agree(data, size,
+                               &(read_request){.format = "safetensors", .values = &values});
 }
 
 bool trial_cfl(const uint8_t *data, size_t size) {
     return read_file("input.hdr", data, size, &(read_request){0}).is_sound;
+}
+
+/* Labels that are read are written so that they read back the same. */
+static bool labels_settle(const uint8_t *data, size_t size, const layout *shape) {
+    report problems = {0};
+    arena lasting = {0};
+    const resources limits = {1, 1 << 26, &problems, .arena = &lasting};
+    stream *tensor = stream_create("labels", &limits);
+    if (tensor == NULL) {
+        abort();
+    }
+    tensor->layout = *shape;
+    char *texts[2] = {NULL, NULL};
+    bool is_sound = false;
+    if (labels_parse(tensor, (const char *)data, size, "")) {
+        texts[0] = labels_print(&tensor->labels, shape, MOST_BYTES / 2, &problems);
+        if (texts[0] != NULL && labels_parse(tensor, texts[0], strlen(texts[0]), "")) {
+            texts[1] = labels_print(&tensor->labels, shape, MOST_BYTES / 2, &problems);
+        }
+        is_sound = texts[1] != NULL && strlen(texts[0]) <= MOST_BYTES / 2 &&
+                   strcmp(texts[0], texts[1]) == 0 &&
+                   isfinite(labels_sample_rate(&tensor->labels, shape->rank));
+    } else {
+        is_sound = strstr(problems.cause, "labels: its labels ") == problems.cause;
+    }
+    free(texts[0]);
+    free(texts[1]);
+    arena_release(&lasting);
+    return is_sound;
+}
+
+bool trial_labels(const uint8_t *data, size_t size) {
+    return labels_settle(data, size, &(layout){.rank = 2, .shape = {2, 3}}) &&
+           labels_settle(data, size, &(layout){.rank = 1, .shape = {LENGTH_UNKNOWN}});
 }

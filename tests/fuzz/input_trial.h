@@ -14,4 +14,7 @@ bool trial_sigmf(const uint8_t *data, size_t size);
 bool trial_safetensors(const uint8_t *data, size_t size);
 bool trial_cfl(const uint8_t *data, size_t size);
 
+/* The bytes are the JSON of labels. */
+bool trial_labels(const uint8_t *data, size_t size);
+
 #endif

@@ -76,7 +76,7 @@ START_TEST(wav_becomes_rf64_where_its_sizes_would_wrap) {
     const size_t frames = ((size_t)1 << 29) - 7 + (size_t)_i;
     const layout tensor = interleaved_layout((dtype){SCALAR_FLOAT32, false}, 2, frames);
     unsigned char header[WAV_MOST_WRITTEN];
-    const size_t size = wav_write_header(&tensor, 8000, NULL, header);
+    const size_t size = wav_write_header(&tensor, 8000, NULL, 0, header);
     save_file("large.wav", header, size);
     ck_assert_int_eq(truncate("large.wav", (off_t)(size + 8 * frames)), 0);
     SF_INFO info = {0};
@@ -90,9 +90,9 @@ END_TEST
 static const struct {
     const char *name;
     bool (*run)(const uint8_t *data, size_t size);
-} trials[] = {{"npy", trial_npy},   {"riff", trial_riff},   {"chunk", trial_riff},
-              {"text", trial_text}, {"sigmf", trial_sigmf}, {"safetensors", trial_safetensors},
-              {"cfl", trial_cfl}};
+} trials[] = {{"npy", trial_npy},   {"riff", trial_riff},    {"chunk", trial_riff},
+              {"text", trial_text}, {"sigmf", trial_sigmf},  {"safetensors", trial_safetensors},
+              {"cfl", trial_cfl},   {"labels", trial_labels}};
 
 START_TEST(the_fuzzers_seeds_and_findings_pass) {
     char path[PATH_MAX];

@@ -92,8 +92,14 @@ static void fail_on_warning(void *context, const char *line) {
     ck_abort_msg("%s", line);
 }
 
+typedef struct {
+    layout layout;
+    double rate, center_frequency;
+    const char *const *signal_names, *const *signal_units;
+} test_signal;
+
 /* The elements are 1/16, 2/16 and so on, in stored order. */
-static void write_signal(const old_signal *signal, complex_part part, delivery how) {
+static void write_signal(const test_signal *signal, complex_part part, delivery how) {
     static const double ramp[] = {0x1p-4, 0x2p-4, 0x3p-4, 0x4p-4, 0x5p-4, 0x6p-4,
                                   0x7p-4, 0x8p-4, 0x9p-4, 0xAp-4, 0xBp-4, 0xCp-4};
     double elements[sizeof ramp / sizeof ramp[0]];
@@ -118,7 +124,7 @@ static void write_signal(const old_signal *signal, complex_part part, delivery h
                   "%s", problems.cause);
 }
 
-static const old_signal two_aerials = {
+static const test_signal two_aerials = {
     .layout = {{SCALAR_FLOAT32, true}, ORDER_F, 2, {2, 3}},
     .rate = 1234.56,
     .center_frequency = 100.3e6,
@@ -137,7 +143,7 @@ START_TEST(a_signal_is_written_as_version_1_of_the_chunk) {
 }
 END_TEST
 
-static const old_signal signals[] = {
+static const test_signal signals[] = {
     {.layout = {{SCALAR_FLOAT64, false}, ORDER_C, 1, {12}}, .rate = 1 / 86400.0},
     {.layout = {{SCALAR_FLOAT32, false}, ORDER_C, 2, {1, 12}}, .rate = 40e9},
     {.layout = {{SCALAR_FLOAT64, true}, ORDER_C, 1, {6}}, .rate = 0.7, .center_frequency = -3},
@@ -147,7 +153,7 @@ static const old_signal signals[] = {
 };
 
 START_TEST(a_signal_comes_back_from_a_wav_as_it_was) {
-    const old_signal *signal = &signals[_i / 2];
+    const test_signal *signal = &signals[_i / 2];
     write_signal(signal, PART_WHOLE, _i % 2 == 0 ? APPENDED : OF_UNKNOWN_LENGTH);
     report problems = {.warn = fail_on_warning};
     stream *input = NULL;

@@ -7,6 +7,7 @@
 
 #include "data/store.h"
 #include "data/views/view.h"
+#include "formats/arrays/raw.h"
 #include "formats/open.h"
 #include "unit/io.h"
 #include "unit/streams.h"
@@ -20,6 +21,9 @@ static const dtype float64 = {SCALAR_FLOAT64, false};
 typedef struct {
     layout tensor;
     read_request request;
+    raw_options raw;
+    filled_set filled;
+    option_values values;
     report problems;
     stream *input;
     int32_t *elements;
@@ -37,12 +41,15 @@ static void *fill_pipe(void *context) {
 static void feed_open(feed *from, bool is_piped) {
     read_request *request = &from->request;
     from->elements = numbered_elements(&from->tensor);
-    request->has_type = request->has_shape = true;
-    request->type = from->tensor.type;
-    request->rank = from->tensor.rank;
-    request->order = from->tensor.order;
-    memcpy(request->shape, from->tensor.shape, sizeof request->shape);
-    request->shape[layout_stored_axis(&from->tensor, 0)] = LENGTH_UNKNOWN;
+    static bool type_and_shape_are_given[] = {true, true, false, false, false};
+    from->raw = (raw_options){.type.type = from->tensor.type,
+                              .shape.count = from->tensor.rank,
+                              .order = from->tensor.order};
+    memcpy(from->raw.shape.values, from->tensor.shape, sizeof from->tensor.shape);
+    from->raw.shape.values[layout_stored_axis(&from->tensor, 0)] = LENGTH_UNKNOWN;
+    from->filled = (filled_set){&raw_option_set, &from->raw, type_and_shape_are_given};
+    from->values = (option_values){1, &from->filled};
+    request->values = &from->values;
     if (is_piped) {
         ck_assert(signal(SIGPIPE, SIG_IGN) != SIG_ERR && pipe(from->ends) == 0);
         ck_assert_int_eq(pthread_create(&from->writer, NULL, fill_pipe, from), 0);
@@ -186,8 +193,10 @@ START_TEST(a_live_pipe_is_read_as_it_arrives) {
     size_t got = 0;
     ck_assert(pipe(ends) == 0 && write(ends[1], (int8_t[]){1, 3, 5, 7, 9}, 5) == 5);
     (void)snprintf(path, sizeof path, "/dev/fd/%d", ends[0]);
-    const read_request request = {
-        .has_type = true, .type = {SCALAR_INT8, false}, .interleaved = 2, .select.mono = true};
+    raw_options raw = {.type.type = {SCALAR_INT8, false}, .interleaved = 2};
+    bool type_is_given[] = {true, false, false, false, false};
+    const option_values options = {1, &(filled_set){&raw_option_set, &raw, type_is_given}};
+    const read_request request = {.values = &options, .select.mono = true};
     stream *input = file_open(path, &request, test_limits(1, 1 << 20, &problems), NULL);
     ck_assert_ptr_nonnull(input);
     ck_assert_uint_eq(stream_ready(input), 2);

@@ -5,9 +5,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "data/sink_plan.h"
-#include "data/writer.h"
 #include "formats/arrays/payload.h"
+#include "formats/arrays/raw.h"
 #include "formats/catalog.h"
 
 enum { MOST_HEADER_BYTES = 1 << 16, BART_RANK = 16, LENGTH_DIGITS = 20 };
@@ -116,7 +115,7 @@ static bool read_header(opened_file *from, const char *path, layout *tensor) {
     return well;
 }
 
-bool cfl_open(opened_file *from) {
+static bool open_cfl(opened_file *from) {
     if (path_is_standard(from->path)) {
         return input_fail(&from->input,
                           "a BART array is read from its two files; name the .cfl file");
@@ -134,7 +133,7 @@ bool cfl_open(opened_file *from) {
     return opened;
 }
 
-bool cfl_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
+static bool plan_cfl(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
     sink_request *request = &plan->request;
     plan->written = element;
     request->bytes = BYTES_LITTLE;
@@ -151,7 +150,7 @@ bool cfl_plan(const char *name, const layout *delivered, report *problems, sink_
     return sink_plan_refuse_pairs(name, delivered->type, problems, plan);
 }
 
-bool cfl_describe(const writer *data, output_file *description) {
+static bool describe(const writer *data, output_file *description) {
     char text[sizeof heading + (size_t)BART_RANK * (LENGTH_DIGITS + 1) + 1];
     size_t used = (size_t)snprintf(text, sizeof text, "%s\n", heading);
     for (size_t axis = 0; axis < BART_RANK; axis++) {
@@ -169,7 +168,8 @@ static bool has_heading(const char *text) {
     return *text != '\0';
 }
 
-bool cfl_check_older_header(const char *path, const resources *limits) {
+/* Other programs use the extension .hdr too. */
+static bool check_older_header(const char *path, const resources *limits) {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) {
         return true;
@@ -192,3 +192,17 @@ bool cfl_check_older_header(const char *path, const resources *limits) {
     free(text);
     return well;
 }
+
+const file_format cfl_format = {
+    .name = "cfl",
+    .extensions = "cfl hdr",
+    .family = FAMILY_PAIR,
+    .trusts_extension = true,
+    .opens_its_files = true,
+    .has_shape = true,
+    .open = open_cfl,
+    .plan = plan_cfl,
+    .create = raw_writer_open,
+    .describe = describe,
+    .may_replace_description = check_older_header,
+};

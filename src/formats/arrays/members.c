@@ -8,6 +8,16 @@
 
 enum { LIST_BYTES = 600, MOST_NAME_BYTES = 200 };
 
+static const option_row rows[] = {
+    {VALUE("member", "NAME", VALUE_TEXT, member_options, member,
+           "which array of an .npz or .safetensors file")},
+};
+const option_set member_option_set = OPTION_SET(rows, member_options, 0);
+
+const char *member_asked_for(const read_request *request) {
+    return ((const member_options *)options_of(request->values, &member_option_set))->member;
+}
+
 typedef struct {
     char text[LIST_BYTES + MOST_NAME_BYTES + 64];
     size_t count;
@@ -59,7 +69,7 @@ static size_t count_called(const char *const *names, size_t count, const char *s
 
 static bool pick_clean(const opened_file *from, const char *const *names, size_t count,
                        const char *suffix, size_t *index) {
-    const char *typed = from->request->member;
+    const char *typed = member_asked_for(from->request);
     const size_t matches = count_called(names, count, suffix, typed, index);
     if (matches == 1) {
         return true;
@@ -84,7 +94,7 @@ static bool pick_clean(const opened_file *from, const char *const *names, size_t
 /* A name is taken as the file has it, or else as a message shows it. */
 bool member_pick(const opened_file *from, const char *const *names, size_t count,
                  const char *suffix, size_t *index) {
-    bool picked = count_called(names, count, suffix, from->request->member, index) == 1;
+    bool picked = count_called(names, count, suffix, member_asked_for(from->request), index) == 1;
     if (!picked) {
         char **clean = texts_clean(names, count);
         picked = clean == NULL ? report_no_memory(from->limits->report)

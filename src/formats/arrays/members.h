@@ -4,6 +4,15 @@
 
 #include "data/reading.h"
 
+typedef struct {
+    const char *member;
+} member_options;
+
+extern const option_set member_option_set;
+
+/* What --member names, or NULL. */
+const char *member_asked_for(const read_request *request);
+
 /* The index of the only array, or of the one that --member names. A name of NULL is no array.
  * Every other name ends with `suffix`, which need not be typed. */
 bool member_pick(const opened_file *from, const char *const *names, size_t count,

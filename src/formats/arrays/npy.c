@@ -5,15 +5,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/arena.h"
 #include "base/checked.h"
 #include "data/files/bytes.h"
-#include "data/sink_plan.h"
 #include "formats/arrays/payload.h"
 #include "formats/arrays/plain_write.h"
 #include "formats/catalog.h"
 #include "formats/labels_json.h"
 
+#define NPY_MAGIC "\x93NUMPY"
+
 enum {
+    NPY_MAGIC_BYTES = 6,
+    MOST_PLAIN_BYTES = 1024, /* of a header that fftk writes with no labels */
     MOST_HEADER_BYTES = 1 << 20,
     VERSION_END = NPY_MAGIC_BYTES + 2,
     ALIGNMENT = 64,
@@ -21,7 +25,7 @@ enum {
     WORD_BYTES = 32,
     MOST_LOADED_BYTES = 10000, /* NumPy refuses a longer header */
     LATE_LABEL_BYTES = 128,    /* room for the lengths that are known only as a stream ends */
-    MOST_LABEL_BYTES = MOST_LOADED_BYTES - NPY_MOST_WRITTEN - LATE_LABEL_BYTES,
+    MOST_LABEL_BYTES = MOST_LOADED_BYTES - MOST_PLAIN_BYTES - LATE_LABEL_BYTES,
 };
 
 /* Labels follow the dictionary as a comment, which NumPy skips. */
@@ -64,7 +68,7 @@ static size_t write_dictionary(const layout *tensor, byte_order bytes, unsigned 
     const char *mark = dtype_size(tensor->type) == 1 ? "|" : big ? ">" : "<";
     const size_t start = VERSION_END + 2;
     const size_t used =
-        start + (size_t)snprintf((char *)header + start, NPY_MOST_WRITTEN - start,
+        start + (size_t)snprintf((char *)header + start, MOST_PLAIN_BYTES - start,
                                  "{'descr': '%s%s', 'fortran_order': %s, 'shape': %s, }", mark,
                                  type_code(tensor->type), fortran ? "True" : "False",
                                  layout_shape_text(tensor).text);
@@ -258,8 +262,8 @@ bool npy_open(opened_file *from) {
 }
 
 /* A very short stream changes what the header says of the order, and so perhaps its size. */
-bool npy_waits_for_length(const layout *tensor) {
-    unsigned char header[NPY_MOST_WRITTEN];
+static bool waits_for_length(const layout *tensor) {
+    unsigned char header[MOST_PLAIN_BYTES];
     layout shorter = *tensor;
     const size_t size = write_plain_header(tensor, BYTES_NATIVE, header);
     size_t *length = &shorter.shape[layout_stored_axis(tensor, 0)];
@@ -271,15 +275,19 @@ bool npy_waits_for_length(const layout *tensor) {
     return false;
 }
 
-static bool make_header(const writer *self, unsigned char *header, size_t *size) {
+static const unsigned char *make_header(const writer *self, size_t *size) {
     const layout *tensor = &self->layout;
+    unsigned char *header = arena_allocate(self->limits, MOST_LOADED_BYTES, 1);
+    if (header == NULL) {
+        return NULL;
+    }
     if (!self->request->is_for_fftk || !labels_exist(self->labels, tensor->rank)) {
         *size = write_plain_header(tensor, self->request->bytes, header);
-        return true;
+        return header;
     }
     char *labels = labels_print(self->labels, tensor, MOST_LABEL_BYTES, self->limits->report);
     if (labels == NULL) {
-        return false;
+        return NULL;
     }
     size_t spare = 0;
     size_t used = write_dictionary(tensor, self->request->bytes, header, &spare);
@@ -288,18 +296,30 @@ static bool make_header(const writer *self, unsigned char *header, size_t *size)
     free(labels);
     const size_t needed = used + (layout_is_known(tensor) ? 0U : LATE_LABEL_BYTES);
     *size = close_header(header, used, size_max(needed + 2, *size) - 2);
-    return true;
+    return header;
 }
 
-bool npy_writer_open(const writer *model, writer **opened) {
-    const plain_frame frame = {.make_header = make_header,
-                               .most_header_bytes = MOST_LOADED_BYTES,
-                               .needs_length = true,
-                               .bytes = model->request->bytes};
+static bool open_writer(const writer *model, writer **opened) {
+    const plain_frame frame = {
+        .make_header = make_header, .needs_length = true, .bytes = model->request->bytes};
     return plain_writer_open(model, &frame, opened);
 }
 
-bool npy_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
+static bool plan_npy(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
     return sink_plan_choose_type(name, delivered->type, npy_holds, problems, plan) &&
            sink_plan_check_rank(name, delivered, problems, plan);
 }
+
+const file_format npy_format = {
+    .name = "npy",
+    .extensions = "npy",
+    .family = FAMILY_ARRAY,
+    .has_shape = true,
+    .has_either_order = true,
+    .is_shared = true,
+    SIGNATURES(BYTES(NPY_MAGIC)),
+    .open = npy_open,
+    .plan = plan_npy,
+    .waits_for_length = waits_for_length,
+    .create = open_writer,
+};

@@ -1,13 +1,23 @@
 /* .npz: a zip archive of .npy files. One of them is unpacked as it is read. */
+#include "formats/arrays/members.h"
+#include "formats/catalog.h"
+#include "formats/optional.h"
+
+#ifdef WITHOUT_ZIP
+
+static bool open_npz(opened_file *from) {
+    return optional_load(LIBRARY_ZIP, NULL, NULL, from->tensor->name, from->limits->report);
+}
+
+#else
+
 #include <stdlib.h>
 #include <string.h>
 #include <zip.h>
 
 #include "base/checked.h"
 #include "data/files/bytes.h"
-#include "formats/arrays/members.h"
-#include "formats/catalog.h"
-#include "formats/optional.h"
+#include "formats/arrays/npy.h"
 
 enum { MOST_READ = 1 << 30 };
 
@@ -177,7 +187,7 @@ static bool open_member(npz_reader *self, size_t index, size_t *most) {
     return true;
 }
 
-bool npz_open(opened_file *from) {
+static bool open_npz(opened_file *from) {
     if (!input_settle(&from->input)) {
         return false;
     }
@@ -200,3 +210,16 @@ bool npz_open(opened_file *from) {
            input_fail(&from->input, "the data is cut short: the archive cannot hold %s of shape %s",
                       dtype_name(tensor->type), layout_shape_text(tensor).text);
 }
+
+#endif
+
+const file_format npz_format = {
+    .name = "npz",
+    .extensions = "npz",
+    .family = FAMILY_ARRAY,
+    .has_shape = true,
+    .has_members = true,
+    SIGNATURES(BYTES("PK\3\4"), BYTES("PK\5\6")),
+    .reading = {&member_option_set, NULL},
+    .open = open_npz,
+};

@@ -15,12 +15,13 @@ typedef struct {
     size_t header_bytes;
     bool header_is_final;
     atomic_bool header_is_written;
-    unsigned char header[];
+    const unsigned char *header;
 } plain_writer;
 
 static bool make_header(plain_writer *self, size_t *size) {
-    return self->frame.make_header == NULL ||
-           self->frame.make_header(&self->base, self->header, size);
+    self->header = self->frame.make_header == NULL ? (const unsigned char *)""
+                                                   : self->frame.make_header(&self->base, size);
+    return self->header != NULL;
 }
 
 /* Not before there is data, so that a job that fails at once has put nothing into a pipe. */
@@ -100,7 +101,7 @@ static bool finish_plain(writer *base) {
 }
 
 bool plain_writer_open(const writer *model, const plain_frame *frame, writer **opened) {
-    plain_writer *self = writer_create(model, sizeof *self + frame->most_header_bytes, opened);
+    plain_writer *self = writer_create(model, sizeof *self, opened);
     if (self == NULL) {
         return false;
     }

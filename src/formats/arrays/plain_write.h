@@ -7,9 +7,9 @@
 /* What a format puts around its elements. */
 typedef struct {
     /* Or NULL. For the writer's layout: if that has an unknown length, it is called again at the
-     * end. *size holds the size before, or 0, and must not shrink. */
-    bool (*make_header)(const writer *self, unsigned char *header, size_t *size);
-    size_t most_header_bytes;
+     * end. *size holds the size before, or 0, and must not shrink. The header is in the arena, and
+     * NULL after a failure. */
+    const unsigned char *(*make_header)(const writer *self, size_t *size);
     size_t most_bytes;     /* of the elements; 0 if there is no limit */
     const char *too_large; /* the refusal of more */
     bool needs_length;     /* the header cannot describe a stream */

@@ -1,16 +1,44 @@
 /* .safetensors: the length of a JSON header, the header, and the tensors that it places. */
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/arena.h"
 #include "base/checked.h"
+#include "base/text.h"
 #include "data/files/bytes.h"
 #include "formats/arrays/json.h"
 #include "formats/arrays/members.h"
 #include "formats/arrays/payload.h"
+#include "formats/arrays/plain_write.h"
 #include "formats/catalog.h"
+#include "formats/labels_json.h"
 
-enum { LENGTH_BYTES = 8 };
+enum {
+    LENGTH_BYTES = 8,
+    LATE_BYTES = 256, /* room for the lengths that are known only as a stream ends */
+};
+
+/* fftk's keys in the metadata. The second names the array that the others are about. */
+#define METADATA "__metadata__"
+#define KEY_LABELS "fftk"
+#define KEY_ARRAY "fftk_array"
+#define KEY_COMPLEX "fftk_complex"
+
+typedef struct {
+    const char *name;
+} array_options;
+
+static const option_row rows[] = {
+    {VALUE("name", "NAME", VALUE_TEXT, array_options, name,
+           "what the array of a .safetensors output is called (default data)")},
+};
+static const option_set array_option_set = OPTION_SET(rows, array_options, "data");
+
+static const char *name_to_write(const option_values *values) {
+    return ((const array_options *)options_of(values, &array_option_set))->name;
+}
 
 static const struct {
     const char *name;
@@ -53,7 +81,26 @@ static bool read_sizes(const input_file *input, const cJSON *entry, const char *
                       most);
 }
 
-static bool open_entry(opened_file *from, const cJSON *entry, size_t header_end) {
+static const char *own_text(const cJSON *metadata, const char *key) {
+    return cJSON_GetStringValue(json_member(metadata, key));
+}
+
+static bool join_pairs(const input_file *input, layout *tensor) {
+    if (tensor->rank == 0 || tensor->shape[tensor->rank - 1] != 2 || tensor->type.is_complex ||
+        dtype_kind(tensor->type) != KIND_FLOAT) {
+        return input_fail(input,
+                          "%s of shape %s is no list of pairs, as " KEY_COMPLEX
+                          " in its metadata says; remove that key",
+                          dtype_name(tensor->type), layout_shape_text(tensor).text);
+    }
+    tensor->rank--;
+    tensor->type.is_complex = true;
+    return true;
+}
+
+/* `metadata` is NULL unless it is about this entry. */
+static bool open_entry(opened_file *from, const cJSON *entry, const cJSON *metadata,
+                       size_t header_end) {
     const input_file *input = &from->input;
     payload data = {.bytes = BYTES_LITTLE, .is_member = true};
     layout *tensor = &data.layout;
@@ -69,7 +116,11 @@ static bool open_entry(opened_file *from, const cJSON *entry, size_t header_end)
                           dtype_name(tensor->type), layout_shape_text(tensor).text);
     }
     data.offset = header_end + (ends[1] > ends[0] ? ends[0] : 0);
-    return payload_open(from, &data);
+    const char *labels = own_text(metadata, KEY_LABELS);
+    return (own_text(metadata, KEY_COMPLEX) == NULL || join_pairs(input, tensor)) &&
+           payload_open(from, &data) &&
+           (labels == NULL || labels_parse(from->tensor, labels, strlen(labels),
+                                           "remove the key " KEY_LABELS " from its metadata"));
 }
 
 static bool pick_entry(const opened_file *from, const cJSON *root, const cJSON **entry) {
@@ -82,19 +133,31 @@ static bool pick_entry(const opened_file *from, const cJSON *root, const cJSON *
     }
     size_t count = 0;
     for (const cJSON *item = root->child; item != NULL; item = item->next) {
-        names[count++] = strcmp(item->string, "__metadata__") == 0 ? NULL : item->string;
+        names[count++] = strcmp(item->string, METADATA) == 0 ? NULL : item->string;
     }
     size_t index = 0;
     const bool picked = member_pick(from, names, count, "", &index);
-    if (picked && count > 1) {
-        input_leave_out(&from->input, "its other arrays or its metadata");
-    }
     *entry = cJSON_GetArrayItem(root, (int)index);
     free((void *)names);
     return picked;
 }
 
-bool safetensors_open(opened_file *from) {
+static void note_what_is_left_out(const opened_file *from, const cJSON *root, const cJSON *entry) {
+    const cJSON *metadata = json_member(root, METADATA);
+    bool has_more = cJSON_GetArraySize(root) > 1 + (metadata != NULL);
+    const cJSON *field = NULL;
+    cJSON_ArrayForEach(field, metadata) {
+        has_more |= field->string == NULL ||
+                    !name_is_listed(field->string, KEY_LABELS " " KEY_ARRAY " " KEY_COMPLEX);
+    }
+    if (has_more) {
+        input_leave_out(&from->input, "its other arrays or its metadata");
+    } else if (strcmp(entry->string, name_to_write(from->request->values)) != 0) {
+        input_leave_out(&from->input, "the name of its array, which --name would keep");
+    }
+}
+
+static bool open_safetensors(opened_file *from) {
     unsigned char lead[LENGTH_BYTES];
     if (!input_peek_all(&from->input, lead, 0, sizeof lead, "the header is cut short")) {
         return false;
@@ -102,9 +165,138 @@ bool safetensors_open(opened_file *from) {
     const size_t length = (size_t)load_little(lead, sizeof lead);
     cJSON *root = NULL;
     const cJSON *entry = NULL;
-    const bool opened = json_read(&from->input, sizeof lead, length, &root) &&
-                        pick_entry(from, root, &entry) &&
-                        open_entry(from, entry, sizeof lead + length);
+    bool opened =
+        json_read(&from->input, sizeof lead, length, &root) && pick_entry(from, root, &entry);
+    if (opened) {
+        const cJSON *metadata = json_member(root, METADATA);
+        const char *described = own_text(metadata, KEY_ARRAY);
+        const bool is_described = described != NULL && strcmp(described, entry->string) == 0;
+        note_what_is_left_out(from, root, entry);
+        opened = open_entry(from, entry, is_described ? metadata : NULL, sizeof lead + length);
+    }
     cJSON_Delete(root);
     return opened;
 }
+
+/* NULL for a type that the format lacks. */
+static const char *type_name(dtype type) {
+    for (size_t i = 0; i < sizeof types / sizeof types[0]; i++) {
+        if (dtype_equal(type, types[i].type)) {
+            return types[i].name;
+        }
+    }
+    return NULL;
+}
+
+static bool check_array_name(const char *name, report *problems) {
+    char *clean = text_clean(name, strlen(name));
+    const bool is_good =
+        clean != NULL && strcmp(clean, name) == 0 && *name != '\0' && strcmp(name, METADATA) != 0;
+    free(clean);
+    return is_good ||
+           report_fail(
+               problems,
+               "--name: an array's name is printable UTF-8, and neither empty nor " METADATA);
+}
+
+static bool plan_safetensors(const char *name, const layout *delivered, report *problems,
+                             sink_plan *plan) {
+    if (!check_array_name(name_to_write(plan->request.values), problems) ||
+        !sink_plan_choose_type(name, delivered->type, NULL, problems, plan)) {
+        return false;
+    }
+    const dtype type = plan->written;
+    if (type_name((dtype){type.part, false}) == NULL) {
+        return report_fail(problems, "%s: --dtype %s is only for raw%s files; add --to raw", name,
+                           dtype_name(type), type.is_complex ? "" : " and audio");
+    }
+    return delivered->rank < MAX_RANK || (type_name(type) != NULL && !plan->splits_pairs) ||
+           report_fail(problems, "%s: pairs would pass the limit of rank %d", name, MAX_RANK);
+}
+
+static bool add_sizes(cJSON *entry, const char *key, const size_t *sizes, size_t count) {
+    cJSON *list = cJSON_AddArrayToObject(entry, key);
+    bool well = list != NULL;
+    for (size_t i = 0; well && i < count; i++) {
+        char text[24];
+        (void)snprintf(text, sizeof text, "%zu", sizes[i] != LENGTH_UNKNOWN ? sizes[i] : 0);
+        well = cJSON_AddItemToArray(list, cJSON_CreateRaw(text));
+    }
+    return well;
+}
+
+static bool add_entry(cJSON *entry, layout tensor) {
+    const size_t ends[] = {0, layout_bytes(&tensor)};
+    if (type_name(tensor.type) == NULL) {
+        tensor.type.is_complex = false;
+        tensor.shape[tensor.rank++] = 2;
+    }
+    return cJSON_AddStringToObject(entry, "dtype", type_name(tensor.type)) != NULL &&
+           add_sizes(entry, "shape", tensor.shape, tensor.rank) &&
+           add_sizes(entry, "data_offsets", ends, 2);
+}
+
+static bool add_metadata(cJSON *root, const writer *self, const char *name) {
+    const bool has_labels = labels_exist(self->labels, self->layout.rank);
+    const bool has_pairs = type_name(self->layout.type) == NULL;
+    if (!has_labels && !has_pairs) {
+        return true;
+    }
+    cJSON *metadata = cJSON_AddObjectToObject(root, METADATA);
+    char *labels = has_labels ? labels_print(self->labels, &self->layout, LABELS_MOST_BYTES,
+                                             self->limits->report)
+                              : NULL;
+    const bool added =
+        cJSON_AddStringToObject(metadata, KEY_ARRAY, name) != NULL &&
+        (!has_pairs || cJSON_AddStringToObject(metadata, KEY_COMPLEX, "pairs") != NULL) &&
+        (!has_labels || cJSON_AddStringToObject(metadata, KEY_LABELS, labels) != NULL);
+    free(labels);
+    return added;
+}
+
+/* Spaces after the JSON align the elements. */
+static const unsigned char *make_header(const writer *self, size_t *size) {
+    const char *name = name_to_write(self->request->values);
+    cJSON *root = cJSON_CreateObject();
+    char *text = add_metadata(root, self, name) &&
+                         add_entry(cJSON_AddObjectToObject(root, name), self->layout)
+                     ? cJSON_PrintUnformatted(root)
+                     : NULL;
+    cJSON_Delete(root);
+    if (text == NULL) {
+        (void)report_no_memory(self->limits->report);
+        return NULL;
+    }
+    const size_t length = strlen(text);
+    const size_t needed =
+        LENGTH_BYTES + length + (layout_is_known(&self->layout) ? 0U : LATE_BYTES);
+    *size = size_max(*size, size_round_up(needed, LENGTH_BYTES));
+    unsigned char *header = arena_allocate(self->limits, *size, 1);
+    if (header != NULL) {
+        memset(header, ' ', *size);
+        memcpy(store_little(header, *size - LENGTH_BYTES, LENGTH_BYTES), text, length);
+    }
+    cJSON_free(text);
+    return header;
+}
+
+static bool open_writer(const writer *model, writer **opened) {
+    static const plain_frame frame = {
+        .make_header = make_header, .needs_length = true, .bytes = BYTES_LITTLE};
+    return plain_writer_open(model, &frame, opened);
+}
+
+const file_format safetensors_format = {
+    .name = "safetensors",
+    .extensions = "safetensors",
+    .family = FAMILY_ARRAY,
+    .has_shape = true,
+    .has_members = true,
+    .holds_every_type = true,
+    SIGNATURES(BYTES("????\0\0\0\0{")),
+    .reading = {&member_option_set, NULL},
+    .writing = {&array_option_set, NULL},
+    .open = open_safetensors,
+    .plan = plan_safetensors,
+    .create = open_writer,
+};

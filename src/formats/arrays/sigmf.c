@@ -4,10 +4,14 @@
 #include <string.h>
 #include <strings.h>
 
+#include "data/signals.h"
 #include "formats/arrays/json.h"
 #include "formats/arrays/payload.h"
+#include "formats/arrays/raw.h"
 #include "formats/arrays/sigmf_captures.h"
 #include "formats/catalog.h"
+#include "formats/labels_json.h"
+#include "formats/recording.h"
 
 const sigmf_type sigmf_types[SIGMF_TYPES] = {
     {"f64", SCALAR_FLOAT64, false}, {"f32", SCALAR_FLOAT32, false}, {"i32", SCALAR_PCM32, false},
@@ -72,16 +76,16 @@ static bool find_data(opened_file *from, const input_file *meta, const cJSON *gl
 }
 
 /* The first field that a SigMF output would not have, or NULL. */
-static const char *other_field(const cJSON *object) {
-    static const char *const kept[] = {"core:datatype",     "core:version",      "core:sample_rate",
-                                       "core:num_channels", "core:sample_start", "core:frequency"};
+static const char *other_field(const cJSON *object, bool is_own) {
+    static const char kept[] = "core:datatype core:version core:sample_rate core:num_channels "
+                               "core:sample_start core:frequency";
     const cJSON *field = NULL;
     cJSON_ArrayForEach(field, object) {
-        bool is_kept = false;
-        for (size_t i = 0; field->string != NULL && i < sizeof kept / sizeof kept[0]; i++) {
-            is_kept = is_kept || strcmp(field->string, kept[i]) == 0;
-        }
-        if (!is_kept) {
+        const char *key = field->string != NULL ? field->string : "";
+        const bool comes_of_labels =
+            name_is_listed(key, SIGMF_LABELS " core:datetime") ||
+            (strcmp(key, "core:extensions") == 0 && cJSON_GetArraySize(field) == 1);
+        if (!name_is_listed(key, kept) && !(is_own && comes_of_labels)) {
             return field->string;
         }
     }
@@ -96,8 +100,30 @@ static const char *part_left_out(const cJSON *root) {
     if (cJSON_GetArraySize(captures) > 1) {
         return "its list of captures";
     }
-    const char *field = other_field(json_member(root, "global"));
-    return field != NULL ? field : other_field(cJSON_GetArrayItem(captures, 0));
+    const cJSON *global = json_member(root, "global");
+    const bool is_own = json_member(global, SIGMF_LABELS) != NULL;
+    const char *field = other_field(global, is_own);
+    return field != NULL ? field : other_field(cJSON_GetArrayItem(captures, 0), is_own);
+}
+
+/* The standard fields count for more than fftk's own, since other programs change only those. */
+static bool read_labels(stream *tensor, const cJSON *global, double rate) {
+    const cJSON *labels = json_member(global, SIGMF_LABELS);
+    if (labels == NULL) {
+        recording_label(tensor, rate);
+        return true;
+    }
+    if (!labels_from_json(tensor, labels, "remove " SIGMF_LABELS " from the .sigmf-meta file")) {
+        return false;
+    }
+    axis_label *last = signals_axis(tensor);
+    last->center = 0;
+    if (rate != 0 && axis_is_time(last) && axis_rate(last) != rate) {
+        last->unit = "s";
+        last->span = 1;
+        last->per = rate;
+    }
+    return true;
 }
 
 static bool open_described(opened_file *from, const input_file *meta, const cJSON *root,
@@ -106,15 +132,16 @@ static bool open_described(opened_file *from, const input_file *meta, const cJSO
     payload data = {0};
     dtype type;
     size_t channels = 1;
+    double rate = 0;
     if (!read_type(meta, global, &type, &data) || !refuse_unknown_layouts(meta, global) ||
-        !json_number(meta, global, "core:sample_rate", &from->rate) ||
+        !json_number(meta, global, "core:sample_rate", &rate) ||
         !json_count(meta, global, "core:num_channels", 1, &channels) ||
         !json_count(meta, global, "core:trailing_bytes", 0, &data.footer) ||
         !sigmf_read_header_bytes(meta, root, &data.offset) ||
         !find_data(from, meta, global, path)) {
         return false;
     }
-    if (from->rate < 0) {
+    if (rate < 0) {
         return input_fail(meta, "core:sample_rate is negative");
     }
     data.layout = interleaved_layout(type, channels, LENGTH_UNKNOWN);
@@ -127,10 +154,10 @@ static bool open_described(opened_file *from, const input_file *meta, const cJSO
         input_leave_out(meta, "%s", lost);
         input_leave_out(&from->input, "%s", lost);
     }
-    return sigmf_apply_captures(from, meta, root);
+    return read_labels(from->tensor, global, rate) && sigmf_apply_captures(from, meta, root);
 }
 
-bool sigmf_open(opened_file *from) {
+static bool open_sigmf(opened_file *from) {
     const char *path = from->path;
     const resources *limits = from->limits;
     if (path_is_standard(path) || strcasecmp(path_extension(path), "sigmf") == 0) {
@@ -157,3 +184,16 @@ bool sigmf_open(opened_file *from) {
     free(meta_path);
     return opened;
 }
+
+const file_format sigmf_format = {
+    .name = "sigmf",
+    .extensions = "sigmf-data sigmf-meta sigmf",
+    .family = FAMILY_PAIR,
+    .trusts_extension = true,
+    .opens_its_files = true,
+    .has_time_last = true,
+    .open = open_sigmf,
+    .plan = sigmf_plan,
+    .create = raw_writer_open,
+    .describe = sigmf_describe,
+};

@@ -2,7 +2,11 @@
 #ifndef FORMATS_ARRAYS_SIGMF_H
 #define FORMATS_ARRAYS_SIGMF_H
 
-#include "tensor/dtype.h"
+#include "data/sink_plan.h"
+#include "data/writer.h"
+
+/* The global field that holds what the standard ones cannot. */
+#define SIGMF_LABELS "fftk:labels"
 
 /* What core:datatype calls one part of a sample. */
 typedef struct {
@@ -13,5 +17,8 @@ typedef struct {
 
 enum { SIGMF_TYPES = 8 };
 extern const sigmf_type sigmf_types[SIGMF_TYPES];
+
+bool sigmf_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
+bool sigmf_describe(const writer *data, output_file *description);
 
 #endif

@@ -1,8 +1,14 @@
 #include "formats/arrays/sigmf_captures.h"
+#include "data/signals.h"
+#include "formats/recording.h"
 #include "formats/text/options.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
 
 /* Sample numbers are doubles, since they may pass 2^53, where JSON's numbers are rounded. */
 typedef struct {
@@ -66,7 +72,8 @@ bool sigmf_read_header_bytes(const input_file *meta, const cJSON *root, size_t *
 static stretch selected_stretch(const opened_file *from) {
     const read_request *request = from->request;
     const layout *tensor = &from->tensor->layout;
-    stretch own = {.rate = request->select.rate > 0 ? request->select.rate : from->rate,
+    stretch own = {.rate =
+                       request->select.rate > 0 ? request->select.rate : signals_rate(from->tensor),
                    .end = (double)tensor->shape[tensor->rank - 1]};
     own.first = round(request->select.start * own.rate);
     if (request->select.duration != 0) {
@@ -139,6 +146,51 @@ static place_text describe_place(const stretch *own, double place) {
     return shown;
 }
 
+/* Seconds since 1970, from a stamp such as 2024-03-01T12:00:00.25Z. NaN for any other text. */
+static double parse_date(const char *text) {
+    static const char pattern[] = "0000-00-00T00:00:00";
+    int fields[6] = {0};
+    size_t at = 0;
+    for (int *field = fields; pattern[at] != '\0'; at++) {
+        if (pattern[at] == '0' ? !isdigit((unsigned char)text[at]) : text[at] != pattern[at]) {
+            return NAN;
+        }
+        if (pattern[at] == '0') {
+            *field = 10 * *field + text[at] - '0';
+        } else {
+            field++;
+        }
+    }
+    struct tm date = {.tm_year = fields[0] - 1900,
+                      .tm_mon = fields[1] - 1,
+                      .tm_mday = fields[2],
+                      .tm_hour = fields[3],
+                      .tm_min = fields[4],
+                      .tm_sec = fields[5]};
+    const double seconds = (double)timegm(&date);
+    const size_t digits = text[at] == '.' ? 1 + strspn(text + at + 1, "0123456789") : 0;
+    const bool is_valid = date.tm_mon == fields[1] - 1 && date.tm_mday == fields[2] &&
+                          strcmp(text + at + digits, "Z") == 0;
+    return !is_valid ? NAN : digits > 0 ? seconds + strtod(text + at, NULL) : seconds;
+}
+
+/* The date of a lone capture. Time may have passed between several. */
+static bool read_date(const input_file *meta, const cJSON *root, axis_label *time) {
+    const cJSON *item = first_capture(root);
+    const char *text = cJSON_GetStringValue(json_member(item, "core:datetime"));
+    const double seconds = text != NULL && item->next == NULL ? parse_date(text) : NAN;
+    capture first;
+    double origin = 0;
+    if (!read_first(meta, root, &first, &origin)) {
+        return false;
+    }
+    if (!isnan(seconds) && first.start == origin && axis_rate(time) != 0 && !time->has_dates) {
+        time->has_dates = true;
+        time->epoch = seconds - time->start;
+    }
+    return true;
+}
+
 bool sigmf_apply_captures(opened_file *from, const input_file *meta, const cJSON *root) {
     stretch own = selected_stretch(from);
     if (!follow_captures(meta, root, &own)) {
@@ -170,6 +222,6 @@ bool sigmf_apply_captures(opened_file *from, const input_file *meta, const cJSON
                     "joined as they are stored",
                     meta->file.name, own.gap, gap.text);
     }
-    from->center_frequency = own.retuned_at > 0 ? 0 : own.frequency;
-    return true;
+    recording_set_center(from->tensor, own.retuned_at > 0 ? 0 : own.frequency);
+    return read_date(meta, root, signals_axis(from->tensor));
 }

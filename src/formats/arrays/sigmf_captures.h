@@ -8,8 +8,8 @@
 /* The bytes before the first sample. It refuses a header between samples. */
 bool sigmf_read_header_bytes(const input_file *meta, const cJSON *root, size_t *bytes);
 
-/* Finds the centre frequency of the stretch that the request selects, and judges what changes in
- * that stretch. The samples must be open. */
+/* Labels the time with the date and the centre frequency of the stretch that the request selects,
+ * and judges what changes in that stretch. The samples must be open. */
 bool sigmf_apply_captures(opened_file *from, const input_file *meta, const cJSON *root);
 
 #endif

@@ -139,7 +139,7 @@ bool refuse_encoding(input_file *input, const wav_contents *wav, size_t start) {
                                    "fftk does not decode; " DECODE_ELSEWHERE);
 }
 
-bool undecoded_open(opened_file *from) {
+static bool refuse_undecoded(opened_file *from) {
     unsigned char head[LONGEST_SIGNATURE];
     size_t got = 0;
     if (!input_peek(&from->input, head, 0, sizeof head, &got)) {
@@ -152,3 +152,19 @@ bool undecoded_open(opened_file *from) {
                : input_fail(&from->input, "fftk does not decode .%s files; " DECODE_ELSEWHERE,
                             told != NULL ? told : path_extension(from->path));
 }
+
+const file_format undecoded_format = {
+    .name = "",
+    .extensions = "aac m4a m4b mp4 mov 3gp mkv mka webm wma wmv avi flv mpg ts ac3 eac3 dts wv ape "
+                  "tta mpc amr dsf dff spx",
+    .family = FAMILY_AUDIO,
+    SIGNATURES(LABELLED("\0\0\0?ftyp", "MP4, M4A or MOV, which hold AAC, ALAC or video"),
+               LABELLED("\xff\xf1", "AAC"), LABELLED("\xff\xf9", "AAC"),
+               LABELLED("\x1a\x45\xdf\xa3", "Matroska or WebM"),
+               LABELLED("\x30\x26\xb2\x75", "WMA or WMV"), LABELLED("RIFF????AVI ", "AVI"),
+               LABELLED("FLV\1", "FLV"), LABELLED("wvpk???\0", "WavPack"),
+               LABELLED("MAC ?\x0f", "Monkey's Audio"), LABELLED("TTA1\1", "TTA"),
+               LABELLED("#!AMR\n", "AMR"), LABELLED("#!AMR-WB\n", "AMR"),
+               LABELLED("DSD \x1c\0", "DSD"), LABELLED("FRM8\0", "DSD")),
+    .open = refuse_undecoded,
+};

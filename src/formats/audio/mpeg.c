@@ -10,6 +10,7 @@
 #include "formats/audio/joined.h"
 #include "formats/audio/tags.h"
 #include "formats/catalog.h"
+#include "formats/recording.h"
 
 enum { FRAME_HEADER_BYTES = 4, LONGEST_FRAME = 4096, TRUSTED_RUN = 8, MOST_JUNK = 1 << 16 };
 
@@ -229,6 +230,6 @@ bool mpeg_open(opened_file *from, size_t start, size_t end) {
     self->base.held_type = (dtype){SCALAR_FLOAT32, false};
     from->tensor->layout =
         interleaved_layout(self->base.held_type, (size_t)self->format.channels, LENGTH_UNKNOWN);
-    from->rate = (double)self->format.rate;
+    recording_label(from->tensor, (double)self->format.rate);
     return true;
 }

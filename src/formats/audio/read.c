@@ -1,4 +1,6 @@
 /* Audio input. Plain WAV is read where it lies, libmpg123 decodes MP3, and libsndfile all else. */
+#include "formats/audio/read.h"
+
 #include <strings.h>
 
 #include "base/checked.h"
@@ -11,6 +13,7 @@
 #include "formats/audio/tags.h"
 #include "formats/audio/wav_end.h"
 #include "formats/catalog.h"
+#include "formats/recording.h"
 
 static bool open_mpeg_in_wav(opened_file *from, wav_contents *wav) {
     input_file *input = &from->input;
@@ -66,7 +69,8 @@ static bool apply_radio_chunk(opened_file *from, const wav_contents *wav) {
         return true;
     }
     const bool is_picked = request->select.channels != NULL || request->select.mono;
-    from->center_frequency = is_picked && !request->select.pairs ? 0 : wav->center_frequency;
+    recording_set_center(from->tensor,
+                         is_picked && !request->select.pairs ? 0 : wav->center_frequency);
     return is_picked ||
            stream_pair(from->tensor, &(layout){tensor->type, ORDER_C, 1, {tensor->shape[1]}});
 }
@@ -91,3 +95,16 @@ bool audio_open(opened_file *from) {
            (wav.signal.offset != 0 ? signal_chunk_apply(from, wav.signal.offset, wav.signal.size)
                                    : apply_radio_chunk(from, &wav));
 }
+
+const file_format other_audio_format = {
+    .name = "audio",
+    .extensions = "ogg oga opus mp3 mp2 au snd caf w64 voc sph htk audio",
+    .other_names = "ogg mp3",
+    .family = FAMILY_AUDIO,
+    SIGNATURES(BYTES("riff\x2e\x91"), BYTES("FORM????8SVX"), BYTES("FORM????16SV"), BYTES("OggS\0"),
+               BYTES(".snd\0"), BYTES("dns.??\0"), BYTES("caff\0"), BYTES("ID3\2"), BYTES("ID3\3"),
+               BYTES("ID3\4"), BYTES("NIST_1A\n"), BYTES("Creative Voi"), BYTES("\x64\xa3?\0"),
+               BYTES("\0?\xa3\x64"), BYTES(" paf\0"), BYTES("fap \0"), BYTES("PVF1\n"),
+               BYTES("2BIT"), BYTES("Extended Ins"), BYTES("ALawSound"), BYTES("\xf0\x7e?\1")),
+    .open = audio_open,
+};

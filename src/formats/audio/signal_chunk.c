@@ -5,11 +5,16 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "base/arena.h"
 #include "base/checked.h"
+#include "base/text.h"
 #include "data/files/bytes.h"
+#include "data/signals.h"
 #include "data/views/view.h"
+#include "formats/labels_json.h"
 
-enum { LATEST_VERSION = 1 };
+/* Version 1 ends with names and units, and version 2 with all the labels as JSON. */
+enum { WITH_TEXTS = 1, WITH_JSON = 2, LATEST_VERSION = WITH_JSON };
 
 /* Where each field starts. */
 enum {
@@ -41,11 +46,13 @@ static size_t texts_size(const char *const *texts, size_t count) {
     return size;
 }
 
-size_t signal_chunk_size(const old_signal *signal) {
-    const size_t signals = count_signals(&signal->layout);
-    const size_t texts = size_add(texts_size(signal->signal_names, signals),
-                                  texts_size(signal->signal_units, signals));
-    return size_round_up(size_add(AT_TEXTS, texts), 2);
+static size_t all_texts_size(const recording *signal) {
+    return size_add(texts_size(recording_names(signal), signal->signals),
+                    texts_size(recording_units(signal), signal->signals));
+}
+
+bool signal_chunk_holds_texts(const recording *signal) {
+    return all_texts_size(signal) <= SIGNAL_CHUNK_MOST_BYTES - AT_TEXTS;
 }
 
 static void store_double(unsigned char *at, double value) {
@@ -61,24 +68,45 @@ static char *store_texts(char *at, const char *const *texts, size_t count) {
     return at;
 }
 
-void signal_chunk_store(const old_signal *signal, uint32_t header_rate, unsigned char *body) {
-    const size_t size = signal_chunk_size(signal);
-    const size_t signals = count_signals(&signal->layout);
-    const bool is_complex = signal->layout.type.is_complex;
-    const unsigned flags = (is_complex ? IS_COMPLEX : 0U) |
-                           (signal->layout.rank == 2 ? HAS_SIGNAL_AXIS : 0U) |
-                           (signal->signal_names != NULL ? HAS_NAMES : 0U) |
-                           (signal->signal_units != NULL ? HAS_UNITS : 0U);
-    memset(body, 0, size);
-    store_little(body + AT_VERSION, LATEST_VERSION, 4);
+static void store_fields(const writer *output, const recording *signal, uint32_t header_rate,
+                         unsigned char *body) {
+    const unsigned flags = (output->splits_pairs ? IS_COMPLEX : 0U) |
+                           (signal->rank == 2 ? HAS_SIGNAL_AXIS : 0U) |
+                           (recording_names(signal) != NULL ? HAS_NAMES : 0U) |
+                           (recording_units(signal) != NULL ? HAS_UNITS : 0U);
     store_little(body + AT_HEADER_RATE, header_rate, 4);
-    store_little(body + AT_CHANNELS, signals << is_complex, 2);
+    store_little(body + AT_CHANNELS, signal->signals << output->splits_pairs, 2);
     store_little(body + AT_FLAGS, flags, 2);
-    store_double(body + AT_RATE, signal->rate);
-    store_double(body + AT_CENTER, signal->center_frequency);
-    char *units = store_texts((char *)body + AT_TEXTS, signal->signal_names, signals);
-    store_texts(units, signal->signal_units, signals);
-    store_little(body + AT_CHECKSUM, checksum(body, size), 4);
+    store_double(body + AT_RATE, output->request->rate);
+    store_double(body + AT_CENTER, recording_time(signal)->center);
+}
+
+const unsigned char *signal_chunk_make(const writer *output, const recording *signal,
+                                       uint32_t header_rate, size_t *size) {
+    char *json = NULL;
+    if (recording_says_more(signal) || !signal_chunk_holds_texts(signal)) {
+        json =
+            recording_print(signal, SIGNAL_CHUNK_MOST_BYTES - AT_TEXTS - 1, output->limits->report);
+        if (json == NULL) {
+            return NULL;
+        }
+    }
+    *size = size_round_up(AT_TEXTS + (json != NULL ? strlen(json) + 1 : all_texts_size(signal)), 2);
+    unsigned char *body = arena_allocate(output->limits, *size, 1);
+    if (body != NULL) {
+        char *texts = (char *)body + AT_TEXTS;
+        store_little(body + AT_VERSION, json != NULL ? WITH_JSON : WITH_TEXTS, 4);
+        store_fields(output, signal, header_rate, body);
+        if (json != NULL) {
+            memcpy(texts, json, strlen(json) + 1);
+        } else {
+            store_texts(store_texts(texts, recording_names(signal), signal->signals),
+                        recording_units(signal), signal->signals);
+        }
+        store_little(body + AT_CHECKSUM, checksum(body, *size), 4);
+    }
+    free(json);
+    return body;
 }
 
 #define WAY_OUT "a copy made by 'sox FILE COPY.wav' has the samples without the chunk"
@@ -96,26 +124,63 @@ static double load_double(const unsigned char *at) {
     return value;
 }
 
-/* Takes `count` texts from *at on, into one allocation. */
+/* Whether the samples mean anything else than the header alone says. */
+static bool changes_numbers(const unsigned char *body) {
+    return (load_little(body + AT_FLAGS, 2) & IS_COMPLEX) != 0 ||
+           load_double(body + AT_RATE) != (double)load_little(body + AT_HEADER_RATE, 4) ||
+           load_double(body + AT_CENTER) != 0;
+}
+
+static bool has_texts(const unsigned char *body) {
+    return (load_little(body + AT_FLAGS, 2) & (HAS_NAMES | HAS_UNITS)) != 0;
+}
+
+uint64_t signal_chunk_digest(const unsigned char *body) {
+    return has_texts(body)         ? load_little(body, 8)
+           : changes_numbers(body) ? checksum(body, AT_TEXTS)
+                                   : 0;
+}
+
+/* Takes a text for each signal from *at on, and makes it clean. */
 static bool load_texts(const opened_file *from, const unsigned char **at, const unsigned char *end,
-                       size_t count, char ***texts) {
-    const unsigned char *first = *at;
-    for (size_t i = 0; i < count; i++) {
+                       const char *const **loaded) {
+    const size_t count = count_signals(&from->tensor->layout);
+    const char **texts = (const char **)arena_allocate(from->limits, count, sizeof *texts);
+    for (size_t i = 0; texts != NULL && i < count; i++) {
         const unsigned char *last = memchr(*at, '\0', (size_t)(end - *at));
         if (last == NULL) {
             return fail_as_damaged(from);
         }
+        char *clean = text_clean((const char *)*at, (size_t)(last - *at));
+        texts[i] = clean == NULL ? NULL : arena_copy(from->limits, clean, strlen(clean) + 1);
+        free(clean);
+        if (texts[i] == NULL) {
+            return report_no_memory(from->limits->report);
+        }
         *at = last + 1;
     }
-    const size_t bytes = (size_t)(*at - first);
-    *texts = malloc(size_max(count * sizeof **texts + bytes, 1));
-    if (*texts == NULL) {
-        return report_no_memory(from->limits->report);
+    *loaded = texts;
+    return texts != NULL;
+}
+
+static bool apply_texts(opened_file *from, const unsigned char *body, size_t size) {
+    const uint64_t flags = load_little(body + AT_FLAGS, 2);
+    const unsigned char *at = body + AT_TEXTS;
+    const char *const *names = NULL;
+    const char *const *units = NULL;
+    if (((flags & HAS_NAMES) != 0 && !load_texts(from, &at, body + size, &names)) ||
+        ((flags & HAS_UNITS) != 0 && !load_texts(from, &at, body + size, &units))) {
+        return false;
     }
-    char *text = memcpy(*texts + count, first, bytes);
-    for (size_t i = 0; i < count; i++) {
-        (*texts)[i] = text;
-        text += strlen(text) + 1;
+    tensor_labels *labels = &from->tensor->labels;
+    recording_label(from->tensor, load_double(body + AT_RATE));
+    recording_set_center(from->tensor, load_double(body + AT_CENTER));
+    if (from->tensor->layout.rank == 2) {
+        labels->axes[0].names = names;
+        labels->axes[0].units = units;
+    } else {
+        labels->name = names != NULL ? names[0] : NULL;
+        labels->unit = units != NULL && units[0][0] != '\0' ? units[0] : NULL;
     }
     return true;
 }
@@ -128,21 +193,21 @@ static bool apply_fields(opened_file *from, const unsigned char *body, size_t si
     const size_t signals = channels >> is_complex;
     const size_t length = tensor.shape[tensor.rank - 1];
     const bool has_signal_axis = (flags & HAS_SIGNAL_AXIS) != 0;
-    from->rate = load_double(body + AT_RATE);
-    from->center_frequency = load_double(body + AT_CENTER);
+    const double rate = load_double(body + AT_RATE);
     if (flags > ALL_FLAGS || signals << is_complex != channels ||
-        (signals > 1 && !has_signal_axis) || !isfinite(from->rate) || from->rate <= 0 ||
-        !isfinite(from->center_frequency)) {
+        (signals > 1 && !has_signal_axis) || !isfinite(rate) || rate <= 0 ||
+        !isfinite(load_double(body + AT_CENTER))) {
         return fail_as_damaged(from);
-    }
-    const unsigned char *at = body + AT_TEXTS;
-    if (((flags & HAS_NAMES) != 0 && !load_texts(from, &at, body + size, signals, &from->names)) ||
-        ((flags & HAS_UNITS) != 0 && !load_texts(from, &at, body + size, signals, &from->units))) {
-        return false;
     }
     tensor = has_signal_axis ? (layout){tensor.type, ORDER_F, 2, {signals, length}}
                              : (layout){tensor.type, ORDER_C, 1, {length}};
-    return is_complex ? stream_pair(from->tensor, &tensor) : stream_reshape(from->tensor, &tensor);
+    if (!(is_complex ? stream_pair : stream_reshape)(from->tensor, &tensor)) {
+        return false;
+    }
+    if (load_little(body + AT_VERSION, 4) == WITH_TEXTS) {
+        return apply_texts(from, body, size);
+    }
+    return labels_parse(from->tensor, (const char *)body + AT_TEXTS, size - AT_TEXTS, WAY_OUT);
 }
 
 static bool apply_body(opened_file *from, const unsigned char *body, size_t size) {
@@ -150,7 +215,7 @@ static bool apply_body(opened_file *from, const unsigned char *body, size_t size
     if (version > LATEST_VERSION) {
         return input_fail(&from->input,
                           "its '" SIGNAL_CHUNK_NAME "' chunk has version %u, and this fftk reads "
-                          "version %d; use a newer fftk, or else " WAY_OUT,
+                          "versions up to %d; use a newer fftk, or else " WAY_OUT,
                           (unsigned)version, LATEST_VERSION);
     }
     if (version == 0 || size < AT_TEXTS ||
@@ -159,12 +224,12 @@ static bool apply_body(opened_file *from, const unsigned char *body, size_t size
     }
     const double header_rate = (double)load_little(body + AT_HEADER_RATE, 4);
     const size_t channels = (size_t)load_little(body + AT_CHANNELS, 2);
-    if (header_rate == from->rate && channels == count_signals(&from->tensor->layout)) {
+    if (header_rate == signals_rate(from->tensor) &&
+        channels == count_signals(&from->tensor->layout)) {
         return apply_fields(from, body, size);
     }
     /* The header alone is right only if the chunk added nothing to the numbers. */
-    if ((load_little(body + AT_FLAGS, 2) & IS_COMPLEX) != 0 ||
-        load_double(body + AT_RATE) != header_rate || load_double(body + AT_CENTER) != 0) {
+    if (changes_numbers(body)) {
         return input_fail(&from->input,
                           "its '" SIGNAL_CHUNK_NAME
                           "' chunk was written for %zu channel%s at %.10g Hz, and "
@@ -176,8 +241,8 @@ static bool apply_body(opened_file *from, const unsigned char *body, size_t size
                 "%s: its '" SIGNAL_CHUNK_NAME "' chunk is ignored: it was written for %zu "
                 "channel%s at %.10g Hz, and another program has changed the file since",
                 from->tensor->name, channels, channels == 1 ? "" : "s", header_rate);
-    if ((load_little(body + AT_FLAGS, 2) & (HAS_NAMES | HAS_UNITS)) != 0) {
-        input_leave_out(&from->input, "its names and units");
+    if (version == WITH_JSON || has_texts(body)) {
+        input_leave_out(&from->input, version == WITH_JSON ? "its labels" : "its names and units");
     }
     return true;
 }

@@ -9,6 +9,7 @@
 #include "formats/audio/joined.h"
 #include "formats/audio/metadata.h"
 #include "formats/catalog.h"
+#include "formats/recording.h"
 
 enum {
     DECODED_SAMPLES = 1 << 14,
@@ -128,7 +129,7 @@ static bool continues(const sound_part *part, const sound_part *next) {
     return next->info.format == part->info.format && next->info.channels == part->info.channels &&
            next->extent.rate == part->extent.rate &&
            memcmp(&next->order, &part->order, sizeof part->order) == 0 &&
-           next->extent.wav.signal_checksum == wav->signal_checksum &&
+           next->extent.wav.signal_digest == wav->signal_digest &&
            next->extent.wav.is_radio == wav->is_radio &&
            next->extent.wav.center_frequency == wav->center_frequency;
 }
@@ -242,7 +243,7 @@ bool sound_open(opened_file *from, size_t start, wav_contents *wav) {
     from->tensor->layout = interleaved_layout(type, (size_t)part->info.channels, LENGTH_UNKNOWN);
     self->base.held_type = decoded_type(type);
     self->base.held = self->decoded;
-    from->rate = part->extent.rate;
+    recording_label(from->tensor, part->extent.rate);
     *wav = part->extent.wav;
     describe_container(part->info.format, &from->tensor->origin);
     return part->order.count == 0 ||

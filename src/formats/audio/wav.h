@@ -3,7 +3,6 @@
 #ifndef FORMATS_AUDIO_WAV_H
 #define FORMATS_AUDIO_WAV_H
 
-#include "data/sink_plan.h"
 #include "formats/arrays/payload.h"
 #include "formats/audio/chunks.h"
 
@@ -29,7 +28,7 @@ typedef struct {
     size_t file_end;       /* as declared, or 0 */
 
     byte_range signal; /* the body of fftk's own chunk */
-    uint64_t signal_checksum;
+    uint64_t signal_digest;
     bool is_radio; /* it has the `auxi` chunk of SDR programs */
     double center_frequency;
 } wav_contents;
@@ -52,11 +51,12 @@ bool wav_read_description(input_file *input, const chunk *piece, wav_contents *w
  * description that follows its samples. */
 bool wav_open_plain(opened_file *from, wav_contents *first);
 
-enum { WAV_MOST_WRITTEN = 128 }; /* and the chunk of a signal */
+enum { WAV_MOST_WRITTEN = 128 }; /* and fftk's own chunk */
 
 /* For a real, interleaved tensor of a type that WAV has, whose length may be unknown. It is RF64
- * past 4 GiB. `signal` may be NULL. Gives the header's size. */
-size_t wav_write_header(const layout *tensor, uint32_t rate, const old_signal *signal,
-                        unsigned char *header);
+ * past 4 GiB. `body` is that of fftk's chunk, which is left out if its size is 0. Gives the
+ * header's size. */
+size_t wav_write_header(const layout *tensor, uint32_t rate, const unsigned char *body,
+                        size_t body_bytes, unsigned char *header);
 
 #endif

@@ -6,6 +6,7 @@
 #include "formats/audio/complaints.h"
 #include "formats/audio/joined.h"
 #include "formats/audio/wav_end.h"
+#include "formats/recording.h"
 #include "tensor/convert.h"
 
 /* Places in the signal are counted in bytes. */
@@ -16,9 +17,10 @@ typedef struct {
 
 typedef struct {
     file_reader base;
-    wav_contents part; /* the latest */
-    size_t place;      /* of its first sample */
-    size_t start;      /* of its header */
+    wav_contents part;  /* the latest */
+    wav_contents first; /* with any description that follows its samples */
+    size_t place;       /* of its first sample */
+    size_t start;       /* of its header */
     bool ended;
 
     part_start *parts; /* in a file */
@@ -36,7 +38,7 @@ static size_t whole_frames(const wav_reader *self, size_t bytes) {
 static bool continues(const wav_contents *part, const wav_contents *next) {
     return next->is_plain && next->refusal == NULL && dtype_equal(next->type, part->type) &&
            next->channels == part->channels && next->rate == part->rate &&
-           next->signal_checksum == part->signal_checksum && next->is_radio == part->is_radio &&
+           next->signal_digest == part->signal_digest && next->is_radio == part->is_radio &&
            next->center_frequency == part->center_frequency;
 }
 
@@ -58,6 +60,9 @@ static bool end_part(wav_reader *self, size_t present) {
     const wav_contents before = self->part;
     if (!wav_find_next(input, &self->part, &header)) {
         return false;
+    }
+    if (self->start == 0) {
+        self->first = self->part;
     }
     if (self->start > 0 && !continues(&before, &self->part)) {
         return joined_refuse(input, self->start);
@@ -223,14 +228,14 @@ bool wav_open_plain(opened_file *from, wav_contents *first) {
     if (self == NULL) {
         return false;
     }
-    self->part = *first;
+    self->part = self->first = *first;
     self->base.tensor->layout = interleaved_layout(first->type, first->channels, LENGTH_UNKNOWN);
     self->base.tensor->access = is_seekable ? ACCESS_ANYWHERE : ACCESS_IN_ORDER;
     self->base.offset = first->data.offset;
-    from->rate = first->rate;
+    recording_label(from->tensor, first->rate);
     if (is_seekable && !list_parts(self)) {
         return false;
     }
-    *first = self->part; /* all parts have one description */
+    *first = self->first;
     return true;
 }

@@ -5,12 +5,7 @@
 
 #include "base/budget.h"
 #include "base/checked.h"
-#include "data/sink_plan.h"
-#include "formats/catalog.h"
 #include "tensor/copy.h"
-
-/* The most that libpng reads by default, and what TIFF has room for. */
-enum { MOST_PNG_SIDE = 1000000, MOST_TIFF_SIDE = INT32_MAX };
 
 /* False for a tensor that is no image. */
 static bool shape_of(const layout *tensor, image_shape *shape) {
@@ -25,14 +20,12 @@ static bool shape_of(const layout *tensor, image_shape *shape) {
     return outer_axes <= 1;
 }
 
-/* A stream's shape is checked when it ends. */
-static bool check_shape(const char *name, const layout *delivered, report *problems,
-                        const sink_plan *plan) {
-    const bool is_png = plan->request.format == &png_format;
-    const size_t most = is_png ? MOST_PNG_SIDE : MOST_TIFF_SIDE;
+bool image_check_shape(const image_limits *limits, const char *name, const layout *delivered,
+                       report *problems, const sink_plan *plan) {
+    const size_t most = limits->most_side;
     const layout tensor = sink_plan_layout(plan, delivered);
     image_shape shape = {0};
-    const bool fits = shape_of(&tensor, &shape) && (!is_png || shape.pages == 1);
+    const bool fits = shape_of(&tensor, &shape) && (limits->has_pages || shape.pages == 1);
     if (!layout_is_known(delivered) && tensor.rank >= 2) {
         return true;
     }
@@ -41,52 +34,12 @@ static bool check_shape(const char *name, const layout *delivered, report *probl
             problems,
             "%s: %s, and this tensor is %s; draw it with 'fftk plot', or name another format with "
             "--to",
-            name,
-            is_png ? "PNG holds (height, width) or (3, height, width)"
-                   : "TIFF holds pages of (height, width), or real ones of (3, height, width)",
+            name, limits->shapes,
             layout_is_known(delivered) ? layout_shape_text(delivered).text : "1-D");
     }
     return (layout_elements(&tensor) > 0 && shape.height <= most && shape.width <= most) ||
            report_fail(problems, "%s: the sides of such an image are 1 to %zu, and the shape is %s",
                        name, most, layout_shape_text(delivered).text);
-}
-
-bool png_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
-    sink_request *request = &plan->request;
-    const dtype result = sink_plan_result_type(request, delivered->type);
-    const bool is_deep = (request->has_type ? request->type : result).part == SCALAR_UINT16;
-    plan->written = (dtype){is_deep ? SCALAR_UINT16 : SCALAR_UINT8, false};
-    request->is_cast = false;
-    if (request->has_type && request->type.part != SCALAR_UINT8 &&
-        request->type.part != SCALAR_UINT16) {
-        return report_fail(problems,
-                           "%s: --dtype %s: PNG holds uint8 or uint16; write TIFF for other types",
-                           name, dtype_name(request->type));
-    }
-    return check_shape(name, delivered, problems, plan) &&
-           (!result.is_complex || request->is_cast ||
-            report_fail(problems,
-                        "%s: the result is complex, and PNG would drop its imaginary part; choose "
-                        "one with --part, or another format with --to",
-                        name));
-}
-
-bool tiff_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
-    if (!sink_plan_refuse_pairs(name, delivered->type, problems, plan) ||
-        !sink_plan_choose_type(name, delivered->type, NULL, problems, plan)) {
-        return false;
-    }
-    const dtype type = plan->written;
-    const bool is_half =
-        type.part == SCALAR_BFLOAT16 || (type.part == SCALAR_FLOAT16 && type.is_complex);
-    if (is_half || type.part == SCALAR_BOOL || dtype_kind(type) == KIND_SCALED) {
-        if (plan->request.has_type) {
-            return report_fail(problems, "%s: --dtype %s: TIFF has no such type", name,
-                               dtype_name(type));
-        }
-        plan->written.part = is_half ? SCALAR_FLOAT32 : SCALAR_UINT8;
-    }
-    return check_shape(name, delivered, problems, plan);
 }
 
 static bool put_page(image_writer *self) {

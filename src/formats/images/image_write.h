@@ -2,8 +2,19 @@
 #ifndef FORMATS_IMAGES_IMAGE_WRITE_H
 #define FORMATS_IMAGES_IMAGE_WRITE_H
 
+#include "data/sink_plan.h"
 #include "data/writer.h"
 #include "formats/images/image.h"
+
+typedef struct {
+    const char *shapes; /* for a refusal: what the format holds */
+    size_t most_side;
+    bool has_pages;
+} image_limits;
+
+/* For a format's plan. A stream's shape is checked when it ends. */
+bool image_check_shape(const image_limits *limits, const char *name, const layout *delivered,
+                       report *problems, const sink_plan *plan);
 
 /* The first member of each kind of image writer. The kind sets `finish`. */
 typedef struct image_writer image_writer;

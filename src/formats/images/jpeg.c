@@ -1,4 +1,15 @@
 /* JPEG, through libjpeg. */
+#include "formats/catalog.h"
+#include "formats/optional.h"
+
+#ifdef WITHOUT_JPEG
+
+static bool open_jpeg(opened_file *from) {
+    return optional_load(LIBRARY_JPEG, NULL, NULL, from->tensor->name, from->limits->report);
+}
+
+#else
+
 #include <setjmp.h>
 #include <stdio.h> /* for jpeglib.h */
 #include <stdlib.h>
@@ -11,9 +22,7 @@
 
 #include "base/budget.h"
 #include "base/checked.h"
-#include "formats/catalog.h"
 #include "formats/images/orientation.h"
-#include "formats/optional.h"
 
 /* Encoders make about ten scans, and each costs a pass over the image, however few its bytes. */
 enum { MOST_SCANS = 500 };
@@ -158,7 +167,7 @@ static bool read_file(jpeg_reader *self) {
     return read_pixels(self) && image_orient(&self->base, find_orientation(self));
 }
 
-bool jpeg_open(opened_file *from) {
+static bool open_jpeg(opened_file *from) {
     jpeg_reader *self = image_push(from, sizeof *self);
     /* A pipe is taken whole, since what follows the pixels would stop its writer. */
     if (self == NULL ||
@@ -182,3 +191,14 @@ bool jpeg_open(opened_file *from) {
     free(self->pixels);
     return well;
 }
+
+#endif
+
+const file_format jpeg_format = {
+    .name = "jpeg",
+    .extensions = "jpg jpeg",
+    .family = FAMILY_IMAGE,
+    .has_shape = true,
+    SIGNATURES(BYTES("\xff\xd8\xff")),
+    .open = open_jpeg,
+};

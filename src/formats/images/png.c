@@ -139,7 +139,7 @@ static bool read_file(png_reader *self) {
     return read_header(self) && read_pixels(self);
 }
 
-bool png_open(opened_file *from) {
+static bool open_png(opened_file *from) {
     png_reader *self = image_push(from, sizeof *self);
     if (self == NULL || !input_settle(&from->input)) {
         return false;
@@ -213,7 +213,7 @@ static void release_writer(image_writer *base) {
     png_destroy_write_struct(&self->png, &self->info);
 }
 
-bool png_writer_open(const writer *model, writer **opened) {
+static bool open_writer(const writer *model, writer **opened) {
     png_writer *self = image_writer_create(model, sizeof *self, opened);
     if (self == NULL) {
         return false;
@@ -228,3 +228,38 @@ bool png_writer_open(const writer *model, writer **opened) {
     return self->info == NULL ? report_no_memory(model->limits->report)
                               : output_keep_private(model->output, model->limits);
 }
+
+static bool plan_png(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
+    /* libpng reads no longer side by default. */
+    static const image_limits limits = {"PNG holds (height, width) or (3, height, width)", 1000000,
+                                        false};
+    sink_request *request = &plan->request;
+    const dtype result = sink_plan_result_type(request, delivered->type);
+    const bool is_deep = (request->has_type ? request->type : result).part == SCALAR_UINT16;
+    plan->written = (dtype){is_deep ? SCALAR_UINT16 : SCALAR_UINT8, false};
+    request->is_cast = false;
+    if (request->has_type && request->type.part != SCALAR_UINT8 &&
+        request->type.part != SCALAR_UINT16) {
+        return report_fail(problems,
+                           "%s: --dtype %s: PNG holds uint8 or uint16; write TIFF for other types",
+                           name, dtype_name(request->type));
+    }
+    return image_check_shape(&limits, name, delivered, problems, plan) &&
+           (!result.is_complex ||
+            report_fail(problems,
+                        "%s: the result is complex, and PNG would drop its imaginary part; choose "
+                        "one with --part, or another format with --to",
+                        name));
+}
+
+const file_format png_format = {
+    .name = "png",
+    .extensions = "png",
+    .family = FAMILY_PICTURE | FAMILY_IMAGE,
+    .has_shape = true,
+    .has_levels = true,
+    SIGNATURES(BYTES("\x89PNG")),
+    .open = open_png,
+    .plan = plan_png,
+    .create = open_writer,
+};

@@ -5,7 +5,7 @@
 #include "base/budget.h"
 #include "base/checked.h"
 #include "formats/arrays/payload.h"
-#include "formats/catalog.h"
+#include "formats/images/tiff.h"
 #include "formats/images/tiff_stack.h"
 
 typedef struct {

@@ -1,6 +1,7 @@
 /* Writes a TIFF without compression, in strips. */
 #include "base/checked.h"
 #include "formats/images/image_write.h"
+#include "formats/images/tiff.h"
 #include "formats/images/tiff_file.h"
 
 enum { STRIP_BYTES = 1 << 18, MOST_TAG_BYTES = 512 };

@@ -1,9 +1,10 @@
-/* FLAC output, through libsndfile. The samples come already rounded and clipped, as its
+/* FLAC, which libsndfile writes. The samples come already rounded and clipped, as its
  * own conversion from floating point does neither well. */
 #include "base/checked.h"
-#include "data/writer.h"
 #include "formats/audio/output_rules.h"
+#include "formats/audio/read.h"
 #include "formats/audio/sound_file.h"
+#include "formats/catalog.h"
 #include "tensor/convert.h"
 
 enum { HELD_SAMPLES = 1 << 14, MOST_EXACT_RATE = 65535 };
@@ -52,7 +53,7 @@ static void release_encoder(writer *base) {
     (void)sound_file_close(&((encoder *)base)->file);
 }
 
-bool flac_writer_open(const writer *model, writer **opened) {
+static bool open_writer(const writer *model, writer **opened) {
     encoder *self = writer_create(model, sizeof *self, opened);
     if (self == NULL || !output_allow_patching(model->output, model->limits)) {
         return false;
@@ -77,7 +78,8 @@ bool flac_writer_open(const writer *model, writer **opened) {
     return !self->file.failed;
 }
 
-bool flac_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
+static bool plan_flac(const char *name, const layout *delivered, report *problems,
+                      sink_plan *plan) {
     static const audio_limits limits = {"FLAC", 8, 655350, false, false, SCALAR_PCM8};
     if (!audio_plan(&limits, name, delivered, problems, plan)) {
         return false;
@@ -89,3 +91,14 @@ bool flac_plan(const char *name, const layout *delivered, report *problems, sink
                        "multiples of 10; write WAV",
                        name, rate, MOST_EXACT_RATE);
 }
+
+const file_format flac_format = {
+    .name = "flac",
+    .extensions = "flac",
+    .family = FAMILY_AUDIO,
+    .has_time_last = true,
+    SIGNATURES(BYTES("fLaC")),
+    .open = audio_open,
+    .plan = plan_flac,
+    .create = open_writer,
+};

@@ -1,13 +1,18 @@
-/* AIFF output. libsndfile adds samples to a file of an odd size, or of a few floats. */
+/* AIFF. It is written here, since libsndfile adds samples to a file of an odd size, or of a few
+ * floats. */
 #include <math.h>
 
+#include "base/arena.h"
 #include "formats/arrays/plain_write.h"
 #include "formats/audio/chunks.h"
 #include "formats/audio/output_rules.h"
+#include "formats/audio/read.h"
+#include "formats/catalog.h"
 
 enum { MOST_HEADER_BYTES = 72, AIFC_VERSION_BYTES = 4, PLAIN_COMMON_BYTES = 18, CODE_BYTES = 6 };
 
-bool aiff_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
+static bool plan_aiff(const char *name, const layout *delivered, report *problems,
+                      sink_plan *plan) {
     static const audio_limits limits = {"AIFF", AUDIO_MOST_CHANNELS, INT32_MAX, true,
                                         true,   SCALAR_PCM8};
     return audio_plan(&limits, name, delivered, problems, plan);
@@ -26,7 +31,11 @@ static unsigned char *store_rate(unsigned char *at, double rate) {
 }
 
 /* Floats need the later form, AIFC, which has a version and a code for the encoding. */
-static bool make_header(const writer *self, unsigned char *header, size_t *size) {
+static const unsigned char *make_header(const writer *self, size_t *size) {
+    unsigned char *header = arena_allocate(self->limits, MOST_HEADER_BYTES, 1);
+    if (header == NULL) {
+        return NULL;
+    }
     const layout *tensor = &self->layout;
     const bool is_float = dtype_kind(tensor->type) == KIND_FLOAT;
     const size_t bytes = layout_is_known(tensor) ? layout_bytes(tensor) : 0;
@@ -46,13 +55,12 @@ static bool make_header(const writer *self, unsigned char *header, size_t *size)
     at = store_big(store_chunk(at, "SSND", 8 + bytes), 0, 8); /* no offset, and no blocks */
     *size = (size_t)(at - header);
     store_chunk(header, "FORM", *size - 8 + bytes + bytes % 2);
-    return true;
+    return header;
 }
 
-bool aiff_writer_open(const writer *model, writer **opened) {
+static bool open_writer(const writer *model, writer **opened) {
     static const plain_frame frame = {
         .make_header = make_header,
-        .most_header_bytes = MOST_HEADER_BYTES,
         .most_bytes = UINT32_MAX - MOST_HEADER_BYTES,
         .too_large = "AIFF cannot pass 4 GiB; write WAV or FLAC",
         .needs_length = true,
@@ -61,3 +69,14 @@ bool aiff_writer_open(const writer *model, writer **opened) {
     };
     return plain_writer_open(model, &frame, opened);
 }
+
+const file_format aiff_format = {
+    .name = "aiff",
+    .extensions = "aiff aif aifc",
+    .family = FAMILY_AUDIO,
+    .has_time_last = true,
+    SIGNATURES(BYTES("FORM????AIF")),
+    .open = audio_open,
+    .plan = plan_aiff,
+    .create = open_writer,
+};
