@@ -104,9 +104,8 @@ static void fill_record(builder *out, cJSON *object, const transform_record *rec
 
 static void fill_axis(builder *out, cJSON *object, const axis_label *axis, size_t length,
                       size_t depth) {
-    if ((double)length < 0x1p53) {
-        add(out, object, "length", json_exact_number((double)length));
-    }
+    add(out, object, "length",
+        (double)length < 0x1p53 ? json_exact_number((double)length) : cJSON_CreateNull());
     add_text(out, object, "name", axis->name);
     add_text(out, object, "unit", axis->unit);
     if (isnormal(axis->span / axis->per) && isnormal(axis->per / axis->span)) {
@@ -197,6 +196,17 @@ static bool drop_longest(cJSON *root) {
     return false;
 }
 
+size_t labels_spare_bytes(const char *text) {
+    enum { WIDEST_LENGTH = sizeof "9.00719925474099e+15" };
+    static const char key[] = "\"length\":";
+    size_t spare = 0;
+    while ((text = strstr(text, key)) != NULL) {
+        text += strlen(key);
+        spare += WIDEST_LENGTH - strcspn(text, ",}");
+    }
+    return spare;
+}
+
 char *labels_print(const tensor_labels *labels, const layout *tensor, size_t most,
                    report *problems) {
     builder out = {.most_items = most / 2};
@@ -210,7 +220,7 @@ char *labels_print(const tensor_labels *labels, const layout *tensor, size_t mos
                   tensor->shape[axis], 0);
     }
     char *text = out.failed ? NULL : print_ascii(root);
-    while (text != NULL && strlen(text) > most) {
+    while (text != NULL && strlen(text) + labels_spare_bytes(text) > most) {
         free(text);
         text = drop_longest(root) ? print_ascii(root) : NULL;
     }

@@ -16,10 +16,14 @@ enum {
 extern const char *const labels_family_words[], *const labels_pad_words[];
 
 /* One line of ASCII, which the caller frees; NULL after a failure. The longest lists are left out
- * until it takes at most `most` bytes, which must be some thousands. An axis of unknown length is
- * written with no length and no list. */
+ * until, with its spare bytes, it takes at most `most` bytes, which must be some thousands. An axis
+ * of unknown length is written with a length of null and no list. */
 char *labels_print(const tensor_labels *labels, const layout *tensor, size_t most,
                    report *problems);
+
+/* How much longer that text could be with other lengths. A header that leaves this much room has
+ * the same size before and after a stream ends. */
+size_t labels_spare_bytes(const char *text);
 
 /* Gives the stream the labels that the text holds, or fails if they do not fit its shape. The
  * message then ends with `way_out`. */

@@ -61,7 +61,7 @@ static bool get_text(const parser *in, const cJSON *object, const char *key, con
 
 static bool get_count(const parser *in, const cJSON *object, const char *key, size_t *count) {
     const cJSON *item = json_member(object, key);
-    if (item == NULL) {
+    if (item == NULL || cJSON_IsNull(item)) {
         return true;
     }
     const double value = item->valuedouble;

@@ -24,8 +24,7 @@ enum {
     GROWTH_DIGITS = 21, /* NumPy leaves room for the outermost length to grow */
     WORD_BYTES = 32,
     MOST_LOADED_BYTES = 10000, /* NumPy refuses a longer header */
-    LATE_LABEL_BYTES = 128,    /* room for the lengths that are known only as a stream ends */
-    MOST_LABEL_BYTES = MOST_LOADED_BYTES - MOST_PLAIN_BYTES - LATE_LABEL_BYTES,
+    MOST_LABEL_BYTES = MOST_LOADED_BYTES - MOST_PLAIN_BYTES,
 };
 
 /* Labels follow the dictionary as a comment, which NumPy skips. */
@@ -293,8 +292,8 @@ static const unsigned char *make_header(const writer *self, size_t *size) {
     size_t used = write_dictionary(tensor, self->request->bytes, header, &spare);
     used += (size_t)snprintf((char *)header + used, MOST_LOADED_BYTES - used, " %s %s", label_mark,
                              labels);
+    const size_t needed = used + spare + labels_spare_bytes(labels);
     free(labels);
-    const size_t needed = used + (layout_is_known(tensor) ? 0U : LATE_LABEL_BYTES);
     *size = close_header(header, used, size_max(needed + 2, *size) - 2);
     return header;
 }

@@ -15,10 +15,7 @@
 #include "formats/catalog.h"
 #include "formats/labels_json.h"
 
-enum {
-    LENGTH_BYTES = 8,
-    LATE_BYTES = 256, /* room for the lengths that are known only as a stream ends */
-};
+enum { LENGTH_BYTES = 8, WIDEST_SIZE = 20 };
 
 /* fftk's keys in the metadata. The second names the array that the others are about. */
 #define METADATA "__metadata__"
@@ -214,29 +211,33 @@ static bool plan_safetensors(const char *name, const layout *delivered, report *
            report_fail(problems, "%s: pairs would pass the limit of rank %d", name, MAX_RANK);
 }
 
-static bool add_sizes(cJSON *entry, const char *key, const size_t *sizes, size_t count) {
+/* Each of these adds to *spare how much longer other lengths could make its text. */
+
+static bool add_sizes(cJSON *entry, const char *key, const size_t *sizes, size_t count,
+                      size_t *spare) {
     cJSON *list = cJSON_AddArrayToObject(entry, key);
     bool well = list != NULL;
     for (size_t i = 0; well && i < count; i++) {
-        char text[24];
-        (void)snprintf(text, sizeof text, "%zu", sizes[i] != LENGTH_UNKNOWN ? sizes[i] : 0);
+        char text[WIDEST_SIZE + 1];
+        *spare += WIDEST_SIZE - (size_t)snprintf(text, sizeof text, "%zu",
+                                                 sizes[i] != LENGTH_UNKNOWN ? sizes[i] : 0);
         well = cJSON_AddItemToArray(list, cJSON_CreateRaw(text));
     }
     return well;
 }
 
-static bool add_entry(cJSON *entry, layout tensor) {
+static bool add_entry(cJSON *entry, layout tensor, size_t *spare) {
     const size_t ends[] = {0, layout_bytes(&tensor)};
     if (type_name(tensor.type) == NULL) {
         tensor.type.is_complex = false;
         tensor.shape[tensor.rank++] = 2;
     }
     return cJSON_AddStringToObject(entry, "dtype", type_name(tensor.type)) != NULL &&
-           add_sizes(entry, "shape", tensor.shape, tensor.rank) &&
-           add_sizes(entry, "data_offsets", ends, 2);
+           add_sizes(entry, "shape", tensor.shape, tensor.rank, spare) &&
+           add_sizes(entry, "data_offsets", ends, 2, spare);
 }
 
-static bool add_metadata(cJSON *root, const writer *self, const char *name) {
+static bool add_metadata(cJSON *root, const writer *self, const char *name, size_t *spare) {
     const bool has_labels = labels_exist(self->labels, self->layout.rank);
     const bool has_pairs = type_name(self->layout.type) == NULL;
     if (!has_labels && !has_pairs) {
@@ -250,16 +251,19 @@ static bool add_metadata(cJSON *root, const writer *self, const char *name) {
         cJSON_AddStringToObject(metadata, KEY_ARRAY, name) != NULL &&
         (!has_pairs || cJSON_AddStringToObject(metadata, KEY_COMPLEX, "pairs") != NULL) &&
         (!has_labels || cJSON_AddStringToObject(metadata, KEY_LABELS, labels) != NULL);
+    *spare += labels != NULL ? labels_spare_bytes(labels) : 0;
     free(labels);
     return added;
 }
 
-/* Spaces after the JSON align the elements. */
+/* Spaces after the JSON align the elements, and keep them in place when a stream's length is
+ * filled in. */
 static const unsigned char *make_header(const writer *self, size_t *size) {
     const char *name = name_to_write(self->request->values);
+    size_t spare = 0;
     cJSON *root = cJSON_CreateObject();
-    char *text = add_metadata(root, self, name) &&
-                         add_entry(cJSON_AddObjectToObject(root, name), self->layout)
+    char *text = add_metadata(root, self, name, &spare) &&
+                         add_entry(cJSON_AddObjectToObject(root, name), self->layout, &spare)
                      ? cJSON_PrintUnformatted(root)
                      : NULL;
     cJSON_Delete(root);
@@ -268,9 +272,7 @@ static const unsigned char *make_header(const writer *self, size_t *size) {
         return NULL;
     }
     const size_t length = strlen(text);
-    const size_t needed =
-        LENGTH_BYTES + length + (layout_is_known(&self->layout) ? 0U : LATE_BYTES);
-    *size = size_max(*size, size_round_up(needed, LENGTH_BYTES));
+    *size = size_max(*size, size_round_up(LENGTH_BYTES + length + spare, LENGTH_BYTES));
     unsigned char *header = arena_allocate(self->limits, *size, 1);
     if (header != NULL) {
         memset(header, ' ', *size);

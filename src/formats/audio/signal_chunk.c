@@ -91,7 +91,9 @@ const unsigned char *signal_chunk_make(const writer *output, const recording *si
             return NULL;
         }
     }
-    *size = size_round_up(AT_TEXTS + (json != NULL ? strlen(json) + 1 : all_texts_size(signal)), 2);
+    *size = size_round_up(AT_TEXTS + (json != NULL ? strlen(json) + labels_spare_bytes(json) + 1
+                                                   : all_texts_size(signal)),
+                          2);
     unsigned char *body = arena_allocate(output->limits, *size, 1);
     if (body != NULL) {
         char *texts = (char *)body + AT_TEXTS;

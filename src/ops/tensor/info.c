@@ -118,7 +118,7 @@ static void describe_file(findings *list, const stream *file) {
     findings_add_text(list, "format", file->origin.format_name);
     findings_add_text(list, "dtype", dtype_name(tensor->type));
     findings_add_tuple(list, "shape", tensor->shape, tensor->rank);
-    if (layout_order_matters(tensor) && file->origin.format->family == FAMILY_ARRAY) {
+    if (layout_order_matters(tensor) && file->origin.format->has_either_order) {
         findings_add_text(list, "order", tensor->order == ORDER_C ? "C" : "F");
     }
     if (signals_names(file) != NULL) {
