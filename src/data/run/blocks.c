@@ -10,15 +10,21 @@ enum {
     SPARE_SLOTS = 2,  /* hold blocks that were read to their end, for a reader that overlaps */
     EXTRA_SLOTS = 32, /* at most, for a reader that is at several places at once */
     SHARE_OF_BUDGET = 8,
+    REMEMBERED = 64,      /* blocks that gave way */
+    RUN_BYTES = 16 << 20, /* of the blocks that are read ahead, beyond one for each worker */
 };
 
 typedef enum { SLOT_EMPTY, SLOT_COMPUTING, SLOT_FULL } slot_state;
+
+/* The lower, the sooner a slot gives way. New memory is taken before a block that still has
+ * elements to give is dropped. */
+typedef enum { WORTH_NOTHING, WORTH_READ, WORTH_MEMORY, WORTH_UNREAD } slot_worth;
 
 typedef struct {
     job_block work;
     slot_state state;
     size_t block;
-    size_t served; /* the elements that were read from it */
+    size_t served; /* the elements that were read from it; very many if it is here again */
     size_t used_at;
     unsigned readers;
 } slot;
@@ -26,28 +32,33 @@ typedef struct {
 typedef struct {
     const block_job *job;
     first_result_of *first_result;
-    size_t next_unit; /* in order: the first that is not yet computed */
+
+    /* In order, the slots hold a run of blocks. */
+    size_t run_blocks;
+    size_t next_unit; /* the first after those */
     bool has_ended;
 
     pthread_mutex_t lock; /* guards the slots and what follows, but not a block being computed */
     pthread_cond_t changed;
     size_t clock;
-    bool *is_working; /* for each of the job's workers */
+    size_t dropped[REMEMBERED], drops; /* a ring of the latest blocks that gave way */
+    bool *is_working;                  /* for each of the job's workers */
     size_t usual_slots, slot_count;
     slot slots[];
 } block_cache;
 
-static pump_result compute_block(const stream *self, job_block *work) {
+static bool equip(const stream *self, job_block *work) {
     const block_job *job = ((const block_cache *)self->state)->job;
     work->result_count = 0;
-    if (work->in == NULL && !runner_equip(job, work, self->limits->report)) {
-        return PUMP_FAILED;
-    }
-    const pump_result read = job->read(job->context, work);
-    return read != PUMP_BLOCK
-               ? read
-               : block_if((job->compute == NULL || job->compute(job->context, work)) &&
-                          (job->write == NULL || job->write(job->context, work)));
+    return work->in != NULL || runner_equip(job, work, self->limits->report);
+}
+
+static bool compute_block(const stream *self, job_block *work) {
+    const block_job *job = ((const block_cache *)self->state)->job;
+    const pump_result read = equip(self, work) ? job->read(job->context, work) : PUMP_FAILED;
+    return read == PUMP_END ||
+           (read == PUMP_BLOCK && (job->compute == NULL || job->compute(job->context, work)) &&
+            (job->write == NULL || job->write(job->context, work)));
 }
 
 /* The part of a fetch that is still to be filled. */
@@ -69,26 +80,79 @@ static size_t copy_from(const job_block *work, const wanted_range *wanted) {
     return end - from;
 }
 
-static bool fetch_in_order(stream *self, const wanted_range *wanted, size_t *got) {
+static size_t units_arrived(const block_cache *cache) {
+    const block_job *job = cache->job;
+    return job->ready != NULL && job->ordered_read ? job->ready(job->context, cache->next_unit)
+                                                   : SIZE_MAX;
+}
+
+/* Only the first block of a run may wait for a live pipe. */
+static pump_result read_in_run(void *context, size_t number, unsigned worker) {
+    const stream *self = context;
     block_cache *cache = self->state;
     const block_job *job = cache->job;
-    job_block *work = &cache->slots[0].work;
-    *got = copy_from(work, wanted);
-    while (*got < wanted->end - wanted->first && !cache->has_ended) {
-        work->first = cache->next_unit;
-        work->count = size_min(job->block_units, job->units - work->first);
-        if (job->ready != NULL && job->ordered_read) {
-            work->count = size_min(work->count, size_max(job->ready(job->context, work->first), 1));
+    const size_t arrived = units_arrived(cache);
+    if (number > 0 && arrived < job->block_units) {
+        return PUMP_END;
+    }
+    job_block *work = &cache->slots[number].work;
+    work->worker = worker;
+    work->first = cache->next_unit;
+    work->count =
+        size_min(size_min(job->block_units, job->units - work->first), size_max(arrived, 1));
+    cache->next_unit += work->count;
+    const pump_result read = work->count == 0    ? PUMP_END
+                             : equip(self, work) ? job->read(job->context, work)
+                                                 : PUMP_FAILED;
+    cache->has_ended = read == PUMP_END;
+    cache->run_blocks += read == PUMP_BLOCK;
+    return read;
+}
+
+static bool compute_in_run(void *context, size_t number, unsigned worker) {
+    (void)worker;
+    block_cache *cache = ((const stream *)context)->state;
+    const block_job *job = cache->job;
+    return job->compute == NULL || job->compute(job->context, &cache->slots[number].work);
+}
+
+static bool write_in_run(void *context, size_t number, unsigned worker) {
+    (void)worker;
+    block_cache *cache = ((const stream *)context)->state;
+    return cache->job->write(cache->job->context, &cache->slots[number].work);
+}
+
+/* The reader's other threads wait their turn meanwhile, so the job's own team takes their place. */
+static bool make_run(stream *self) {
+    block_cache *cache = self->state;
+    const block_job *job = cache->job;
+    const pump_job run = {
+        .read = read_in_run,
+        .compute = compute_in_run,
+        .write = job->write == NULL ? NULL : write_in_run,
+        .ordered_read = true,
+        .ordered_write = job->ordered_write,
+        .blocks = units_arrived(cache) > job->block_units ? cache->slot_count : 1,
+        .context = self,
+    };
+    report no_progress = {0};
+    cache->run_blocks = 0;
+    return pump_run(&run, &(resources){.threads = job->team.workers, .report = &no_progress});
+}
+
+static bool fetch_in_order(stream *self, const wanted_range *wanted, size_t *got) {
+    const block_cache *cache = self->state;
+    for (*got = 0;;) {
+        for (size_t i = 0; i < cache->run_blocks; i++) {
+            *got += copy_from(&cache->slots[i].work, wanted);
         }
-        cache->next_unit += work->count;
-        const pump_result made = work->count == 0 ? PUMP_END : compute_block(self, work);
-        if (made == PUMP_FAILED) {
+        if (*got == wanted->end - wanted->first || cache->has_ended) {
+            return true;
+        }
+        if (!make_run(self)) {
             return false;
         }
-        cache->has_ended = made == PUMP_END;
-        *got += cache->has_ended ? 0 : copy_from(work, wanted);
     }
-    return true;
 }
 
 static size_t block_of(const block_cache *cache, size_t element) {
@@ -111,17 +175,24 @@ static slot *find_block(block_cache *cache, size_t block) {
     return NULL;
 }
 
-/* The lower, the sooner a slot gives way. New memory is taken before a block that still has
- * elements to give is dropped. */
-static int worth_of(const block_cache *cache, const slot *each) {
-    if (each->state == SLOT_EMPTY) {
-        return (size_t)(each - cache->slots) < cache->usual_slots ? 0 : 2;
+static bool was_dropped(const block_cache *cache, size_t block) {
+    bool found = false;
+    for (size_t i = 0; i < size_min(cache->drops, REMEMBERED); i++) {
+        found = found || cache->dropped[i] == block;
     }
-    return each->served >= each->work.result_count ? 1 : 3;
+    return found;
 }
 
-/* NULL while every slot or every worker is in use. */
-static slot *claim_slot(block_cache *cache, size_t block) {
+static slot_worth worth_of(const block_cache *cache, const slot *each) {
+    if (each->state == SLOT_EMPTY) {
+        return (size_t)(each - cache->slots) < cache->usual_slots ? WORTH_NOTHING : WORTH_MEMORY;
+    }
+    return each->served >= each->work.result_count ? WORTH_READ : WORTH_UNREAD;
+}
+
+/* NULL while every slot or every worker is in use. A block that is not `needed` yet displaces none
+ * that still has elements to give. */
+static slot *claim_slot(block_cache *cache, size_t block, bool is_needed) {
     unsigned worker = 0;
     while (worker < cache->job->team.workers && cache->is_working[worker]) {
         worker++;
@@ -134,13 +205,18 @@ static slot *claim_slot(block_cache *cache, size_t block) {
             best = each;
         }
     }
-    if (best == NULL || worker == cache->job->team.workers) {
+    if (best == NULL || worker == cache->job->team.workers ||
+        (!is_needed && worth_of(cache, best) == WORTH_UNREAD)) {
         return NULL;
     }
     cache->is_working[worker] = true;
+    /* A late reader wants only part of a block again, and nobody will come for the rest. */
+    best->served = was_dropped(cache, block) ? SIZE_MAX : 0;
+    if (best->state == SLOT_FULL) {
+        cache->dropped[cache->drops++ % REMEMBERED] = best->block;
+    }
     best->state = SLOT_COMPUTING;
     best->block = block;
-    best->served = 0;
     best->work.worker = worker;
     best->work.first = block * cache->job->block_units;
     best->work.count = size_min(cache->job->block_units, cache->job->units - best->work.first);
@@ -151,7 +227,7 @@ static slot *claim_slot(block_cache *cache, size_t block) {
 static bool fill_slot(const stream *self, slot *claimed) {
     block_cache *cache = self->state;
     (void)pthread_mutex_unlock(&cache->lock);
-    const bool well = compute_block(self, &claimed->work) != PUMP_FAILED;
+    const bool well = compute_block(self, &claimed->work);
     (void)pthread_mutex_lock(&cache->lock);
     claimed->state = well ? SLOT_FULL : SLOT_EMPTY;
     cache->is_working[claimed->work.worker] = false;
@@ -159,53 +235,54 @@ static bool fill_slot(const stream *self, slot *claimed) {
     return well;
 }
 
-typedef enum { SERVED, BUSY, FAILED } service;
+/* For a thread whose block another is computing: one that will soon be wanted, or NULL. */
+static slot *claim_ahead(block_cache *cache, size_t block) {
+    const block_job *job = cache->job;
+    const size_t end =
+        size_min(block + job->team.workers, size_ceil_div(job->units, job->block_units));
+    for (size_t later = block + 1; later < end; later++) {
+        if (find_block(cache, later) == NULL && !was_dropped(cache, later)) {
+            return claim_slot(cache, later, false);
+        }
+    }
+    return NULL;
+}
 
-/* Copies what is wanted of one block. Unless it `waits`, it leaves a block that another thread is
- * computing. */
-static service serve(const stream *self, size_t block, const wanted_range *wanted, bool waits) {
+/* Copies what is wanted of one block. */
+static bool serve(const stream *self, size_t block, const wanted_range *wanted) {
     block_cache *cache = self->state;
-    service result = SERVED;
+    bool well = true;
     slot *found = NULL;
     (void)pthread_mutex_lock(&cache->lock);
-    while (result == SERVED &&
-           ((found = find_block(cache, block)) == NULL || found->state != SLOT_FULL)) {
-        slot *claimed = found == NULL ? claim_slot(cache, block) : NULL;
+    while (well && ((found = find_block(cache, block)) == NULL || found->state != SLOT_FULL)) {
+        slot *claimed = found == NULL ? claim_slot(cache, block, true) : claim_ahead(cache, block);
         if (claimed != NULL) {
-            result = fill_slot(self, claimed) ? SERVED : FAILED;
-        } else if (found != NULL && !waits) {
-            result = BUSY;
+            well = fill_slot(self, claimed);
         } else {
             (void)pthread_cond_wait(&cache->changed, &cache->lock);
         }
     }
-    if (result == SERVED) {
+    if (well) {
         found->readers++;
         (void)pthread_mutex_unlock(&cache->lock);
         const size_t copied = copy_from(&found->work, wanted);
         (void)pthread_mutex_lock(&cache->lock);
         found->readers--;
-        found->served += copied;
+        found->served = size_add(found->served, copied);
         found->used_at = ++cache->clock;
         (void)pthread_cond_broadcast(&cache->changed);
     }
     (void)pthread_mutex_unlock(&cache->lock);
-    return result;
+    return well;
 }
 
-/* While another thread computes a block, this one does the next. */
 static bool fetch_nearby(const stream *self, const wanted_range *wanted) {
     const size_t last = block_of(self->state, wanted->end - 1);
-    for (size_t block = block_of(self->state, wanted->first); block <= last; block++) {
-        const service first_try = serve(self, block, wanted, block == last);
-        if (first_try == FAILED ||
-            (first_try == BUSY && (serve(self, block + 1, wanted, true) == FAILED ||
-                                   serve(self, block, wanted, true) == FAILED))) {
-            return false;
-        }
-        block += first_try == BUSY;
+    bool well = true;
+    for (size_t block = block_of(self->state, wanted->first); well && block <= last; block++) {
+        well = serve(self, block, wanted);
     }
-    return true;
+    return well;
 }
 
 static bool fetch_results(stream *self, void *elements, size_t first, size_t count, size_t *got) {
@@ -219,9 +296,7 @@ static size_t results_ready(const stream *self) {
     const block_cache *cache = self->state;
     const block_job *job = cache->job;
     const size_t units =
-        job->ready == NULL || !job->ordered_read || cache->has_ended
-            ? SIZE_MAX
-            : size_add(cache->next_unit, job->ready(job->context, cache->next_unit));
+        cache->has_ended ? SIZE_MAX : size_add(cache->next_unit, units_arrived(cache));
     if (units >= size_min(job->units, PTRDIFF_MAX / 4)) {
         return SIZE_MAX;
     }
@@ -242,6 +317,17 @@ static void release_cache(void *state) {
     (void)pthread_mutex_destroy(&cache->lock);
 }
 
+static size_t count_slots(const block_job *job, bool in_order, const resources *limits) {
+    const size_t workers = job->team.workers;
+    const size_t slot_bytes = size_max(runner_least_bytes(job) - job->held_bytes, 1);
+    const size_t affordable = limits->memory / SHARE_OF_BUDGET / slot_bytes;
+    const size_t wanted =
+        in_order ? size_min(2 * workers, RUN_BYTES / slot_bytes) : workers + EXTRA_SLOTS;
+    return job->is_serial || (in_order && workers == 1)
+               ? 1
+               : size_max(workers, size_min(affordable, wanted));
+}
+
 bool blocks_show(stream *self, const block_job *job, first_result_of *first_result) {
     static const stream_methods methods = {.fetch = fetch_results,
                                            .ready = results_ready,
@@ -249,11 +335,7 @@ bool blocks_show(stream *self, const block_job *job, first_result_of *first_resu
                                            .release = release_cache};
     const bool in_order = job->ordered_read || job->ordered_write;
     const size_t workers = job->team.workers;
-    const size_t slot_bytes = runner_least_bytes(job) - job->held_bytes;
-    const size_t affordable = self->limits->memory / SHARE_OF_BUDGET / size_max(slot_bytes, 1);
-    const size_t slots = in_order || job->is_serial
-                             ? 1
-                             : size_max(workers, size_min(affordable, workers + EXTRA_SLOTS));
+    const size_t slots = count_slots(job, in_order, self->limits);
     self->access = in_order ? ACCESS_IN_ORDER : ACCESS_NEARBY;
     block_cache *cache =
         stream_wrap(self, &methods, sizeof *cache + slots * sizeof(slot) + workers * sizeof(bool));

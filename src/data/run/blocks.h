@@ -2,7 +2,8 @@
  *
  * Poured, the job runs on all threads, straight into the sink. Read by another job, it has no
  * threads of its own: whichever thread needs a block computes it, and the last few blocks are kept
- * for the others. So a chain of such streams stays in the cache, and computes each block once. */
+ * for the others. So a chain of such streams stays in the cache, and computes each block once.
+ * A job that must read or write in order makes a few blocks at a time, with a team of its own. */
 #ifndef DATA_RUN_BLOCKS_H
 #define DATA_RUN_BLOCKS_H
 
