@@ -145,7 +145,7 @@ const op mel_op = {
     .writes = WRITES_TENSOR,
     .options = &mel_option_set,
     .own = "mels fmin fmax htk mel-norm db preset chunk",
-    .shared = SHARED({&frame_option_set, NULL}, PRECISION_OPTION),
+    .shared = SHARED({&frame_option_set, NULL}, RESAMPLE_OPTION, PRECISION_OPTION),
     .examples = EXAMPLES("fftk mel music.wav --mels 64 --fmax 8k --db -o mel.npy",
                          "fftk mel speech.wav --preset whisper --chunk 30 -o features.npy"),
     .open = open_mel,
@@ -164,7 +164,7 @@ const op mfcc_op = {
     .works_in_hertz = true,
     .writes = WRITES_TENSOR,
     .options = &mel_option_set,
-    .shared = SHARED({&frame_option_set, NULL}, PRECISION_OPTION),
+    .shared = SHARED({&frame_option_set, NULL}, RESAMPLE_OPTION, PRECISION_OPTION),
     .examples =
         EXAMPLES("fftk mfcc speech.wav -o mfcc.npy",
                  "fftk mfcc speech.wav --coeffs 13 --mels 40 -n 25ms --hop 10ms -o mfcc.npy"),
