@@ -110,6 +110,9 @@ bool stream_as_written(stream *self, const sink_request *request) {
         self->layout.type = plan.written;
         self->labels = plan.labels;
     }
+    for (axis_label *axis = self->labels.axes; axis < self->labels.axes + MAX_RANK; axis++) {
+        axis->span = axis->per != 0 ? axis->span : 0; /* no file holds the mean of uneven steps */
+    }
     self->origin = (stream_origin){format, format->name, plan.written, plan.order};
     return !plan.splits_pairs || !format->has_shape || split_pairs(self);
 }

@@ -192,7 +192,8 @@ static stream *show_first_column(stream *table, const invocation *next) {
     if (asked->channel == NULL && time_column == NULL) {
         return table;
     }
-    stream *array = table_as_array(table);
+    const bool loses_words = asked->channel == NULL && table->labels.axes[1].names != NULL;
+    stream *array = loses_words ? table : table_as_array(table);
     if (array != NULL && time_column != NULL) {
         array->labels.axes[1] = (axis_label){0};
     }

@@ -10,6 +10,7 @@
 #include "data/views/view.h"
 #include "formats/catalog.h"
 #include "formats/open.h"
+#include "formats/text/text.h"
 #include "unit/io.h"
 #include "unit/streams.h"
 
@@ -70,6 +71,31 @@ START_TEST(a_tensor_with_a_part_missing_is_not_committed) {
     ck_assert(sink_write(output, (int32_t[]){1}, 1));
     ck_assert(!sink_commit(output));
     ck_assert_int_ne(access("out", F_OK), 0);
+}
+END_TEST
+
+START_TEST(an_empty_cell_is_empty_or_null) {
+    static const struct {
+        const file_format *format;
+        const char *text;
+    } wanted[] = {
+        {&csv_format, "band,t20\n125,\n250,1.5\n"},
+        {&aligned_table_format, "band  t20\n 125     \n 250  1.5\n"},
+        {&json_table_format, "[{\n\t\t\"band\":\t125,\n\t\t\"t20\":\tnull\n\t}, "
+                             "{\n\t\t\"band\":\t250,\n\t\t\"t20\":\t1.5\n\t}]\n"},
+    };
+    const layout tensor = {{SCALAR_FLOAT64, false}, ORDER_F, 2, {1, 2}};
+    report problems = {0};
+    stream *table = test_stream(&tensor, 0, test_limits(1, 1 << 20, &problems));
+    table->labels.axes[0].names = (const char *const[]){"t20"};
+    table->labels.axes[1] = (axis_label){.name = "band", .values = (const double[]){125, 250}};
+    for (size_t i = 0; i < sizeof wanted / sizeof wanted[0]; i++) {
+        const sink_request request = {.format = wanted[i].format, .is_results = true};
+        sink *output = NULL;
+        ck_assert(sink_open("out", &request, table, &output));
+        ck_assert(sink_write(output, (double[]){EMPTY_CELL, 1.5}, 2) && sink_commit(output));
+        assert_file_holds("out", wanted[i].text, strlen(wanted[i].text));
+    }
 }
 END_TEST
 
@@ -221,4 +247,5 @@ void add_sink_tests(TCase *cases) {
     tcase_add_loop_test(cases, any_delivery_reaches_either_order, 0, SHAPE_COUNT);
     tcase_add_test(cases, a_tensor_with_a_part_missing_is_not_committed);
     tcase_add_test(cases, column_names_stay_text);
+    tcase_add_test(cases, an_empty_cell_is_empty_or_null);
 }

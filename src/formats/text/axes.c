@@ -9,13 +9,17 @@
 /* Seconds since 1970, from about 1991 to 2100. */
 static const double recent_dates[] = {6.6e8, 4.2e9};
 
+static double coordinate_in(const coordinate_list *list, const double *row) {
+    return list->offset + row[list->slot] / list->per_unit;
+}
+
 static bool lies_on(const coordinate_list *list, const axis_label *axis, bool *fits) {
     const double slack = fabs(axis->span / axis->per) / EVEN_PARTS;
     row_walk walk = walk_of(list->cells, list->direction);
     *fits = slack > 0 && isfinite(slack);
     for (const double *row; *fits && (row = walk_next(&walk)) != NULL;) {
         const double wanted = axis_coordinate(axis, list->cells->rows, walk.taken - 1);
-        *fits = fabs(row[list->slot] / list->per_unit - wanted) <= slack;
+        *fits = fabs(coordinate_in(list, row) - wanted) <= slack;
     }
     return !walk.failed;
 }
@@ -27,7 +31,7 @@ bool axis_fit(const coordinate_list *list, axis_label *axis) {
     double greatest = -INFINITY;
     row_walk walk = walk_of(list->cells, list->direction);
     for (const double *row; (row = walk_next(&walk)) != NULL;) {
-        last = row[list->slot] / list->per_unit;
+        last = coordinate_in(list, row);
         first = walk.taken == 1 ? last : first;
         least = last < least ? last : least;
         greatest = last > greatest ? last : greatest;
@@ -52,7 +56,7 @@ bool axis_list_values(const coordinate_list *list, const resources *limits, axis
                          : NULL;
     row_walk walk = walk_of(list->cells, list->direction);
     for (const double *row; values != NULL && (row = walk_next(&walk)) != NULL;) {
-        values[walk.taken - 1] = row[list->slot] / list->per_unit;
+        values[walk.taken - 1] = coordinate_in(list, row);
     }
     axis->values = values;
     return values != NULL && !walk.failed;
@@ -111,20 +115,25 @@ bool table_label_time(table *in, double rate, bool is_listed) {
         return true;
     }
     const column *time = &in->columns[in->time];
-    const double origin = time->has_dates ? time->origin : time->origin / time->per_second;
+    double offset = time->has_dates ? 0 : time->origin / time->per_second;
+    axis->has_dates = time->has_dates;
+    axis->epoch = time->has_dates ? time->origin : 0;
     /* A double has too few digits for nanoseconds since 1970, so they are kept as dates. */
-    axis->has_dates = time->has_dates || (origin >= recent_dates[0] && origin <= recent_dates[1]);
-    axis->epoch = axis->has_dates ? origin : 0;
-    const double offset = origin - axis->epoch;
+    if (offset >= recent_dates[0] && offset <= recent_dates[1] && time->per_second >= 1) {
+        const lldiv_t seconds = lldiv(time->stamps->origin, llround(time->per_second));
+        axis->has_dates = true;
+        axis->epoch = (double)seconds.quot;
+        offset = (double)seconds.rem / time->per_second;
+    }
     axis->start =
         offset + (in->is_falling ? time->trend.last : time->trend.first) / time->per_second;
-    if (!is_listed || offset != 0) {
+    if (!is_listed) {
         return true;
     }
     axis->start = axis->per = 0;
     axis->span = 1 / rate;
     const coordinate_list list = {&in->cells, time->trend.slot,
-                                  in->is_falling ? WALK_UP : WALK_DOWN, time->per_second};
+                                  in->is_falling ? WALK_UP : WALK_DOWN, time->per_second, offset};
     return axis_list_values(&list, in->from->limits, axis);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     size_t slot;
     walk_kind direction;
     double per_unit; /* what the numbers are divided by */
+    double offset;   /* and what is then added */
 } coordinate_list;
 
 /* A start and a step if the coordinates are even, also in FFT order; otherwise nothing. */

@@ -247,7 +247,7 @@ static bool label_by_first_row(table *in, const column_picks *picks, axis_label 
         *cells_next_row(&line) = row[picks->columns[i]];
         well = cells_keep_row(&line);
     }
-    const coordinate_list list = {&line, 0, WALK_DOWN, in->line_per_unit};
+    const coordinate_list list = {&line, 0, WALK_DOWN, in->line_per_unit, 0};
     *axis = in->line_axis;
     well = well && cells_flush(&line) && axis_fit(&list, axis) &&
            (axis->per != 0 || has_pairs || axis_list_values(&list, limits, axis));

@@ -57,7 +57,7 @@ bool take_first_column_for_axis(table *in) {
         }
         return well;
     }
-    coordinate_list list = {&in->cells, 0, WALK_DOWN, 1};
+    coordinate_list list = {&in->cells, 0, WALK_DOWN, 1, 0};
     if (!(lists_tones(in) && is_named(in, 0, "signal")) &&
         !axis_of_heading(span_of(header->names[0]),
                          span_of(header->units != NULL ? header->units[0] : ""), limits, &axis,

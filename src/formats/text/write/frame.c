@@ -11,6 +11,8 @@
 enum { MINUTE = 60, HOUR = 3600, DAY = 86400, MONTHS = 12, MOST_DECIMALS = 9 };
 enum { TIME_DIGITS = 6 }; /* to which a step of time is given */
 
+static const double most_ticks = 4e15; /* that a double counts exactly */
+
 /* The years 1000 to 9999, in seconds since 1970. */
 static const double earliest_date = -30610224000.0, latest_date = 253402300799.0;
 
@@ -18,9 +20,9 @@ static double month_seconds(void) {
     return time_unit_seconds(TIME_YEAR) / MONTHS;
 }
 
-static bool is_multiple(double value, double unit) {
-    const double count = value / unit;
-    return fabs(count - rint(count)) <= 1e-9 + 1e-15 * fabs(count);
+/* But for rounding: a picosecond, and the last digit of a double. */
+static bool is_multiple(double seconds, double unit) {
+    return fabs(seconds - rint(seconds / unit) * unit) <= 1e-12 + 1e-15 * fabs(seconds);
 }
 
 /* Whether every coordinate, with `origin` added, is a whole number of units. */
@@ -54,7 +56,10 @@ static table_side side_of(const axis_label *axis, size_t length, bool may_have_d
     if (axis->has_dates && may_have_dates && axis_has_coordinates(axis)) {
         choose_dates(&side);
     } else if (axis_is_time(axis) && axis->per != 0) {
-        side.ticks = pow(10, ceil(log10(axis_rate(axis))) + TIME_DIGITS);
+        /* Far from 0, as in seconds since 1970, the last digits of a double are noise. */
+        const double wanted = ceil(log10(axis_rate(axis)));
+        const double held = floor(log10(most_ticks / fabs(axis->start)));
+        side.ticks = held < wanted ? 0 : pow(10, fmin(wanted + TIME_DIGITS, held));
     }
     return side;
 }
@@ -134,7 +139,8 @@ static char *name_at(const table_frame *frame, const table_side *side, size_t pl
         axis->names != NULL && *axis->names[place] != '\0' ? axis->names[place] : numbered;
     /* A line that starts with such a name would be read as a row of numbers. */
     const bool starts_line = side == &frame->down || (place == 0 && !frame->has_lead);
-    if (frame->shows_units && starts_line && resembles_number(span_of(name))) {
+    if (frame->shows_units && starts_line &&
+        (resembles_number(span_of(name)) || is_missing_value(span_of(name)))) {
         (void)snprintf(numbered, sizeof numbered, "signal %s", name);
         name = numbered;
     }
@@ -241,6 +247,6 @@ char *print_coordinate(char *text, const table_side *side, const power_table *po
         return print_real(text, powers, (float)value, true);
     }
     const double ticks = value * side->ticks;
-    const bool is_rounded = side->ticks != 0 && fabs(ticks) < 1e15;
+    const bool is_rounded = side->ticks != 0 && fabs(ticks) < most_ticks;
     return print_real(text, powers, is_rounded ? rint(ticks) / side->ticks : value, false);
 }

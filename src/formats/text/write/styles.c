@@ -15,7 +15,7 @@ static bool ends_line(const table_page *page) {
 
 /* A word stays text: a spreadsheet takes none for a formula, and no reader for a comment. */
 static void print_word(FILE *text, const char *word) {
-    const char *quote = strpbrk(word, ",;\"'#") != NULL ? "\"" : "";
+    const char *quote = strpbrk(word, ",;\"'#") != NULL || *word == '%' ? "\"" : "";
     (void)fprintf(text, "%s%s", quote, name_is_formula(span_of(word)) ? "'" : "");
     for (const char *at = word; *at != '\0'; at++) {
         (void)fwrite(*at == '"' ? "\"\"" : at, 1, *at == '"' ? 2 : 1, text);
