@@ -25,9 +25,18 @@ static bool put_time_last(stream *self, const file_format *format) {
            stream_move_axis(self, time, self->layout.rank - 1);
 }
 
+/* What can be read anywhere is brought into the file's order as it is read. The sink would have to
+ * spool it first. */
+static bool take_file_order(stream *self, const sink_request *request) {
+    return self->access != ACCESS_ANYWHERE || self->limits->group != NULL ||
+           !layout_order_matters(&self->layout) ||
+           stream_reorder_later(self, sink_file_order(request));
+}
+
 bool stream_drain(stream *self, const char *path, const sink_request *request) {
     sink *output = NULL;
-    return put_time_last(self, request->format) && sink_open(path, request, self, &output) &&
+    return put_time_last(self, request->format) && take_file_order(self, request) &&
+           sink_open(path, request, self, &output) &&
            sink_finish(output, stream_pour(self, output) && stream_finish(self));
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/checked.h"
 #include "tensor/copy_kernels.h"
+#include "tensor/copy_narrow.h"
 #include "tensor/dispatch.h"
 
 ISA_TABLES(copy_kernels, copiers);
@@ -50,6 +51,8 @@ static void copy_plane(char *to, const char *from, copy_axis outer, copy_axis in
 static const copy_kernels *kernels_for(size_t element_size) {
     return element_size == sizeof(float)    ? copiers[isa_in_use()][FFTK_SINGLE]
            : element_size == sizeof(double) ? copiers[isa_in_use()][FFTK_DOUBLE]
+           : element_size == 2              ? &short_copiers
+           : element_size == 1              ? &byte_copiers
                                             : NULL;
 }
 

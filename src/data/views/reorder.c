@@ -1,8 +1,10 @@
 /* The tensor is cut into boxes that are long along both ends of its shape, so that reads and
- * writes both move long runs. Each box is turned round in memory. */
+ * writes both move long runs. Each box is read in sheets that stay in the cache, and those
+ * are turned round into their places in it. */
 #include "data/views/reorder.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/checked.h"
 #include "base/group.h"
@@ -11,7 +13,15 @@
 #include "data/stream.h"
 #include "tensor/copy.h"
 
-enum { MOST_BOX_BYTES = 4 << 20, LEAST_BOX_BYTES = 4 << 10, MOST_THREADS = 4 };
+enum {
+    MOST_BOX_BYTES = 8 << 20,
+    LEAST_BOX_BYTES = 4 << 10,
+    SHEET_BYTES = 256 << 10,
+    MOST_THREADS = 4
+};
+
+/* A box whose runs are all long need not outgrow the cache. */
+enum { LONG_RUN_BYTES = 32 << 10 };
 
 typedef struct {
     size_t rank;
@@ -22,11 +32,12 @@ typedef struct {
 } box;
 
 typedef struct {
-    box first;
+    box whole;
+    size_t box_extent[MAX_RANK], sheet_extent[MAX_RANK];
     group_share own; /* of the boxes */
     size_t size;
-    size_t box_bytes;
-    char *buffers; /* two boxes for each worker */
+    size_t box_bytes, sheet_bytes;
+    char *buffers; /* a box and a sheet for each worker */
     const reorder_ends *ends;
     atomic_bool failed;
 } reversal;
@@ -81,9 +92,14 @@ static box choose_box(const layout *tensor, const size_t *axes, size_t most_elem
         }
     }
     const size_t total = layout_elements(tensor);
+    const size_t size = dtype_size(tensor->type);
     for (size_t volume = 1; volume < total && 2 * volume <= most_elements;
          volume = product(part.extent, part.rank)) {
         const box written = as_written(&part);
+        if (volume * size >= SHEET_BYTES &&
+            size_min(run_length(&part), run_length(&written)) * size >= LONG_RUN_BYTES) {
+            break;
+        }
         const size_t axis = run_length(&part) < run_length(&written)
                                 ? run_axis(&part)
                                 : part.axes[run_axis(&written)];
@@ -114,36 +130,66 @@ static bool move_runs(const reversal *job, const box *part, char *elements, bool
     return true;
 }
 
-static void turn_round(const box *part, char *to, const char *from, size_t size) {
+/* The outer axes shrink first, which leaves the reads as long as they were. The axis that becomes
+ * the innermost keeps enough to fill a cache line. */
+static void choose_sheet(const box *part, size_t most_elements, size_t size, size_t *extent) {
+    memcpy(extent, part->extent, sizeof part->extent);
+    for (size_t axis = 0; axis < part->rank; axis++) {
+        const size_t least = axis == part->axes[part->rank - 1] ? CACHE_LINE / size : 1;
+        while (product(extent, part->rank) > most_elements && extent[axis] >= 2 * least) {
+            extent[axis] = size_round_up(size_ceil_div(extent[axis], 2), least);
+        }
+    }
+}
+
+static size_t count_parts(const box *whole, const size_t *extent) {
+    size_t count = 1;
+    for (size_t axis = 0; axis < whole->rank; axis++) {
+        count *= size_ceil_div(whole->extent[axis], extent[axis]);
+    }
+    return count;
+}
+
+static box part_of(const box *whole, const size_t *extent, size_t number) {
+    box part = *whole;
+    for (size_t axis = part.rank; axis-- > 0;) {
+        const size_t count = size_ceil_div(whole->extent[axis], extent[axis]);
+        const size_t skipped = number % count * extent[axis];
+        part.start[axis] += skipped;
+        part.extent[axis] = size_min(extent[axis], whole->extent[axis] - skipped);
+        number /= count;
+    }
+    return part;
+}
+
+static void turn_round(const box *part, char *to, const box *sheet, const char *from, size_t size) {
     size_t to_strides[MAX_RANK];
     size_t from_strides[MAX_RANK];
     const box written = as_written(part);
-    for (size_t axis = 0; axis < part->rank; axis++) {
-        to_strides[part->axes[axis]] = product(written.extent + axis + 1, part->rank - axis - 1);
-        from_strides[axis] = product(part->extent + axis + 1, part->rank - axis - 1);
+    for (size_t place = 0; place < part->rank; place++) {
+        const size_t axis = part->axes[place];
+        to_strides[axis] = product(written.extent + place + 1, part->rank - place - 1);
+        from_strides[axis] = product(sheet->extent + axis + 1, part->rank - axis - 1);
+        to += (sheet->start[axis] - part->start[axis]) * to_strides[axis] * size;
     }
-    copy_strided(to, to_strides, from, from_strides, part->rank, part->extent, size);
+    copy_strided(to, to_strides, from, from_strides, part->rank, sheet->extent, size);
 }
 
-static void reverse_box(void *context, size_t number, unsigned worker) {
+static void move_box(void *context, size_t number, unsigned worker) {
     reversal *job = context;
-    box part = job->first;
-    number += job->own.first;
-    for (size_t axis = part.rank; axis-- > 0;) {
-        const size_t count = size_ceil_div(part.shape[axis], part.extent[axis]);
-        part.start[axis] = number % count * part.extent[axis];
-        part.extent[axis] = size_min(part.extent[axis], part.shape[axis] - part.start[axis]);
-        number /= count;
-    }
-    char *from = job->buffers + 2 * job->box_bytes * worker;
-    char *to = from + job->box_bytes;
+    const box part = part_of(&job->whole, job->box_extent, job->own.first + number);
     const box written = as_written(&part);
-    bool moved = !atomic_load(&job->failed) && move_runs(job, &part, from, false);
-    if (moved) {
-        turn_round(&part, to, from, job->size);
-        moved = move_runs(job, &written, to, true);
+    char *to = job->buffers + (job->box_bytes + job->sheet_bytes) * worker;
+    char *from = to + job->box_bytes;
+    bool moved = !atomic_load(&job->failed);
+    for (size_t i = 0; moved && i < count_parts(&part, job->sheet_extent); i++) {
+        const box sheet = part_of(&part, job->sheet_extent, i);
+        moved = move_runs(job, &sheet, from, false);
+        if (moved) {
+            turn_round(&part, to, &sheet, from, job->size);
+        }
     }
-    if (!moved) {
+    if (!moved || !move_runs(job, &written, to, true)) {
         atomic_store(&job->failed, true);
     }
 }
@@ -152,19 +198,21 @@ bool permute_tensor(const layout *tensor, const size_t *axes, const reorder_ends
                     const resources *limits) {
     const size_t most_bytes = size_min(MOST_BOX_BYTES, limits->memory / (8 * (size_t)MOST_THREADS));
     reversal job = {.size = dtype_size(tensor->type), .ends = ends};
-    job.first = choose_box(tensor, axes, size_max(most_bytes, LEAST_BOX_BYTES) / job.size);
-    job.box_bytes = size_round_up(product(job.first.extent, job.first.rank) * job.size, CACHE_LINE);
-    size_t boxes = 1;
-    for (size_t axis = 0; axis < job.first.rank; axis++) {
-        boxes *= size_ceil_div(job.first.shape[axis], job.first.extent[axis]);
-    }
+    job.whole = choose_box(tensor, axes, size_max(most_bytes, LEAST_BOX_BYTES) / job.size);
+    const size_t rank = job.whole.rank;
+    choose_sheet(&job.whole, SHEET_BYTES / job.size, job.size, job.sheet_extent);
+    memcpy(job.box_extent, job.whole.extent, sizeof job.box_extent);
+    memcpy(job.whole.extent, job.whole.shape, sizeof job.box_extent);
+    job.box_bytes = size_round_up(product(job.box_extent, rank) * job.size, CACHE_LINE);
+    job.sheet_bytes = size_round_up(product(job.sheet_extent, rank) * job.size, CACHE_LINE);
+    const size_t boxes = count_parts(&job.whole, job.box_extent);
     const size_t threads = size_min(size_min(size_max(limits->threads, 1), MOST_THREADS), boxes);
-    job.buffers = memory_allocate(2 * job.box_bytes * threads);
+    job.buffers = memory_allocate((job.box_bytes + job.sheet_bytes) * threads);
     if (job.buffers == NULL) {
         return report_no_memory(limits->report);
     }
     job.own = group_own_share(limits->group, boxes);
-    team_run((unsigned)threads, job.own.count, reverse_box, &job);
+    team_run((unsigned)threads, job.own.count, move_box, &job);
     free(job.buffers);
     return !atomic_load(&job.failed) && group_meet(limits->group, boxes, NULL);
 }

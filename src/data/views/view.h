@@ -47,6 +47,11 @@ bool stream_reorder(stream *self, storage_order order);
 bool stream_transpose(stream *self, const size_t *axes);
 bool stream_move_axis(stream *self, size_t from, size_t to);
 
+/* The same two for a stream that is about to be drained. One that needs a copy is left to be
+ * poured, straight to its places in the output; a transposed one then comes in `order`. */
+bool stream_reorder_later(stream *self, storage_order order);
+bool stream_transpose_later(stream *self, const size_t *axes, storage_order order);
+
 /* Repeats the stream to fill `tensor`, which has its order and a working type. A pipe must keep its
  * outermost axis, and be read in whole steps of it. */
 bool stream_broadcast(stream *self, const layout *tensor);
