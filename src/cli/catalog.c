@@ -21,6 +21,8 @@
     X(transfer) X(deconvolve) X(distortion) X(bands) X(delay) \
     HEADING("Pictures") \
     X(spectrogram) X(plot) \
+    HEADING("Moving elements") \
+    X(transpose) X(reshape) X(slice) X(pad) X(roll) X(concat) X(stack) \
     HEADING("Tensor tools") \
     X(cast) X(add) X(sub) X(mul) X(div) X(max) X(min) X(reduce) X(matmul) X(diff) X(info)
 /* clang-format on */

@@ -372,6 +372,11 @@ static bool add_piece(stream *self, size_t axis, axis_piece taken) {
     if (from != NULL) {
         self->access = from->access < self->access ? from->access : self->access;
     }
+    if (from != NULL && taken.step > 0 && from->layout.shape[axis] != LENGTH_UNKNOWN) {
+        const size_t length = from->layout.shape[axis]; /* it may have become known only now */
+        const size_t left = length - size_min(length, taken.first);
+        taken.count = size_min(taken.count, size_ceil_div(left, (size_t)taken.step));
+    }
     if (taken.count > 0) {
         taken.step = taken.count == 1 ? 1 : taken.step;
         all->has_zeros = all->has_zeros || from == NULL;
@@ -428,7 +433,8 @@ bool stream_splice(stream *self, size_t axis, const axis_piece *pieces, size_t c
         const stream *from = pieces[i].from;
         const bool is_open = from != NULL && from->layout.shape[axis] == LENGTH_UNKNOWN;
         may_end_sooner = may_end_sooner || (is_open && pieces[i].count > 0);
-        sure_length = size_add(sure_length, is_open ? 0 : pieces[i].count);
+        sure_length = size_add(sure_length,
+                               is_open || pieces[i].count == LENGTH_UNKNOWN ? 0 : pieces[i].count);
     }
     const size_t length = place_pieces(all);
     tensor->type = type;
