@@ -13,12 +13,19 @@ static const option_row rows[] = {
 };
 static const option_set options = OPTION_SET(rows, frequency_options, {0});
 
+typedef struct {
+    size_t size, first_negative;
+    double rate; /* 1 gives cycles per sample */
+} bin_list;
+
 static bool fetch_frequencies(stream *self, void *elements, size_t first, size_t count,
                               size_t *got) {
-    for (*got = 0; *got < count; ++*got) {
-        ((double *)elements)[*got] =
-            axis_coordinate(self->state, self->layout.shape[0], first + *got);
+    const bin_list bins = *(const bin_list *)self->state;
+    for (size_t bin = first; bin < first + count; bin++) {
+        const double cycles = bin < bins.first_negative ? (double)bin : -(double)(bins.size - bin);
+        ((double *)elements)[bin - first] = cycles * bins.rate / (double)bins.size;
     }
+    *got = count;
     return true;
 }
 
@@ -41,12 +48,11 @@ static stream *open_frequencies(invocation *call) {
         return call_failure(call, "--size %zu is too large", size);
     }
     stream *self = stream_create(call->op->name, &call->limits);
-    axis_label *bins = self == NULL ? NULL : stream_wrap(self, &methods, sizeof *bins);
+    bin_list *bins = self == NULL ? NULL : stream_wrap(self, &methods, sizeof *bins);
     if (bins == NULL) {
         return NULL;
     }
-    *bins = (axis_label){
-        .span = rate != 0 ? rate : 1, .per = (double)size, .is_wrapped = !is_one_sided};
+    *bins = (bin_list){size, is_one_sided ? size : size - size / 2, rate != 0 ? rate : 1};
     self->layout = result;
     self->labels.unit = rate != 0 ? "Hz" : NULL;
     return self;
