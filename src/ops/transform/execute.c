@@ -194,34 +194,3 @@ bool transform_stream(stream *self, const operation *asked, storage_order order)
 bool transform_and_settle(stream *self, const operation *asked, storage_order order) {
     return show_poured(self, asked, order) != NULL && stream_settle(self);
 }
-
-static bool pour_old(const void *context, sink *output) {
-    return pour_result(&(stream){.state = &context}, output);
-}
-
-bool execute_operation(const operation *asked, bool real_part, stream *input,
-                       const destination *target) {
-    execution run;
-    operation own = *asked;
-    own.keeps_real_part = real_part;
-    if (!plan_execution(&own, input, old_order(target), &run) ||
-        (reads_out_of_order(&run) && input->access != ACCESS_ANYWHERE &&
-         !(stream_settle(input) && plan_execution(&own, input, old_order(target), &run)))) {
-        return false;
-    }
-    return old_produce(target, &run.result, target->into != NULL ? input->limits : &run.limits,
-                       pour_old, &run);
-}
-
-bool transform_run(const transform_request *request, stream *input, const destination *target) {
-    operation asked = {.kind = request->kind,
-                       .direction = request->direction,
-                       .type = dtype_working(request->precision, true),
-                       .halved = input->layout.rank - 1,
-                       .rank = input->layout.rank};
-    for (size_t axis = 0; axis < asked.rank; axis++) {
-        asked.axes[axis] = operation_idle_axis(input->layout.shape[axis]);
-    }
-    asked.axes[asked.halved] = operation_halved_axis(asked.kind, *request->sizes);
-    return execute_operation(&asked, false, input, target);
-}

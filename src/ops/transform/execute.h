@@ -3,9 +3,7 @@
 #define OPS_TRANSFORM_EXECUTE_H
 
 #include "data/stream.h"
-#include "ops/old/deliver.h"
 #include "ops/transform/operation.h"
-#include "ops/transform/transform.h"
 
 /* The operation's axes are the stream's as the user numbers them. One whose length is unknown must
  * be idle. The others lose their labels. The result comes in `order` where that spares a copy
@@ -17,8 +15,5 @@ bool transform_stream(stream *self, const operation *asked, storage_order order)
 
 /* The same, but the result is computed and settled now, and the input closed. */
 bool transform_and_settle(stream *self, const operation *asked, storage_order order);
-
-bool execute_operation(const operation *asked, bool real_part, stream *input,
-                       const destination *target);
 
 #endif
