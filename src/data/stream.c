@@ -209,9 +209,17 @@ bool stream_skip(stream *self, size_t count) {
     return well;
 }
 
-static size_t steps_ready(const stream *self) {
-    const size_t ready = stream_ready(self);
-    return ready == SIZE_MAX ? ready : ready / size_max(layout_slice_elements(&self->layout), 1);
+/* The elements of `self` in the steps that have arrived `within` it. A step may be larger than a
+ * pipe holds. So until one is whole, a share of it counts, or it would be read element by element.
+ */
+static size_t ready_from(const stream *self, const stream *within) {
+    const size_t ready = stream_ready(within);
+    const size_t taken = size_max(layout_slice_elements(&within->layout), 1);
+    const size_t made = size_max(layout_slice_elements(&self->layout), 1);
+    if (ready == SIZE_MAX) {
+        return ready;
+    }
+    return ready >= taken ? size_mul(ready / taken, made) : size_mul(ready, made) / taken;
 }
 
 size_t stream_ready(const stream *self) {
@@ -221,11 +229,11 @@ size_t stream_ready(const stream *self) {
     if (self->methods->ready != NULL) {
         return self->methods->ready(self);
     }
-    size_t steps = self->inner != NULL ? steps_ready(self->inner) : SIZE_MAX;
+    size_t ready = self->inner != NULL ? ready_from(self, self->inner) : SIZE_MAX;
     for (const stream_list *each = self->others; each != NULL; each = each->rest) {
-        steps = size_min(steps, steps_ready(each->first));
+        ready = size_min(ready, ready_from(self, each->first));
     }
-    return size_mul(steps, size_max(layout_slice_elements(&self->layout), 1));
+    return ready;
 }
 
 static bool finish_within(stream *self, stream *within) {
