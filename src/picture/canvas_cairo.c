@@ -197,22 +197,22 @@ static void png_row(void *context, size_t row, uint32_t *pixels) {
     }
 }
 
-static void png_bytes(void *context, const void *bytes, size_t count) {
+static bool png_bytes(void *context, const void *bytes, size_t count) {
     canvas_write(context, bytes, count);
+    return true; /* the canvas keeps a failure */
 }
 
 static bool png_finish(canvas *on) {
     cairo_canvas *self = own(on);
     color palette[PALETTE_COLORS];
     palette_fill(on->request->colors, palette);
-    const png_picture picture = {(size_t)self->width,
-                                 (size_t)self->height,
-                                 self->indexed ? palette : NULL,
-                                 png_row,
-                                 png_bytes,
-                                 on};
+    const png_form form = {.width = (size_t)self->width,
+                           .height = (size_t)self->height,
+                           .palette = self->indexed ? palette : NULL,
+                           .write = png_bytes,
+                           .context = on};
     self->face.cairo.surface_flush(self->surface);
-    return all_worked(self) && png_encode(&picture, on->problems);
+    return all_worked(self) && png_encode_drawing(form, png_row, on->problems);
 }
 
 const canvas_kind canvas_png = {

@@ -105,7 +105,7 @@ static void write_base64_group(svg_canvas *self) {
     self->waiting = 0;
 }
 
-static void embed_bytes(void *context, const void *bytes, size_t count) {
+static bool embed_bytes(void *context, const void *bytes, size_t count) {
     svg_canvas *self = context;
     for (size_t i = 0; i < count; i++) {
         self->bits = self->bits << 8 | ((const uint8_t *)bytes)[i];
@@ -113,6 +113,7 @@ static void embed_bytes(void *context, const void *bytes, size_t count) {
             write_base64_group(self);
         }
     }
+    return true; /* the canvas keeps a failure */
 }
 
 static void embed_row(void *context, size_t row, uint32_t *pixels) {
@@ -124,15 +125,17 @@ static void draw_image(canvas *on, box area, const raster *image) {
     svg_canvas *self = own(on);
     color palette[PALETTE_COLORS];
     palette_fill(image->colors, palette);
-    const png_picture picture = {
-        image->width, image->height, image->plane_step != 0 ? NULL : palette,
-        embed_row,    embed_bytes,   self};
+    const png_form form = {.width = image->width,
+                           .height = image->height,
+                           .palette = image->plane_step != 0 ? NULL : palette,
+                           .write = embed_bytes,
+                           .context = self};
     self->image = image;
     print_box(on, "image", area);
     canvas_print(on, " preserveAspectRatio=\"none\" image-rendering=\"optimizeSpeed\" "
                      "style=\"image-rendering:pixelated\" "
                      "xlink:href=\"data:image/png;base64,");
-    if (!png_encode(&picture, on->problems)) {
+    if (!png_encode_drawing(form, embed_row, on->problems)) {
         on->failed = true;
     }
     if (self->waiting > 0) {

@@ -1,4 +1,4 @@
-/* PNG, through libpng. Pictures with axes have their own encoder. */
+/* PNG, through libpng. */
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,9 +8,8 @@
 #include "formats/catalog.h"
 #include "formats/images/image_write.h"
 #include "formats/images/orientation.h"
+#include "picture/png_encoder.h"
 #include "tensor/convert.h"
-
-enum { DEFLATE_LEVEL = 2 };
 
 /* Its warnings are about chunks that do not change the stored numbers. */
 static void ignore_warning(png_structp png, png_const_charp doubt) {
@@ -153,53 +152,17 @@ static bool open_png(opened_file *from) {
 
 typedef struct {
     image_writer base;
-    png_structp png;
-    png_infop info;
+    png_encoder *encoder;
 } png_writer;
 
-static void on_write_error(png_structp png, png_const_charp cause) {
-    const writer *self = png_get_error_ptr(png);
-    report_record(self->limits->report, "%s: the PNG cannot be written: %s",
-                  output_name(self->output), cause);
-    png_longjmp(png, 1);
-}
-
-static void on_write(png_structp png, png_bytep bytes, size_t count) {
-    if (!output_write(png_get_io_ptr(png), bytes, count)) {
-        png_longjmp(png, 1);
-    }
-}
-
-static void skip_flush(png_structp png) {
-    (void)png;
-}
-
-static void write_header(const png_writer *self) {
-    const image_shape *shape = &self->base.shape;
-    png_set_write_fn(self->png, self->base.base.output, on_write, skip_flush);
-    png_set_compression_level(self->png, DEFLATE_LEVEL);
-    png_set_filter(self->png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
-    png_set_IHDR(self->png, self->info, (png_uint_32)shape->width, (png_uint_32)shape->height,
-                 8 * (int)dtype_size(shape->type),
-                 shape->planes > 1 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
-                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    png_write_info(self->png, self->info);
+static bool write_bytes(void *output, const void *bytes, size_t count) {
+    return output_write(output, bytes, count);
 }
 
 static bool put_row(image_writer *base, void *pixels, size_t row) {
-    png_writer *self = (png_writer *)base;
-    if (setjmp(png_jmpbuf(self->png)) != 0) {
-        return false;
-    }
-    if (row == 0) {
-        write_header(self);
-    }
+    (void)row;
     convert_byte_order(base->shape.type, BYTES_BIG, pixels, base->shape.width * base->shape.planes);
-    png_write_row(self->png, pixels);
-    if (row + 1 == base->shape.height) {
-        png_write_end(self->png, NULL);
-    }
-    return true;
+    return png_encoder_put(((png_writer *)base)->encoder, pixels);
 }
 
 /* The file was completed with its last row. */
@@ -209,8 +172,7 @@ static bool finish_file(writer *base) {
 }
 
 static void release_writer(image_writer *base) {
-    png_writer *self = (png_writer *)base;
-    png_destroy_write_struct(&self->png, &self->info);
+    png_encoder_close(((png_writer *)base)->encoder);
 }
 
 static bool open_writer(const writer *model, writer **opened) {
@@ -221,12 +183,16 @@ static bool open_writer(const writer *model, writer **opened) {
     self->base.base.finish = finish_file;
     self->base.put_row = put_row;
     self->base.release = release_writer;
-    self->png =
-        png_create_write_struct(PNG_LIBPNG_VER_STRING, self, on_write_error, ignore_warning);
-    self->info = png_create_info_struct(self->png);
+    const image_shape *shape = &self->base.shape;
+    const png_form form = {.width = shape->width,
+                           .height = shape->height,
+                           .is_gray = shape->planes == 1,
+                           .is_deep = dtype_size(shape->type) > 1,
+                           .write = write_bytes,
+                           .context = model->output};
+    self->encoder = png_encoder_open(&form, model->limits->report);
     /* Its pixels may yet be refused, and then a pipe gets none. */
-    return self->info == NULL ? report_no_memory(model->limits->report)
-                              : output_keep_private(model->output, model->limits);
+    return self->encoder != NULL && output_keep_private(model->output, model->limits);
 }
 
 static bool plan_png(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
