@@ -24,6 +24,7 @@ typedef struct {
 
     bool is_alone;         /* no other input could be meant by an option such as --member */
     bool fills_gaps;       /* unless --gaps says otherwise */
+    bool takes_any_order;  /* so a first column of frequencies is an axis even if it is unsorted */
     bool needs_one_center; /* so a stretch in which the radio was retuned is refused */
 
     /* Or NULL. Gives the type and the shape of raw input that comes with no type. Binary input of

@@ -69,7 +69,9 @@ static void choose_ticks(const figure *content, canvas *on, arrangement *plan) {
     const double stacked = fmin(2.6 * unit->font, 1.3 * unit->font + panel.height / 16.0);
     ticks_choose(&content->x_axis, (tick_room){panel.width, abreast, digit}, &plan->x_ticks);
     for (size_t i = 0; i < content->y_axis_count; i++) {
-        ticks_choose(&content->y_axes[i], (tick_room){panel.height, stacked, 0}, &plan->y_ticks[i]);
+        const axis *along = &content->y_axes[i];
+        const double spacing = along->names != NULL ? 0.99 * unit->row : stacked;
+        ticks_choose(along, (tick_room){panel.height, spacing, 0}, &plan->y_ticks[i]);
     }
     if (content->color_bar != NULL) {
         const double sparse = fmax(stacked, plan->bar.height / 9.0);

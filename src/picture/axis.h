@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef enum { AXIS_LINEAR, AXIS_LOG, AXIS_MEL } axis_scale;
 
@@ -13,6 +14,7 @@ typedef enum {
     UNIT_HERTZ,   /* shown as Hz, kHz, MHz or GHz */
     UNIT_SECONDS, /* shown as ns, µs, ms, s, min:s or h:min */
     UNIT_DEGREES, /* ticks at such angles as 45° and 90° */
+    UNIT_DATES,   /* seconds after the epoch, shown as on a calendar and a clock */
 } axis_unit;
 
 typedef struct {
@@ -20,6 +22,9 @@ typedef struct {
     axis_unit unit;
     axis_scale scale;
     double from, to; /* at the left or bottom, and at the right or top; positive on a log axis */
+    double epoch;    /* of UNIT_DATES: the seconds from the start of 1970 to the axis's 0 */
+    const char *const *names; /* or NULL. Of UNIT_INDEX: what stands in place of each number */
+    size_t name_count;
 } axis;
 
 static inline bool axis_has_place(const axis *along, double value) {

@@ -33,7 +33,7 @@ bool bode_write(const bode_plot *plot, const picture_request *request, const res
          .limits = gains,
          .curves = &curves[GAIN],
          .count = 1},
-        {.y_axis = {"Phase", UNIT_DEGREES, AXIS_LINEAR, -190, 190},
+        {.y_axis = {.name = "Phase", .unit = UNIT_DEGREES, .from = -190, .to = 190},
          .curves = &curves[PHASE],
          .count = 1},
         {.y_axis = {.name = "Coherence", .to = 1.05}, .curves = &curves[COHERENCE], .count = 1},

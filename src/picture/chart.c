@@ -3,11 +3,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/checked.h"
 #include "picture/chart_panel.h"
 #include "picture/labels.h"
 #include "picture/symbol.h"
 
-enum { STACK_HEIGHT = 720, NUMBERED_BYTES = 32 };
+enum { STACK_HEIGHT = 720, LEAST_PANEL_HEIGHT = 180, NUMBERED_BYTES = 32 };
 
 /* Of an axis of values, beyond the extremes. */
 static const double MARGIN = 0.04;
@@ -70,17 +71,36 @@ static void draw_panel(const void *context, size_t panel, const panel_site *site
     chart_panel_draw(&fitted->panels[panel], &fitted->x_axis, site);
 }
 
+static size_t count_symbols(const chart *content) {
+    size_t count = 0;
+    for (size_t i = 0; i < content->count; i++) {
+        const chart_panel *panel = &content->panels[i];
+        count =
+            size_max(count, chart_panel_has_lanes(panel) ? 0 : panel->first_symbol + panel->count);
+    }
+    return count;
+}
+
+static const char *name_of_symbol(const chart *content, size_t symbol) {
+    const chart_panel *panel = content->panels;
+    while (symbol >= panel->first_symbol + panel->count) {
+        panel++;
+    }
+    return panel->curves[symbol - panel->first_symbol].name;
+}
+
 static bool draw(const chart *fitted, const char *const *labels, const picture_request *request,
                  const resources *limits) {
     const chart_panel *first = &fitted->panels[0];
+    const size_t symbols = count_symbols(fitted);
     const bool named =
-        first->count > 1 || labels != NULL || (first->count == 1 && first->curves[0].name != NULL);
-    const size_t entries = named && first->count <= MOST_SYMBOLS ? first->count : 0;
+        symbols > 1 || labels != NULL || (symbols == 1 && first->curves[0].name != NULL);
+    const size_t entries = named && symbols <= MOST_SYMBOLS ? symbols : 0;
     char numbered[MOST_SYMBOLS][NUMBERED_BYTES];
     const char *names[MOST_SYMBOLS];
     for (size_t i = 0; i < entries; i++) {
         (void)snprintf(numbered[i], sizeof numbered[i], "Channel %zu", i + 1); /* it fits */
-        const char *own = first->curves[i].name;
+        const char *own = name_of_symbol(fitted, i);
         names[i] = labels != NULL ? labels[i] : own != NULL ? own : numbered[i];
     }
     if (labels != NULL && entries == 0) {
@@ -117,12 +137,13 @@ bool chart_write(const chart *content, const picture_request *request, const res
     }
     picture_request sized = *request;
     if (sized.height == 0 && content->count > 1 && !picture_is_on_terminal(request)) {
-        sized.height = STACK_HEIGHT / content->count;
+        sized.height = size_max(STACK_HEIGHT / content->count, LEAST_PANEL_HEIGHT);
     }
     const char **labels = NULL;
-    const bool ok = (request->labels == NULL || labels_split(request->labels, panels[0].count,
-                                                             "curves", limits->report, &labels)) &&
-                    draw(&fitted, labels, &sized, limits);
+    const bool ok =
+        (request->labels == NULL || labels_split(request->labels, count_symbols(content), "curves",
+                                                 limits->report, &labels)) &&
+        draw(&fitted, labels, &sized, limits);
     free((void *)labels);
     return ok;
 }

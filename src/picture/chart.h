@@ -1,8 +1,7 @@
 /* Curves or bars, in panels that share their horizontal axis.
  *
  * A spectrum is one panel with a curve for each signal. For several panels, see bode.c.
- * Bands are one panel whose curves have `left` and `right` in place of `x`. For the names of axes
- * with their units, see ops/picture/captions.h; for the options, ops/old/picture_options.h. */
+ * Bands are one panel whose curves have `left` and `right` in place of `x`. */
 #ifndef PICTURE_CHART_H
 #define PICTURE_CHART_H
 
@@ -10,7 +9,7 @@
 #include "picture/request.h"
 #include "picture/value_limits.h"
 
-enum { MOST_CHART_PANELS = 4 };
+enum { MOST_CHART_PANELS = 8 };
 
 /* However many points share a pixel, the least and the greatest of them show. NaN and infinity
  * leave a gap, x ≤ 0 is left out of a log axis, and what lies beyond an axis is cut off. */
@@ -28,11 +27,12 @@ typedef struct {
     value_limits limits;
     const curve *curves;
     size_t count;
+    size_t first_symbol; /* that of its first curve; the others have the next ones */
 } chart_panel;
 
-/* The nth curve of every panel has the same colour and symbol, and the legend names those of the
- * first panel. The request's labels replace their names, and must be as many. Several curves
- * without names are numbered. There is no legend for more than MOST_SYMBOLS curves. */
+/* The legend names each symbol after the first curve that has it, or else by its number. The
+ * request's labels replace the names, and must be as many. There is no legend for more than
+ * MOST_SYMBOLS symbols. */
 typedef struct {
     axis x_axis; /* if `from` equals `to`, it is fitted to the curves */
     const chart_panel *panels;

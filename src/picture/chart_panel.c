@@ -12,7 +12,8 @@ enum { MOST_MARKS = 8, LEAST_MARKS = 2 };
 static const double BAR_SHARE = 0.84;
 
 static bool has_symbols(const chart_panel *panel, const panel_site *site) {
-    return panel->count > 1 && panel->count <= MOST_SYMBOLS && !site->on->request->bare;
+    return panel->count > 1 && panel->first_symbol + panel->count <= MOST_SYMBOLS &&
+           !chart_panel_has_lanes(panel) && !site->on->request->bare;
 }
 
 /* The symbols of all curves take turns along the panel, a few of their widths apart. */
@@ -32,7 +33,9 @@ static void draw_lines(const chart_panel *panel, const axis *x_axis, const panel
     }
     for (size_t i = 0; i < panel->count && !on->failed; i++) {
         trace_follow(&line, &panel->curves[i]);
-        trace_draw(&line, on, (stroke){symbol_ink(i), site->line_width, i == 0 ? 1 : 0.8});
+        trace_draw(
+            &line, on,
+            (stroke){symbol_ink(panel->first_symbol + i), site->line_width, i == 0 ? 1 : 0.8});
         for (size_t mark = 0; mark < marks; mark++) {
             const double turn = (double)mark + ((double)i + 0.5) / (double)panel->count;
             found[i] += trace_find(&line, turn / (double)marks, &places[i][found[i]]);
@@ -41,7 +44,7 @@ static void draw_lines(const chart_panel *panel, const axis *x_axis, const panel
     trace_close(&line);
     for (size_t i = 0; marks > 0 && i < panel->count; i++) { /* no line hides them */
         for (size_t mark = 0; mark < found[i]; mark++) {
-            on->kind->symbol(on, i, places[i][mark], site->symbol_radius);
+            on->kind->symbol(on, panel->first_symbol + i, places[i][mark], site->symbol_radius);
         }
     }
 }
@@ -67,13 +70,13 @@ static void draw_bar(const chart_panel *panel, const axis *x_axis, const panel_s
     const double start = floor((left + right - step * signals) / 2 + step * (double)symbol + 0.5);
     const box room = {area.x + (int)fmin(start, area.width - width), area.y, (int)width,
                       area.height};
-    site->on->kind->bar(site->on, symbol, room, height);
+    site->on->kind->bar(site->on, panel->first_symbol + symbol, room, height);
 
     const double radius = fmin(site->symbol_radius, 0.45 * width);
     if (has_symbols(panel, site) && !picture_is_on_terminal(site->on->request) && radius >= 1.5) {
         const double top = area.y + area.height - height;
         const point above = {room.x + width / 2, fmax(top - 1.8 * radius, area.y + 1.8 * radius)};
-        site->on->kind->symbol(site->on, symbol, above, radius);
+        site->on->kind->symbol(site->on, panel->first_symbol + symbol, above, radius);
     }
 }
 

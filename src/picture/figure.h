@@ -19,7 +19,7 @@ typedef struct {
     double line_width, symbol_radius;
 } panel_site;
 
-enum { MOST_Y_AXES = 4 };
+enum { MOST_Y_AXES = 8 };
 
 typedef struct {
     axis x_axis;

@@ -14,11 +14,9 @@ static double magnitude(const axis *along) {
 }
 
 static const char *symbol(const axis *along) {
-    static const char *const symbols[] = {[UNIT_NONE] = "",
-                                          [UNIT_INDEX] = "",
-                                          [UNIT_HERTZ] = "Hz",
-                                          [UNIT_SECONDS] = "s",
-                                          [UNIT_DEGREES] = "°"};
+    static const char *const symbols[] = {
+        [UNIT_NONE] = "",     [UNIT_INDEX] = "",    [UNIT_HERTZ] = "Hz",
+        [UNIT_SECONDS] = "s", [UNIT_DEGREES] = "°", [UNIT_DATES] = "s"};
     return symbols[along->unit];
 }
 
@@ -75,7 +73,7 @@ static void write_caption(const axis *along, const char *prefix, const char *uni
 }
 
 bool labels_use_clock(const axis *along, double step) {
-    return along->unit == UNIT_SECONDS && step >= 1 && fmin(along->from, along->to) >= 0 &&
+    return along->unit == UNIT_SECONDS && step >= 1 && fmin(along->from, along->to) > -step &&
            magnitude(along) >= CLOCK_FROM && magnitude(along) < 1000.0 * HOUR;
 }
 
@@ -112,7 +110,31 @@ static void label_clock(const axis *along, double step, long seconds, char *labe
     }
 }
 
+/* A long name loses its middle, between whole letters: names often differ only at their ends. */
+static void label_name(const char *name, char *label) {
+    enum { KEPT_BYTES = (TICK_LABEL_BYTES - sizeof "…") / 2 };
+    const size_t bytes = strlen(name);
+    if (bytes < TICK_LABEL_BYTES) {
+        memcpy(label, name, bytes + 1);
+        return;
+    }
+    int head = KEPT_BYTES;
+    const char *tail = name + bytes - KEPT_BYTES;
+    while (head > 0 && (name[head] & 0xc0) == 0x80) {
+        head--;
+    }
+    while ((*tail & 0xc0) == 0x80) {
+        tail++;
+    }
+    (void)snprintf(label, TICK_LABEL_BYTES, "%.*s…%s", head, name, tail);
+}
+
 void label_even(const axis *along, double step, double value, char label[TICK_LABEL_BYTES]) {
+    if (along->names != NULL) {
+        const bool is_named = value >= 0 && value < (double)along->name_count;
+        label_name(is_named ? along->names[(size_t)value] : "", label);
+        return;
+    }
     if (labels_use_clock(along, step)) {
         label_clock(along, step, lround(value), label);
         return;

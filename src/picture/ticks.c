@@ -25,8 +25,7 @@ static bool collide(const tick *a, const tick *b, tick_room room) {
     return fabs(a->place - b->place) * room.length < needed;
 }
 
-/* Adds the tick unless its label would crowd another. */
-static bool add_labelled(tick_set *ticks, const tick *candidate, tick_room room) {
+bool ticks_add(tick_set *ticks, const tick *candidate, tick_room room) {
     for (size_t i = 0; i < ticks->count; i++) {
         if (collide(&ticks->at[i], candidate, room)) {
             return false;
@@ -78,7 +77,7 @@ static bool try_step(const axis *along, double step, tick_room room, tick_set *t
         const double value = (first + i) * step;
         tick candidate = {.place = axis_place(along, value)};
         label_even(along, step, value, candidate.label);
-        all = add_labelled(ticks, &candidate, room) && all;
+        all = ticks_add(ticks, &candidate, room) && all;
     }
     return all;
 }
@@ -119,7 +118,7 @@ static void add_spread(const axis *along, double value, tick_room room, tick_set
     if (is_on_axis(along, value)) {
         tick candidate = {.place = axis_place(along, value)};
         label_spread(along, value, candidate.label);
-        (void)add_labelled(ticks, &candidate, room);
+        (void)ticks_add(ticks, &candidate, room);
     }
 }
 
@@ -166,6 +165,9 @@ void ticks_choose(const axis *along, tick_room room, tick_set *ticks) {
     ticks->count = 0;
     if (isnan(axis_place(along, along->to))) { /* it has no span, or no end */
         label_spread_caption(along, ticks->caption);
+    } else if (along->unit == UNIT_DATES && along->scale == AXIS_LINEAR &&
+               ticks_choose_dates(along, room, ticks)) {
+        return;
     } else if (axis_is_nearly_linear(along)) {
         choose_even(along, room, ticks);
     } else {

@@ -28,4 +28,10 @@ typedef struct {
 
 void ticks_choose(const axis *along, tick_room room, tick_set *ticks);
 
+/* Adds the tick unless its label would crowd another. */
+bool ticks_add(tick_set *ticks, const tick *candidate, tick_room room);
+
+/* For UNIT_DATES. False if the axis reaches beyond the calendar, or is too short for a clock. */
+bool ticks_choose_dates(const axis *along, tick_room room, tick_set *ticks);
+
 #endif

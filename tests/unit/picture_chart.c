@@ -61,7 +61,10 @@ START_TEST(stacked_panels_have_their_own_axes) {
     const curve data = {.points = 2, .x = (const double[]){0, 1}, .y = (const double[]){-7, 7}};
     const chart_panel panels[] = {
         {.y_axis = {.name = "Gain (dB)"}, .curves = &data, .count = 1},
-        {.y_axis = {"Phase", UNIT_DEGREES, AXIS_LINEAR, -180, 180}, .curves = &data, .count = 1}};
+        {.y_axis =
+             {.name = "Phase", .unit = UNIT_DEGREES, .scale = AXIS_LINEAR, .from = -180, .to = 180},
+         .curves = &data,
+         .count = 1}};
     char *svg = svg_of(&(chart){.panels = panels, .count = 2}, (picture_request){.height = 200});
     const double phase = attribute_of(svg, ">Phase (°)<", " y=\"");
     ck_assert_double_gt(phase, attribute_of(svg, ">Gain (dB)<", " y=\"") + 200);

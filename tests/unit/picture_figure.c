@@ -58,9 +58,21 @@ START_TEST(no_text_runs_off_the_edge) {
         .height = sizes[_i].height,
         .title = "A title that goes on for far longer than any of these pictures is wide, with "
                  "a_word_that_has_no_space_in_it_and_is_longer_than_a_line_of_the_narrow_ones"};
-    heat_map map = {.x_axis = {"Time", UNIT_SECONDS, AXIS_LINEAR, 7200, 7260},
-                    .y_axis = {"Frequency", UNIT_HERTZ, AXIS_LINEAR, 433.919e6, 433.921e6},
-                    .level_axis = {"Level (dBFS)", UNIT_NONE, AXIS_LINEAR, -120, 0},
+    heat_map map = {.x_axis = {.name = "Time",
+                               .unit = UNIT_SECONDS,
+                               .scale = AXIS_LINEAR,
+                               .from = 7200,
+                               .to = 7260},
+                    .y_axis = {.name = "Frequency",
+                               .unit = UNIT_HERTZ,
+                               .scale = AXIS_LINEAR,
+                               .from = 433.919e6,
+                               .to = 433.921e6},
+                    .level_axis = {.name = "Level (dBFS)",
+                                   .unit = UNIT_NONE,
+                                   .scale = AXIS_LINEAR,
+                                   .from = -120,
+                                   .to = 0},
                     .panels = 2,
                     .names = (const char *[]){"Left", "The accelerometer on the gearbox"}};
     double *levels = NULL;

@@ -1,27 +1,113 @@
 #include "ops/picture/captions.h"
-#include "data/signals.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-axis caption_time(const stream *info, double first, double last, const char *plain_name) {
-    if (signals_rate(info) == 0) {
-        return (axis){plain_name, UNIT_INDEX, AXIS_LINEAR, first, last};
+#include "base/arena.h"
+#include "data/options.h"
+#include "data/signals.h"
+
+static bool has_unit(const axis_label *label, const char *unit) {
+    return label->unit != NULL && strcmp(label->unit, unit) == 0;
+}
+
+/* A name that fftk gave starts a caption with a capital. Any other stays as it is. */
+static caption_text name_of(const axis_label *label, const char *plain_name) {
+    caption_text name;
+    (void)snprintf(name.text, sizeof name.text, "%.120s",
+                   label->name != NULL ? label->name : plain_name);
+    if (name_is_listed(name.text, "time frequency channel coefficient lag signal") &&
+        name.text[0] >= 'a') {
+        name.text[0] = (char)(name.text[0] - 'a' + 'A');
     }
-    return (axis){"Time", UNIT_SECONDS, AXIS_LINEAR,
-                  signals_start(info) + first / signals_rate(info),
-                  signals_start(info) + last / signals_rate(info)};
+    return name;
 }
 
-axis caption_frequency(const stream *info, axis_scale scale, double from, double to) {
-    return signals_rate(info) != 0
-               ? (axis){"Frequency", UNIT_HERTZ, scale, from, to}
-               : (axis){"Frequency (cycles/sample)", UNIT_NONE, scale, from, to};
+/* Whether the coordinates count something, and so have no fractions. */
+static bool is_count(const axis_label *label, size_t length) {
+    bool counts =
+        label->unit == NULL && !axis_is_frequency(label) && label->start == floor(label->start);
+    for (size_t i = 0; counts && label->values != NULL && i < length; i++) {
+        counts = label->values[i] == floor(label->values[i]);
+    }
+    return counts && label->span == label->per;
 }
 
-const char *caption_unit(const stream *info, const char *given) {
-    const char *unit = given != NULL ? given : signals_common_unit(info);
+static axis_unit unit_of(const axis_label *label, size_t length) {
+    if (!axis_has_coordinates(label) || is_count(label, length)) {
+        return UNIT_INDEX;
+    }
+    return has_unit(label, "Hz")   ? UNIT_HERTZ
+           : !has_unit(label, "s") ? UNIT_NONE
+           : label->has_dates      ? UNIT_DATES
+                                   : UNIT_SECONDS;
+}
+
+bool caption_lists_signals(const axis_label *label) {
+    return label->names != NULL || label->units != NULL ||
+           (label->name != NULL && strcmp(label->name, "channel") == 0);
+}
+
+bool caption_axis(const resources *limits, const axis_label *label, size_t length,
+                  const char *plain_name, axis *along) {
+    *along = (axis){.unit = unit_of(label, length), .epoch = label->epoch};
+    const char *unit = along->unit == UNIT_NONE ? label->unit : NULL;
+    if (!axis_has_coordinates(label)) {
+        const bool is_counted = axis_is_time(label) || axis_is_frequency(label);
+        unit = !is_counted                ? NULL
+               : axis_is_frequency(label) ? "bins"
+               : label->record != NULL    ? "frames"
+                                          : "samples";
+        along->names = label->names;
+        along->name_count = length;
+    }
+    const caption_text name = name_of(label, along->names != NULL ? "" : plain_name);
+    along->name =
+        arena_text(limits, "%s", caption_quantity(name.text, MEASURE_AMPLITUDE, unit, false).text);
+    return along->name != NULL;
+}
+
+caption_text caption_place(const axis_label *label, size_t length, size_t place) {
+    caption_text caption;
+    if (label->names != NULL) {
+        (void)snprintf(caption.text, sizeof caption.text, "%s", label->names[place]);
+    } else if (axis_has_coordinates(label)) {
+        (void)snprintf(caption.text, sizeof caption.text, "%.10g%s%.80s",
+                       axis_coordinate(label, length, place), label->unit != NULL ? " " : "",
+                       label->unit != NULL ? label->unit : "");
+    } else { /* channels count from 1, as in --channel */
+        (void)snprintf(caption.text, sizeof caption.text, "%.120s %zu",
+                       name_of(label, "Channel").text,
+                       place + (label->name == NULL || caption_lists_signals(label)));
+    }
+    return caption;
+}
+
+axis caption_time(const stream *input, double first, double last, const char *plain_name) {
+    const double rate = signals_rate(input);
+    if (rate == 0) {
+        return (axis){.name = plain_name, .unit = UNIT_INDEX, .from = first, .to = last};
+    }
+    const axis_label *time = &input->labels.axes[input->layout.rank - 1];
+    return (axis){.name = "Time",
+                  .unit = time->has_dates ? UNIT_DATES : UNIT_SECONDS,
+                  .from = signals_start(input) + first / rate,
+                  .to = signals_start(input) + last / rate,
+                  .epoch = time->epoch};
+}
+
+axis caption_frequency(const stream *input, axis_scale scale, double from, double to) {
+    const bool in_hertz = signals_rate(input) != 0;
+    return (axis){.name = in_hertz ? "Frequency" : "Frequency (cycles/sample)",
+                  .unit = in_hertz ? UNIT_HERTZ : UNIT_NONE,
+                  .scale = scale,
+                  .from = from,
+                  .to = to};
+}
+
+const char *caption_unit(const stream *input, const char *given) {
+    const char *unit = given != NULL ? given : signals_common_unit(input);
     return unit != NULL && unit[0] != '\0' ? unit : NULL;
 }
 

@@ -5,16 +5,24 @@
 #include "data/stream.h"
 #include "picture/axis.h"
 
+/* Whether the places of an axis are separate signals, and not steps of a quantity. */
+bool caption_lists_signals(const axis_label *label);
+
+/* The name and the unit of an axis, with no ends yet. `plain_name` is for one with no name. False
+ * for no memory. */
+bool caption_axis(const resources *limits, const axis_label *label, size_t length,
+                  const char *plain_name, axis *along);
+
 /* From one sample of the last axis to another, in seconds if there is a rate. Otherwise in
  * samples, under `plain_name`. */
-axis caption_time(const stream *info, double first, double last, const char *plain_name);
+axis caption_time(const stream *input, double first, double last, const char *plain_name);
 
 /* In Hz if there is a rate, and otherwise in cycles per sample. */
-axis caption_frequency(const stream *info, axis_scale scale, double from, double to);
+axis caption_frequency(const stream *input, axis_scale scale, double from, double to);
 
 /* The unit of the samples: `given` (--unit) if that is not NULL, or else the one that all the
  * input's signals have. NULL for none. */
-const char *caption_unit(const stream *info, const char *given);
+const char *caption_unit(const stream *input, const char *given);
 
 /* What a quantity is measured in, if the samples are in V. */
 typedef enum {
@@ -31,6 +39,9 @@ typedef struct {
 /* The name of an axis, such as "Amplitude (V)", "Power (dB re 1 V²)" or, with a `unit` of NULL,
  * "Power density (dB/Hz)". */
 caption_text caption_quantity(const char *name, measure kind, const char *unit, bool in_decibels);
+
+/* One place of an axis, such as "left", "Channel 2" or "440 Hz". */
+caption_text caption_place(const axis_label *label, size_t length, size_t place);
 
 /* Such as "[0, 1]", for an index that counts through the first `axes` axes in C order. */
 caption_text caption_index(const layout *tensor, size_t axes, size_t index);

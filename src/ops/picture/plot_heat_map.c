@@ -1,143 +1,308 @@
 /* A panel for each matrix. A pixel shows the greatest of its elements, so that no peak is lost. In
  * a photograph, where that would wipe out thin dark lines, it shows their mean. */
 #include <stdlib.h>
-#include <string.h>
 
+#include "base/arena.h"
 #include "base/checked.h"
-#include "data/signals.h"
-#include "ops/picture/plot_scan.h"
-#include "ops/picture/plot_shape.h"
+#include "ops/picture/plot_plan.h"
+#include "ops/picture/ruler.h"
 #include "picture/heat_map.h"
 
+/* One side of the panels. A cell is the places that lie in one pixel, and it may fill several. */
 typedef struct {
-    plot_shape shape;
-    panel_size size;
-    bool takes_mean;
+    ruler places;
+    size_t pixels;
+    size_t *shown; /* for each pixel, a cell that is not beyond it; or SIZE_MAX for none */
+} side;
+
+typedef struct {
+    const plot_plan *plan;
+    picture_request picture;
+    side across, up;
+    size_t planes; /* the matrices in a panel: 3 for red, green and blue, or else 1 */
+    size_t panels;
+    bool has_alpha, takes_mean;
     double *levels;
     axis values;
     value_span span;
 } pixel_grid;
 
-static size_t first_pixel(size_t element, size_t elements, size_t pixels) {
-    return size_mul(element, pixels) / elements;
+/* Whoever asks for a colour map, or for another scale, gets the three colours apart. */
+static bool keeps_colors(const plot_plan *plan) {
+    return !given(plan->call, &plan->options->colors) &&
+           plan->options->level_scale == AXIS_LINEAR && plan->part != PART_DB &&
+           plan->part != PART_PHASE;
 }
 
-/* How many elements have this as their first pixel. */
-static size_t elements_at(size_t pixel, size_t elements, size_t pixels) {
-    return size_ceil_div(size_mul(pixel + 1, elements), pixels) -
-           size_ceil_div(size_mul(pixel, elements), pixels);
+/* A fourth plane of whole numbers is alpha, which is left out. One of floats is data. */
+static void count_panels(pixel_grid *grid) {
+    const plot_plan *plan = grid->plan;
+    const bool has_planes_first = plot_is_of_image_file(plan) && plan->up > 0;
+    const size_t channels = plot_length(plan, has_planes_first ? plan->up - 1 : plan->colors);
+    grid->has_alpha = plan->colors != NO_AXIS && channels > COLOR_PLANES &&
+                      dtype_kind(plan->input->layout.type) == KIND_INTEGER;
+    grid->planes =
+        (channels == COLOR_PLANES || grid->has_alpha) && keeps_colors(plan) ? COLOR_PLANES : 1;
+    grid->panels =
+        (grid->has_alpha ? plan->items / channels * COLOR_PLANES : plan->items) / grid->planes;
+    grid->takes_mean = grid->planes > 1 || plot_is_of_image_file(plan);
 }
 
-/* Rows are counted through all the matrices. */
-static void note_value(void *context, size_t row, size_t column, double value) {
+/* The largest panel of square pixels within the lengths that were given, or else within the
+ * default ones. There, every element gets the same whole number of pixels if it has several. */
+static void make_square(picture_request *picture, size_t panels, panel_size elements) {
+    const panel_size room = picture_panel_extent(picture, panels);
+    const double across = (double)room.width / (double)elements.width;
+    const double down = (double)room.height / (double)elements.height;
+    const bool has_width = picture->width != 0;
+    const bool has_height = picture->height != 0;
+    double scale = has_width == has_height ? fmin(across, down) : has_width ? across : down;
+    if (picture_is_on_terminal(picture)) {
+        scale = fmin(scale, across);
+    } else if (!has_width && !has_height && scale >= 2) {
+        scale = floor(scale);
+    }
+    picture->width = size_max(1, (size_t)round(scale * (double)elements.width));
+    picture->height = size_max(1, (size_t)round(scale * (double)elements.height));
+}
+
+static void choose_size(pixel_grid *grid) {
+    const plot_plan *plan = grid->plan;
+    picture_request *picture = &grid->picture;
+    const panel_size elements = {plot_length(plan, plan->across), plot_length(plan, plan->up)};
+    const bool one_to_one = picture->bare && !picture_is_on_terminal(picture);
+    const bool sized = picture->width != 0 || picture->height != 0;
+    const bool looks_square = plot_is_of_image_file(plan) || plan->colors != NO_AXIS ||
+                              (elements.width == elements.height && !one_to_one &&
+                               !axis_is_time(plot_label(plan, plan->across)));
+    const bool square =
+        plan->options->square || (looks_square && (picture->width == 0 || picture->height == 0));
+    if (square && (sized || !one_to_one)) {
+        make_square(picture, grid->panels, elements);
+    } else if (one_to_one) {
+        picture->width = picture->width != 0 ? picture->width : elements.width;
+        picture->height = picture->height != 0 ? picture->height : elements.height;
+    }
+}
+
+/* Half a step beyond the outermost places, since each stands at the middle of its cell. */
+static void set_ends(ruler *places) {
+    const axis_label *label = places->label;
+    axis *along = &places->along;
+    const size_t last = places->end - 1;
+    axis outer = *along;
+    if (places->first == last) {
+        const double half = label->per != 0 ? fabs(label->span / label->per) / 2 : 0.5;
+        const double only = ruler_coordinate(places, last);
+        along->from = along->scale == AXIS_LOG ? only / 2 : only - half;
+        along->to = along->scale == AXIS_LOG ? only * 2 : only + half;
+    } else {
+        outer.from = ruler_coordinate(places, places->first);
+        outer.to = ruler_coordinate(places, places->first + 1);
+        along->from = axis_value(&outer, -0.5);
+        outer.from = ruler_coordinate(places, last - 1);
+        outer.to = ruler_coordinate(places, last);
+        along->to = axis_value(&outer, 1.5);
+    }
+    axis_ensure_span(along);
+}
+
+static double place_of(const ruler *places, size_t rank) {
+    return axis_place(&places->along, ruler_coordinate(places, rank));
+}
+
+/* For a pixel with no place of its own, after `cells` cells: that of the nearer of its neighbours.
+ * Far into a gap in a list of times it has none, since nothing was recorded there. */
+static size_t nearest_cell(const ruler *places, double middle) {
+    const size_t next = places->cuts[places->cells];
+    if (next == places->first || next == places->end) {
+        return size_max(places->cells, 1) - 1;
+    }
+    const bool looks_back = middle - place_of(places, next - 1) < place_of(places, next) - middle;
+    const size_t near = looks_back ? next - 1 : next;
+    const size_t beyond =
+        looks_back ? size_max(near, places->first + 1) - 1 : size_min(near + 1, places->end - 1);
+    const double usual_step = fmax(fabs(place_of(places, near) - place_of(places, beyond)),
+                                   1 / (double)(places->end - places->first));
+    const bool in_gap =
+        axis_is_time(places->label) && fabs(middle - place_of(places, near)) > 2 * usual_step;
+    return in_gap ? SIZE_MAX : places->cells - looks_back;
+}
+
+static void cut_by_coordinates(side *self) {
+    ruler *places = &self->places;
+    const double pixels = (double)self->pixels;
+    for (size_t i = 0; i < self->pixels; i++) {
+        const size_t end =
+            i + 1 == self->pixels
+                ? places->end
+                : ruler_find(places, axis_value(&places->along, (double)(i + 1) / pixels));
+        self->shown[i] = ruler_cut(places, end) ? places->cells - 1
+                                                : nearest_cell(places, ((double)i + 0.5) / pixels);
+    }
+}
+
+/* A pixel has the places that begin in it, or else the one that covers it. */
+static void cut_evenly(side *self) {
+    ruler *places = &self->places;
+    for (size_t i = 0; i < self->pixels; i++) {
+        (void)ruler_cut(places, size_ceil_div(size_mul(i + 1, places->length), self->pixels));
+        self->shown[i] = places->cells - 1;
+    }
+}
+
+/* `by_index` gives every place the same room, whatever its coordinate. */
+static bool lay_side(const plot_plan *plan, size_t which, const char *plain_name, bool by_index,
+                     side *self) {
+    const resources *limits = plan->input->limits;
+    const axis_label *label = plot_label(plan, which);
+    ruler *places = &self->places;
+    const bool is_asked =
+        axis_is_frequency(label) && given(plan->call, &plan->options->frequency_scale);
+    self->shown = arena_allocate(limits, self->pixels, sizeof *self->shown);
+    if (self->shown == NULL ||
+        !ruler_open(limits, label, plot_length(plan, which), plain_name, places) ||
+        !ruler_set_scale(places,
+                         is_asked ? plan->options->frequency_scale : ruler_natural_scale(places),
+                         plan->input) ||
+        !ruler_start_cells(limits, places, self->pixels)) {
+        return false;
+    }
+    set_ends(places);
+    const bool is_even = (by_index && !is_asked) ||
+                         (places->along.scale == AXIS_LINEAR && places->label->values == NULL);
+    (is_even ? cut_evenly : cut_by_coordinates)(self);
+    return true;
+}
+
+/* The cells gather at the start of their matrix, until spread_cells. */
+static void note_value(void *context, size_t matrix, size_t row, size_t column, double value) {
     pixel_grid *grid = context;
-    const size_t y = first_pixel(row, grid->shape.rows, grid->size.height);
-    const size_t x = first_pixel(column, grid->shape.columns, grid->size.width);
-    double *pixel = grid->levels + y * grid->size.width + x;
+    if (grid->has_alpha) {
+        if (matrix % (COLOR_PLANES + 1) == COLOR_PLANES) {
+            return;
+        }
+        matrix -= matrix / (COLOR_PLANES + 1);
+    }
+    const size_t y = ruler_cell(&grid->up.places, row);
+    const size_t x = ruler_cell(&grid->across.places, column);
+    if (y == SIZE_MAX || x == SIZE_MAX) {
+        return;
+    }
+    double *cell = grid->levels + (matrix * grid->up.pixels + y) * grid->across.pixels + x;
     if (grid->takes_mean) {
-        *pixel += value;
-    } else if (value > *pixel || isnan(*pixel)) {
-        *pixel = value;
+        *cell += value;
+    } else if (value > *cell || isnan(*cell)) {
+        *cell = value;
     }
     value_span_add(&grid->span, &grid->values, value);
 }
 
-/* Each channel of an image is a matrix, but for alpha, which is left out. */
-static void note_channel(void *context, size_t place, size_t channel, double value) {
-    const plot_shape *shape = &((const pixel_grid *)context)->shape;
-    const size_t row = place / shape->columns;
-    const size_t matrix =
-        row / shape->rows * size_min(shape->last_channels, COLOR_PLANES) + channel;
-    if (channel < COLOR_PLANES) {
-        note_value(context, matrix * shape->rows + row % shape->rows, place % shape->columns,
-                   value);
+static double places_in(const side *self, size_t cell) {
+    return (double)(self->places.cuts[cell + 1] - self->places.cuts[cell]);
+}
+
+/* In place, from the end, where no cell has been overwritten yet. */
+static void spread_cells(const pixel_grid *grid, double *matrix) {
+    const size_t width = grid->across.pixels;
+    for (size_t row = grid->up.pixels; row-- > 0;) {
+        const size_t y = grid->up.shown[row];
+        for (size_t column = width; column-- > 0;) {
+            const size_t x = grid->across.shown[column];
+            double level = y == SIZE_MAX || x == SIZE_MAX ? NAN : matrix[y * width + x];
+            if (grid->takes_mean && !isnan(level)) {
+                level /= places_in(&grid->across, x) * places_in(&grid->up, y);
+            }
+            matrix[row * width + column] = level;
+        }
     }
 }
 
-/* An element that is larger than a pixel has filled only its first. */
-static void complete_pixels(const pixel_grid *grid) {
-    const size_t width = grid->size.width;
-    for (size_t y = 0; y < grid->shape.matrices * grid->size.height; y++) {
-        double *row = grid->levels + y * width;
-        const size_t down = elements_at(y, grid->shape.rows, grid->size.height);
-        if (down == 0) {
-            memcpy(row, row - width, width * sizeof *row);
-            continue;
-        }
-        for (size_t x = 0; x < width; x++) {
-            const size_t across = elements_at(x, grid->shape.columns, width);
-            row[x] = across == 0        ? row[x - 1]
-                     : grid->takes_mean ? row[x] / (double)(across * down)
-                                        : row[x];
-        }
+static bool fill_pixels(pixel_grid *grid) {
+    const size_t matrices = grid->panels * grid->planes;
+    const size_t area = grid->across.pixels * grid->up.pixels;
+    for (size_t i = 0; !grid->takes_mean && i < matrices * area; i++) {
+        grid->levels[i] = NAN;
     }
+    if (!plot_scan(grid->plan, grid->plan->part, note_value, grid)) {
+        return false;
+    }
+    for (size_t i = 0; i < matrices; i++) {
+        spread_cells(grid, grid->levels + i * area);
+    }
+    return true;
 }
 
 /* Colours run from 0 to 1 or from 0 to 255, unless the values go further. */
-static value_span span_of_colors(value_span span, const stream *info) {
-    const bool of_bytes = span.greatest > 1 || info->origin.type.part == SCALAR_UINT8;
+static value_span span_of_colors(value_span span, const stream *input) {
+    const bool of_bytes = span.greatest > 1 || input->origin.type.part == SCALAR_UINT8;
     return (value_span){fmin(span.least, 0), fmax(span.greatest, of_bytes ? UINT8_MAX : 1)};
 }
 
-/* Channels that come last in the tensor are numbered as if they stood before its rows. */
-static const char **name_panels(const stream *info, const plot_shape *shape) {
-    layout panels = info->layout;
-    size_t axes = panels.rank - 2;
-    if (shape->last_channels != 0) {
-        panels.shape[axes - 1] = size_min(shape->last_channels, COLOR_PLANES);
+static const char *const *name_panels(const pixel_grid *grid) {
+    const plot_plan *plan = grid->plan;
+    const size_t color_axis = plan->colors != NO_AXIS ? plan->colors : plan->up - 1;
+    const bool merges =
+        grid->planes > 1 || (plan->colors != NO_AXIS && plot_length(plan, plan->colors) == 1);
+    const char **names =
+        (const char **)arena_allocate(plan->input->limits, grid->panels, sizeof *names);
+    for (size_t i = 0; names != NULL && i < grid->panels; i++) {
+        const size_t item = grid->has_alpha && !merges ? i + i / COLOR_PLANES : i;
+        names[i] = plot_item_name(plan, item, merges ? color_axis : NO_AXIS);
+        names = names[i] != NULL ? names : NULL;
     }
-    axes -= shape->planes > 1 || shape->last_channels == 1;
-    return caption_numbers(&panels, axes, plot_shape_panels(shape));
+    return names;
 }
 
-static bool draw(const stream *info, const pixel_grid *grid, const plot_request *request,
-                 const picture_request *picture, const resources *limits) {
-    const plot_shape *shape = &grid->shape;
-    const bool upward = request->origin == ORIGIN_BOTTOM;
-    const double shift =
-        signals_rate(info) == 0 ? 0.5 : 0; /* an index stands at its element's middle */
-    const double last_row = (double)shape->rows - 0.5;
-    const char **numbers = name_panels(info, shape);
+static bool draw(const pixel_grid *grid, const value_limits *limits) {
+    const plot_plan *plan = grid->plan;
+    const axis_label *rows = grid->up.places.label;
+    const bool upward = given(plan->call, &plan->options->origin)
+                            ? plan->options->origin == ORIGIN_BOTTOM
+                            : axis_is_labelled(rows) && !caption_lists_signals(rows) &&
+                                  plan->colors == NO_AXIS && !plot_is_of_image_file(plan);
     heat_map map = {
-        .x_axis = caption_time(info, -shift, (double)shape->columns - shift, "Column"),
-        .y_axis = {"Row", UNIT_INDEX, AXIS_LINEAR, upward ? -0.5 : last_row,
-                   upward ? last_row : -0.5},
+        .x_axis = grid->across.places.along,
+        .y_axis = grid->up.places.along,
         .level_axis = grid->values,
-        .panels = plot_shape_panels(shape),
-        .names = plot_shape_panels(shape) > 1 ? numbers : NULL,
+        .panels = grid->panels,
+        .names = grid->panels > 1 ? name_panels(grid) : NULL,
         .levels = grid->levels,
         .bottom_row_first = upward,
-        .in_color = shape->planes > 1,
+        .in_color = grid->planes > 1,
     };
-    value_limits_fit(&request->limits, map.in_color ? span_of_colors(grid->span, info) : grid->span,
-                     0, &map.level_axis);
-    const bool ok =
-        numbers != NULL ? heat_map_write(&map, picture, limits) : report_no_memory(limits->report);
-    free((void *)numbers);
-    return ok;
+    if (!upward) {
+        map.y_axis.from = grid->up.places.along.to;
+        map.y_axis.to = grid->up.places.along.from;
+    }
+    value_limits_fit(limits, map.in_color ? span_of_colors(grid->span, plan->input) : grid->span, 0,
+                     &map.level_axis);
+    return (grid->panels == 1 || map.names != NULL) &&
+           heat_map_write(&map, &grid->picture, &plan->call->limits);
 }
 
-bool plot_heat_map(stream *input, const plot_request *request, const resources *limits) {
-    const caption_text caption = plot_caption(request->part, caption_unit(input, request->unit));
-    pixel_grid grid = {.shape = plot_shape_of(input, request),
-                       .values = {.name = caption.text, .scale = request->level_scale},
-                       .span = value_span_empty()};
-    const size_t panels = plot_shape_panels(&grid.shape);
-    const picture_request picture = plot_shape_picture(&grid.shape, input, request);
-    grid.size = picture_panel_size(&picture, panels);
-    grid.takes_mean = grid.shape.planes > 1 || format_is_picture(input->origin.format);
-    if (!heat_map_allocate_planes(&picture, panels, grid.shape.planes, limits, &grid.levels)) {
-        return false;
+bool plot_heat_map(const plot_plan *plan) {
+    pixel_grid grid = {.plan = plan, .picture = plan->picture, .span = value_span_empty()};
+    if (plot_is_of_image_file(plan) && plan->part == PART_WHOLE &&
+        !given(plan->call, &plan->options->colors)) {
+        grid.picture.colors = COLORMAP_GRAY;
     }
-    for (size_t i = 0; i < grid.shape.matrices * grid.size.height * grid.size.width; i++) {
-        grid.levels[i] = grid.takes_mean ? 0 : NAN;
-    }
-    bool ok = plot_scan(input, request->part, limits,
-                        grid.shape.last_channels != 0 ? note_channel : note_value, &grid);
-    if (ok) {
-        complete_pixels(&grid);
-        ok = draw(input, &grid, request, &picture, limits);
-    }
+    count_panels(&grid);
+    choose_size(&grid);
+    const panel_size size = picture_panel_size(&grid.picture, grid.panels);
+    grid.across.pixels = size.width;
+    grid.up.pixels = size.height;
+    const bool one_to_one = grid.picture.bare && !picture_is_on_terminal(&grid.picture);
+    value_limits limits;
+    const bool well =
+        heat_map_allocate_planes(&grid.picture, grid.panels, grid.planes, &plan->call->limits,
+                                 &grid.levels) &&
+        lay_side(plan, plan->across, "Column", one_to_one && plan->picture.width == 0,
+                 &grid.across) &&
+        lay_side(plan, plan->up, "Row", one_to_one && plan->picture.height == 0, &grid.up) &&
+        plot_value_axis(plan, plan->input->labels.name, plot_unit(plan, 0, plan->items),
+                        &grid.values, &limits) &&
+        fill_pixels(&grid) && draw(&grid, &limits);
     free(grid.levels);
-    return ok;
+    return well;
 }

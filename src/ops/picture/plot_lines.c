@@ -1,20 +1,93 @@
 /* A line for each signal. A long one is cut into stretches, which keep their two extremes. */
 #include "ops/picture/plot_lines.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <strings.h>
 
+#include "base/arena.h"
 #include "base/checked.h"
-#include "data/signals.h"
+#include "ops/picture/ruler.h"
 #include "picture/bode.h"
 
-enum { STRETCHES_PER_PIXEL = 8, BARS_DEPTH_DB = 100 };
+enum { STRETCHES_PER_PIXEL = 8 };
+
+/* The last two are the tables of `transfer` and `bands`. */
+typedef enum { DRAWN_AS_LINES, DRAWN_AS_RESPONSE, DRAWN_AS_BANDS } drawing;
+
+enum { BAND_EDGES = 2, RESPONSE_CURVES = 3 };
+
+typedef struct {
+    const plot_plan *plan;
+    ruler places; /* its cells are the stretches; with none, every place is a point */
+    size_t points;
+    double *x, *y; /* (points), and after it (items, points) */
+} line_reader;
+
+/* Of a table: a matrix of real signals with names. */
+static bool is_named(const plot_plan *plan, size_t item, const char *name) {
+    const layout *tensor = &plan->input->layout;
+    const char *const *names = tensor->rank == 2 ? plot_label(plan, 1 - plan->across)->names : NULL;
+    return names != NULL && !tensor->type.is_complex && item < plan->items &&
+           strcasecmp(names[item], name) == 0;
+}
+
+static drawing drawing_of(const plot_plan *plan) {
+    if (!axis_is_frequency(plot_label(plan, plan->across))) {
+        return DRAWN_AS_LINES;
+    }
+    if (plan->items > BAND_EDGES && is_named(plan, 0, "low") && is_named(plan, 1, "high")) {
+        return DRAWN_AS_BANDS;
+    }
+    return !plan->options->lines && plan->items == RESPONSE_CURVES &&
+                   is_named(plan, 0, "gain_db") && is_named(plan, 1, "phase_deg") &&
+                   is_named(plan, 2, "coherence")
+               ? DRAWN_AS_RESPONSE
+               : DRAWN_AS_LINES;
+}
+
+/* Measurements take a log axis unasked, if it has a place for them. */
+static axis_scale usual_scale(const ruler *places, drawing kind) {
+    const bool fits = places->end > 0 && ruler_coordinate(places, 0) >= 0 &&
+                      ruler_coordinate(places, places->end - 1) > 0;
+    return kind == DRAWN_AS_RESPONSE && fits ? AXIS_LOG : AXIS_LINEAR;
+}
+
+/* Stretches are equally wide in the picture, so a log axis keeps its detail at the low end. */
+static bool cut_into_stretches(line_reader *reader, size_t most) {
+    ruler *places = &reader->places;
+    const size_t count = size_ceil_div(reader->points, size_ceil_div(reader->points, most));
+    const axis whole = {.scale = places->along.scale,
+                        .from = ruler_coordinate(places, places->first),
+                        .to = ruler_coordinate(places, places->end - 1)};
+    if (!ruler_start_cells(reader->plan->input->limits, places, count)) {
+        return false;
+    }
+    for (size_t i = 1; i < count; i++) {
+        (void)ruler_cut(places, ruler_find(places, axis_value(&whole, (double)i / (double)count)));
+    }
+    (void)ruler_cut(places, places->end);
+    reader->points = 2 * places->cells;
+    return true;
+}
+
+static void note_point(void *context, size_t item, size_t row, size_t column, double value) {
+    const line_reader *reader = context;
+    const size_t point = ruler_rank(&reader->places, column) - reader->places.first;
+    (void)row;
+    if (point < reader->points) {
+        reader->y[item * reader->points + point] = value;
+    }
+}
 
 /* A stretch is two points: its extremes, in the order in which they came. */
-static void note_in_stretch(void *context, size_t row, size_t column, double value) {
-    const line_plot *plot = context;
-    double *pair = plot->y + row * plot->points + 2 * (column / plot->stretch);
-    if (column % plot->stretch == 0 || !isfinite(pair[0])) {
+static void note_in_stretch(void *context, size_t item, size_t row, size_t column, double value) {
+    line_reader *reader = context;
+    const size_t stretch = ruler_cell(&reader->places, column);
+    (void)row;
+    if (stretch == SIZE_MAX) {
+        return;
+    }
+    double *pair = reader->y + item * reader->points + 2 * stretch;
+    if (!isfinite(pair[0])) {
         pair[0] = pair[1] = value;
     } else if (isfinite(value) && (value > pair[0]) == (value > pair[1]) && value != pair[0] &&
                value != pair[1]) {
@@ -24,114 +97,99 @@ static void note_in_stretch(void *context, size_t row, size_t column, double val
     }
 }
 
-static bool read_signals(line_plot *plot, stream *input, const resources *limits) {
-    for (size_t i = 0; i < plot->points / 2; i++) {
-        const size_t last = size_min((i + 1) * plot->stretch, plot->columns) - 1;
-        const axis ends = caption_time(plot->info, (double)(i * plot->stretch), (double)last, NULL);
-        plot->x[2 * i] = ends.from;
-        plot->x[2 * i + 1] = ends.to;
+/* Bands are all kept, and as they are, since --part is not for their edges. */
+static bool read_lines(line_reader *reader, drawing kind) {
+    const plot_plan *plan = reader->plan;
+    const ruler *places = &reader->places;
+    const size_t most = size_mul(picture_panel_size(&plan->picture, 1).width, STRETCHES_PER_PIXEL);
+    const size_t lines = plan->items;
+    reader->points = places->end - places->first;
+    if (kind != DRAWN_AS_BANDS && reader->points / 2 > most && !cut_into_stretches(reader, most)) {
+        return false;
     }
-    plot->x_axis = caption_time(plot->info, 0, (double)plot->columns - 1, "Index");
-    return plot_scan(input, plot->request->part, limits, note_in_stretch, plot);
+    const size_t line_bytes = size_add(size_mul(reader->points, sizeof *reader->x), sizeof(curve));
+    if (size_mul(lines, line_bytes) > plan->call->limits.memory) {
+        return stream_fail(plan->input,
+                           "%zu lines need more than --memory; pick some with --channel", lines);
+    }
+    reader->x = arena_allocate(plan->input->limits, lines + 1, reader->points * sizeof *reader->x);
+    if (reader->x == NULL) {
+        return false;
+    }
+    reader->y = reader->x + reader->points;
+    for (size_t i = 0; i < reader->points; i++) {
+        const size_t rank =
+            places->cells == 0 ? places->first + i : places->cuts[(i + 1) / 2] - i % 2;
+        reader->x[i] = ruler_coordinate(places, rank);
+    }
+    for (size_t i = 0; i < lines * reader->points; i++) {
+        reader->y[i] = NAN;
+    }
+    return plot_scan(plan, kind == DRAWN_AS_BANDS ? PART_WHOLE : plan->part,
+                     places->cells != 0 ? note_in_stretch : note_point, reader);
 }
 
-/* Signals that share no unit have theirs in the legend, unless their names hold it. */
-static const char *name_line(line_plot *plot, size_t line, bool with_unit) {
-    const stream *info = plot->info;
-    const size_t signal = plot->first_signal + line;
-    if (line >= MOST_SYMBOLS || (signals_names(info) == NULL && info->layout.rank <= 2)) {
-        return NULL;
+/* Bars take a log axis unasked, unless a band reaches down to 0. */
+static void set_edges_apart(line_set *lines) {
+    const plot_plan *plan = lines->plan;
+    bool fits_log = !given(plan->call, &plan->options->frequency_scale);
+    for (size_t i = 0; i < lines->points; i++) {
+        fits_log = fits_log && lines->y[i] > 0;
     }
-    caption_text *name = &plot->names[line];
-    if (signals_names(info) == NULL) {
-        *name = caption_index(&info->layout, info->layout.rank - 1, line);
-        return name->text;
-    }
-    if (!with_unit || strstr(signals_names(info)[signal], signals_unit(info, signal)) != NULL) {
-        return signals_names(info)[signal];
-    }
-    *name = caption_quantity(signals_names(info)[signal], MEASURE_AMPLITUDE,
-                             signals_unit(info, signal), false);
-    return name->text;
+    lines->x_axis.scale = fits_log ? AXIS_LOG : lines->x_axis.scale;
+    lines->first_item = BAND_EDGES;
+    lines->count -= BAND_EDGES;
+    lines->y += BAND_EDGES * lines->points;
+    part_take(plan->part, dtype_working(FFTK_DOUBLE, false), lines->y, lines->y,
+              lines->count * lines->points);
 }
 
-/* As fftk names them: gain_db, or amplitude_db_2. */
-static bool are_decibels(const line_plot *plot) {
-    bool all = plot->first_signal > 0 && plot->request->part == PART_WHOLE;
-    for (size_t i = 0; all && i < plot->lines; i++) {
-        const char *mark = strstr(signals_names(plot->info)[plot->first_signal + i], "_db");
-        all = mark != NULL && (mark[3] == '\0' || mark[3] == '_');
+static bool draw_curves(const line_reader *reader, drawing kind) {
+    const plot_plan *plan = reader->plan;
+    const bool bars = kind == DRAWN_AS_BANDS && !plan->options->lines;
+    line_set lines = {.plan = plan,
+                      .x_axis = reader->places.along,
+
+                      .count = plan->items,
+                      .points = reader->points,
+                      .y = reader->y};
+    if (kind == DRAWN_AS_BANDS) {
+        set_edges_apart(&lines);
     }
-    return all;
+    lines.curves = arena_allocate(plan->input->limits, lines.count, sizeof *lines.curves);
+    for (size_t i = 0; lines.curves != NULL && i < lines.count; i++) {
+        lines.curves[i] = (curve){.points = lines.points,
+                                  .x = bars ? NULL : reader->x,
+                                  .y = lines.y + i * lines.points,
+                                  .left = bars ? reader->y : NULL,
+                                  .right = bars ? reader->y + lines.points : NULL};
+    }
+    return lines.curves != NULL && lines_write(&lines);
 }
 
-static bool draw(line_plot *plot, const resources *limits) {
-    const plot_request *request = plot->request;
-    stream drawn = *plot->info;
-    if (plot->first_signal > 0 && drawn.labels.axes[0].units != NULL) {
-        drawn.labels.axes[0].units += plot->first_signal;
-        drawn.layout.shape[0] = plot->lines;
+bool plot_lines(const plot_plan *plan) {
+    const invocation *call = plan->call;
+    line_reader reader = {.plan = plan};
+    ruler *places = &reader.places;
+    const drawing kind = drawing_of(plan);
+    if (kind == DRAWN_AS_RESPONSE &&
+        option_given_among(call->values, "part level-scale unit") != NULL) {
+        return stream_fail(plan->input,
+                           "a Bode plot takes no --part, --level-scale or --unit; add --lines");
     }
-    const char *unit = caption_unit(&drawn, request->unit);
-    const bool bars = plot->kind == TABLE_OF_BANDS && !request->lines;
-    for (size_t i = 0; i < plot->lines; i++) {
-        plot->curves[i] = (curve){.name = name_line(plot, i, unit == NULL),
-                                  .points = plot->points,
-                                  .x = bars ? NULL : plot->x,
-                                  .y = plot->y + i * plot->points,
-                                  .left = bars ? plot->x + plot->points : NULL,
-                                  .right = bars ? plot->x + 2 * plot->points : NULL};
+    if (!ruler_open(plan->input->limits, plot_label(plan, plan->across),
+                    plot_length(plan, plan->across), "Index", places) ||
+        !ruler_set_scale(places,
+                         given(call, &plan->options->frequency_scale)
+                             ? plan->options->frequency_scale
+                             : usual_scale(places, kind),
+                         plan->input) ||
+        !read_lines(&reader, kind)) {
+        return false;
     }
-    const complex_part part = are_decibels(plot) ? PART_DB : request->part;
-    const bool is_own_unit = part != request->part && unit != NULL && strncmp(unit, "dB", 2) == 0;
-    const caption_text caption = plot_caption(is_own_unit ? PART_WHOLE : part, unit);
-    chart_panel panel = {.y_axis = {.name = caption.text, .scale = request->level_scale},
-                         .limits = request->limits,
-                         .curves = plot->curves,
-                         .count = plot->lines};
-    panel.limits.depth = bars && part == PART_DB ? BARS_DEPTH_DB : 0;
-    return chart_write(&(chart){plot->x_axis, &panel, 1}, &request->picture, limits);
-}
-
-static bool draw_response(line_plot *plot, const resources *limits) {
-    const plot_request *request = plot->request;
-    if (request->part != PART_WHOLE || request->level_scale != AXIS_LINEAR ||
-        request->unit != NULL) {
-        return report_fail(limits->report,
-                           "%s: a Bode plot takes no --part, --level-scale or --unit; add --lines",
-                           plot->info->name);
-    }
-    return bode_write(&(bode_plot){plot->x_axis, request->limits, plot->points, plot->x},
-                      &request->picture, limits);
-}
-
-bool plot_lines(stream *input, const plot_request *request, const resources *limits) {
-    const layout *tensor = &input->layout;
-    line_plot plot = {.info = input, .request = request, .kind = plot_table_kind(input, request)};
-    const bool is_table = plot.kind != TABLE_NONE;
-    const size_t places = plot.kind == TABLE_OF_BANDS ? BAND_COLUMNS : 1;
-    plot.first_signal = is_table ? places : 0;
-    plot.columns = tensor->rank > 0 ? tensor->shape[tensor->rank - 1] : 1;
-    plot.lines = layout_elements(tensor) / plot.columns - plot.first_signal;
-    const size_t most = picture_panel_size(&request->picture, 1).width * STRETCHES_PER_PIXEL;
-    plot.stretch = size_ceil_div(plot.columns, most);
-    plot.points = is_table ? plot.columns : 2 * size_ceil_div(plot.columns, plot.stretch);
-    const size_t line_bytes = size_add(size_mul(plot.points, sizeof *plot.x), sizeof(curve));
-    const size_t to_sort = is_table ? places + 2 : 0;
-    if (size_mul(plot.lines + to_sort, line_bytes) > limits->memory) {
-        return report_fail(limits->report,
-                           "%s: %zu lines need more than --memory; pick some with --channel",
-                           input->name, plot.lines);
-    }
-    plot.x = calloc(places + plot.lines, plot.points * sizeof *plot.x);
-    plot.curves = calloc(plot.lines, sizeof *plot.curves);
-    bool ok = (plot.x != NULL && plot.curves != NULL) || report_no_memory(limits->report);
-    if (ok) {
-        plot.y = plot.x + places * plot.points;
-        ok = (is_table ? plot_table_read : read_signals)(&plot, input, limits) &&
-             (plot.kind == TABLE_OF_RESPONSE ? draw_response : draw)(&plot, limits);
-    }
-    free(plot.x);
-    free(plot.curves);
-    return ok;
+    return kind == DRAWN_AS_RESPONSE
+               ? bode_write(
+                     &(bode_plot){places->along, call_value_limits(call), reader.points, reader.x},
+                     &plan->picture, &call->limits)
+               : draw_curves(&reader, kind);
 }

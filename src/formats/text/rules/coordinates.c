@@ -73,7 +73,9 @@ bool take_first_column_for_axis(table *in) {
     }
     const bool goes_one_way = (of.rises == 0) != (of.falls == 0) || of.count == 1;
     const bool is_listed =
-        axis.per == 0 && (lists_tones(in) || (axis_is_frequency(&axis) && goes_one_way));
+        axis.per == 0 &&
+        (lists_tones(in) ||
+         (axis_is_frequency(&axis) && (goes_one_way || in->from->request->takes_any_order)));
     if (of.count != in->cells.rows || (axis.per == 0 && !is_listed)) {
         return true;
     }
