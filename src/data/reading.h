@@ -43,11 +43,6 @@ typedef struct opened_file {
     file_form form;
 
     char *data_path; /* if the samples are in another file than the one named */
-
-    /* file_open turns these into labels. */
-    double rate;
-    char **names; /* of the signals; one allocation, or NULL */
-    char **units; /* likewise, and empty where a signal has none */
 } opened_file;
 
 /* The first member of the state of a stream that reads a file. */

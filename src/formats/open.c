@@ -3,9 +3,6 @@
 #include <stdlib.h>
 
 #include "base/arena.h"
-#include "base/checked.h"
-#include "base/text.h"
-#include "data/views/column_names.h"
 #include "data/views/selection.h"
 #include "formats/arrays/members.h"
 #include "formats/arrays/raw.h"
@@ -34,28 +31,28 @@ static bool refuse_empty(opened_file *from) {
 }
 
 static bool open_format(opened_file *from) {
-    stream_origin *info = &from->tensor->origin;
+    stream_origin *origin = &from->tensor->origin;
     const read_request *request = from->request;
     report *problems = from->limits->report;
-    if (!named_format(from->path, request, problems, &info->format) ||
-        (info->format != &raw_format && !raw_refuse_options(from))) {
+    if (!named_format(from->path, request, problems, &origin->format) ||
+        (origin->format != &raw_format && !raw_refuse_options(from))) {
         return false;
     }
-    const file_format *row = info->format;
+    const file_format *row = origin->format;
     const bool is_told = request->format != NULL || row->trusts_extension;
-    const bool is_named_text = request->format == NULL && format_is_text(info->format);
+    const bool is_named_text = request->format == NULL && format_is_text(origin->format);
     if (!row->opens_its_files &&
         (!input_open(&from->input, from->path, from->limits) || !refuse_empty(from) ||
-         (!is_told && !format_recognise(&from->input, &info->format)) ||
-         (is_named_text && !format_recognise_refused(&from->input, &info->format)))) {
+         (!is_told && !format_recognise(&from->input, &origin->format)) ||
+         (is_named_text && !format_recognise_refused(&from->input, &origin->format)))) {
         return false;
     }
     if (request->describe_raw != NULL && !is_told && !is_named_text &&
-        info->format == &text_format && !format_recognise_raw(&from->input, &info->format)) {
+        origin->format == &text_format && !format_recognise_raw(&from->input, &origin->format)) {
         return false;
     }
-    row = info->format;
-    info->format_name = row->name;
+    row = origin->format;
+    origin->format_name = row->name;
     if (row->refusal != NULL) {
         return input_fail(&from->input, "%s", row->refusal);
     }
@@ -72,46 +69,12 @@ static bool open_format(opened_file *from) {
     return row->open(from);
 }
 
-static bool keep_texts(const opened_file *from, char ***texts, size_t count) {
-    /* A table's reader has cleaned them already, since it picks its columns by name. */
-    const bool is_clean = from->form.is_table || texts_make_clean(texts, count);
-    return is_clean || report_no_memory(from->limits->report);
-}
-
-static bool label_signals(opened_file *from) {
-    stream *tensor = from->tensor;
-    const size_t rank = tensor->layout.rank;
-    const size_t signals = rank > 1 ? tensor->layout.shape[0] : 1;
-    if (!keep_texts(from, &from->names, signals) || !keep_texts(from, &from->units, signals)) {
-        return false;
-    }
-    if (rank > 0 && from->rate != 0) {
-        tensor->labels.axes[rank - 1] = axis_of_time(from->rate);
-    }
-    if (rank == 2 && from->names != NULL) {
-        tensor->labels.axes[0].names = (const char *const *)from->names;
-    }
-    if (rank == 2 && from->units != NULL) {
-        tensor->labels.axes[0].units = (const char *const *)from->units;
-    }
-    if (rank == 1 && from->names != NULL) {
-        tensor->labels.name = from->names[0];
-    }
-    if (rank == 1 && from->units != NULL && from->units[0][0] != '\0') {
-        tensor->labels.unit = from->units[0];
-    }
-    return true;
-}
-
 static void close_input(void *state) {
     input_close(*(input_file **)state);
 }
 
-static void free_texts(void *file) {
-    opened_file *from = file;
-    free(from->data_path);
-    free((void *)from->names);
-    free((void *)from->units);
+static void free_data_path(void *file) {
+    free(((opened_file *)file)->data_path);
 }
 
 /* The innermost stream has no elements. It closes the input, after the readers that wrap it. */
@@ -121,7 +84,7 @@ static opened_file *start_file(const char *path, const read_request *request,
     const char *name = path_is_standard(path) ? "standard input" : path;
     opened_file *from = arena_allocate(limits, 1, sizeof *from);
     read_request *own = arena_copy(limits, request, sizeof *request);
-    if (from == NULL || own == NULL || !arena_defer(limits, free_texts, from)) {
+    if (from == NULL || own == NULL || !arena_defer(limits, free_data_path, from)) {
         return NULL;
     }
     *from = (opened_file){.request = own,
@@ -146,7 +109,7 @@ stream *file_open(const char *path, const read_request *request, const resources
         return NULL;
     }
     stream *tensor = from->tensor;
-    const bool opened = open_format(from) && label_signals(from);
+    const bool opened = open_format(from);
     tensor->origin.type = tensor->layout.type;
     tensor->origin.order = tensor->layout.order;
     if (!opened || !selection_apply(tensor, &from->request->select, &from->form, time_axis)) {
