@@ -163,9 +163,10 @@ static bool label_places(const table *in, char *const *names, char *const *units
     axis->names = texts;
     for (size_t i = 0; i < count; i++) {
         const size_t index = picks != NULL ? picks[i] : i;
-        const text_span unit = units != NULL && *units[index] != '\0'
-                                   ? span_of(units[index])
-                                   : unit_in_name(span_of(names[index]));
+        const bool is_given =
+            units != NULL && *units[index] != '\0' && strcmp(units[index], "-") != 0;
+        const text_span unit =
+            is_given ? span_of(units[index]) : unit_in_name(span_of(names[index]));
         char *name = text;
         text = stpcpy(text, names[index]) + 1;
         if (in->from->request->select.pairs) {
@@ -189,7 +190,7 @@ bool table_label_lines(table *in, size_t first, axis_label *axis) {
     for (size_t i = in->start.first; i < head->count; i++) {
         count += !head->lines[i].is_comment;
     }
-    if (count != in->cells.rows) {
+    if (count == 0 || count != in->cells.rows) {
         return true;
     }
     char **words = (char **)calloc(count, sizeof *words);
