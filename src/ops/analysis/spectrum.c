@@ -2,11 +2,11 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/arena.h"
 #include "base/checked.h"
 #include "ops/analysis/welch.h"
+#include "ops/picture/captions.h"
 #include "ops/picture/picture_options.h"
 #include "ops/table.h"
 #include "signal/smoothing.h"
@@ -149,11 +149,6 @@ stream *spectrum_of(invocation *call, stream *input, double wanted_bins) {
     return self;
 }
 
-static bool is_compound(const char *unit) {
-    return strpbrk(unit, "/ *^0123456789") != NULL || strstr(unit, "²") != NULL ||
-           strstr(unit, "·") != NULL;
-}
-
 /* That of the spectrum of a signal in `unit`. It is empty for none, and NULL after a failure. */
 static const char *unit_of_spectrum(const invocation *call, const stream *result,
                                     const char *unit) {
@@ -162,13 +157,15 @@ static const char *unit_of_spectrum(const invocation *call, const stream *result
     if (options->db || *unit == '\0' || !is_power(options->scale)) {
         return options->db ? "dB" : options->scale == SPECTRUM_GAIN ? "" : unit;
     }
-    const char *squared = arena_text(&call->limits, is_compound(unit) ? "(%s)²" : "%s²", unit);
+    const char *squared =
+        arena_text(&call->limits, caption_unit_is_compound(unit) ? "(%s)²" : "%s²", unit);
     if (squared == NULL || options->scale == SPECTRUM_POWER) {
         return squared;
     }
     return per == NULL
                ? ""
-               : arena_text(&call->limits, is_compound(per) ? "%s/(%s)" : "%s/%s", squared, per);
+               : arena_text(&call->limits, caption_unit_is_compound(per) ? "%s/(%s)" : "%s/%s",
+                            squared, per);
 }
 
 static bool label_columns(const invocation *call, const stream *input, stream *result) {

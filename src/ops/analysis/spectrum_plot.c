@@ -38,7 +38,7 @@ typedef struct {
     picture_request picture;
     held_spectra *held; /* for each input */
     size_t curves, held_bytes;
-    const char *unit; /* of the frequencies */
+    band range; /* of the first input */
 } overlay;
 
 static bool check_frequencies(overlay *plot, stream *input, bool is_first) {
@@ -48,9 +48,13 @@ static bool check_frequencies(overlay *plot, stream *input, bool is_first) {
          !band_require_hertz(&range, input, "--freq-scale mel"))) {
         return false;
     }
-    plot->unit = is_first ? band_unit_words(&range) : plot->unit;
-    return strcmp(plot->unit, band_unit_words(&range)) == 0 ||
-           stream_fail(input, "only some of the inputs have a sample rate; give --rate");
+    plot->range = is_first ? range : plot->range;
+    if (range.has_rate != plot->range.has_rate) {
+        return stream_fail(input, "only some of the inputs have a sample rate; give --rate");
+    }
+    return strcmp(band_unit_words(&range), band_unit_words(&plot->range)) == 0 ||
+           stream_fail(input, "its frequencies are in %s, and those before it in %s",
+                       band_unit_words(&range), band_unit_words(&plot->range));
 }
 
 static bool put_levels(void *context, const void *elements, size_t first, size_t count) {
@@ -96,44 +100,26 @@ static bool hold_spectra(overlay *plot, size_t index) {
     return well;
 }
 
-/* Empty for none, and NULL after a failure. */
-static const char *name_curve(const invocation *call, const held_spectra *held, size_t signal) {
-    const stream *input = held->input;
-    const char *slash = strrchr(input->name, '/');
-    const char *file = call->input_count == 1 ? "" : slash != NULL ? slash + 1 : input->name;
-    const char *own = "";
-    caption_text place;
-    if (signals_names(input) != NULL && (held->signals > 1 || call->input_count == 1)) {
-        own = signals_names(input)[signal];
-    } else if (held->signals > 1 && input->layout.rank == 2) {
-        own = arena_text(&call->limits, "Channel %zu", signal + 1);
-    } else if (held->signals > 1) {
-        place = caption_index(&input->layout, input->layout.rank - 1, signal);
-        own = place.text;
-    }
-    return own == NULL ? NULL
-                       : arena_text(&call->limits, "%.96s%s%.96s", file,
-                                    *file != '\0' && *own != '\0' ? ": " : "", own);
-}
-
-static curve *list_curves(const overlay *plot) {
-    const invocation *call = plot->call;
-    curve *curves = arena_allocate(&call->limits, plot->curves, sizeof *curves);
-    curve *next = curves;
-    for (size_t i = 0; curves != NULL && i < call->input_count; i++) {
-        const held_spectra *held = &plot->held[i];
-        for (size_t signal = 0; signal < held->signals; signal++) {
-            const char *name = name_curve(call, held, signal);
+/* Among several inputs, a curve is named for its file, and for its signal if that has several. */
+static bool fill_curves(const invocation *call, const held_spectra *held, curve *curves) {
+    const char *slash = strrchr(held->input->name, '/');
+    const char *file = slash != NULL ? slash + 1 : held->input->name;
+    const char *const *names = caption_signals(held->input);
+    for (size_t i = 0; names != NULL && i < held->signals; i++) {
+        const char *name =
+            held->signals > 1 || signals_names(held->input) != NULL ? names[i] : NULL;
+        if (call->input_count > 1) {
+            name = held->signals > 1 ? arena_text(&call->limits, "%.96s: %.96s", file, name) : file;
             if (name == NULL) {
-                return NULL;
+                return false;
             }
-            *next++ = (curve){.name = *name != '\0' ? name : NULL,
-                              .points = held->rows,
-                              .x = held->values,
-                              .y = held->values + (1 + signal) * held->rows};
         }
+        curves[i] = (curve){.name = name,
+                            .points = held->rows,
+                            .x = held->values,
+                            .y = held->values + (1 + i) * held->rows};
     }
-    return curves;
+    return names != NULL;
 }
 
 /* The axis has a unit only if all inputs agree on it. A gain has none of the input's. */
@@ -148,7 +134,7 @@ static caption_text name_levels(const overlay *plot) {
         unit = other != NULL && strcmp(unit, other) == 0 ? unit : NULL;
     }
     const measure kind = quantities[options->scale].kind;
-    const bool is_per_cycle = kind == MEASURE_DENSITY && strcmp(plot->unit, "Hz") != 0;
+    const bool is_per_cycle = kind == MEASURE_DENSITY && !plot->range.is_in_hertz;
     return caption_quantity(quantities[options->scale].name,
                             is_per_cycle ? MEASURE_DENSITY_PER_CYCLE : kind, unit, options->db);
 }
@@ -168,17 +154,24 @@ bool spectrum_plot(invocation *call) {
     for (size_t i = 0; well && i < call->input_count; i++) {
         well = hold_spectra(&plot, i);
     }
+    curve *curves = well ? arena_allocate(&call->limits, plot.curves, sizeof *curves) : NULL;
+    well = curves != NULL;
+    for (size_t i = 0, filled = 0; well && i < call->input_count;
+         filled += plot.held[i++].signals) {
+        well = fill_curves(call, &plot.held[i], curves + filled);
+    }
     if (!well) {
         return false;
     }
     const caption_text level_name = name_levels(&plot);
     chart_panel panel = {.y_axis = {.name = level_name.text, .scale = looks->level_scale},
                          .limits = call_value_limits(call),
-                         .curves = list_curves(&plot),
+                         .curves = curves,
                          .count = plot.curves};
     panel.limits.is_power = quantities[options->scale].kind != MEASURE_AMPLITUDE;
     panel.limits.depth = options->db || is_log ? DEPTH_DB : 0;
-    const chart content = {caption_frequency(plot.held->input, looks->frequency_scale, 0, 0),
-                           &panel, 1};
-    return panel.curves != NULL && chart_write(&content, &plot.picture, &call->limits);
+    chart content = {.panels = &panel, .count = 1};
+    return caption_frequency(&call->limits, plot.range.unit, looks->frequency_scale,
+                             &content.x_axis) &&
+           chart_write(&content, &plot.picture, &call->limits);
 }

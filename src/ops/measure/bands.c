@@ -1,5 +1,4 @@
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/arena.h"
@@ -274,13 +273,12 @@ static stream *open_bands(invocation *call) {
 static bool draw_bands(const invocation *call, const band_table *all) {
     static const char *const quantities[] = {"RMS", "A-weighted RMS", "C-weighted RMS"};
     const bands_options *options = all->options;
-    const layout *tensor = &all->input->layout;
-    curve *bars = calloc(all->signals, sizeof *bars);
-    const char **numbers = caption_numbers(tensor, tensor->rank - 1, all->signals);
-    const char *const *names =
-        signals_names(all->input) != NULL ? signals_names(all->input) : numbers;
-    bool well = (bars != NULL && numbers != NULL) || report_no_memory(all->limits->report);
-    for (size_t i = 0; well && i < all->signals; i++) {
+    curve *bars = arena_allocate(all->limits, all->signals, sizeof *bars);
+    const char *const *names = caption_signals(all->input);
+    if (bars == NULL || names == NULL) {
+        return false;
+    }
+    for (size_t i = 0; i < all->signals; i++) {
         bars[i] = (curve){.name = all->signals > 1 ? names[i] : NULL,
                           .points = all->request.count,
                           .y = column_of(all, FIRST_LEVEL + i),
@@ -299,15 +297,11 @@ static bool draw_bands(const invocation *call, const band_table *all) {
                          .curves = bars,
                          .count = all->signals};
     panel.limits.depth = options->db ? PLOT_DEPTH_DB : 0;
-    const chart content = {
-        .x_axis = caption_frequency(all->input, is_geometric ? AXIS_LOG : AXIS_LINEAR, 0, 0),
-        .panels = &panel,
-        .count = 1};
+    chart content = {.panels = &panel, .count = 1};
     const picture_request picture = call_picture(call, "Bands");
-    well = well && chart_write(&content, &picture, all->limits);
-    free((void *)numbers);
-    free(bars);
-    return well;
+    return caption_frequency(all->limits, all->request.range.unit,
+                             is_geometric ? AXIS_LOG : AXIS_LINEAR, &content.x_axis) &&
+           chart_write(&content, &picture, all->limits);
 }
 
 static bool show_bands(invocation *call) {

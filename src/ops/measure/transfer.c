@@ -3,12 +3,11 @@
 #include "base/arena.h"
 #include "ops/analysis/welch.h"
 #include "ops/measure/pair.h"
-#include "ops/picture/captions.h"
 #include "ops/picture/picture_options.h"
+#include "ops/picture/plot.h"
 #include "ops/table.h"
-#include "picture/bode.h"
 
-enum { FREQUENCY, GAIN, PHASE, COHERENCE, COLUMNS };
+enum { GAIN, PHASE, COHERENCE, COLUMNS };
 enum { DEFAULT_SIZE = 8192, FEW_FRAMES = 4 };
 
 static const double LEAST_EXPLAINED = 0.5;
@@ -36,7 +35,6 @@ static void fill_row(response_table *result, const scaled_sums *sums, size_t row
     const double coherence = ldexp(cross > 0 ? gain * (cross / yy) : 0,
                                    exponent + sums[CROSS_RE].exponent - sums[CROSS_YY].exponent);
     double *cell = result->values + row;
-    cell[FREQUENCY * rows] = welch_frequency(&result->average, (double)place);
     cell[GAIN * rows] = cross > 0 ? 20 * scaling_log10(gain, exponent) : decibels(0, 0, 20);
     cell[PHASE * rows] = cross > 0 ? atan2(im, re) * (180 / M_PI) : 0;
     cell[COHERENCE * rows] = fmin(coherence, 1);
@@ -89,54 +87,36 @@ static bool fill_rows(void *context, power_total *total) {
     return true;
 }
 
-static bool measure_response(invocation *call, response_table *result) {
-    *result = (response_table){.average = {.default_size = DEFAULT_SIZE, .is_cross = true}};
-    welch *average = &result->average;
-    if (!call_check_picture_options(call) || !pair_open(call, false, &result->both)) {
-        return false;
-    }
-    result->input = pair_join(&result->both);
-    const bool well = result->input != NULL && welch_read_options(average, call, result->input) &&
-                      welch_plan(average) &&
-                      pair_check_count(&result->both, average->fold.signals) &&
-                      welch_choose_rows(average) && welch_run(average, fill_rows, result);
-    welch_release(average);
-    return well;
-}
-
-static stream *open_response(invocation *call) {
+static stream *make_table(const response_table *result) {
     static const char *const names[] = {"gain_db", "phase_deg", "coherence"};
     static const char *const units[] = {"dB", "deg", NULL};
-    response_table result;
-    if (!measure_response(call, &result)) {
-        return NULL;
-    }
-    const size_t rows = result.average.rows;
     const table_spec spec = {
-        .columns = COLUMNS - GAIN, .rows = rows, .names = names, .units = units};
-    stream *table = table_of(result.input, &spec, result.values + GAIN * rows);
+        .columns = COLUMNS, .rows = result->average.rows, .names = names, .units = units};
+    stream *table = table_of(result->input, &spec, result->values);
     if (table != NULL) {
-        table->labels.axes[1] = welch_row_label(&result.average);
+        table->labels.axes[1] = welch_row_label(&result->average);
     }
     return table;
 }
 
+static stream *open_response(invocation *call) {
+    response_table result = {.average = {.default_size = DEFAULT_SIZE, .is_cross = true}};
+    welch *average = &result.average;
+    if (!call_check_picture_options(call) || !pair_open(call, false, &result.both)) {
+        return NULL;
+    }
+    result.input = pair_join(&result.both);
+    const bool well = result.input != NULL && welch_read_options(average, call, result.input) &&
+                      welch_plan(average) &&
+                      pair_check_count(&result.both, average->fold.signals) &&
+                      welch_choose_rows(average) && welch_run(average, fill_rows, &result);
+    welch_release(average);
+    return well ? make_table(&result) : NULL;
+}
+
 static bool show_response(invocation *call) {
-    const axis_scale *asked = &call_picture_options(call)->frequency_scale;
-    response_table result;
-    if (!measure_response(call, &result)) {
-        return false;
-    }
-    const axis_scale usual = result.average.range.two_sided ? AXIS_LINEAR : AXIS_LOG;
-    const axis_scale scale = given(call, asked) ? *asked : usual;
-    if (scale != AXIS_LINEAR && result.values[0] < 0) {
-        return stream_fail(result.input,
-                           "negative frequencies need --freq-scale linear, or --fmin 0");
-    }
-    const bode_plot plot = {caption_frequency(result.input, scale, 0, 0), call_value_limits(call),
-                            result.average.rows, result.values};
-    const picture_request picture = call_picture(call, "Transfer function");
-    return bode_write(&plot, &picture, &call->limits);
+    stream *table = open_response(call);
+    return table != NULL && plot_stream(call, table, "Transfer function");
 }
 
 const op transfer_op = {

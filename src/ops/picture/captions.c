@@ -1,7 +1,6 @@
 #include "ops/picture/captions.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/arena.h"
@@ -84,26 +83,26 @@ caption_text caption_place(const axis_label *label, size_t length, size_t place)
     return caption;
 }
 
-axis caption_time(const stream *input, double first, double last, const char *plain_name) {
-    const double rate = signals_rate(input);
-    if (rate == 0) {
-        return (axis){.name = plain_name, .unit = UNIT_INDEX, .from = first, .to = last};
-    }
-    const axis_label *time = &input->labels.axes[input->layout.rank - 1];
-    return (axis){.name = "Time",
-                  .unit = time->has_dates ? UNIT_DATES : UNIT_SECONDS,
-                  .from = signals_start(input) + first / rate,
-                  .to = signals_start(input) + last / rate,
-                  .epoch = time->epoch};
+bool caption_time(const stream *input, axis *along) {
+    const size_t length = signals_length(&input->layout);
+    const axis_label *time = signals_rate(input) != 0 ? &input->labels.axes[input->layout.rank - 1]
+                                                      : &(const axis_label){.name = "time"};
+    const bool well = caption_axis(input->limits, time, length, "Time", along);
+    along->from = axis_coordinate(time, SIZE_MAX, 0);
+    along->to = axis_coordinate(time, SIZE_MAX, length);
+    return well;
 }
 
-axis caption_frequency(const stream *input, axis_scale scale, double from, double to) {
-    const bool in_hertz = signals_rate(input) != 0;
-    return (axis){.name = in_hertz ? "Frequency" : "Frequency (cycles/sample)",
-                  .unit = in_hertz ? UNIT_HERTZ : UNIT_NONE,
-                  .scale = scale,
-                  .from = from,
-                  .to = to};
+bool caption_frequency(const resources *limits, const char *unit, axis_scale scale, axis *along) {
+    const axis_label label = {.name = "frequency", .unit = unit, .span = 1, .per = 2};
+    const bool well = caption_axis(limits, &label, 0, "", along);
+    along->scale = scale;
+    return well;
+}
+
+bool caption_unit_is_compound(const char *unit) {
+    return strpbrk(unit, "/ *^0123456789") != NULL || strstr(unit, "²") != NULL ||
+           strstr(unit, "·") != NULL;
 }
 
 const char *caption_unit(const stream *input, const char *given) {
@@ -116,8 +115,7 @@ caption_text caption_quantity(const char *name, measure kind, const char *unit, 
     const bool squared = kind != MEASURE_AMPLITUDE;
     caption_text caption;
     if (unit != NULL) {
-        const bool compound = squared && (strpbrk(unit, "/ *^0123456789") != NULL ||
-                                          strstr(unit, "²") != NULL || strstr(unit, "·") != NULL);
+        const bool compound = squared && caption_unit_is_compound(unit);
         (void)snprintf(caption.text, sizeof caption.text, "%.80s (%s%s%.80s%s%s%s)", name,
                        in_decibels ? "dB re 1 " : "", compound ? "(" : "", unit,
                        compound ? ")" : "", squared ? "²" : "", per);
@@ -146,15 +144,20 @@ caption_text caption_index(const layout *tensor, size_t axes, size_t index) {
     return name;
 }
 
-const char **caption_numbers(const layout *tensor, size_t axes, size_t count) {
-    const char **names = calloc(count, sizeof *names + sizeof(caption_text));
+const char *const *caption_signals(const stream *input) {
+    const layout *tensor = &input->layout;
+    if (signals_names(input) != NULL) {
+        return signals_names(input);
+    }
+    const size_t count = signals_count(tensor);
+    const char **names = (const char **)arena_allocate(input->limits, count, sizeof *names);
     for (size_t i = 0; names != NULL && i < count; i++) {
-        caption_text *name = (caption_text *)(names + count) + i;
-        names[i] = name->text;
-        if (axes == 1) {
-            (void)snprintf(name->text, sizeof name->text, "Channel %zu", i + 1);
-        } else {
-            *name = caption_index(tensor, axes, i);
+        const caption_text name = tensor->rank == 2
+                                      ? caption_place(&input->labels.axes[0], count, i)
+                                      : caption_index(tensor, tensor->rank - 1, i);
+        names[i] = arena_text(input->limits, "%s", name.text);
+        if (names[i] == NULL) {
+            return NULL;
         }
     }
     return names;

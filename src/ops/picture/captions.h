@@ -13,12 +13,13 @@ bool caption_lists_signals(const axis_label *label);
 bool caption_axis(const resources *limits, const axis_label *label, size_t length,
                   const char *plain_name, axis *along);
 
-/* From one sample of the last axis to another, in seconds if there is a rate. Otherwise in
- * samples, under `plain_name`. */
-axis caption_time(const stream *input, double first, double last, const char *plain_name);
+/* The same for the whole of the last axis, which counts samples if it has no rate; and for
+ * frequencies in `unit`, with no ends yet. */
+bool caption_time(const stream *input, axis *along);
+bool caption_frequency(const resources *limits, const char *unit, axis_scale scale, axis *along);
 
-/* In Hz if there is a rate, and otherwise in cycles per sample. */
-axis caption_frequency(const stream *input, axis_scale scale, double from, double to);
+/* Whether a unit needs brackets before it is squared, or divides another. */
+bool caption_unit_is_compound(const char *unit);
 
 /* The unit of the samples: `given` (--unit) if that is not NULL, or else the one that all the
  * input's signals have. NULL for none. */
@@ -46,9 +47,7 @@ caption_text caption_place(const axis_label *label, size_t length, size_t place)
 /* Such as "[0, 1]", for an index that counts through the first `axes` axes in C order. */
 caption_text caption_index(const layout *tensor, size_t axes, size_t index);
 
-/* A name for each index of the first `axes` axes, in C order: "Channel 2" for one axis, as
- * --channel counts, and "[0, 1]" for more. One block, which the caller frees; NULL for no memory.
- */
-const char **caption_numbers(const layout *tensor, size_t axes, size_t count);
+/* A name for each signal, in C order: its own, or else its place. NULL for no memory. */
+const char *const *caption_signals(const stream *input);
 
 #endif

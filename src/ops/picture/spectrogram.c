@@ -54,7 +54,11 @@ static bool choose_frequencies(const invocation *call, const stream *input, row_
     if (scale == AXIS_LOG && from <= 0) {
         return call_fail(call, "--freq-scale log cannot start at %g; give an --fmin above 0", from);
     }
-    grid->frequency = caption_frequency(input, scale, from, to);
+    if (!caption_frequency(&call->limits, whole->unit, scale, &grid->frequency)) {
+        return false;
+    }
+    grid->frequency.from = from;
+    grid->frequency.to = to;
     return scale != AXIS_MEL ||
            (band_require_hertz(whole, input, "--freq-scale mel") &&
             (from >= 0 ||
@@ -182,24 +186,19 @@ static bool draw_levels(const invocation *call, const spectrogram *job, const do
     const size_t panels = signals_count(&input->layout);
     const char *title = arena_text(&call->limits, "Spectrogram (%zu-sample %swindow)",
                                    job->taper.length, windows[job->taper.kind]);
-    const char **numbers = caption_numbers(&input->layout, input->layout.rank - 1, panels);
+    const char *const *names = caption_signals(input);
     caption_text level_name;
-    const heat_map map = {
-        .x_axis = caption_time(input, 0, (double)signals_length(&input->layout), "Time (samples)"),
+    heat_map map = {
         .y_axis = job->grid.frequency,
         .level_axis = level_axis(call, input, &level_name),
         .panels = panels,
-        .names = signals_names(input) != NULL ? signals_names(input)
-                 : panels > 1                 ? numbers
-                                              : NULL,
+        .names = panels > 1 || signals_names(input) != NULL ? names : NULL,
         .levels = levels,
         .bottom_row_first = true,
     };
     const picture_request picture = call_picture(call, title);
-    const bool well = title != NULL && (numbers != NULL || report_no_memory(call->limits.report)) &&
-                      heat_map_write(&map, &picture, &call->limits);
-    free((void *)numbers);
-    return well;
+    return title != NULL && names != NULL && caption_time(input, &map.x_axis) &&
+           heat_map_write(&map, &picture, &call->limits);
 }
 
 /* One thread keeps up with a radio, and no other can draw while a signal restores the screen. */

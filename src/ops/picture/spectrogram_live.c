@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
-#include "ops/picture/captions.h"
 #include "ops/picture/picture_options.h"
 #include "ops/picture/spectrogram.h"
 #include "picture/waterfall.h"
@@ -57,9 +56,11 @@ static bool end_line(live_view *live) {
         }
     }
     live->filled = 0;
+    const band *range = &live->grid->whole;
     const double sample = (double)live->first_frame * (double)live->fold.cut.hop;
     return waterfall_add(live->fall, live->levels,
-                         caption_time(live->fold.input, sample, sample, NULL).from);
+                         range->is_in_hertz ? signals_start(live->fold.input) + sample / range->rate
+                                            : sample);
 }
 
 static bool add_signal(void *context, power_total *total) {

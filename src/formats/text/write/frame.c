@@ -144,7 +144,10 @@ static char *name_at(const table_frame *frame, const table_side *side, size_t pl
         (void)snprintf(numbered, sizeof numbered, "signal %s", name);
         name = numbered;
     }
-    return frame->shows_units ? name_with_unit(name, ending, unit) : strdup(name);
+    /* A result adds no unit to a name, but must not keep one that is no longer true. */
+    return frame->shows_units || looks_like_unit(unit_in_name(span_of(name)))
+               ? name_with_unit(name, ending, unit)
+               : strdup(name);
 }
 
 char *frame_corner(const table_frame *frame) {
