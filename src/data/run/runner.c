@@ -66,8 +66,11 @@ static void carve(const block_job *job, char *memory, job_block *work) {
     work->threads = job->team.threads_each;
 }
 
+/* Short blocks come by the handful, so none is rounded up to a huge page. */
 bool runner_equip(const block_job *job, job_block *work, report *problems) {
-    char *memory = memory_allocate(slot_bytes(job));
+    const size_t bytes = size_max(slot_bytes(job), CACHE_LINE);
+    char *memory =
+        bytes < LONG_BLOCK_BYTES ? aligned_alloc(CACHE_LINE, bytes) : memory_allocate(bytes);
     if (memory == NULL) {
         return report_no_memory(problems);
     }
