@@ -175,12 +175,12 @@ static slot *find_block(block_cache *cache, size_t block) {
     return NULL;
 }
 
-static bool was_dropped(const block_cache *cache, size_t block) {
-    bool found = false;
+static size_t times_dropped(const block_cache *cache, size_t block) {
+    size_t times = 0;
     for (size_t i = 0; i < size_min(cache->drops, REMEMBERED); i++) {
-        found = found || cache->dropped[i] == block;
+        times += cache->dropped[i] == block;
     }
-    return found;
+    return times;
 }
 
 static slot_worth worth_of(const block_cache *cache, const slot *each) {
@@ -210,8 +210,9 @@ static slot *claim_slot(block_cache *cache, size_t block, bool is_needed) {
         return NULL;
     }
     cache->is_working[worker] = true;
-    /* A late reader wants only part of a block again, and nobody will come for the rest. */
-    best->served = was_dropped(cache, block) ? SIZE_MAX : 0;
+    /* A late reader wants only part of a block again, and nobody will come for the rest. If they
+     * do, the block stays the next time. */
+    best->served = times_dropped(cache, block) == 1 ? SIZE_MAX : 0;
     if (best->state == SLOT_FULL) {
         cache->dropped[cache->drops++ % REMEMBERED] = best->block;
     }
@@ -241,7 +242,7 @@ static slot *claim_ahead(block_cache *cache, size_t block) {
     const size_t end =
         size_min(block + job->team.workers, size_ceil_div(job->units, job->block_units));
     for (size_t later = block + 1; later < end; later++) {
-        if (find_block(cache, later) == NULL && !was_dropped(cache, later)) {
+        if (find_block(cache, later) == NULL && times_dropped(cache, later) == 0) {
             return claim_slot(cache, later, false);
         }
     }

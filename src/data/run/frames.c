@@ -78,14 +78,16 @@ static void take_walk(frame_job *job, walk_kind walk) {
 }
 
 /* Results that come one signal after another must be turned round through a spool. Where they are
- * larger than their frames, that costs more than large blocks do. */
+ * larger than their frames, that costs more than large blocks do, unless the input is computed in
+ * blocks too: it cannot be read at many places at once. */
 static bool suits_across(const frame_job *job, const layout *tensor) {
     const size_t sample_bytes = size_mul(job->cut.size, dtype_size(job->type));
     const size_t result_bytes = size_add(job->out.each, job->out.fixed);
     const bool is_small =
         size_mul(job->signals, size_add(sample_bytes, result_bytes)) <= LARGE_FRAME;
     return job->needs_all_signals || tensor->order == ORDER_F || job->signals <= FEW_SIGNALS ||
-           (job->prefers_all_signals && (is_small || result_bytes > sample_bytes));
+           (job->prefers_all_signals && job->input->access != ACCESS_NEARBY &&
+            (is_small || result_bytes > sample_bytes));
 }
 
 /* Signals that do not fit side by side are taken one after another, in blocks of the same frames,

@@ -114,13 +114,11 @@ static stream *open_features(invocation *call, bool is_cepstrum) {
     mel_options options = settle_options(call, signals_rate(signals), is_cepstrum);
     /* A model takes one piece at a time, so each lies in one place. */
     call->usual_order = options.chunk != 0 ? ORDER_C : ORDER_F;
-    const bool well =
-        call_frame_options(call, signals, signals_rate(signals), &options.frames) &&
-        check_options(call, &options) &&
-        (options.chunk == 0 ||
-         pieces_stage(signals, options.chunk, frame_options_type(&options.frames, signals))) &&
-        mel_levels_add(signals, &options) && (!is_whisper || drop_last_frame(signals)) &&
-        mel_finish(signals, &options);
+    const bool well = call_frame_options(call, signals, signals_rate(signals), &options.frames) &&
+                      check_options(call, &options) &&
+                      (options.chunk == 0 || pieces_cut(signals, options.chunk)) &&
+                      mel_levels_add(signals, &options) &&
+                      (!is_whisper || drop_last_frame(signals)) && mel_finish(signals, &options);
     return well ? signals : NULL;
 }
 

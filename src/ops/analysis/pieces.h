@@ -4,8 +4,8 @@
 
 #include "data/stream.h"
 
-/* For a fresh input with a rate. The last piece is padded with zeros. `type` is a working type.
+/* For a fresh input with a rate. The last piece is padded with zeros.
  * A piece is labelled with the time of its start, and its samples count from there. */
-bool pieces_stage(stream *input, double seconds, dtype type);
+bool pieces_cut(stream *input, double seconds);
 
 #endif
