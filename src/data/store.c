@@ -71,13 +71,13 @@ bool stream_show_memory(stream *self, void *elements, const layout *tensor) {
 }
 
 /* What comes in order may be of any length, so it goes to a spool: memory then stays flat. */
-static bool open_store(const stream *self, store *held) {
+static bool open_store(const stream *self, bool spools, store *held) {
     const resources *limits = self->limits;
     const size_t bytes = layout_bytes(&self->layout);
     if (!layout_is_known(&self->layout)) {
         return spool_open(0, limits, &held->file);
     }
-    if (self->access == ACCESS_IN_ORDER || bytes > limits->memory / SHARE_OF_BUDGET) {
+    if (spools || self->access == ACCESS_IN_ORDER || bytes > limits->memory / SHARE_OF_BUDGET) {
         return spool_open(bytes, limits, &held->file);
     }
     report_reserve(limits->report, bytes);
@@ -85,16 +85,24 @@ static bool open_store(const stream *self, store *held) {
     return held->memory != NULL || report_no_memory(limits->report);
 }
 
-bool stream_settle(stream *self) {
+static bool settle(stream *self, bool spools) {
     if (self->access == ACCESS_ANYWHERE) {
         return true;
     }
     store held = {.size = dtype_size(self->layout.type)};
-    if (!open_store(self, &held) || !stream_pour_through(self, put_stored, &held)) {
+    if (!open_store(self, spools, &held) || !stream_pour_through(self, put_stored, &held)) {
         release_store(&held);
         return false;
     }
     return show_store(self, held, &self->layout);
+}
+
+bool stream_settle(stream *self) {
+    return settle(self, false);
+}
+
+bool stream_spool(stream *self) {
+    return settle(self, true);
 }
 
 bool stream_make_seekable(stream *self) {

@@ -10,7 +10,11 @@
  * computed now, and the streams within it are finished and closed. */
 bool stream_settle(stream *self);
 
-/* The same, but only if it is not seekable: for a reader that sweeps through it. */
+/* The same, but never in much memory: for a result that is kept only to be read in another order.
+ */
+bool stream_spool(stream *self);
+
+/* As stream_settle, but only if it is not seekable: for a reader that sweeps through it. */
 bool stream_make_seekable(stream *self);
 
 /* The same, but only if its length is unknown. */

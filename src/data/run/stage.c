@@ -11,7 +11,7 @@
 #include "data/run/frames_read.h"
 #include "data/run/headroom.h"
 #include "data/run/rows.h"
-#include "data/stream.h"
+#include "data/store.h"
 #include "data/views/view.h"
 #include "signal/kernels.h"
 #include "tensor/copy.h"
@@ -214,7 +214,8 @@ static bool show_apart(const stage *self, stream *result) {
     result->layout.rank--;
     result->layout.shape[tensor.rank - 2] = size_mul(self->spec.rows, signals_length(&tensor));
     const bool well = blocks_show(result, &self->frames.run, first_result) &&
-                      stream_reorder(result, ORDER_F) && stream_reshape(result, &tensor);
+                      stream_spool(result) && stream_reorder_later(result, ORDER_F) &&
+                      stream_reshape(result, &tensor);
     result->labels = labels;
     return well;
 }

@@ -22,7 +22,10 @@ bool pieces_cut(stream *input, double seconds) {
     }
     const size_t piece = (size_t)samples;
     size_t length = 0;
-    if (!stream_learn_shape(input) || !signals_measure(input, SIZE_MAX, &length) ||
+    /* Signals that are computed side by side would be computed again for each of them. */
+    const bool spools = input->layout.order == ORDER_F && signals_count(&input->layout) > 1;
+    if (!(spools ? stream_spool(input) : stream_learn_shape(input)) ||
+        !signals_measure(input, SIZE_MAX, &length) ||
         !stream_pad(input, input->layout.rank - 1, 0, size_round_up(length, piece) - length) ||
         !stream_reorder(input, ORDER_C)) {
         return false;
