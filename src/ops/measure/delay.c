@@ -306,6 +306,7 @@ static bool check_peak(const search *self, const pair *both, const lag_peak *pea
 
 static stream *tabulate(const search *self, const pair *both, const lag_peak *peak) {
     static const char *const names[] = {"seconds", "samples", "correlation"};
+    const char *const units[COLUMNS] = {[SECONDS] = both->rate != 0 ? "s" : NULL};
     const size_t rows = self->operands.axes;
     const double sign = self->surface.rule == HEIGHT_NEGATIVE ? -1 : 1;
     double values[COLUMNS * LAG_AXES];
@@ -317,7 +318,8 @@ static stream *tabulate(const search *self, const pair *both, const lag_peak *pe
         values[CORRELATION * rows + row] = sign * fmin(peak->height, 1);
     }
     return table_of(both->inputs[0],
-                    &(table_spec){.columns = COLUMNS, .rows = rows, .names = names}, values);
+                    &(table_spec){.columns = COLUMNS, .rows = rows, .names = names, .units = units},
+                    values);
 }
 
 static bool find_delay(search *self, const pair *both, lag_peak *peak) {
