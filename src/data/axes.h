@@ -2,12 +2,8 @@
 #ifndef DATA_AXES_H
 #define DATA_AXES_H
 
+#include "data/options.h"
 #include "data/stream.h"
-
-typedef struct {
-    size_t count;
-    const ptrdiff_t *values;
-} axis_choice;
 
 typedef struct {
     size_t count;
@@ -15,7 +11,7 @@ typedef struct {
 } axis_set;
 
 /* Refuses an axis that the tensor lacks, and one that is named twice. */
-bool list_axes(axis_choice chosen, const stream *info, report *problems, axis_set *axes);
+bool list_axes(const axis_list *chosen, const stream *input, axis_set *axes);
 
 axis_set last_axes(size_t count, size_t rank);
 

@@ -153,8 +153,7 @@ static bool put_axes_last(stream *input, const axis_list *axes, delay_operands *
     if (rank == 0) {
         return stream_fail(input, "a scalar has no time axis");
     }
-    if (axes->count > 0 && !list_axes((axis_choice){axes->count, axes->values}, input,
-                                      input->limits->report, &chosen)) {
+    if (axes->count > 0 && !list_axes(axes, input, &chosen)) {
         return false;
     }
     size_t order[MAX_RANK];

@@ -3,8 +3,7 @@
 bool moving_axes(const stream *input, const axis_list *asked, size_t usual, axis_set *axes) {
     const size_t rank = input->layout.rank;
     if (asked->count > 0) {
-        return list_axes((axis_choice){asked->count, asked->values}, input, input->limits->report,
-                         axes);
+        return list_axes(asked, input, axes);
     }
     if (usual > rank) {
         return stream_fail(input, "the options ask for %zu %s, but its shape is %s", usual,

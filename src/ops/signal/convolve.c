@@ -49,9 +49,7 @@ static bool choose_axes(const invocation *call, convolve_task *task) {
     stream wider = *(task->b->layout.rank > task->a->layout.rank ? task->b : task->a);
     task->shapes.rank = wider.layout.rank = size_max(wider.layout.rank, 1);
     axis_set axes = last_axes(1, task->shapes.rank);
-    if (options->axes.count > 0 &&
-        !list_axes((axis_choice){options->axes.count, options->axes.values}, &wider,
-                   call->limits.report, &axes)) {
+    if (options->axes.count > 0 && !list_axes(&options->axes, &wider, &axes)) {
         return false;
     }
     for (size_t i = 0; i < axes.count; i++) {

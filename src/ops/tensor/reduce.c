@@ -93,9 +93,7 @@ static stream *open_reduced(invocation *call) {
                                .precision = call_precision(call, input, NULL)};
     axis_set axes = last_axes(rank, rank);
     if (!check_kind(call, input, asked.kind) ||
-        (options->axes.count > 0 &&
-         !list_axes((axis_choice){options->axes.count, options->axes.values}, input,
-                    call->limits.report, &axes))) {
+        (options->axes.count > 0 && !list_axes(&options->axes, input, &axes))) {
         return NULL;
     }
     tensor_labels labels = input->labels;

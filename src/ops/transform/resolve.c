@@ -31,8 +31,7 @@ static bool choose_axes(const invocation *call, const stream *input, axis_set *a
         return stream_fail(input, "a single number has no axis to transform");
     }
     if (options->axes.count != 0) {
-        return list_axes((axis_choice){options->axes.count, options->axes.values}, input,
-                         call->limits.report, axes);
+        return list_axes(&options->axes, input, axes);
     }
     const size_t count = size_max(taken, size_max(options->ndim, options->sizes.count));
     if (count > rank) {

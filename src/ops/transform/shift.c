@@ -68,8 +68,7 @@ static stream *open_shifted(invocation *call) {
     }
     axis_set axes = last_axes(input->layout.rank, input->layout.rank);
     operation shift = {.kind = FFTK_C2C, .type = input->layout.type};
-    if ((chosen->count != 0 && !list_axes((axis_choice){chosen->count, chosen->values}, input,
-                                          call->limits.report, &axes)) ||
+    if ((chosen->count != 0 && !list_axes(chosen, input, &axes)) ||
         !resolve_idle_axes(&axes, input, &shift)) {
         return NULL;
     }
