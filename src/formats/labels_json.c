@@ -18,10 +18,11 @@ const char *const labels_pad_words[] = {
 /* JSON that is being built. A failure is noted, and looked at once, at the end. */
 typedef struct {
     size_t most_items; /* a longer list could not fit */
+    bool marks_reals;  /* as 2.0, so that a reader takes no coordinate for an integer */
     bool failed;
 } builder;
 
-cJSON *json_exact_number(double value) {
+static cJSON *make_number(double value, bool marks_real) {
     char text[32];
     for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
         (void)snprintf(text, sizeof text, "%.*g", digits, value);
@@ -29,7 +30,14 @@ cJSON *json_exact_number(double value) {
             break;
         }
     }
+    if (marks_real && strpbrk(text, ".e") == NULL) {
+        memcpy(text + strlen(text), ".0", sizeof ".0");
+    }
     return cJSON_CreateRaw(isfinite(value) ? text : "null");
+}
+
+cJSON *json_exact_number(double value) {
+    return make_number(value, false);
 }
 
 /* To an object, or to a list if `key` is NULL. Gives the item, or NULL. */
@@ -71,7 +79,7 @@ static void add_numbers(builder *out, cJSON *parent, const char *key, const doub
     }
     cJSON *list = is_kept ? add(out, parent, key, cJSON_CreateArray()) : NULL;
     for (size_t i = 0; list != NULL && i < count; i++) {
-        add(out, list, NULL, json_exact_number(values[i]));
+        add(out, list, NULL, make_number(values[i], out->marks_reals));
     }
 }
 
@@ -236,7 +244,7 @@ static void add_text_or_null(builder *out, cJSON *parent, const char *key, const
 }
 
 cJSON *labels_public_axes(const tensor_labels *labels, const layout *tensor) {
-    builder out = {.most_items = LENGTH_UNKNOWN - 1};
+    builder out = {.most_items = LENGTH_UNKNOWN - 1, .marks_reals = true};
     cJSON *axes = cJSON_CreateArray();
     for (size_t i = 0; i < tensor->rank; i++) {
         const axis_label *axis = &labels->axes[i];
@@ -245,8 +253,8 @@ cJSON *labels_public_axes(const tensor_labels *labels, const layout *tensor) {
         add(&out, object, "length", json_exact_number((double)tensor->shape[i]));
         add_text_or_null(&out, object, "unit", axis->unit);
         if (axis->per != 0) {
-            add(&out, object, "start", json_exact_number(axis->start));
-            add(&out, object, "step", json_exact_number(axis->span / axis->per));
+            add(&out, object, "start", make_number(axis->start, true));
+            add(&out, object, "step", make_number(axis->span / axis->per, true));
         }
         add_numbers(&out, object, "values", axis->values, tensor->shape[i]);
         add_texts(&out, object, "names", axis->names, tensor->shape[i]);

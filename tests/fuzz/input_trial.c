@@ -44,7 +44,7 @@ static bool is_internal(const char *cause, const char *path) {
 
 static outcome read_path(const char *path, const read_request *request) {
     report problems = {0};
-    arena lasting = {0};
+    arena lasting = {NULL};
     const resources limits = {1, 1 << 26, &problems, .arena = &lasting};
     stream *input = file_open(path, request, &limits, NULL);
     outcome result = {.was_read = input != NULL};
@@ -213,7 +213,7 @@ bool trial_cfl(const uint8_t *data, size_t size) {
 /* Labels that are read are written so that they read back the same. */
 static bool labels_settle(const uint8_t *data, size_t size, const layout *shape) {
     report problems = {0};
-    arena lasting = {0};
+    arena lasting = {NULL};
     const resources limits = {1, 1 << 26, &problems, .arena = &lasting};
     stream *tensor = stream_create("labels", &limits);
     if (tensor == NULL) {
