@@ -1,5 +1,6 @@
 #include "formats/labels_json.h"
 
+#include <cJSON.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>

@@ -2,9 +2,9 @@
 #ifndef FORMATS_LABELS_JSON_H
 #define FORMATS_LABELS_JSON_H
 
-#include <cJSON.h>
-
 #include "data/stream.h"
+
+struct cJSON;
 
 enum {
     LABELS_VERSION = 1,
@@ -30,12 +30,12 @@ size_t labels_spare_bytes(const char *text);
 bool labels_parse(stream *tensor, const char *text, size_t bytes, const char *way_out);
 
 /* The same for JSON that is parsed already. */
-bool labels_from_json(stream *tensor, const cJSON *root, const char *way_out);
+bool labels_from_json(stream *tensor, const struct cJSON *root, const char *way_out);
 
 /* The list `axes` of `info --json`, which the caller deletes. NULL if there is no memory. */
-cJSON *labels_public_axes(const tensor_labels *labels, const layout *tensor);
+struct cJSON *labels_public_axes(const tensor_labels *labels, const layout *tensor);
 
 /* A finite number that reads back to the bit, which cJSON's own do not always. */
-cJSON *json_exact_number(double value);
+struct cJSON *json_exact_number(double value);
 
 #endif

@@ -273,10 +273,11 @@ static const unsigned char *make_header(const writer *self, size_t *size) {
     }
     const size_t length = strlen(text);
     *size = size_max(*size, size_round_up(LENGTH_BYTES + length + spare, LENGTH_BYTES));
-    unsigned char *header = arena_allocate(self->limits, *size, 1);
+    unsigned char *header = arena_allocate(self->limits, *size + 1, 1);
     if (header != NULL) {
-        memset(header, ' ', *size);
-        memcpy(store_little(header, *size - LENGTH_BYTES, LENGTH_BYTES), text, length);
+        const size_t width = *size - LENGTH_BYTES;
+        (void)snprintf((char *)store_little(header, width, LENGTH_BYTES), width + 1, "%-*s",
+                       (int)width, text);
     }
     cJSON_free(text);
     return header;
