@@ -25,6 +25,6 @@ soxr 20 pcm_f32le | response high
 soxr 28 pcm_f64le | response very-high
 
 paste -d , "$work"/{single,high,double,very-high}.csv | cut -d , -f 1,2,4,6,8 |
-    fftk plot --from csv --time-column none --unit dB --max 10 --range 230 --width 800 --height 400 \
+    fftk plot --from csv --unit dB --max 10 --range 230 --width 800 --height 400 \
         --labels 'fftk single,soxr HQ,fftk double,soxr VHQ' --title 'Gain from 44.1 kHz to 96 kHz' \
         -o resampling.png

@@ -80,9 +80,10 @@ static size_t count_items(const plot_plan *plan) {
 static void choose_by_labels(plot_plan *plan, bool wants_map) {
     claim first = CLAIM_NONE;
     claim second = CLAIM_NONE;
-    const size_t longer = strongest_axis(plan, 2, &first);
+    const size_t least_length = wants_map ? 1 : 2;
+    const size_t longer = strongest_axis(plan, least_length, &first);
     plan->across = first > CLAIM_SIGNALS ? longer : strongest_axis(plan, 1, &first);
-    const size_t next = strongest_axis(plan, wants_map ? 1 : 2, &second);
+    const size_t next = strongest_axis(plan, least_length, &second);
     const size_t signals = count_items(plan);
     const bool has_signals = second == CLAIM_PLAIN ? signals <= MOST_PLAIN_SIGNALS
                                                    : second < CLAIM_PLAIN && signals <= MOST_LANES;

@@ -57,9 +57,10 @@ static bool sort_list(const resources *limits, ruler *self) {
 
 bool ruler_open(const resources *limits, const axis_label *label, size_t length,
                 const char *plain_name, ruler *opened) {
-    if (label->names != NULL) { /* they stand evenly, whatever numbers they have */
-        label = arena_copy(limits, &(axis_label){.name = label->name, .names = label->names},
-                           sizeof *label);
+    if (caption_lists_signals(label)) { /* they stand evenly, and count from 1 as in --channel */
+        const axis_label named = {.name = label->name, .names = label->names};
+        const axis_label numbered = {.name = "channel", .start = 1, .span = 1, .per = 1};
+        label = arena_copy(limits, label->names != NULL ? &named : &numbered, sizeof *label);
         if (label == NULL) {
             return false;
         }
