@@ -4,7 +4,6 @@
 
 #include "formats/catalog.h"
 #include "ops/inputs.h"
-#include "ops/old/options.h"
 #include "ops/outputs.h"
 
 enum { MOST_THREADS = 1024 };
@@ -54,25 +53,10 @@ static void add(accepted_options *found, option_use use, option_heading heading)
     }
 }
 
-static void add_old(const op *which, accepted_options *found) {
-    for (const int *id = which->old_options; id != NULL && *id != OPTION_END; id++) {
-        if (*id < OPTION_FROM && *id != OPTION_JSON) {
-            add_row(found, (accepted_option){&old_option_set, &option_table[*id], HEADING_OWN});
-        }
-        if (*id == OPTION_PRECISION) {
-            add(found, (option_use)PRECISION_OPTION, HEADING_OWN);
-        }
-        if (*id == OPTION_RESAMPLE || which->works_in_hertz) {
-            add(found, (option_use)RESAMPLE_OPTION, HEADING_OWN);
-        }
-    }
-}
-
 void accepted_options_of(const op *which, accepted_options *found) {
     const size_t operands = op_operand_count(which);
     found->count = 0;
     add(found, (option_use){which->options, which->own}, HEADING_OWN);
-    add_old(which, found);
     for (const option_use *use = which->shared; use != NULL && use->set != NULL; use++) {
         add(found, *use, HEADING_OWN);
     }

@@ -87,7 +87,7 @@ static bool check_input(const batch *job, const char *path, read_request request
         request.format != NULL ? format_from_name(request.format) : format_from_extension(path);
     if (format_is_written(format, FAMILY_PAIR)) {
         report unheard = {.temporaries = job->model->limits.report->temporaries};
-        arena lasting = {0};
+        arena lasting = {NULL};
         resources limits = job->model->limits;
         limits.report = &unheard;
         limits.arena = &lasting;

@@ -92,7 +92,6 @@ static bool check_leads_on(const arguments *link, report *problems) {
                            row->name);
     }
     return link->op->open != NULL ||
-           (link->op->old_run != NULL && link->op->writes != WRITES_REPORT) ||
            report_fail(problems, "%s makes no tensor, so it must be the last link of a chain",
                        link->op->name);
 }

@@ -11,7 +11,6 @@
 #include "data/files/output.h"
 #include "data/files/overwrite.h"
 #include "ops/inputs.h"
-#include "ops/old/requests.h"
 #include "ops/outputs.h"
 #include "signal/plan_cache.h"
 
@@ -106,10 +105,6 @@ bool job_prepare(const chain *parsed, const resources *limits, job_plan *plan) {
 
 static bool run_link(invocation *call) {
     const op *which = call->op;
-    if (which->old_run != NULL) {
-        return call->is_last ? old_run(call)
-                             : call_fail(call, "%s cannot lead a chain yet", which->name);
-    }
     if (which->open == NULL || (which->show != NULL && format_is_picture(call->format))) {
         return which->show(call);
     }
@@ -148,7 +143,7 @@ static bool run_links(const job_plan *plan, const char *const *input, const char
 
 bool job_run(const job_plan *plan, const char *input, const char *output, const resources *limits,
              bool *differs) {
-    arena lasting = {0};
+    arena lasting = {NULL};
     resources own = *limits;
     own.arena = &lasting;
     const bool well = run_links(plan, &input, output, own, differs);

@@ -44,7 +44,7 @@ static exit_status run_chain(const chain *parsed, const resources *limits) {
 
 /* argv[0] is the first command's name. */
 static exit_status run_command(int argc, char **argv, isa in_use, report *problems) {
-    arena lasting = {0};
+    arena lasting = {NULL};
     const resources limits = {.report = problems, .arena = &lasting};
     chain parsed;
     exit_status status = STATUS_OK;

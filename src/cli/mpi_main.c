@@ -110,7 +110,7 @@ static bool dispatch(world *all, int argc, char **argv, report *problems) {
     if (version || help_is_asked(argv[1])) {
         return describe(all, version, in_use);
     }
-    arena lasting = {0};
+    arena lasting = {NULL};
     const resources limits = {.report = problems, .arena = &lasting};
     chain parsed;
     const bool done =

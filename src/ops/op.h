@@ -59,7 +59,6 @@ typedef struct {
     stream *previous; /* the result of the link before, which stands for standard input */
     const struct file_form *previous_form;
     struct opened_input *opened;
-    void *old_settings;
     size_t time_axis; /* where the first input had it */
 } invocation;
 
@@ -106,9 +105,6 @@ struct op {
     /* Writes a picture or a report. It runs where the op has no `open`, or a picture is asked for.
      */
     bool (*show)(invocation *call);
-
-    const int *old_options;
-    bool (*old_run)(invocation *call);
 };
 
 #define EXAMPLES(...) ((const char *const[]){__VA_ARGS__, NULL})

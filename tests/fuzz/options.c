@@ -65,7 +65,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         *end++ = '\0';
     }
     report problems = {0};
-    arena lasting = {0};
+    arena lasting = {NULL};
     chain parsed;
     const bool ok =
         chain_parse(count, words, &(resources){.report = &problems, .arena = &lasting}, &parsed);

@@ -1,17 +1,11 @@
 #include "data/views/column_names.h"
 
-#include <ctype.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/text.h"
-
-bool column_is_frequency(const char *name) {
-    const size_t letters = strlen("frequency");
-    return strncasecmp(name, "frequency", letters) == 0 && !isalnum((unsigned char)name[letters]);
-}
 
 bool column_number(const char *word, size_t *number) {
     const unsigned long long value = strtoull(word, NULL, 10);

@@ -18,9 +18,6 @@ bool column_number(const char *word, size_t *number);
  * tried. */
 size_t columns_named(const column_list *all, const char *word, size_t *index);
 
-/* Whether the first word of the name is "frequency", in any letter case. */
-bool column_is_frequency(const char *name);
-
 /* The columns that --channel lists. The caller frees *picks, even after a failure. */
 bool columns_pick(const column_list *all, const char *typed, const stream *input, size_t **picks,
                   size_t *count);

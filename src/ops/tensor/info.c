@@ -295,7 +295,7 @@ static bool describe(invocation *call, const char *path, findings *list) {
 static bool describe_one_of_many(const invocation *call, const char *path, findings *list) {
     report problems = {.warn = call->limits.report->warn,
                        .temporaries = call->limits.report->temporaries};
-    arena lasting = {0};
+    arena lasting = {NULL};
     invocation own = *call;
     own.limits.report = &problems;
     own.limits.arena = &lasting;
