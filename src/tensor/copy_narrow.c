@@ -5,7 +5,7 @@
 
 #define INLINED static inline __attribute__((always_inline))
 
-enum { VECTOR_BYTES = 16 };
+enum { VECTOR_BYTES = 16, TILE_SIDE = 64 };
 typedef uint8_t bytes __attribute__((vector_size(VECTOR_BYTES)));
 
 /* Byte i is byte f(i, ...) of a followed by b. */
@@ -74,6 +74,32 @@ INLINED copied_corner transpose_few(char *to, size_t to_stride, const char *from
     return (copied_corner){few, columns / lanes * lanes};
 }
 
+INLINED void transpose_squares(char *to, size_t to_step, const char *from, size_t from_step,
+                               copied_corner whole, size_t size) {
+    const size_t lanes = VECTOR_BYTES / size;
+    for (size_t c = 0; c < whole.columns; c += lanes) {
+        for (size_t r = 0; r < whole.rows; r += lanes) {
+            transpose_vectors(to + c * to_step + r * size, to_step, from + r * from_step + c * size,
+                              from_step, lanes, lanes, size);
+        }
+    }
+}
+
+/* Rows that lie a power of two apart evict each other from the cache, so each is touched once. */
+INLINED void transpose_tile(char *to, size_t to_step, const char *from, size_t from_step,
+                            size_t size) {
+    _Alignas(VECTOR_BYTES) char tiles[2][TILE_SIDE * TILE_SIDE * sizeof(uint16_t)];
+    const size_t step = TILE_SIDE * size;
+    for (size_t r = 0; r < TILE_SIDE; r++) {
+        memcpy(tiles[0] + r * step, from + r * from_step, step);
+        __builtin_prefetch(to + r * to_step, 1, 2);
+    }
+    transpose_squares(tiles[1], step, tiles[0], step, (copied_corner){TILE_SIDE, TILE_SIDE}, size);
+    for (size_t c = 0; c < TILE_SIDE; c++) {
+        memcpy(to + c * to_step, tiles[1] + c * step, step);
+    }
+}
+
 INLINED copied_corner transpose(char *to, size_t to_stride, const char *from, size_t from_stride,
                                 size_t rows, size_t columns, size_t size) {
     const size_t lanes = VECTOR_BYTES / size;
@@ -85,12 +111,10 @@ INLINED copied_corner transpose(char *to, size_t to_stride, const char *from, si
     TRY_FEW(4)
     TRY_FEW(8)
     const copied_corner whole = {rows / lanes * lanes, columns / lanes * lanes};
-    for (size_t c = 0; c < whole.columns; c += lanes) {
-        for (size_t r = 0; r < whole.rows; r += lanes) {
-            transpose_vectors(to + (c * to_stride + r) * size, to_stride * size,
-                              from + (r * from_stride + c) * size, from_stride * size, lanes, lanes,
-                              size);
-        }
+    if (rows == TILE_SIDE && columns == TILE_SIDE) {
+        transpose_tile(to, to_stride * size, from, from_stride * size, size);
+    } else {
+        transpose_squares(to, to_stride * size, from, from_stride * size, whole, size);
     }
     return whole;
 }

@@ -37,7 +37,7 @@ typedef struct {
     group_share own; /* of the boxes */
     size_t size;
     size_t box_bytes, sheet_bytes;
-    char *buffers; /* a box and a sheet for each worker */
+    char *boxes, *sheets; /* one of each for each worker */
     const reorder_ends *ends;
     atomic_bool failed;
 } reversal;
@@ -131,11 +131,12 @@ static bool move_runs(const reversal *job, const box *part, char *elements, bool
 }
 
 /* The outer axes shrink first, which leaves the reads as long as they were. The axis that becomes
- * the innermost keeps enough to fill a cache line. */
+ * the innermost keeps enough to fill a cache line, or a tile of narrow elements. */
 static void choose_sheet(const box *part, size_t most_elements, size_t size, size_t *extent) {
     memcpy(extent, part->extent, sizeof part->extent);
     for (size_t axis = 0; axis < part->rank; axis++) {
-        const size_t least = axis == part->axes[part->rank - 1] ? CACHE_LINE / size : 1;
+        const size_t least =
+            axis == part->axes[part->rank - 1] ? CACHE_LINE / (size <= 2 ? 1 : size) : 1;
         while (product(extent, part->rank) > most_elements && extent[axis] >= 2 * least) {
             extent[axis] = size_round_up(size_ceil_div(extent[axis], 2), least);
         }
@@ -179,8 +180,8 @@ static void move_box(void *context, size_t number, unsigned worker) {
     reversal *job = context;
     const box part = part_of(&job->whole, job->box_extent, job->own.first + number);
     const box written = as_written(&part);
-    char *to = job->buffers + (job->box_bytes + job->sheet_bytes) * worker;
-    char *from = to + job->box_bytes;
+    char *to = job->boxes + job->box_bytes * worker;
+    char *from = job->sheets + job->sheet_bytes * worker;
     bool moved = !atomic_load(&job->failed);
     for (size_t i = 0; moved && i < count_parts(&part, job->sheet_extent); i++) {
         const box sheet = part_of(&part, job->sheet_extent, i);
@@ -207,14 +208,16 @@ bool permute_tensor(const layout *tensor, const size_t *axes, const reorder_ends
     job.sheet_bytes = size_round_up(product(job.sheet_extent, rank) * job.size, CACHE_LINE);
     const size_t boxes = count_parts(&job.whole, job.box_extent);
     const size_t threads = size_min(size_min(size_max(limits->threads, 1), MOST_THREADS), boxes);
-    job.buffers = memory_allocate((job.box_bytes + job.sheet_bytes) * threads);
-    if (job.buffers == NULL) {
-        return report_no_memory(limits->report);
-    }
+    job.boxes = memory_allocate(job.box_bytes * threads);
+    job.sheets = memory_allocate(job.sheet_bytes * threads);
+    const bool well = (job.boxes != NULL && job.sheets != NULL) || report_no_memory(limits->report);
     job.own = group_own_share(limits->group, boxes);
-    team_run((unsigned)threads, job.own.count, move_box, &job);
-    free(job.buffers);
-    return !atomic_load(&job.failed) && group_meet(limits->group, boxes, NULL);
+    if (well) {
+        team_run((unsigned)threads, job.own.count, move_box, &job);
+    }
+    free(job.boxes);
+    free(job.sheets);
+    return well && !atomic_load(&job.failed) && group_meet(limits->group, boxes, NULL);
 }
 
 bool reorder_tensor(const layout *tensor, const reorder_ends *ends, const resources *limits) {

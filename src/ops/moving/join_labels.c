@@ -190,44 +190,42 @@ static bool list_coordinates(const stream_row *inputs, size_t axis, size_t lengt
     return label->values != NULL;
 }
 
-/* A time runs on at its rate. Other coordinates keep their values, and stay even if they can. */
+/* Whether an input that comes after `before` places goes on where an even axis has got to. A time
+ * runs on at its rate, wherever the input started. */
+static bool runs_on(const axis_label *label, const axis_label *own, size_t before) {
+    if (own->is_wrapped || own->values != NULL) {
+        return false;
+    }
+    const double step = step_of(label);
+    const double next = label->start + (double)before * step;
+    return axis_is_time(label) || (own->per != 0 && step_of(own) * step > 0 &&
+                                   is_near(own->start, next, fabs(next) + fabs(step)));
+}
+
+/* Coordinates that do not run on are listed, if all the inputs have some. */
 static bool join_axis(const stream_row *inputs, size_t axis, axis_label *label) {
     const stream *model = NULL;
     if (!find_model(inputs, axis, true, &model)) {
         return false;
     }
     *label = model->labels.axes[axis];
+    label->start = model == inputs->streams[0] ? label->start : 0;
     size_t length = 0;
     bool all_have_some = true;
-    bool runs_on = label->per != 0;
+    bool stays_even = label->per != 0;
     for (size_t i = 0; i < inputs->count; i++) {
-        const stream *each = inputs->streams[i];
-        const axis_label *own = &each->labels.axes[axis];
-        if (each == model && length > 0 && runs_on) {
-            runs_on = length != LENGTH_UNKNOWN;
-            label->start -= runs_on ? (double)length * step_of(label) : 0;
-            label->start =
-                axis_is_time(label) && model->labels.axes[axis].start == 0 ? 0 : label->start;
-            runs_on = runs_on || axis_is_time(label);
-        }
-        const double next = runs_on ? label->start + (double)length * step_of(label) : 0;
-        const bool follows =
-            axis_is_time(label)
-                ? own->values == NULL
-                : !axis_has_coordinates(own) ||
-                      (runs_on && own->per != 0 && step_of(own) * step_of(label) > 0 &&
-                       is_near(own->start, next, fabs(next) + fabs(step_of(label))));
-        runs_on = runs_on && follows && (!own->is_wrapped || inputs->count == 1);
+        const axis_label *own = &inputs->streams[i]->labels.axes[axis];
+        stays_even = stays_even && (inputs->count == 1 || runs_on(label, own, length));
         all_have_some = all_have_some && axis_has_coordinates(own);
-        length = size_add(length, each->layout.shape[axis]);
+        length = size_add(length, inputs->streams[i]->layout.shape[axis]);
     }
-    const bool are_signals = !axis_has_coordinates(label) && inputs->streams[0]->layout.rank > 1;
-    if (!runs_on) {
+    const bool are_signals = !axis_has_coordinates(label) && model->layout.rank > 1;
+    if (!stays_even) {
         label->start = label->span = label->per = 0;
         label->is_wrapped = false;
         label->values = NULL;
     }
-    return (runs_on || !all_have_some || length == LENGTH_UNKNOWN ||
+    return (stays_even || !all_have_some || length == LENGTH_UNKNOWN ||
             list_coordinates(inputs, axis, length, label)) &&
            join_texts(inputs, axis, length, false, are_signals, &label->names) &&
            join_texts(inputs, axis, length, true, are_signals, &label->units);

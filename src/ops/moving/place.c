@@ -83,23 +83,40 @@ static const char *scan_number(const char *word, double *number) {
     return end == word || !isfinite(*number) ? NULL : end + strspn(end, " ");
 }
 
+/* 0 if the axis has no coordinates that the unit can measure. */
+static double axis_ratio(const axis_label *label, const char *unit) {
+    return axis_has_coordinates(label) && label->unit != NULL ? unit_ratio(unit, label->unit) : 0;
+}
+
+static bool refuse_unit(const stream *input, size_t axis, const char *option, const char *word,
+                        const char *unit) {
+    const axis_label *labels = input->labels.axes;
+    for (size_t other = 0; other < input->layout.rank; other++) {
+        if (axis_ratio(&labels[other], unit) != 0) {
+            return stream_fail(
+                input, "--%s: '%s' is given for axis %zu, but fits axis %zu; %s", option, word,
+                axis, other,
+                strcmp(option, "index") == 0
+                    ? "write ':' or '...' for the axes that stay whole, as in ...,1s:2s"
+                    : "name that with --axes");
+        }
+    }
+    if (axis_has_coordinates(&labels[axis]) && labels[axis].unit != NULL) {
+        return stream_fail(input, "--%s: '%s' does not fit axis %zu, which is in %s", option, word,
+                           axis, labels[axis].unit);
+    }
+    return stream_fail(input, "--%s: '%s' is not a plain number, and axis %zu has no unit%s",
+                       option, word, axis,
+                       unit_size(unit, "s") != 0 ? "; give the sample rate with --rate" : "");
+}
+
 static bool to_own_unit(const stream *input, size_t axis, const char *option, const char *word,
                         const char *unit, double *number) {
-    const axis_label *label = &input->labels.axes[axis];
-    if (!axis_has_coordinates(label) || label->unit == NULL) {
-        const bool lacks_rate = unit_size(unit, "s") != 0 &&
-                                labels_time_axis(&input->labels, input->layout.rank) == NO_AXIS;
-        return stream_fail(input, "--%s: '%s' is not a plain number, and axis %zu has no unit%s",
-                           option, word, axis,
-                           lacks_rate               ? "; give the sample rate with --rate"
-                           : input->layout.rank > 1 ? "; 'fftk info' lists the axes"
-                                                    : "");
-    }
-    const double ratio = unit_ratio(unit, label->unit);
+    const double ratio = axis_ratio(&input->labels.axes[axis], unit);
     *number *= ratio;
-    return (ratio != 0 && isfinite(*number)) ||
-           stream_fail(input, "--%s: '%s' does not fit axis %zu, which is in %s", option, word,
-                       axis, label->unit);
+    return ratio == 0
+               ? refuse_unit(input, axis, option, word, unit)
+               : isfinite(*number) || stream_fail(input, "--%s: '%s' is too large", option, word);
 }
 
 /* A number of steps that only rounding keeps from being whole becomes so. */
@@ -199,7 +216,7 @@ bool place_read(const stream *input, size_t axis, const char *option, const char
         size_t index = 0;
         const size_t matches = columns_named(&all, word, &index);
         place->index = (double)index;
-        if (matches > 0 || !axis_has_coordinates(label)) {
+        if (matches > 0 || unit == NULL) {
             return matches == 1 ||
                    stream_fail(input, "--%s: axis %zu has %s named '%s'", option, axis,
                                matches == 0 ? "nothing" : "several places", word);
