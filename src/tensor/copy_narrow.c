@@ -88,7 +88,7 @@ INLINED void transpose_squares(char *to, size_t to_step, const char *from, size_
 /* Rows that lie a power of two apart evict each other from the cache, so each is touched once. */
 INLINED void transpose_tile(char *to, size_t to_step, const char *from, size_t from_step,
                             size_t size) {
-    _Alignas(VECTOR_BYTES) char tiles[2][TILE_SIDE * TILE_SIDE * sizeof(uint16_t)];
+    _Alignas(VECTOR_BYTES) char tiles[2][sizeof(uint16_t) * TILE_SIDE * TILE_SIDE];
     const size_t step = TILE_SIDE * size;
     for (size_t r = 0; r < TILE_SIDE; r++) {
         memcpy(tiles[0] + r * step, from + r * from_step, step);

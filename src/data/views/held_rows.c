@@ -14,26 +14,27 @@ static bool fetch_rows(stream *self, void *elements, size_t first, size_t count,
     held_row *held = self->state;
     const dtype type = self->layout.type;
     const size_t size = dtype_size(type);
+    const size_t length = size_max(held->length, 1);
     *got = 0;
     for (size_t wanted = 0, step = 0; step == wanted && *got < count; *got += step) {
         char *to = (char *)elements + *got * size;
-        const size_t row = (first + *got) / held->length;
-        const size_t within = (first + *got) % held->length;
-        wanted = (count - *got - 1) / held->length * held->length;
+        const size_t row = (first + *got) / length;
+        const size_t within = (first + *got) % length;
+        wanted = (count - *got - 1) / length * length;
         if (row != held->number && within == 0 && wanted > 0) {
             if (!stream_fetch(self->inner, type, to, first + *got, wanted, &step)) {
                 return false;
             }
             continue;
         }
-        step = held->length;
+        step = length;
         if (row != held->number &&
             !stream_fetch(self->inner, type, held->elements, row * step, step, &step)) {
             return false;
         }
-        held->number = step == held->length ? row : SIZE_MAX;
-        wanted = size_min(count - *got, held->length - within);
-        step = step == held->length ? wanted : 0;
+        held->number = step == length ? row : SIZE_MAX;
+        wanted = size_min(count - *got, length - within);
+        step = step == length ? wanted : 0;
         memcpy(to, held->elements + within * size, step * size);
     }
     return true;

@@ -66,17 +66,16 @@ bool join_check_shapes(const stream_row *inputs, size_t axis) {
 /* That of a pipe, or else of the first input whose order matters. Many inputs are not interleaved
  * finely, since each run would cost a read. */
 static storage_order choose_order(const invocation *call, const stream_row *inputs, size_t axis) {
-    const layout *leading = NULL;
+    const layout *model = &inputs->streams[0]->layout;
     for (size_t i = 0; i < inputs->count; i++) {
         const layout *each = &inputs->streams[i]->layout;
         if (!layout_is_known(each)) {
             return each->order;
         }
-        leading = leading == NULL && layout_order_matters(each) ? each : leading;
+        model = !layout_order_matters(model) && layout_order_matters(each) ? each : model;
     }
-    const layout *model = leading != NULL ? leading : &inputs->streams[0]->layout;
     const storage_order usual =
-        leading != NULL ? leading->order : call_cheapest_order(call, ORDER_C);
+        layout_order_matters(model) ? model->order : call_cheapest_order(call, ORDER_C);
     size_t runs[] = {[ORDER_C] = dtype_size(model->type), [ORDER_F] = dtype_size(model->type)};
     for (size_t each = 0; each < model->rank; each++) {
         runs[ORDER_C] *= each >= axis ? model->shape[each] : 1;

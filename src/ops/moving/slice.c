@@ -68,9 +68,13 @@ static bool take_place(stream *input, size_t axis, const word_list *parts) {
                        (length != LENGTH_UNKNOWN || stream_learn_shape(input)))) {
         return false;
     }
-    return (may_exist && input->layout.shape[axis] == 1) ||
-           stream_fail(input, "--index: '%s' lies outside axis %zu of the shape %s",
-                       parts->words[0], axis, layout_shape_text(&input->layout).text);
+    if (may_exist && input->layout.shape[axis] == 1) {
+        return true;
+    }
+    return length == LENGTH_UNKNOWN
+               ? stream_fail(input, "--index: '%s' lies outside axis %zu", parts->words[0], axis)
+               : stream_fail(input, "--index: '%s' lies outside axis %zu, whose length is %zu",
+                             parts->words[0], axis, length);
 }
 
 static bool read_step(const stream *input, size_t axis, const word_list *parts, double *step) {
