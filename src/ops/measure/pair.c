@@ -44,6 +44,9 @@ static bool open_two(invocation *call, stream *opened[MOST_OPERANDS]) {
         if (opened[i] == NULL) {
             return false;
         }
+        if (opened[i] == call->previous) { /* it may have started from the other input's file */
+            opened[i]->name = "the link before";
+        }
     }
     return require_same_rate(opened[0], opened[1]);
 }

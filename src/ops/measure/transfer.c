@@ -126,7 +126,7 @@ const op transfer_op = {
                    "8192 samples that overlap by half. A coherence well below 1 marks a frequency\n"
                    "at which the result is in doubt. As a picture it is a Bode plot. One input\n"
                    "stands for both, with the stimulus first.",
-    .examples = EXAMPLES("fftk convolve speech.wav room.wav : transfer speech.wav - -o bode.png",
+    .examples = EXAMPLES("fftk filter speech.wav --lowpass 2k : transfer speech.wav - -o bode.png",
                          "fftk transfer scope.csv --column 3,2 -n 256 -o response.csv"),
     .operands = {"X", "Y"},
     .takes_one_too = true,
