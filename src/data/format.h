@@ -54,6 +54,7 @@ typedef struct file_format {
     bool has_members;
     bool has_either_order; /* C or Fortran, as --order says */
     bool holds_every_type;
+    bool holds_labels;  /* all of them, so a table needs no row for its first column */
     bool has_time_last; /* it holds signals, so a time on another axis is moved there */
     bool is_shared;     /* the ranks of fftk-mpi can each read and write their part of a file */
     bool is_readable;   /* by a person, so it may go to a terminal */

@@ -179,7 +179,7 @@ static sink_request request_for(const invocation *call, const stream *result) {
 
 bool call_write(const invocation *call, stream *result) {
     const sink_request request = request_for(call, result);
-    if (request.is_results && !format_is_text(request.format)) {
+    if (request.is_results && !format_is_text(request.format) && !request.format->holds_labels) {
         result = table_as_array(result);
     }
     return result != NULL && stream_drain(result, call->output, &request);

@@ -295,6 +295,7 @@ const file_format safetensors_format = {
     .family = FAMILY_ARRAY,
     .has_shape = true,
     .has_members = true,
+    .holds_labels = true,
     .holds_every_type = true,
     SIGNATURES(BYTES("????\0\0\0\0{")),
     .reading = {&member_option_set, NULL},

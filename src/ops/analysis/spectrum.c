@@ -188,7 +188,7 @@ static bool label_columns(const invocation *call, const stream *input, stream *r
     return well;
 }
 
-/* An array has no place for names, and without them its memory does not grow with the signals. */
+/* Names are made only for a format that keeps them, since their memory grows with the signals. */
 static stream *open_table(invocation *call) {
     if (call->input_count > 1) {
         return call_failure(call, "several inputs go into one plot; write PNG, SVG or PDF, or give "
@@ -196,9 +196,8 @@ static stream *open_table(invocation *call) {
     }
     stream *input = call_check_picture_options(call) ? call_input(call, 0) : NULL;
     stream *result = input == NULL ? NULL : spectrum_of(call, input, 0);
-    return result != NULL && (!format_is_text(call->format) || label_columns(call, input, result))
-               ? result
-               : NULL;
+    const bool keeps_names = format_is_text(call->format) || call->format->holds_labels;
+    return result != NULL && (!keeps_names || label_columns(call, input, result)) ? result : NULL;
 }
 
 const op spectrum_op = {

@@ -9,6 +9,8 @@
 
 enum { ROWS_A_SECOND = 20, SAMPLES_A_ROW_WITHOUT_RATE = 1024, LONGEST_ROW = 1 << 30 };
 
+static const double LATEST_START = 1e5; /* seconds */
+
 /* The frames are those of a picture of this size, so the levels do not change with the window. */
 enum { MODEL_ROWS = 1200, MODEL_PIXELS = 512 };
 
@@ -42,6 +44,15 @@ static bool follow_screen(live_view *live) {
     return (live->sources != NULL && live->levels != NULL) || report_no_memory(call->limits.report);
 }
 
+/* The margin has no room for a date or a Unix time, so those count from the first sample. */
+static double time_of_line(const live_view *live) {
+    const band *range = &live->grid->whole;
+    const axis_label *time = signals_axis(live->fold.input);
+    const double sample = (double)live->first_frame * (double)live->fold.cut.hop;
+    const double start = time->has_dates || fabs(time->start) > LATEST_START ? 0 : time->start;
+    return range->is_in_hertz ? start + sample / range->rate : sample;
+}
+
 /* The last line may have only its first row, which then fills it. */
 static bool end_line(live_view *live) {
     if (!follow_screen(live)) {
@@ -56,11 +67,7 @@ static bool end_line(live_view *live) {
         }
     }
     live->filled = 0;
-    const band *range = &live->grid->whole;
-    const double sample = (double)live->first_frame * (double)live->fold.cut.hop;
-    return waterfall_add(live->fall, live->levels,
-                         range->is_in_hertz ? signals_start(live->fold.input) + sample / range->rate
-                                            : sample);
+    return waterfall_add(live->fall, live->levels, time_of_line(live));
 }
 
 static bool add_signal(void *context, power_total *total) {
