@@ -70,11 +70,14 @@ axis_label band_label(const band *range, double start, double span, double per) 
         .name = "frequency", .unit = range->unit, .start = start, .span = span, .per = per};
 }
 
-void band_warn_of_no_rate(const band *range, const stream *input) {
-    if (!range->has_rate) {
-        report_warn(input->limits->report,
-                    "%s: there is no sample rate, so frequencies are in cycles per sample; give "
-                    "--rate",
-                    input->name);
-    }
+static bool warn_of_no_rate(stream *self) {
+    report_warn(self->limits->report,
+                "%s: there is no sample rate, so frequencies are in cycles per sample; give --rate",
+                self->name);
+    return true;
+}
+
+bool band_warn_of_no_rate(const band *range, stream *input) {
+    static const stream_methods methods = {.finish = warn_of_no_rate};
+    return range->has_rate || stream_wrap(input, &methods, 0) != NULL;
 }

@@ -28,7 +28,8 @@ bool band_require_hertz(const band *range, const stream *input, const char *what
 /* An axis of frequencies that are `span` / `per` apart. */
 axis_label band_label(const band *range, double start, double span, double per);
 
-/* For a command that has reported frequencies. It says nothing if the input has a rate. */
-void band_warn_of_no_rate(const band *range, const stream *input);
+/* For an input that has been read. If it has no rate, a warning follows once the call's result is
+ * written. */
+bool band_warn_of_no_rate(const band *range, stream *input);
 
 #endif

@@ -226,12 +226,11 @@ static stream *open_peaks(invocation *call) {
     /* Slow tones are fitted to an outline. Frames of the user's choice are taken as they are. */
     average->keeps_outlines = option_given_among(call->values, "window hop") == NULL &&
                               (average->frames.size == 0 || average->frames.size == SIZE_MAX);
-    stream *table = welch_plan(average) && make_room(&job) && welch_run(average, take_signal, &job)
+    stream *table = welch_plan(average) && make_room(&job) &&
+                            welch_run(average, take_signal, &job) &&
+                            band_warn_of_no_rate(&average->range, input)
                         ? make_table(&job)
                         : NULL;
-    if (table != NULL) {
-        band_warn_of_no_rate(&average->range, input);
-    }
     welch_release(average);
     return table;
 }

@@ -390,7 +390,7 @@ bool power_fold_plan(power_fold *fold) {
 }
 
 bool power_fold_run(power_fold *fold) {
-    return frames_run(&fold->job) && visit_totals(fold);
+    return frames_run(&fold->job) && visit_totals(fold) && stream_finish(fold->input);
 }
 
 void power_fold_release(power_fold *fold) {

@@ -75,6 +75,8 @@ typedef struct {
 
 /* Refuses frames that are beyond the budget. */
 bool power_fold_plan(power_fold *fold);
+
+/* It finishes the input, so a fault in that is known before any result is kept. */
 bool power_fold_run(power_fold *fold);
 void power_fold_release(power_fold *fold);
 

@@ -75,15 +75,10 @@ static bool write_column(void *context, power_total *total) {
 static bool pour_spectra(stream *self, sink *output) {
     spectra *job = self->state;
     job->output = output;
-    return welch_run(&job->average, write_column, job);
-}
-
-static bool finish_spectra(stream *self) {
-    const spectra *job = self->state;
-    if (job->warns_of_no_rate) {
-        band_warn_of_no_rate(&job->average.range, self);
-    }
-    return true;
+    stream *input = job->average.fold.input;
+    const bool well = welch_run(&job->average, write_column, job);
+    self->is_spoilt = input->is_spoilt;
+    return well && (!job->warns_of_no_rate || band_warn_of_no_rate(&job->average.range, input));
 }
 
 static void release_spectra(void *state) {
@@ -125,8 +120,7 @@ static bool plan(spectra *job, const invocation *call, stream *input) {
 }
 
 stream *spectrum_of(invocation *call, stream *input, double wanted_bins) {
-    static const stream_methods methods = {
-        .pour = pour_spectra, .finish = finish_spectra, .release = release_spectra};
+    static const stream_methods methods = {.pour = pour_spectra, .release = release_spectra};
     stream *self = stream_create(input->name, &call->limits);
     spectra *job = self == NULL ? NULL : stream_wrap(self, &methods, sizeof *job);
     if (job == NULL) {
@@ -137,7 +131,7 @@ stream *spectrum_of(invocation *call, stream *input, double wanted_bins) {
     job->average = (welch){.default_size = DEFAULT_SIZE,
                            .wanted_bins = wanted_bins,
                            .warns_of_impulses = job->options->scale != SPECTRUM_GAIN};
-    if (!stream_keep(self, input) || !plan(job, call, input)) {
+    if (!plan(job, call, input)) {
         return NULL;
     }
     self->layout = (layout){dtype_working(FFTK_DOUBLE, false),

@@ -17,7 +17,7 @@ typedef struct {
     size_t smooth; /* over 1/N octave; 0 for none */
 } spectrum_options;
 
-/* The (signals, frequency) spectra of an input, which is closed with them. They are made a signal
+/* The (signals, frequency) spectra of an input. They are made a signal
  * at a time as they are poured. For `wanted_bins`, see welch.h. */
 stream *spectrum_of(invocation *call, stream *input, double wanted_bins);
 

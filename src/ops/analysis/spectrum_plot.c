@@ -94,9 +94,9 @@ static bool hold_spectra(overlay *plot, size_t index) {
     for (size_t row = 0; held->values != NULL && row < held->rows; row++) {
         held->values[row] = axis_coordinate(frequencies, held->rows, row);
     }
-    const bool well = held->values != NULL && stream_pour_through(spectra, put_levels, held) &&
-                      stream_finish(spectra);
+    const bool well = held->values != NULL && stream_pour_through(spectra, put_levels, held);
     stream_close(spectra);
+    stream_close(input);
     return well;
 }
 
