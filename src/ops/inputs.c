@@ -64,6 +64,22 @@ static const option_row precision_rows[] = {
 };
 const option_set precision_option_set = OPTION_SET(precision_rows, precision_option, 0);
 
+typedef struct {
+    edge_rule ends;
+} ends_option;
+
+static const choice end_rules[] = {
+    {"predict", EDGES_PREDICTED}, {"zero", EDGES_ZERO}, {"reflect", EDGES_ODD}, {0}};
+static const option_row ends_rows[] = {
+    {CHOICE("ends", end_rules, ends_option, ends,
+            "how the signal goes on past its ends (default predict)")},
+};
+const option_set ends_option_set = OPTION_SET(ends_rows, ends_option, EDGES_PREDICTED);
+
+edge_rule call_ends(const invocation *call) {
+    return ((const ends_option *)options_of(call->values, &ends_option_set))->ends;
+}
+
 typedef struct opened_input {
     stream *input;
     struct opened_input *before;
@@ -154,7 +170,9 @@ static bool resample_input(invocation *call, stream *input, double rate) {
     const size_t time = labels_time_axis(&input->labels, rank);
     const bool moves = time != NO_AXIS;
     return (!moves || stream_move_axis(input, time, rank - 1)) &&
-           resample_stage(input, rate, call_precision(call, input, NULL)) &&
+           (signals_rate(input) == rate ||
+            change_rate(input, "--resample", rate, call_precision(call, input, NULL),
+                        call_ends(call))) &&
            (!moves || stream_move_axis(input, rank - 1, time));
 }
 

@@ -4,6 +4,7 @@
 
 #include "data/reading.h"
 #include "ops/op.h"
+#include "signal/framing.h"
 
 typedef struct {
     const char *from;
@@ -18,8 +19,10 @@ typedef struct {
 /* Every op with an input has this one, and one that `takes_signals` the next. */
 extern const option_set input_option_set, signal_option_set;
 
-/* For an op's `shared` list: --resample and --precision. */
-extern const option_set resample_option_set, precision_option_set;
+/* For an op's `shared` list: --resample, --precision and --ends. */
+extern const option_set resample_option_set, precision_option_set, ends_option_set;
+#define ENDS_OPTION                                                                                \
+    { &ends_option_set, NULL }
 #define RESAMPLE_OPTION                                                                            \
     { &resample_option_set, NULL }
 #define PRECISION_OPTION                                                                           \
@@ -53,6 +56,9 @@ double call_stated_rate(const invocation *call);
 
 /* That of --precision, or else the wider of those of the inputs. `second` may be NULL. */
 fftk_precision call_precision(const invocation *call, const stream *first, const stream *second);
+
+/* How --ends continues a signal. An op that lacks the option predicts. */
+edge_rule call_ends(const invocation *call);
 
 /* The samples that a field of the call's options stands for, at a rate that may be 0. */
 bool call_samples(const invocation *call, const time_span *span, double rate, size_t *samples);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdint.h>
 
+#include "base/checked.h"
+#include "signal/prediction.h"
 #include "signal/window.h"
 
 /* At 140 dB and more, Kaiser's estimate of the order is up to this much too low. */
@@ -37,23 +39,33 @@ void fir_lowpass(kaiser_taper taper, double edge, double *taps) {
     }
 }
 
-/* The extended signal repeats, but for a rise in each period. The two outermost taps that are kept
- * lie a period apart, so their difference measures that rise. */
-const double *fir_fold(double *taps, size_t count, size_t parts, size_t kept) {
+size_t fir_taps_needed(size_t count, size_t length, edge_rule ends) {
+    const size_t needed = ends != EDGES_PREDICTED ? 2 * length - 1
+                          : length < MOST_FITTED  ? 2 * length * (FORESIGHT + 1) + 1
+                                                  : count;
+    return size_min(count, needed);
+}
+
+/* A reflected signal repeats, but for a rise in each period. The two outermost taps that are kept
+ * lie a period apart, so their difference measures that rise. Of a predicted one, they and all
+ * beyond them meet only a line. */
+const double *fir_fold(double *taps, size_t count, size_t parts, size_t kept, edge_rule ends) {
     const size_t period = kept - 1;
     const size_t dropped = (count - kept) / 2;
     double *first = taps + dropped * parts;
     double *last = first + period * parts;
-    for (size_t beyond = 1; beyond <= dropped; beyond++) {
+    for (size_t beyond = 1; ends != EDGES_ZERO && beyond <= dropped; beyond++) {
         const size_t periods = period == 0 ? 0 : (beyond - 1) / period + 1;
-        const size_t inward = period == 0 ? 0 : periods * period - beyond;
+        const bool is_line = ends == EDGES_PREDICTED;
+        const size_t inward = period == 0 || is_line ? 0 : periods * period - beyond;
+        const double rises = is_line ? (double)beyond / (double)period : (double)periods;
         for (size_t part = 0; part < parts; part++) {
             const double early = (first - beyond * parts)[part];
             const double late = (last + beyond * parts)[part];
             (first + inward * parts)[part] += early;
             (last - inward * parts)[part] += late;
-            first[part] += (double)periods * (early - late);
-            last[part] += (double)periods * (late - early);
+            first[part] += rises * (early - late);
+            last[part] += rises * (late - early);
         }
     }
     return first;

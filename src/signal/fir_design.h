@@ -7,6 +7,8 @@
 
 #include <stddef.h>
 
+#include "signal/framing.h"
+
 typedef struct {
     double beta;
     size_t taps; /* SIZE_MAX if they are too many to count */
@@ -26,8 +28,9 @@ double fir_ideal_lowpass(double edge, double offset);
 void fir_lowpass(kaiser_taper taper, double edge, double *taps);
 
 /* Shortens a filter of `count` taps, each of `parts` numbers, to its middle `kept`, and returns
- * where those start. On a signal of (kept + 1) / 2 samples that odd reflection extends, the result
- * is the same. */
-const double *fir_fold(double *taps, size_t count, size_t parts, size_t kept);
+ * where those start. The result is the same on a signal that `ends` extends, if fir_taps_needed
+ * gave `kept` for its length. */
+const double *fir_fold(double *taps, size_t count, size_t parts, size_t kept, edge_rule ends);
+size_t fir_taps_needed(size_t count, size_t length, edge_rule ends);
 
 #endif

@@ -73,7 +73,8 @@ void framing_pad(const framing *cut, dtype type, void *row, size_t first, size_t
         const ptrdiff_t from = last + 1 > start ? last + 1 : start;
         memset((char *)row + (from - start) * size, 0, (size_t)((end - from) * size));
     }
-    if (cut->edges == EDGES_ZERO || (start >= 0 && end <= last + 1)) {
+    if (cut->edges == EDGES_ZERO || cut->edges == EDGES_PREDICTED ||
+        (start >= 0 && end <= last + 1)) {
         return;
     }
     const padded_row all = {row, start, type.is_complex ? 2 : 1,

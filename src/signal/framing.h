@@ -6,12 +6,13 @@
 
 typedef enum { PAD_ZERO, PAD_REFLECT, PAD_NONE } pad_mode;
 
-/* A reflection reaches `before` samples beyond either end, which is half a frame at most. Zeros
- * follow it. */
+/* A reflection or a prediction reaches `before` samples beyond either end, which is half a frame at
+ * most. Zeros follow it. */
 typedef enum {
     EDGES_ZERO,
-    EDGES_EVEN, /* x[−k] = x[k] */
-    EDGES_ODD,  /* x[−k] = 2·x[0] − x[k], which keeps an offset and a slope */
+    EDGES_EVEN,      /* x[−k] = x[k] */
+    EDGES_ODD,       /* x[−k] = 2·x[0] − x[k], which keeps an offset and a slope */
+    EDGES_PREDICTED, /* see prediction.h; framing_pad leaves zeros for it */
 } edge_rule;
 
 /* Frame k starts at sample k·hop − before. The last is the last that fits the padded signal. */

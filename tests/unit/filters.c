@@ -144,6 +144,7 @@ static void check_filter(const filter_case *filter, size_t length, fftk_precisio
         samples[i] = tone_at(tones[i / length], i % length, length, 1, 1);
     }
     filter_options options = filter->options;
+    options.ends = EDGES_ODD;
     options.keep = filter->keep;
     options.stop = filter->stop;
     options.notches = filter->notches;

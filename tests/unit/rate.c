@@ -87,8 +87,8 @@ static stream *open_wave(const wave *signal, bool is_stream) {
 
 static stream *resampled(const wave *signal, double rate, dtype type, bool is_stream) {
     stream *result = open_wave(signal, is_stream);
-    ck_assert_msg(change_rate(result, "--out-rate", rate, dtype_precision(type)), "%s",
-                  problems.cause);
+    ck_assert_msg(change_rate(result, "--out-rate", rate, dtype_precision(type), EDGES_PREDICTED),
+                  "%s", problems.cause);
     return result;
 }
 
@@ -196,7 +196,7 @@ static root *read_all(stream *result, size_t length, size_t piece) {
     return values;
 }
 
-/* Odd reflection continues a ramp, so the result is that ramp from end to end. A lone sample is
+/* Prediction continues a ramp, so the result is that ramp from end to end. A lone sample is
  * continued level. */
 static void check_ramp(rate_pair rates, dtype type, size_t length) {
     const double seconds = (double)length / rates.in + EDGE / fmin(rates.in, rates.out);
@@ -226,7 +226,9 @@ START_TEST(any_length_gives_its_count_and_keeps_a_ramp) {
         check_ramp(rates, type_number(_i + i), i < 17 ? (size_t)i + 1 : longer[i - 17]);
     }
     const framing cut =
-        cascade_plan(ratio_of_rates(rates.out, rates.in), rates.in, FFTK_SINGLE).legs[0].cut;
+        cascade_plan(ratio_of_rates(rates.out, rates.in), rates.in, FFTK_SINGLE, EDGES_ZERO)
+            .legs[0]
+            .cut;
     for (size_t step = 0; step < 3; step++) {
         check_ramp(rates, type_number(0), 2 * cut.hop - 1 + step);
         check_ramp(rates, type_number(0), cut.size - cut.before - 1 + step);
@@ -251,7 +253,8 @@ END_TEST
 static response tuned_tone(rate_pair rates, dtype type, double shift, double offset, size_t first) {
     const wave signal = {rates.in, shift + offset, 0, true, (size_t)rates.in * (DAY + 1)};
     stream *result = open_wave(&signal, false);
-    ck_assert(shift_and_change_rate(result, -shift, rates.out, dtype_precision(type)));
+    ck_assert(
+        shift_and_change_rate(result, -shift, rates.out, dtype_precision(type), EDGES_PREDICTED));
     return compare(result, &(wave){rates.out, offset, 0, true, 0}, first, LATE_RESULTS / 4);
 }
 
@@ -288,7 +291,7 @@ START_TEST(a_live_pipe_waits_for_the_filter_and_a_tenth_of_a_second) {
     for (int i = 0; i < COUNT(rates) * COUNT(rates); i++) {
         const rate_pair pair = {rates[i / COUNT(rates)], rates[i % COUNT(rates)]};
         const cascade plan = cascade_plan(ratio_of_rates(pair.out, pair.in), pair.in,
-                                          _i ? FFTK_DOUBLE : FFTK_SINGLE);
+                                          _i ? FFTK_DOUBLE : FFTK_SINGLE, EDGES_ZERO);
         double rate = pair.in;
         double seconds = 0;
         for (const rate_leg *leg = plan.legs; leg < plan.legs + plan.count; leg++) {

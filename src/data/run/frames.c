@@ -46,7 +46,8 @@ static void take_walk(frame_job *job, walk_kind walk) {
     job->block_signals = walk == WALK_ACROSS ? job->signals : 1;
     if (walk == WALK_WHOLE) {
         const size_t each =
-            size_add(frames_lay_out(job) - sizeof(frame_block), over_frames(job, job->out));
+            size_add(frames_lay_out(job) - sizeof(frame_block) - job->ends.room_bytes,
+                     over_frames(job, job->out));
         job->block_signals = size_min(runner_block_units(each, false), job->signals);
     }
     const size_t in_bytes = frames_lay_out(job);
@@ -64,8 +65,9 @@ static void take_walk(frame_job *job, walk_kind walk) {
         .in = {0, in_bytes},
         .out = {0, size_mul(job->block_signals, over_frames(job, job->out))},
         .scratch = {0, over_frames(job, job->scratch)},
-        .held_bytes = size_add(size_add(job->held_bytes, kept_bytes),
-                               size_mul(job->block_signals, job->signal_bytes)),
+        .held_bytes =
+            size_add(size_add(job->held_bytes, size_add(kept_bytes, job->ends.held_bytes)),
+                     size_mul(job->block_signals, job->signal_bytes)),
         .is_serial = job->rolls,
         .read = frames_read,
         .compute = compute_frames,
@@ -114,7 +116,17 @@ static bool choose_walk(frame_job *job) {
     return true;
 }
 
+static bool prepare_ends(frame_job *job) {
+    size_t fitted = 0;
+    return job->cut.edges != EDGES_PREDICTED ||
+           (signals_measure(job->input, predictor_span(&job->cut), &fitted) &&
+            predictor_create(&job->ends, fitted, job->input->limits));
+}
+
 bool frames_plan(frame_job *job) {
+    if (!prepare_ends(job)) {
+        return false;
+    }
     const stream *info = job->input;
     const resources *limits = job->input->limits;
     job->signals = signals_count(&info->layout);
@@ -149,6 +161,7 @@ bool frames_run(frame_job *job) {
 }
 
 void frames_release(frame_job *job) {
+    predictor_release(&job->ends);
     free(job->kept);
     job->kept = NULL;
 }

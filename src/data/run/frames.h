@@ -8,6 +8,7 @@
 
 #include "data/run/runner.h"
 #include "data/signals.h"
+#include "signal/prediction.h"
 
 typedef struct frame_job frame_job;
 
@@ -62,6 +63,7 @@ struct frame_job {
      * stand as the frame `rolled_frame` wants them. */
     char subject[REPORT_LINE_BYTES];
     size_t row_bytes, staging_offset;
+    predictor ends; /* of a cut with EDGES_PREDICTED */
     char *kept;
     size_t kept_first, position, rolled_frame;
     atomic_size_t non_finite; /* 1 + sample·signals + signal of the first that is known, or 0 */

@@ -27,8 +27,12 @@ static size_t margin_bytes(const frame_job *job) {
     return job->cut.edges == EDGES_ZERO ? 0 : CACHE_LINE;
 }
 
-static size_t rows_offset(void) {
+static size_t room_offset(void) {
     return size_round_up(sizeof(frame_block), CACHE_LINE);
+}
+
+static size_t rows_offset(const frame_job *job) {
+    return room_offset() + size_round_up(job->ends.room_bytes, CACHE_LINE);
 }
 
 size_t frames_lay_out(frame_job *job) {
@@ -37,7 +41,7 @@ size_t frames_lay_out(frame_job *job) {
     job->row_bytes =
         size_round_up(size_add(span, 2 * margin_bytes(job)), span < CACHE_LINE ? size : CACHE_LINE);
     const size_t rows = size_round_up(size_mul(job->block_signals, job->row_bytes), CACHE_LINE);
-    job->staging_offset = size_add(rows_offset(), rows);
+    job->staging_offset = size_add(rows_offset(job), rows);
     if (frames_roll(job)) {
         return size_add(job->staging_offset, size_mul(job->signals, ROLLED_AT_ONCE * size));
     }
@@ -187,7 +191,7 @@ pump_result frames_read(void *context, job_block *work) {
                             .out = work->out,
                             .scratch = work->scratch,
                             .job = job,
-                            .rows = work->in + rows_offset() + margin_bytes(job),
+                            .rows = work->in + rows_offset(job) + margin_bytes(job),
                             .row_bytes = job->row_bytes,
                             .interleaved = is_interleaved(job) ? tensor_of(job) : NULL};
     if (job->walk == WALK_WHOLE) {
@@ -237,7 +241,7 @@ void frames_unpack(const frame_job *job, const job_block *work) {
     const size_t count = range.end - size_min(range.first, range.end);
     const bool is_cleared = count == 0 || (job->walk == WALK_WHOLE && job->cut.edges == EDGES_ZERO);
     if (is_cleared) {
-        memset(work->in + rows_offset(), 0, frames->signals * job->row_bytes);
+        memset(work->in + rows_offset(job), 0, frames->signals * job->row_bytes);
     }
     if (count > 0 && job->walk == WALK_WHOLE) {
         copy_strided(sample_at(job, frames, range.first), (size_t[]){stride, 1},
@@ -248,8 +252,12 @@ void frames_unpack(const frame_job *job, const job_block *work) {
                         job->signals, size);
     }
     for (size_t i = 0; !is_cleared && i < frames->signals; i++) {
-        framing_pad(&job->cut, job->type, (char *)frames->rows + i * job->row_bytes, frames->first,
-                    frames->count, frames->length);
+        char *row = (char *)frames->rows + i * job->row_bytes;
+        framing_pad(&job->cut, job->type, row, frames->first, frames->count, frames->length);
+        if (job->cut.edges == EDGES_PREDICTED) {
+            predictor_pad(&job->ends, work->in + room_offset(), &job->cut, job->type, row,
+                          frames->first, frames->count, frames->length);
+        }
     }
 }
 

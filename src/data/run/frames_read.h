@@ -1,5 +1,6 @@
-/* How a frame job fills a block. The block's input buffer holds its description, then a row of
- * padded samples for each signal, and then the samples as they were read, if they lie otherwise. */
+/* How a frame job fills a block. The block's input buffer holds its description, the room
+ * of the predictor, a row of padded samples for each signal, and then the samples as they were
+ * read, if they lie otherwise. */
 #ifndef DATA_RUN_FRAMES_READ_H
 #define DATA_RUN_FRAMES_READ_H
 

@@ -45,8 +45,18 @@ static const option_row segment_rows[] = {
 };
 const option_set segment_option_set = OPTION_SET(segment_rows, typed_options, .window = NULL);
 
-static bool take_span(const invocation *call, const time_span *span, double rate, size_t *samples) {
-    return !given(call, span) || call_samples(call, span, rate, samples);
+static bool take_span(const invocation *call, const time_span *span, double rate, bool cuts,
+                      size_t *samples) {
+    if (!given(call, span)) {
+        return true;
+    }
+    const bool well = call_samples(call, span, rate, samples);
+    /* A time such as 10ms may fall short of its whole number by rounding. */
+    if (well && cuts && span->seconds != 0 && *samples > 1 &&
+        (double)*samples > span->seconds * rate * (1 + 1e-12)) {
+        --*samples;
+    }
+    return well;
 }
 
 static bool take_set(const invocation *call, const option_set *set, double rate,
@@ -54,9 +64,9 @@ static bool take_set(const invocation *call, const option_set *set, double rate,
     const typed_options *typed = options_of(call->values, set);
     options->window = given(call, (const void *)&typed->window) ? typed->window : options->window;
     options->pad = given(call, &typed->pad) ? typed->pad : options->pad;
-    return take_span(call, &typed->size, rate, &options->size) &&
-           take_span(call, &typed->hop, rate, &options->hop) &&
-           take_span(call, &typed->win_length, rate, &options->win_length);
+    return take_span(call, &typed->size, rate, options->cuts_times, &options->size) &&
+           take_span(call, &typed->hop, rate, options->cuts_times, &options->hop) &&
+           take_span(call, &typed->win_length, rate, options->cuts_times, &options->win_length);
 }
 
 bool call_frame_options(const invocation *call, const stream *input, double rate,

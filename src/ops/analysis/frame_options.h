@@ -16,6 +16,7 @@ typedef struct {
     const char *window;
     pad_mode pad;
     fftk_precision precision;
+    bool cuts_times; /* to whole samples, where they are otherwise rounded */
 } frame_options;
 
 enum { STFT_DEFAULT_SIZE = 2048 };

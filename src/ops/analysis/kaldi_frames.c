@@ -16,18 +16,22 @@ static size_t samples_in(double rate, double milliseconds) {
     return (size_t)fmin(fmax(rate * milliseconds / 1000, 1), 0x1p48);
 }
 
-/* Povey's window is a symmetric Hann window to the power 0.85. */
+/* Kaldi's windows are symmetric: the periodic one of a sample less, with its first weight repeated.
+ * Povey's is Hann's to the power 0.85. */
 static bool fill_weights(const char *name, size_t length, const resources *limits,
                          double *weights) {
     window taper;
     const bool well =
         window_load(name, limits, &taper) && window_fit(&taper, length, length, limits->report);
-    if (well && name != NULL) {
+    if (well && (taper.kind == WINDOW_GIVEN || length == 1)) {
         window_fill(&taper, length, weights);
+    } else if (well) {
+        taper.length = length - 1;
+        window_fill(&taper, length - 1, weights);
+        weights[length - 1] = weights[0];
     }
     for (size_t i = 0; well && i < length; i++) {
-        const double angle = length > 1 ? 2 * M_PI * (double)i / (double)(length - 1) : M_PI;
-        weights[i] = FULL_SCALE * (name != NULL ? weights[i] : pow((1 - cos(angle)) / 2, 0.85));
+        weights[i] = FULL_SCALE * (name != NULL ? weights[i] : pow(fmax(weights[i], 0), 0.85));
     }
     window_release(&taper);
     return well;

@@ -45,7 +45,7 @@ static const mel_options preset_options[] = {
                         .bank = {.mels = 80},
                         .levels = LEVELS_WHISPER,
                         .coeffs = 20},
-    [PRESET_KALDI] = {.frames = {.pad = PAD_NONE},
+    [PRESET_KALDI] = {.frames = {.pad = PAD_NONE, .cuts_times = true},
                       .bank = {.mels = 23,
                                .fmin = 20,
                                .scale = MEL_HTK,

@@ -249,6 +249,7 @@ static bool apply(stream *signal, const design *self, fftk_precision precision) 
                                           .is_complex = !self->stops.is_mirrored,
                                           .precision = precision,
                                           .is_centred = true,
+                                          .ends = self->options->ends,
                                           .longest_hop = (size_t)fmin(hop, (double)(SIZE_MAX / 4)),
                                           .write_taps = write_taps,
                                           .context = self});
@@ -287,6 +288,7 @@ static stream *open_filtered(invocation *call) {
     }
     filter_options options = *asked;
     options.has_center = given(call, &asked->center);
+    options.ends = call_ends(call);
     stream *signal = call_input(call, 0);
     return signal != NULL && filter_signals(signal, &options, call_precision(call, signal, NULL))
                ? call_restore_axis(call, signal)
@@ -308,7 +310,7 @@ const op filter_op = {
     .keeps_rate = true,
     .writes = WRITES_SIGNAL,
     .options = &(const option_set)OPTION_SET(rows, filter_options, 0),
-    .shared = SHARED(RESAMPLE_OPTION, PRECISION_OPTION),
+    .shared = SHARED(ENDS_OPTION, RESAMPLE_OPTION, PRECISION_OPTION),
     .examples =
         EXAMPLES("fftk filter speech.wav --band 300,3400 -o telephone.wav",
                  "fftk filter speech.wav --highpass 80 --notch 50 --harmonics 5 -o clean.wav",

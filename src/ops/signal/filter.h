@@ -3,6 +3,7 @@
 #define OPS_SIGNAL_FILTER_H
 
 #include "data/stream.h"
+#include "signal/framing.h"
 #include "signal/frequency_list.h"
 
 /* A frequency passes if it is in one of the `keep` bands, where there are any, and nothing else
@@ -18,6 +19,7 @@ typedef struct {
     double transition;
     bool has_center; /* in place of the input's own */
     double center;
+    edge_rule ends;
 } filter_options;
 
 /* For a stream that nothing has read yet. */

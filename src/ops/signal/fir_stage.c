@@ -111,7 +111,8 @@ static bool respond_as_designed(void *context, const overlap_save *plan, void *r
     const bool well = (taps != NULL || report_no_memory(self->limits->report)) &&
                       design->write_taps(design->context, design->taps, self->limits, taps);
     if (well) {
-        const double *kept = fir_fold(taps, design->taps, design->is_complex ? 2 : 1, plan->taps);
+        const double *kept =
+            fir_fold(taps, design->taps, design->is_complex ? 2 : 1, plan->taps, design->ends);
         overlap_save_respond(plan, kept, type, room, response);
     }
     free(taps);
@@ -131,8 +132,8 @@ static bool choose_frames(stream *signals, const fir_design *design, fir_spec *s
         return false;
     }
     if (seen < enough) {
-        *plan = overlap_save_plan(type, size_min(design->taps, 2 * seen - 1), seen - lost,
-                                  design->longest_hop);
+        *plan = overlap_save_plan(type, fir_taps_needed(design->taps, seen, design->ends),
+                                  seen - lost, design->longest_hop);
     }
     spec->added = -(ptrdiff_t)lost;
     spec->before = design->is_centred ? plan->taps / 2 : 0;
@@ -148,7 +149,7 @@ static bool choose_frames(stream *signals, const fir_design *design, fir_spec *s
 }
 
 bool fir_apply_design(stream *signals, const fir_design *design) {
-    fir_spec spec = {.edges = design->is_centred ? EDGES_ODD : EDGES_ZERO,
+    fir_spec spec = {.edges = design->is_centred ? design->ends : EDGES_ZERO,
                      .warns_of_non_finite = true,
                      .respond = respond_as_designed,
                      .context = &(designer){design, signals->limits}};

@@ -28,10 +28,11 @@ typedef struct {
     size_t taps;
     bool is_complex; /* the taps; then so are the signals */
     fftk_precision precision;
-    /* The taps are odd, and the result has no delay and the input's length: the ends are extended
-     * by odd reflection. Otherwise it is the part that needs no extension, of an input that is
+    /* The taps are odd, and the result has no delay and the input's length: the signal is continued
+     * as `ends` says. Otherwise it is the part that needs no extension, of an input that is
      * no shorter than the filter. */
     bool is_centred;
+    edge_rule ends;     /* that of call_ends */
     size_t longest_hop; /* the results that may be held back, to be made together */
 
     bool (*write_taps)(const void *context, size_t taps, const resources *limits, double *parts);

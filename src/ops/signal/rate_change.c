@@ -101,12 +101,13 @@ static bool find_ratio(stream *input, const char *option, double rate, rate_rati
                        rate);
 }
 
-static bool add_legs(stream *input, const char *option, oscillator shift, dtype type, double rate) {
+static bool add_legs(stream *input, const char *option, oscillator shift, dtype type, double rate,
+                     edge_rule ends) {
     rate_ratio ratio;
     if (!find_ratio(input, option, rate, &ratio)) {
         return false;
     }
-    const cascade plan = cascade_plan(ratio, signals_rate(input), dtype_precision(type));
+    const cascade plan = cascade_plan(ratio, signals_rate(input), dtype_precision(type), ends);
     leg_stage state = {.type = type, .ratio = {1, 1}};
     for (size_t i = 0; i < plan.count; i++) {
         const rate_leg *leg = &plan.legs[i];
@@ -123,16 +124,19 @@ static bool add_legs(stream *input, const char *option, oscillator shift, dtype 
     return true;
 }
 
-bool change_rate(stream *input, const char *option, double rate, fftk_precision precision) {
+bool change_rate(stream *input, const char *option, double rate, fftk_precision precision,
+                 edge_rule ends) {
     const dtype type = dtype_working(precision, input->layout.type.is_complex);
-    return add_legs(input, option, (oscillator){0}, type, rate);
+    return add_legs(input, option, (oscillator){0}, type, rate, ends);
 }
 
 bool resample_stage(stream *input, double rate, fftk_precision precision) {
-    return signals_rate(input) == rate || change_rate(input, "--resample", rate, precision);
+    return signals_rate(input) == rate ||
+           change_rate(input, "--resample", rate, precision, EDGES_PREDICTED);
 }
 
-bool shift_and_change_rate(stream *input, double shift, double rate, fftk_precision precision) {
+bool shift_and_change_rate(stream *input, double shift, double rate, fftk_precision precision,
+                           edge_rule ends) {
     return add_legs(input, "--out-rate", oscillator_at(shift, signals_rate(input)),
-                    dtype_working(precision, true), rate);
+                    dtype_working(precision, true), rate, ends);
 }

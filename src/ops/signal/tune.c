@@ -42,7 +42,7 @@ static stream *open_tuned(invocation *call) {
     const double center = given(call, &options->center) ? options->center : signals_center(signal);
     if (!check_in_band(signal, options->frequency, center) ||
         !shift_and_change_rate(signal, center - options->frequency, options->rate,
-                               call_precision(call, signal, NULL))) {
+                               call_precision(call, signal, NULL), call_ends(call))) {
         return NULL;
     }
     signals_axis(signal)->center = options->frequency;
@@ -63,6 +63,6 @@ const op tune_op = {
     .keeps_rate = true,
     .writes = WRITES_SIGNAL,
     .options = &(const option_set)OPTION_SET(rows, tune_options, 0),
-    .shared = SHARED(PRECISION_OPTION),
+    .shared = SHARED(ENDS_OPTION, PRECISION_OPTION),
     .open = open_tuned,
 };

@@ -67,7 +67,7 @@ static bool choose_frames(rate_leg *leg, leg_method method, double patience) {
         if (cost < least_cost) {
             least_cost = cost;
             leg->method = method;
-            leg->cut = (framing){size, hop, (size_t)ceil(reach), 0, EDGES_ODD};
+            leg->cut = (framing){.size = size, .hop = hop, .before = (size_t)ceil(reach)};
             leg->inverse_size = inverse_size;
         }
     }
@@ -110,7 +110,7 @@ static cascade divide_rise(rate_ratio ratio, double beta) {
     return rise;
 }
 
-cascade cascade_plan(rate_ratio ratio, double in_rate, fftk_precision precision) {
+cascade cascade_plan(rate_ratio ratio, double in_rate, fftk_precision precision, edge_rule ends) {
     if (ratio.out == ratio.in) {
         const size_t hop = (size_t)fmin(ceil(PATIENCE_SECONDS * in_rate), COPIED_FRAME);
         return (cascade){1,
@@ -124,6 +124,7 @@ cascade cascade_plan(rate_ratio ratio, double in_rate, fftk_precision precision)
             !choose_frames(leg, LEG_EXACT, patience)) {
             (void)choose_frames(leg, LEG_INTERPOLATED, patience); /* some frame always suits */
         }
+        leg->cut.edges = ends;
         patience *= ratio_value(leg->ratio);
     }
     return plan;

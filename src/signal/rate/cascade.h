@@ -31,6 +31,6 @@ typedef struct {
 } cascade;
 
 /* It depends on nothing else, such as the signal's length, since the frames decide the rounding. */
-cascade cascade_plan(rate_ratio ratio, double in_rate, fftk_precision precision);
+cascade cascade_plan(rate_ratio ratio, double in_rate, fftk_precision precision, edge_rule ends);
 
 #endif

@@ -85,7 +85,9 @@ static bool prepare_shift(resampler *self, report *problems) {
     for (size_t i = 0; i < self->leg.cut.size; i++) {
         put_complex(self, self->tone, i, oscillator_value(self->shift, (int64_t)i));
     }
-    self->info.cut.edges = EDGES_ZERO;
+    if (self->leg.cut.edges == EDGES_ODD) {
+        self->info.cut.edges = EDGES_ZERO;
+    }
     self->info.held_bytes += bytes;
     self->info.room_bytes += CACHE_LINE;
     return true;
@@ -157,7 +159,10 @@ static void filter_frame(const frame_work *work, const char *samples) {
     const resampler *self = work->self;
     if (self->tone != NULL) {
         multiply_pairs(self, work->from.frames, samples, self->tone, self->leg.cut.size);
-        framing_pad(&self->leg.cut, self->type, work->from.frames, work->frame, 1, work->length);
+        if (self->leg.cut.edges == EDGES_ODD) {
+            framing_pad(&self->leg.cut, self->type, work->from.frames, work->frame, 1,
+                        work->length);
+        }
         samples = work->from.frames;
     }
     frame_fft_run(&self->forward, &work->from, samples, work->from.spectra);

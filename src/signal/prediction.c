@@ -1,0 +1,291 @@
+/* Each end, and each part of a complex signal, is continued alone. The arithmetic is in double, on
+ * samples that are scaled to about 1. What the steady part leaves goes to Burg's predictor. */
+#include "signal/prediction.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/checked.h"
+#include "base/memory.h"
+
+enum {
+    MOST_ORDER = 32,
+    BURG_SAMPLES = 1024, /* at most */
+    IDLE_ORDERS = 6,     /* in a row that explain nothing end the fit */
+    PIECE = 8 * TONE_RUN,
+    MOST_EXPONENT = 1000,
+    LANES = 4
+};
+
+/* Beside the greatest of the samples that Burg's predictor was fitted to. A parabola grows 13 times
+ * within its own length; beyond that, the prediction is running away. */
+static const double MOST_GROWTH = 16;
+static const double DIED_AWAY = 1e-6;
+
+size_t predictor_span(const framing *cut) {
+    return size_min(cut->before, MOST_FITTED - 1) + 1;
+}
+
+static size_t samples_bytes(size_t fitted) {
+    return size_round_up(fitted, TONE_RUN) * sizeof(double);
+}
+
+bool predictor_create(predictor *self, size_t fitted, const resources *limits) {
+    const bool well = tone_fitter_create(&self->fitter, fitted, limits);
+    self->held_bytes = self->fitter.held_bytes;
+    self->room_bytes =
+        samples_bytes(fitted) +
+        size_max(self->fitter.room_bytes, samples_bytes(size_min(fitted, BURG_SAMPLES)));
+    return well;
+}
+
+void predictor_release(predictor *self) {
+    tone_fitter_release(&self->fitter);
+}
+
+static double product(const double *a, const double *b, size_t count) {
+    double sums[LANES] = {0};
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES) {
+#pragma GCC unroll 4
+        for (size_t lane = 0; lane < LANES; lane++) {
+            sums[lane] += a[i + lane] * b[i + lane];
+        }
+    }
+    for (; i < count; i++) {
+        sums[0] += a[i] * b[i];
+    }
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+}
+
+static double peak_of(const double *values, size_t count) {
+    double peak = 0;
+    for (size_t i = 0; i < count; i++) {
+        peak = fabs(values[i]) > peak ? fabs(values[i]) : peak;
+    }
+    return peak;
+}
+
+/* The next value is the product of the weights with the last `order`. */
+typedef struct {
+    size_t order;
+    double weights[MOST_ORDER];
+    double values[MOST_ORDER + PIECE]; /* the past, and then a piece of the future */
+    double peak, decay;
+} recursion;
+
+static void reflect_errors(double *restrict forward, double *restrict backward, size_t count,
+                           double reflection) {
+    size_t i = 0;
+    for (; i + 2 <= count; i += 2) {
+        const double ahead[] = {forward[i], forward[i + 1]};
+        forward[i] += reflection * backward[i];
+        forward[i + 1] += reflection * backward[i + 1];
+        backward[i] += reflection * ahead[0];
+        backward[i + 1] += reflection * ahead[1];
+    }
+    if (i < count) {
+        const double ahead = forward[i];
+        forward[i] += reflection * backward[i];
+        backward[i] += reflection * ahead;
+    }
+}
+
+/* No reflection exceeds 1, so the recursion is stable. The errors have no taper: a click in the
+ * last sample must count as something that could not be predicted. It spoils the samples. */
+static void fit_recursion(recursion *self, double *forward, double *backward, size_t count) {
+    const size_t most = size_min(MOST_ORDER, count / 2);
+    double polynomial[MOST_ORDER + 1] = {1};
+    self->order = 0;
+    self->peak = peak_of(forward, count);
+    self->decay = 1 - 1 / (double)count;
+    memset(self->values, 0, MOST_ORDER * sizeof(double));
+    memcpy(self->values + MOST_ORDER - most, forward + count - most, most * sizeof(double));
+    memcpy(backward, forward, count * sizeof(double));
+    for (size_t order = 1; order <= size_min(most, self->order + IDLE_ORDERS); order++) {
+        const size_t terms = count - order;
+        double *ahead = forward + order;
+        const double energy = product(ahead, ahead, terms) + product(backward, backward, terms);
+        if (energy <= 1e-24 * self->peak * self->peak * (double)terms) {
+            return;
+        }
+        const double reflection = -2 * product(ahead, backward, terms) / energy;
+        reflect_errors(ahead, backward, terms, reflection);
+        for (size_t i = 0; 2 * i <= order; i++) {
+            const double low = polynomial[i];
+            const double high = polynomial[order - i];
+            polynomial[i] = low + reflection * high;
+            polynomial[order - i] = high + reflection * low;
+        }
+        /* Among white noise, a reflection's variance is 1 / terms. */
+        if (reflection * reflection > fmin(9 / (double)terms, 0.7)) {
+            self->order = order;
+            for (size_t i = 0; i < order; i++) {
+                self->weights[i] = -polynomial[order - i];
+            }
+        }
+    }
+}
+
+/* Adds the next `count` values. One that runs away is held, and fades. */
+static void run_recursion(recursion *self, size_t count, double *sums) {
+    double *next = self->values + MOST_ORDER;
+    for (size_t i = 0; self->order > 0 && i < count; i++) {
+        next[i] = product(self->weights, next + i - self->order, self->order);
+        if (fabs(next[i]) > MOST_GROWTH * self->peak) {
+            self->order = 1;
+            self->weights[0] = self->decay;
+            next[i] = (next + i)[-1];
+        }
+        sums[i] += next[i];
+        if (i % TONE_RUN == TONE_RUN - 1 &&
+            peak_of(next + i + 1 - MOST_ORDER, MOST_ORDER) < DIED_AWAY * self->peak) {
+            self->order = 0;
+        }
+    }
+    if (self->order > 0) {
+        memmove(self->values, self->values + count, MOST_ORDER * sizeof(double));
+    }
+}
+
+/* One part of the samples of a row, by their distance beyond an end. The end itself is at 0. */
+typedef struct {
+    void *row;
+    ptrdiff_t edge, outward; /* among the row's reals */
+    bool is_double;
+} row_end;
+
+static double sample_at(const row_end *end, ptrdiff_t distance) {
+    const ptrdiff_t at = end->edge + distance * end->outward;
+    return end->is_double ? ((const double *)end->row)[at] : ((const float *)end->row)[at];
+}
+
+/* A value that is beyond the type stops at its limit, since an infinity would spoil a frame. */
+static void put_sample(const row_end *end, size_t distance, double value) {
+    const ptrdiff_t at = end->edge + (ptrdiff_t)distance * end->outward;
+    const double most = end->is_double ? DBL_MAX : FLT_MAX;
+    const double held = fabs(value) > most ? copysign(most, value) : value;
+    if (end->is_double) {
+        ((double *)end->row)[at] = held;
+    } else {
+        ((float *)end->row)[at] = (float)held;
+    }
+}
+
+/* Silence, or any level that has lasted a while, just goes on. But the ends of a signal that is
+ * shorter than the reach must lie on one line, or the bend between them would outweigh it. */
+static bool has_come_to_rest(const double *samples, size_t fitted, size_t reach) {
+    const size_t enough = fitted < reach && fitted < MOST_FITTED
+                              ? fitted
+                              : size_min(size_max(fitted / 8, TONE_RUN / 4), fitted);
+    size_t same = 1;
+    while (same < enough && samples[fitted - 1 - same] == samples[fitted - 1]) {
+        same++;
+    }
+    return same == enough;
+}
+
+/* Whether the last quarter swings both ways, and holds nine tenths of the energy. At the start of
+ * a signal that is a ring-down, which something set off just then. */
+static bool was_struck(const double *samples, size_t fitted) {
+    const size_t far = fitted - fitted / 4;
+    double sum = 0;
+    double magnitude = 0;
+    if (product(samples + far, samples + far, fitted - far) <= 9 * product(samples, samples, far)) {
+        return false;
+    }
+    for (size_t i = far; i < fitted; i++) {
+        sum += samples[i];
+        magnitude += fabs(samples[i]);
+    }
+    return fabs(sum) < magnitude / 2;
+}
+
+typedef struct {
+    steady_part steady;
+    recursion rest;
+    double scale;
+} forecast;
+
+/* A NaN or an infinity spoils all results that the forecast has a part in, so it needs none. */
+static bool make_forecast(const predictor *self, void *room, const row_end *end, size_t reach,
+                          forecast *made) {
+    const size_t fitted = self->fitter.length;
+    double *samples = room;
+    double *spare = samples + size_round_up(fitted, TONE_RUN);
+    bool is_finite = true;
+    made->rest.order = 0;
+    for (size_t i = 0; i < fitted; i++) {
+        samples[i] = sample_at(end, (ptrdiff_t)i + 1 - (ptrdiff_t)fitted);
+        is_finite &= isfinite(samples[i]) != 0;
+    }
+    if (!is_finite || has_come_to_rest(samples, fitted, reach)) {
+        made->steady = (steady_part){.level = samples[fitted - 1]};
+        made->scale = 1;
+        return is_finite;
+    }
+    const double exponent = logb(peak_of(samples, fitted));
+    made->scale = ldexp(1, (int)fmin(fmax(exponent, -MOST_EXPONENT), MOST_EXPONENT));
+    const double shrink = 1 / made->scale;
+    for (size_t i = 0; samples + i < spare; i++) {
+        samples[i] = i < fitted ? samples[i] * shrink : 0;
+    }
+    steady_part_take(&self->fitter, samples, spare, &made->steady);
+    const size_t recent = size_min(fitted, BURG_SAMPLES);
+    if (end->outward > 0 || !was_struck(samples, fitted)) {
+        fit_recursion(&made->rest, samples + fitted - recent, spare, recent);
+    }
+    return true;
+}
+
+/* Writes the first `count` of the `reach` samples beyond an end. */
+static void continue_end(const predictor *self, void *room, const row_end *end, size_t count,
+                         size_t reach) {
+    forecast made;
+    if (!make_forecast(self, room, end, reach, &made)) {
+        return;
+    }
+    const size_t horizon = FORESIGHT * self->fitter.length;
+    const size_t fade_from = horizon < reach ? horizon / 2 : reach;
+    for (size_t done = 0; done < count; done += PIECE) {
+        const size_t some = size_min(count - done, PIECE);
+        const double time = (double)(self->fitter.length + 1) / 2 + (double)done;
+        double waves[PIECE] = {0};
+        if (done < horizon) {
+            for (size_t i = 0; i < made.steady.count; i++) {
+                steady_tone_add(made.steady.tones[i], time, some, waves);
+            }
+            run_recursion(&made.rest, some, waves);
+        }
+        for (size_t i = fade_from - size_min(fade_from, done); i < some; i++) {
+            const double left =
+                (double)(horizon - size_min(horizon, done + i + 1)) / (double)(horizon - fade_from);
+            waves[i] *= left * left * (3 - 2 * left);
+        }
+        for (int i = 0; i < (int)some; i++) {
+            const double line = made.steady.level + made.steady.slope * (time + i);
+            put_sample(end, done + (size_t)i + 1, (line + waves[i]) * made.scale);
+        }
+    }
+}
+
+void predictor_pad(const predictor *self, void *room, const framing *cut, dtype type, void *row,
+                   size_t first, size_t frames, size_t length) {
+    const ptrdiff_t parts = type.is_complex ? 2 : 1;
+    const bool is_double = dtype_precision(type) == FFTK_DOUBLE;
+    const ptrdiff_t start = framing_start(cut, first);
+    const ptrdiff_t last = (ptrdiff_t)size_min(length, PTRDIFF_MAX / 2) - 1;
+    const ptrdiff_t beyond = start + (ptrdiff_t)framing_span(cut, frames) - 1 - last;
+    for (ptrdiff_t part = 0; part < parts; part++) {
+        if (start < 0) {
+            continue_end(self, room, &(row_end){row, part - start * parts, -parts, is_double},
+                         (size_t)-start, cut->before);
+        }
+        if (beyond > 0) {
+            continue_end(self, room,
+                         &(row_end){row, part + (last - start) * parts, parts, is_double},
+                         size_min((size_t)beyond, cut->before), cut->before);
+        }
+    }
+}

@@ -1,0 +1,308 @@
+/* The peaks of a spectrum give the first frequencies. Each tone and the line are then corrected in
+ * turn, by least squares on what all of them leave. Under Hann's taper they hardly disturb each
+ * other, so that takes few rounds. */
+#include "signal/steady_tones.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/checked.h"
+#include "fft/roots.h"
+
+enum {
+    SHORTEST_WITH_TONES = 24,
+    MOST_ROUNDS = 8,
+    MOST_SEARCHES = 2,
+    /* A peak stands out if it towers over most of the bins from 3 to 10 away. */
+    NEAREST_NEIGHBOUR = 3,
+    FARTHEST_NEIGHBOUR = 10,
+    MOST_RIVALS = 7,
+    TOWERING = 30,
+    LANES = 4 /* sums that run side by side */
+};
+
+/* A tone needs this many periods, and as many beats with half the rate, to be told from its image.
+ */
+static const double FEWEST_PERIODS = 1.5;
+static const double FAINTEST = 1e-7;      /* amplitude: below this lies rounding */
+static const double FAINTEST_PEAK = 1e-8; /* power, beside the greatest of one search */
+static const double SLOPE_DOUBT = 16;     /* in variances of the slope of white noise */
+
+bool tone_fitter_create(tone_fitter *self, size_t length, const resources *limits) {
+    const size_t padded = size_round_up(length, TONE_RUN);
+    const size_t near = size_ceil_div(length, 4);
+    *self = (tone_fitter){.length = length, .near_first = (length - near) / TONE_RUN * TONE_RUN};
+    const size_t weights = 2 * padded - self->near_first;
+    self->taper = calloc(weights, sizeof(double));
+    if (self->taper == NULL) {
+        return report_no_memory(limits->report);
+    }
+    self->near_taper = self->taper + padded;
+    for (size_t i = 0; i < length; i++) {
+        const double time = (double)i - (double)(length - 1) / 2;
+        self->taper[i] = (1 + cos(2 * M_PI * time / (double)length)) / 2;
+        self->weight += self->taper[i];
+        self->spread += self->taper[i] * time * time;
+    }
+    for (size_t i = 0; i < near; i++) {
+        const double place = ((double)i + 0.5) / (double)near;
+        self->near_taper[length - near + i - self->near_first] = place * place * (1 - place);
+        self->near_weight += place * place * (1 - place);
+    }
+    const bool well = length < SHORTEST_WITH_TONES ||
+                      frame_fft_create(&self->spectrum, dtype_working(FFTK_SINGLE, false),
+                                       frame_fft_good_size(padded), 1, FFTK_FORWARD, limits);
+    self->held_bytes = weights * sizeof(double) + self->spectrum.held_bytes;
+    self->room_bytes = self->spectrum.room_bytes;
+    return well;
+}
+
+void tone_fitter_release(tone_fitter *self) {
+    free(self->taper);
+    frame_fft_release(&self->spectrum);
+    *self = (tone_fitter){0};
+}
+
+static root turned(root value, root by) {
+    return (root){value.re * by.re - value.im * by.im, value.re * by.im + value.im * by.re};
+}
+
+static root phasor(double angle) {
+    return (root){cos(angle), sin(angle)};
+}
+
+/* exp(i·step·t) within a run, and from one run to the next. */
+typedef struct {
+    double cosine[TONE_RUN], sine[TONE_RUN];
+    root leap;
+} run_turns;
+
+static void fill_turns(run_turns *turns, double step) {
+    const root turn = phasor(step);
+    turns->leap = (root){1, 0};
+    for (size_t i = 0; i < TONE_RUN; i++) {
+        turns->cosine[i] = turns->leap.re;
+        turns->sine[i] = turns->leap.im;
+        turns->leap = turned(turns->leap, turn);
+    }
+}
+
+void steady_tone_add(steady_tone tone, double first, size_t count, double *samples) {
+    run_turns turns;
+    fill_turns(&turns, tone.step);
+    root start = turned((root){tone.re, tone.im}, phasor(tone.step * first));
+    for (double *run = samples; run < samples + count; run += TONE_RUN) {
+        for (size_t i = 0; i < TONE_RUN; i++) {
+            run[i] += start.re * turns.cosine[i] - start.im * turns.sine[i];
+        }
+        start = turned(start, turns.leap);
+    }
+}
+
+static double run_product(const double *a, const double *b) {
+    double sums[LANES] = {0};
+#pragma GCC unroll 32
+    for (size_t i = 0; i < TONE_RUN; i++) {
+        sums[i % LANES] += a[i] * b[i];
+    }
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+}
+
+/* Σ w·x·exp(−i·step·t), and the same with a factor t. */
+typedef struct {
+    root plain, timed;
+} tone_sums;
+
+static double first_time(const tone_fitter *self) {
+    return -(double)(self->length - 1) / 2;
+}
+
+/* `taper` starts at sample `first`. */
+static tone_sums correlate(const tone_fitter *self, const double *samples, const double *taper,
+                           size_t first, double step) {
+    run_turns turns;
+    fill_turns(&turns, -step);
+    double time = first_time(self) + (double)first;
+    root start = phasor(-step * time);
+    tone_sums sums = {0};
+    for (size_t at = first; at < self->length; at += TONE_RUN) {
+        double plain[TONE_RUN];
+        double timed[TONE_RUN];
+        for (int i = 0; i < TONE_RUN; i++) {
+            plain[i] = (samples + at)[i] * (taper + (at - first))[i];
+            timed[i] = plain[i] * (time + i);
+        }
+        const root a =
+            turned((root){run_product(plain, turns.cosine), run_product(plain, turns.sine)}, start);
+        const root b =
+            turned((root){run_product(timed, turns.cosine), run_product(timed, turns.sine)}, start);
+        sums = (tone_sums){{sums.plain.re + a.re, sums.plain.im + a.im},
+                           {sums.timed.re + b.re, sums.timed.im + b.im}};
+        start = turned(start, turns.leap);
+        time += TONE_RUN;
+    }
+    return sums;
+}
+
+/* Moves a line from the samples to `found`, and gives the mean square that is left. */
+static double move_line(const tone_fitter *self, double level, double slope, double *samples,
+                        steady_part *found) {
+    double energy = 0;
+    double time = first_time(self);
+    for (size_t i = 0; i < self->length; i++) {
+        samples[i] -= level + slope * time++;
+        energy += self->taper[i] * samples[i] * samples[i];
+    }
+    found->level += level;
+    found->slope += slope;
+    return energy / self->weight;
+}
+
+static double correct_line(const tone_fitter *self, double *samples, steady_part *found) {
+    const tone_sums sums = correlate(self, samples, self->taper, 0, 0);
+    return move_line(self, sums.plain.re / self->weight,
+                     self->spread > 0 ? sums.timed.re / self->spread : 0, samples, found);
+}
+
+static double step_within_range(const tone_fitter *self, double step) {
+    const double least = 2 * M_PI * FEWEST_PERIODS / (double)self->length;
+    return fmin(fmax(step, least), M_PI - least);
+}
+
+/* An error in the frequency leaves i·t times the tone. */
+static void correct_tone(const tone_fitter *self, double *samples, steady_tone *tone) {
+    const tone_sums sums = correlate(self, samples, self->taper, 0, tone->step);
+    const double re = tone->re + 2 * sums.plain.re / self->weight;
+    const double im = tone->im + 2 * sums.plain.im / self->weight;
+    const double error = 2 * (sums.timed.im * re - sums.timed.re * im) /
+                         (self->spread * (re * re + im * im + FAINTEST * FAINTEST * FAINTEST));
+    const double most = M_PI / (double)self->length;
+    const double step = step_within_range(self, tone->step + fmin(fmax(error, -most), most));
+    if (tone->re != 0 || tone->im != 0) {
+        steady_tone_add(*tone, first_time(self), self->length, samples);
+    }
+    *tone = (steady_tone){re, im, step};
+    steady_tone_add((steady_tone){-re, -im, step}, first_time(self), self->length, samples);
+}
+
+/* The spectrum is mirrored about its first and last bins. */
+static bool stands_out(const float *power, size_t bin, size_t last) {
+    const float limit = power[bin] / TOWERING;
+    int rivals = 0;
+    for (size_t away = NEAREST_NEIGHBOUR; away <= FARTHEST_NEIGHBOUR; away++) {
+        rivals += power[bin > away ? bin - away : away - bin] > limit;
+        rivals += power[bin + away <= last ? bin + away : 2 * last - bin - away] > limit;
+    }
+    return rivals <= MOST_RIVALS;
+}
+
+static const float *power_of(const tone_fitter *self, const double *samples, void *room,
+                             float *greatest) {
+    const frame_room place = frame_fft_room(&self->spectrum, room);
+    float *values = (float *)(void *)place.frames;
+    const float *bins = (const float *)(const void *)place.spectra;
+    for (size_t i = 0; i < self->spectrum.size; i++) {
+        values[i] = i < self->length ? (float)(samples[i] * self->taper[i]) : 0;
+    }
+    frame_fft_run(&self->spectrum, &place, place.frames, place.spectra);
+    for (size_t i = 0; i < self->spectrum.bins; i++) {
+        values[i] = bins[2 * i] * bins[2 * i] + bins[2 * i + 1] * bins[2 * i + 1];
+        *greatest = values[i] > *greatest ? values[i] : *greatest;
+    }
+    return values;
+}
+
+/* Adds the strongest peaks as tones of no amplitude, and gives whether there were any. */
+static bool find_tones(const tone_fitter *self, const double *samples, void *room,
+                       steady_part *found) {
+    float greatest = 0;
+    const float *power = power_of(self, samples, room, &greatest);
+    const double least = fmax(FAINTEST_PEAK * greatest, pow(FAINTEST * self->weight / 2, 2));
+    const size_t last = self->spectrum.bins - 1;
+    const size_t known = found->count;
+    float heights[MOST_STEADY_TONES];
+    for (size_t bin = 1; bin < last; bin++) {
+        const float height = power[bin];
+        if (((height > power[bin - 1]) & (height >= power[bin + 1]) & (height > least)) == 0 ||
+            !stands_out(power, bin, last)) {
+            continue;
+        }
+        const double below = sqrt((double)power[bin - 1]);
+        const double above = sqrt((double)power[bin + 1]);
+        const double offset = 2 * (above - below) / (below + 2 * sqrt((double)height) + above);
+        const double step = 2 * M_PI * ((double)bin + offset) / (double)self->spectrum.size;
+        if (step != step_within_range(self, step)) {
+            continue;
+        }
+        size_t place = found->count;
+        found->count = size_min(place + 1, MOST_STEADY_TONES);
+        for (; place > known && heights[place - 1] < height; place--) {
+            if (place < MOST_STEADY_TONES) {
+                heights[place] = heights[place - 1];
+                found->tones[place] = found->tones[place - 1];
+            }
+        }
+        if (place < MOST_STEADY_TONES) {
+            heights[place] = height;
+            found->tones[place] = (steady_tone){.step = step};
+        }
+    }
+    return found->count > known;
+}
+
+/* Gives the mean square that is left. */
+static double settle(const tone_fitter *self, double *samples, steady_part *found) {
+    double left = INFINITY;
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        for (size_t i = 0; i < found->count; i++) {
+            correct_tone(self, samples, &found->tones[i]);
+        }
+        const double before = left;
+        left = correct_line(self, samples, found);
+        if (left > 0.8 * before) {
+            break;
+        }
+    }
+    return left;
+}
+
+/* A tone that has died, swollen or wandered by the end leaves much of itself there. */
+static void return_unsteady(const tone_fitter *self, double *samples, steady_part *found) {
+    bool is_steady[MOST_STEADY_TONES];
+    for (size_t i = 0; i < found->count; i++) {
+        const steady_tone tone = found->tones[i];
+        const root left =
+            correlate(self, samples, self->near_taper, self->near_first, tone.step).plain;
+        is_steady[i] =
+            2 * hypot(left.re, left.im) / self->near_weight < hypot(tone.re, tone.im) / 2;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        if (is_steady[i]) {
+            found->tones[kept++] = found->tones[i];
+        } else {
+            steady_tone_add(found->tones[i], first_time(self), self->length, samples);
+        }
+    }
+    found->count = kept;
+}
+
+void steady_part_take(const tone_fitter *self, double *samples, void *room, steady_part *found) {
+    found->level = found->slope = 0;
+    found->count = 0;
+    double left = correct_line(self, samples, found);
+    /* Once strong tones have gone, weak ones may show beside them. */
+    bool may_hide = self->length >= SHORTEST_WITH_TONES;
+    for (int i = 0; i < MOST_SEARCHES && may_hide && find_tones(self, samples, room, found); i++) {
+        const double before = left;
+        left = settle(self, samples, found);
+        may_hide = left < before / 100;
+    }
+    /* A slope that noise could explain is no drift. */
+    const double rise = found->slope * found->slope * self->spread;
+    if (rise > 0) {
+        (void)move_line(self, 0, -found->slope * fmin(SLOPE_DOUBT * left / rise, 1), samples,
+                        found);
+    }
+    return_unsteady(self, samples, found);
+}
