@@ -46,9 +46,4 @@ typedef struct {
 /* For a stream that nothing has read yet. The stage takes the context, also after a failure. */
 bool stage_add(stream *input, const stage_spec *spec);
 
-/* What a stage reads, if it has just been added and has no `rows`. It stays where it is. */
-static inline const stream *stage_input(const stream *result) {
-    return result->inner->inner;
-}
-
 #endif

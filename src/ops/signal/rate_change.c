@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/arena.h"
 #include "base/checked.h"
 #include "data/run/headroom.h"
 #include "data/run/stage.h"
@@ -17,8 +18,8 @@
 typedef struct {
     resampler *engine;
     dtype type;
-    const layout *original; /* NULL in the first leg */
-    rate_ratio ratio;       /* to that signal */
+    const size_t *original_length; /* NULL in the first leg */
+    rate_ratio ratio;              /* to that signal */
 } leg_stage;
 
 static void resample_frames(const void *context, const frame_run *run) {
@@ -34,7 +35,7 @@ static void resample_frames(const void *context, const frame_run *run) {
 static size_t result_length(const void *context, size_t samples) {
     const leg_stage *leg = context;
     return ratio_results(leg->ratio,
-                         leg->original != NULL ? signals_length(leg->original) : samples);
+                         leg->original_length != NULL ? *leg->original_length : samples);
 }
 
 static size_t first_result(const void *context, size_t frame) {
@@ -109,14 +110,21 @@ static bool add_legs(stream *input, const char *option, oscillator shift, dtype 
     }
     const cascade plan = cascade_plan(ratio, signals_rate(input), dtype_precision(type), ends);
     leg_stage state = {.type = type, .ratio = {1, 1}};
+    /* A later leg may read a short pipe to its end, and close the first. */
+    size_t *length = arena_allocate(input->limits, 1, sizeof *length);
+    if (length == NULL) {
+        return false;
+    }
+    *length = LENGTH_UNKNOWN;
     for (size_t i = 0; i < plan.count; i++) {
         const rate_leg *leg = &plan.legs[i];
-        const stage_spec spec = {.type = type, .warns_of_non_finite = i == 0};
+        const stage_spec spec = {
+            .type = type, .warns_of_non_finite = i == 0, .input_length = i == 0 ? length : NULL};
         state.ratio = ratio_product(state.ratio, leg->ratio);
         if (!add_leg(input, leg, i == 0 ? shift : (oscillator){0}, state, spec)) {
             return false;
         }
-        state.original = i == 0 ? &stage_input(input)->layout : state.original;
+        state.original_length = length;
     }
     axis_label *time = signals_axis(input);
     time->span = copysign(1, time->span);
