@@ -123,16 +123,6 @@ static size_t window_batch(const analyser *engine, const frame_room *room, const
     return count;
 }
 
-double analyser_plain_energy(const analyser *engine, void *memory, const void *frame) {
-    if (engine->detrend != DETREND_NONE) {
-        void *rest = frame_fft_room(&engine->fft, memory).frames;
-        engine->kernels->detrend(rest, frame, engine->fft.size, engine->parts,
-                                 engine->detrend == DETREND_LINEAR);
-        frame = rest;
-    }
-    return engine->kernels->energy(frame, engine->fft.size * engine->parts);
-}
-
 /* Samples between frames that lie far apart do not count. */
 static double peak_of_frames(const analyser *engine, const char *samples, size_t frames) {
     const size_t reals = engine->fft.size * engine->parts;

@@ -67,9 +67,6 @@ void analyser_power(const analyser *engine, void *memory, const void *samples, s
 frame_scale analyser_fold(const analyser *engine, void *memory, const void *samples, size_t frames,
                           average_mode mode, void *totals);
 
-/* Σ|x|² of one frame, detrended but with no window. */
-double analyser_plain_energy(const analyser *engine, void *memory, const void *frame);
-
 /* 2 where a bin of a real signal also stands for its mirror image, and otherwise 1. A sine of
  * amplitude A at a bin's centre has |X|·sides / window_sum = A. */
 double analyser_sides(const analyser *engine, size_t bin);

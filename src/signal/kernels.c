@@ -291,6 +291,62 @@ static void add_compensated(void *sum, void *excess, const void *terms, size_t c
 }
 
 /* In double, since the offset to be removed may dwarf what is left. */
+/* Two factors make up a power that the type cannot hold. */
+KERNEL deviations deviate_by(const real *values, size_t count, size_t parts, real half, real rest) {
+    const size_t odd = parts - 1;
+    const real first[2] = {values[0] * half * rest, values[odd] * half * rest};
+    real bases[LANES];
+    real times[LANES];
+    for (size_t lane = 0; lane < LANES; lane++) {
+        bases[lane] = first[lane & odd];
+        times[lane] = (real)(int)(lane >> odd);
+    }
+    const vec base = vec_load(bases);
+    vec time = vec_load(times);
+    vec sum[2] = {0};
+    vec moment[2] = {0};
+    vec energy[2] = {0};
+    size_t i = 0;
+    for (; LANES >= parts && i + 2 * (size_t)LANES <= count * parts; i += 2 * (size_t)LANES) {
+        UNROLLED
+        for (size_t v = 0; v < 2; v++) {
+            const vec difference = vec_load(values + i + v * LANES) * half * rest - base;
+            sum[v] += difference;
+            moment[v] += difference * (v == 0 ? time : time + (real)(LANES >> odd));
+            energy[v] += difference * difference;
+        }
+        time += (real)((2 * LANES) >> odd);
+    }
+    sum[0] += sum[1];
+    moment[0] += moment[1];
+    energy[0] += energy[1];
+    real sums[2] = {0};
+    real moments[2] = {0};
+    real squares = 0;
+    UNROLLED
+    for (size_t lane = 0; lane < LANES; lane++) {
+        sums[lane & odd] += LANE(sum[0], lane);
+        moments[lane & odd] += LANE(moment[0], lane);
+        squares += LANE(energy[0], lane);
+    }
+    for (; i < count * parts; i++) {
+        const real difference = values[i] * half * rest - first[i & odd];
+        sums[i & odd] += difference;
+        moments[i & odd] += difference * (real)(i >> odd);
+        squares += difference * difference;
+    }
+    return (deviations){
+        {first[0], odd ? first[1] : 0}, {sums[0], sums[1]}, {moments[0], moments[1]}, squares};
+}
+
+static deviations deviate(const void *samples, size_t count, size_t parts, int exponent) {
+    if (exponent != 0) {
+        return deviate_by(samples, count, parts, (real)__builtin_ldexp(1, exponent / 2),
+                          (real)__builtin_ldexp(1, exponent - exponent / 2));
+    }
+    return parts == 1 ? deviate_by(samples, count, 1, 1, 1) : deviate_by(samples, count, 2, 1, 1);
+}
+
 static void detrend(void *to, const void *from, size_t count, size_t parts, bool linear) {
     const double centre = (double)(count - 1) / 2;
     const double spread = (double)count * ((double)count * (double)count - 1) / 12; /* Σt² */
@@ -321,6 +377,7 @@ const signal_kernels VECTOR_NAME(signal_table) = {
     .peak = peak,
     .sum = sum_of,
     .energy = energy_of,
+    .deviate = deviate,
     .scale = scale,
     .filter = filter,
     .multiply = multiply,

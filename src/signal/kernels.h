@@ -11,6 +11,12 @@ typedef struct {
     size_t first, count, weights;
 } filter_band;
 
+/* Of each part: its first sample, and Σd and Σd·i of the samples' differences d from that. */
+typedef struct {
+    double first[2], sum[2], moment[2];
+    double energy; /* Σd², of both parts */
+} deviations;
+
 /* Pointers are to reals of the table's precision, which complex numbers are interleaved pairs of.
  * A `count` is of the elements written. */
 typedef struct {
@@ -29,6 +35,9 @@ typedef struct {
     /* Σx and Σx² of reals, added in double */
     double (*sum)(const void *values, size_t count);
     double (*energy)(const void *values, size_t count);
+
+    /* Of a few samples of one or two parts, times 2^exponent, added in their own precision. */
+    deviations (*deviate)(const void *samples, size_t count, size_t parts, int exponent);
 
     /* to = from·2^exponent, for reals. The power itself need not fit the type. */
     void (*scale)(void *to, const void *from, size_t count, int exponent);

@@ -216,7 +216,9 @@ static stream *open_peaks(invocation *call) {
     stream *input = call_input(call, 0);
     peaks_job job = {.options = call->options,
                      .input = input,
-                     .average = {.frames.window = "kaiser:20", .default_size = DEFAULT_SIZE}};
+                     .average = {.frames.window = "kaiser:20",
+                                 .default_size = DEFAULT_SIZE,
+                                 .counts_all = true}};
     welch *average = &job.average;
     if (input == NULL || !welch_read_options(average, call, input) ||
         (job.options->period != TIME_UNSTATED &&

@@ -6,13 +6,9 @@
 
 #include "base/checked.h"
 #include "base/memory.h"
+#include "ops/analysis/power_fold_even.h"
+#include "signal/levelling.h"
 #include "tensor/convert.h"
-
-/* A block's result is a note for each run of each signal, and then their values. */
-typedef struct {
-    int exponents[CROSS_SUMS];
-    double first_energy;
-} run_note;
 
 /* A block's scratch, in this order. A fold has only the buffers that it uses. */
 enum { ROOM, SPECTRA_X, SPECTRA_Y, FRAME_WIDE, FRAME_NARROW, POWER_WIDE, POWER_NARROW, BUFFERS };
@@ -41,8 +37,8 @@ static size_t buffer_offset(const power_fold *fold, size_t which) {
     return offset;
 }
 
-static void *buffer(const power_fold *fold, const frame_block *frames, size_t which) {
-    return (char *)frames->scratch + buffer_offset(fold, which);
+static void *buffer(const power_fold *fold, void *scratch, size_t which) {
+    return (char *)scratch + buffer_offset(fold, which);
 }
 
 /* Runs. */
@@ -59,23 +55,26 @@ static size_t totals_in(const power_fold *fold, size_t signals) {
     return fold->is_cross ? size_min(signals, 1) : signals;
 }
 
-typedef struct {
-    run_note *note;
-    char *values;
-} run_slot;
-
-static run_slot slot_of(const power_fold *fold, const frame_block *frames, size_t total,
-                        size_t run) {
-    const size_t runs = has_many_runs(fold) ? frames->count : 1;
+/* The first runs of all totals lie together, so that the memory of others may stay untouched. */
+run_slot fold_slot(const power_fold *fold, const frame_block *frames, size_t total, size_t run) {
+    const size_t totals = totals_in(fold, frames->signals);
+    const size_t runs = has_many_runs(fold) ? frames->count : fold->counts_all ? EVEN_STEPS : 1;
+    const size_t place = fold->counts_all ? run * totals + total : total * runs + run;
     run_note *notes = frames->out;
-    char *values = (char *)(notes + totals_in(fold, frames->signals) * runs);
-    return (run_slot){notes + total * runs + run, values + (total * runs + run) * run_bytes(fold)};
+    return (run_slot){notes + place, (char *)(notes + totals * runs) + place * run_bytes(fold)};
 }
 
 static const char *samples_at(const power_fold *fold, const frame_block *frames, size_t signal,
                               size_t frame) {
     return (const char *)frame_samples(frames, frames->first_signal + signal) +
            (frame - frames->first) * fold->cut.hop * dtype_size(fold->type);
+}
+
+run_start fold_start(const power_fold *fold, const frame_block *frames, size_t total, size_t frame,
+                     size_t shift) {
+    const size_t bytes = shift * dtype_size(fold->type);
+    return (run_start){{samples_at(fold, frames, total, frame) + bytes,
+                        fold->is_cross ? samples_at(fold, frames, 1, frame) + bytes : NULL}};
 }
 
 /* The samples of a frame that are the signal's own. */
@@ -112,98 +111,61 @@ static size_t run_end(const power_fold *fold, const frame_block *frames, size_t 
 
 /* Summing a block's runs, on any thread. */
 
-/* A frame without its offset, which it had as that magnitude in bin 0. Both stand for 2^exponent
- * times as much. */
-typedef struct {
-    const void *samples;
-    double offset;
-    int exponent;
-} levelled;
-
-static levelled level_frame(const power_fold *fold, const frame_block *frames, const void *samples,
-                            frame_part own) {
-    const dtype wide_type = dtype_working(FFTK_DOUBLE, fold->type.is_complex);
-    const size_t parts = wide_type.is_complex ? 2 : 1;
-    const size_t size = fold->cut.size;
-    double *wide = buffer(fold, frames, FRAME_WIDE);
-    void *narrow = buffer(fold, frames, FRAME_NARROW);
-    const int exponent = scaling_excess(fold->type, scaling_peak(fold->type, samples, size),
-                                        scaling_growth(size) + 2);
-    convert(wide_type, wide, fold->type, samples, size, NULL);
-    scaling_apply(wide_type, wide, wide, size, -exponent);
-    double offset = 0;
-    for (size_t part = 0; part < parts; part++) {
-        const double base = wide[own.from * parts + part];
-        double energy = 0;
-        double sum = 0;
-        for (size_t i = own.from; i < own.to; i++) {
-            energy += fold->weights[i] * fold->weights[i];
-            sum += fold->weights[i] * fold->weights[i] * (wide[i * parts + part] - base);
-        }
-        const double mean = base + (energy > 0 ? sum / energy : 0);
-        for (size_t i = own.from; i < own.to; i++) {
-            wide[i * parts + part] -= mean;
-        }
-        offset = hypot(offset, mean * sqrt(energy * (double)size));
-    }
-    convert(fold->type, narrow, wide_type, wide, size, NULL);
-    return (levelled){narrow, offset, exponent};
-}
-
 /* Gives the exponent of the values. `exponent` is that of the magnitudes in POWER_NARROW. */
-static int condense_run(const power_fold *fold, const frame_block *frames, const levelled *run,
-                        int exponent, void *values) {
-    double *power = buffer(fold, frames, POWER_WIDE);
-    const int common =
-        run->offset > 0 ? (int)fmax(exponent, logb(run->offset) + run->exponent) : exponent;
-    const double offset = ldexp(run->offset, run->exponent - common);
-    convert(DOUBLES, power, real_type(fold), buffer(fold, frames, POWER_NARROW), fold->bins, NULL);
+static int condense_run(const power_fold *fold, void *scratch, levelled run, int exponent,
+                        void *values) {
+    double *power = buffer(fold, scratch, POWER_WIDE);
+    const int common = run.line > 0 ? (int)fmax(exponent, logb(run.line) + run.exponent) : exponent;
+    const double line = ldexp(run.line, run.exponent - common);
+    convert(DOUBLES, power, real_type(fold), buffer(fold, scratch, POWER_NARROW), fold->bins, NULL);
     if (exponent > EXPONENT_OF_SILENCE / 2) {
         scaling_apply(DOUBLES, power, power, fold->bins, 2 * (exponent - common));
     }
-    fold->condense(fold->context, &(run_power){power, offset * offset, 2 * common}, values);
+    fold->condense(fold->context, &(run_power){power, line * line, 2 * common}, values);
     return 2 * common;
 }
 
-static void sum_power(const power_fold *fold, const frame_block *frames, size_t signal,
-                      size_t first, size_t count, run_slot slot) {
-    levelled run = {samples_at(fold, frames, signal, first), 0, 0};
-    if (fold->notes_first_energy && first == 0) {
-        slot.note->first_energy = analyser_plain_energy(fold->engine, frames->scratch, run.samples);
-    }
-    if (is_end_frame(fold, frames, first)) {
-        run = level_frame(fold, frames, run.samples, own_part(&fold->cut, first, frames->length));
-    }
+static void sum_power(const power_fold *fold, void *scratch, const void *samples, size_t count,
+                      levelled run, run_slot slot) {
     const frame_scale scale =
-        analyser_fold(fold->engine, frames->scratch, run.samples, count, fold->average,
-                      fold->condense != NULL ? buffer(fold, frames, POWER_NARROW) : slot.values);
+        analyser_fold(fold->engine, scratch, samples, count, fold->average,
+                      fold->condense != NULL ? buffer(fold, scratch, POWER_NARROW) : slot.values);
     const int exponent = scale.exponent + run.exponent;
     slot.note->exponents[0] = fold->condense != NULL
-                                  ? condense_run(fold, frames, &run, exponent, slot.values)
+                                  ? condense_run(fold, scratch, run, exponent, slot.values)
                                   : 2 * exponent;
-    if (!scale.is_finite) {
-        frames_note_non_finite(frames, frames->first_signal + signal);
-    }
+    slot.note->is_spoilt = !scale.is_finite;
 }
 
-static void sum_cross(const power_fold *fold, const frame_block *frames, size_t first, size_t count,
+static void sum_end_frame(const power_fold *fold, const frame_block *frames, const char *samples,
+                          size_t frame, run_slot slot) {
+    const frame_part own = own_part(&fold->cut, frame, frames->length);
+    const leveller how = {fold->type, fold->cut.size, fold->weights,
+                          buffer(fold, frames->scratch, FRAME_WIDE), false};
+    void *level = buffer(fold, frames->scratch, FRAME_NARROW);
+    const levelled run =
+        level_frame(&how, samples + own.from * dtype_size(fold->type), own.from, own.to, level);
+    sum_power(fold, frames->scratch, level, 1, run, slot);
+}
+
+static void sum_cross(const power_fold *fold, void *scratch, run_start start, size_t count,
                       run_slot slot) {
     const measure_kernels *kernels = measure_kernels_for(dtype_precision(fold->type));
     const size_t batch = analyser_describe(fold->engine)->batch;
     const size_t spectrum_bytes = 2 * fold->bins * dtype_size(real_type(fold));
-    char *const spectra[] = {buffer(fold, frames, SPECTRA_X), buffer(fold, frames, SPECTRA_Y)};
+    char *const spectra[] = {buffer(fold, scratch, SPECTRA_X), buffer(fold, scratch, SPECTRA_Y)};
     int exponents[2];
     for (size_t i = 0; i < 2; i++) {
-        exponents[i] =
-            analyser_measure(fold->engine, samples_at(fold, frames, i, first), count).exponent;
+        exponents[i] = analyser_measure(fold->engine, start.samples[i], count).exponent;
     }
     memset(slot.values, 0, run_bytes(fold));
     for (size_t done = 0; done < count; done += batch) {
         const size_t taken = size_min(batch, count - done);
         for (size_t i = 0; i < 2; i++) {
-            analyser_transform_scaled(fold->engine, frames->scratch,
-                                      samples_at(fold, frames, i, first + done), taken,
-                                      exponents[i], spectra[i]);
+            analyser_transform_scaled(fold->engine, scratch,
+                                      start.samples[i] +
+                                          done * fold->cut.hop * dtype_size(fold->type),
+                                      taken, exponents[i], spectra[i]);
         }
         for (size_t at = 0; at < taken * spectrum_bytes; at += spectrum_bytes) {
             kernels->cross_add(slot.values, spectra[0] + at, spectra[1] + at, fold->bins);
@@ -213,13 +175,22 @@ static void sum_cross(const power_fold *fold, const frame_block *frames, size_t 
     noted[CROSS_XX] = 2 * exponents[0];
     noted[CROSS_YY] = 2 * exponents[1];
     noted[CROSS_RE] = noted[CROSS_IM] = exponents[0] + exponents[1];
+    slot.note->is_spoilt = false;
+}
+
+void fold_sum(const power_fold *fold, void *scratch, run_start start, size_t count, run_slot slot) {
+    if (fold->is_cross) {
+        sum_cross(fold, scratch, start, count, slot);
+    } else {
+        sum_power(fold, scratch, start.samples[0], count, (levelled){0}, slot);
+    }
 }
 
 /* Runs of one frame are transformed together, since a batch costs no more than one frame. */
 static void take_each_power(const power_fold *fold, const frame_block *frames, size_t signal) {
     const void *samples = samples_at(fold, frames, signal, frames->first);
     const frame_scale scale = analyser_measure(fold->engine, samples, frames->count);
-    const run_slot slot = slot_of(fold, frames, signal, 0);
+    const run_slot slot = fold_slot(fold, frames, signal, 0);
     analyser_power(fold->engine, frames->scratch, samples, frames->count, scale.exponent,
                    slot.values);
     for (size_t run = 0; run < frames->count; run++) {
@@ -233,14 +204,20 @@ static void take_each_power(const power_fold *fold, const frame_block *frames, s
 static void sum_runs(const power_fold *fold, const frame_block *frames, size_t signal) {
     for (size_t first = frames->first, run = 0; first < frames->first + frames->count; run++) {
         const size_t count = run_end(fold, frames, first) - first;
-        const run_slot slot = slot_of(fold, frames, signal, run);
-        slot.note->first_energy = 0;
-        if (fold->is_cross) {
-            sum_cross(fold, frames, first, count, slot);
+        const run_slot slot = fold_slot(fold, frames, signal, run);
+        const run_start start = fold_start(fold, frames, signal, first, 0);
+        if (is_end_frame(fold, frames, first)) {
+            sum_end_frame(fold, frames, start.samples[0], first, slot);
         } else {
-            sum_power(fold, frames, signal, first, count, slot);
+            fold_sum(fold, frames->scratch, start, count, slot);
+        }
+        if (slot.note->is_spoilt) {
+            frames_note_non_finite(frames, frames->first_signal + signal);
         }
         first += count;
+    }
+    if (fold->counts_all) {
+        even_sum(fold, frames, signal);
     }
 }
 
@@ -260,14 +237,16 @@ static void clear_total(const power_fold *fold, power_total *total) {
     }
     total->shape = (outline){total->shape.means, fold->shape.capacity, .step = fold->shape.step};
     total->frames = 0;
-    total->first_energy = 0;
+    total->plain = NULL;
 }
 
 /* Hands on the totals that have frames. */
 static bool visit_totals(power_fold *fold) {
     for (size_t i = 0; i < fold->total_count && fold->totals[i].frames > 0; i++) {
         power_total *total = &fold->totals[i];
-        total->divisor = fold->average == AVERAGE_MEAN ? (double)total->frames : 1;
+        total->divisor = fold->average == AVERAGE_MAX ? 1
+                         : total->plain != NULL       ? total->divisor
+                                                      : (double)total->frames;
         if (!fold->visit(fold->context, total)) {
             return false;
         }
@@ -276,22 +255,27 @@ static bool visit_totals(power_fold *fold) {
     return true;
 }
 
-/* The start of a run overlaps the one before. */
-static void extend_outline(const power_fold *fold, power_total *total, const char *samples,
-                           size_t count) {
-    const size_t known = total->frames == 0 ? 0 : fold->cut.size - fold->cut.hop;
-    outline_add(&total->shape, dtype_precision(fold->type),
-                samples + known * dtype_size(fold->type), framing_span(&fold->cut, count) - known);
+/* The start of a run overlaps the one before, and what follows the last frame belongs to it. */
+static void extend_outline(const power_fold *fold, const frame_block *frames, size_t signal) {
+    const framing *cut = &fold->cut;
+    const size_t start = frames->first * cut->hop;
+    const size_t known = frames->first == 0 ? cut->before : cut->size - cut->hop;
+    const size_t span = framing_span(cut, frames->count);
+    const size_t left = size_add(frames->length - start, cut->before);
+    const size_t end = fold->counts_all && left < span + cut->hop ? left : span;
+    outline_add(&fold->totals[signal].shape, dtype_precision(fold->type),
+                samples_at(fold, frames, signal, frames->first) + known * dtype_size(fold->type),
+                end - known);
 }
 
-static void add_run(const power_fold *fold, power_total *total, run_slot slot) {
+void fold_add(const power_fold *fold, scaled_sums *sums, run_slot slot, int exponent) {
+    const bool is_max = fold->average == AVERAGE_MAX;
     for (size_t part = 0; part < fold->parts; part++) {
-        (fold->average == AVERAGE_MEAN ? scaled_sums_add : scaled_sums_max)(
-            &total->sums[part], dtype_precision(fold->run_type),
-            slot.values + part * fold->width * dtype_size(fold->run_type),
-            slot.note->exponents[part]);
+        (is_max ? scaled_sums_max
+                : scaled_sums_add)(&sums[part], dtype_precision(fold->run_type),
+                                   slot.values + part * fold->width * dtype_size(fold->run_type),
+                                   slot.note->exponents[part] + (is_max ? 0 : exponent));
     }
-    total->first_energy += slot.note->first_energy;
 }
 
 static bool add_block(void *context, const frame_block *frames) {
@@ -302,9 +286,13 @@ static bool add_block(void *context, const frame_block *frames) {
         const size_t end = run_end(fold, frames, first);
         for (size_t i = 0; i < totals_in(fold, frames->signals); i++) {
             power_total *total = &fold->totals[i];
-            add_run(fold, total, slot_of(fold, frames, i, run));
+            if (fold->counts_all) {
+                even_add(fold, frames, i);
+            } else {
+                fold_add(fold, total->sums, fold_slot(fold, frames, i, run), 0);
+            }
             if (fold->shape.capacity > 0) {
-                extend_outline(fold, total, samples_at(fold, frames, i, first), end - first);
+                extend_outline(fold, frames, i);
             }
             total->signal = frames->first_signal + i;
             total->first = first - total->frames;
@@ -327,16 +315,20 @@ static size_t total_doubles(const power_fold *fold) {
     return fold->parts * sum_doubles(fold) + fold->shape.capacity;
 }
 
+static bool needs_weights(const power_fold *fold) {
+    return fold->levels_ends || fold->counts_all;
+}
+
 static bool hold_totals(power_fold *fold) {
     fold->total_count = totals_in(fold, fold->job.block_signals);
     fold->totals = calloc(size_max(fold->total_count, 1), sizeof *fold->totals);
     fold->memory = calloc(size_max(fold->total_count, 1), total_doubles(fold) * sizeof(double));
-    fold->weights = fold->levels_ends ? calloc(fold->cut.size, sizeof *fold->weights) : NULL;
+    fold->weights = needs_weights(fold) ? calloc(fold->cut.size, sizeof *fold->weights) : NULL;
     if (fold->totals == NULL || fold->memory == NULL ||
-        (fold->levels_ends && fold->weights == NULL)) {
+        (needs_weights(fold) && fold->weights == NULL)) {
         return report_no_memory(fold->input->limits->report);
     }
-    if (fold->levels_ends) {
+    if (needs_weights(fold)) {
         window_fill(fold->taper, fold->cut.size, fold->weights);
     }
     double *next = fold->memory;
@@ -349,7 +341,7 @@ static bool hold_totals(power_fold *fold) {
         next += fold->shape.capacity;
         clear_total(fold, total);
     }
-    return true;
+    return !fold->counts_all || even_create(fold) || report_no_memory(fold->input->limits->report);
 }
 
 bool power_fold_plan(power_fold *fold) {
@@ -363,19 +355,28 @@ bool power_fold_plan(power_fold *fold) {
     fold->parts = fold->is_cross ? CROSS_SUMS : 1;
     fold->width = fold->condense != NULL ? fold->width : fold->bins;
     fold->run_type = fold->condense != NULL ? DOUBLES : real_type(fold);
-    const size_t each_run = sizeof(run_note) + run_bytes(fold);
-    const size_t each_total = sizeof(power_total) + total_doubles(fold) * sizeof(double);
+    fold->scratch_bytes = buffer_offset(fold, BUFFERS);
+    size_t each_run = sizeof(run_note) + run_bytes(fold);
+    size_t each_total = sizeof(power_total) + total_doubles(fold) * sizeof(double);
+    size_t held = info->held_bytes + (needs_weights(fold) ? fold->cut.size * sizeof(double) : 0);
+    framing reach = fold->cut;
+    if (fold->counts_all) { /* the same frames, each with the hop that follows it */
+        each_run = EVEN_STEPS * each_run + even_block_bytes();
+        each_total += even_total_bytes(fold);
+        held += even_held_bytes(fold);
+        reach.size += reach.hop;
+        reach.after += reach.hop;
+    }
     const size_t sharers = fold->is_cross ? 2 : 1; /* the signals, at least, that have one total */
     fold->job = (frame_job){
         .input = fold->input,
         .type = fold->type,
-        .cut = fold->cut,
+        .cut = reach,
         .out = has_many_runs(fold) ? (footprint){size_ceil_div(each_run, sharers), 0}
                                    : (footprint){0, size_ceil_div(each_run, sharers)},
-        .scratch = {0, buffer_offset(fold, BUFFERS)},
+        .scratch = {0, fold->scratch_bytes},
         .signal_bytes = size_ceil_div(each_total, sharers),
-        .held_bytes = size_add(fold->held_bytes, info->held_bytes) +
-                      (fold->levels_ends ? fold->cut.size * sizeof *fold->weights : 0),
+        .held_bytes = size_add(fold->held_bytes, held),
         .needs_all_signals = fold->needs_all_signals || fold->is_cross,
         .is_live = fold->is_live,
         .compute = sum_block,
@@ -396,6 +397,7 @@ bool power_fold_run(power_fold *fold) {
 void power_fold_release(power_fold *fold) {
     frames_release(&fold->job);
     analyser_destroy(fold->engine);
+    even_release(fold);
     free(fold->weights);
     free(fold->totals);
     free(fold->memory);

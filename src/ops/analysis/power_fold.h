@@ -19,8 +19,9 @@ typedef struct {
      * spectrum has the others. Divided by `divisor`, they are the average. */
     scaled_sums sums[CROSS_SUMS];
     double divisor;
-    double first_energy; /* of the signal's first frame with no window, if the fold notes it */
-    outline shape;       /* of the samples in the frames, if it has a capacity */
+    /* NULL, unless `counts_all` found the signal unsteady: then the sums of its plain frames. */
+    scaled_sums *plain;
+    outline shape; /* of the samples in the frames, if it has a capacity */
 } power_total;
 
 /* The power of one run. It and the offset stand for 2^exponent times as much. */
@@ -29,6 +30,8 @@ typedef struct {
     double offset; /* the power that was taken out of bin 0: see `levels_ends` */
     int exponent;
 } run_power;
+
+typedef struct even_fold even_fold;
 
 /* Starts zeroed, must not move once it is planned, and is released whatever became of it. */
 typedef struct {
@@ -39,14 +42,19 @@ typedef struct {
     const window *taper;
     detrend_mode detrend;
     average_mode average;
-    outline shape;           /* the capacity and step of each total's; frames must overlap */
-    bool notes_first_energy; /* see power_total */
-    bool is_cross;           /* one total, of the first two signals together */
-    bool needs_all_signals;  /* a stretch of every signal is visited before the next stretch */
+    outline shape;          /* the capacity and step of each total's; frames must overlap */
+    bool is_cross;          /* one total, of the first two signals together */
+    bool needs_all_signals; /* a stretch of every signal is visited before the next stretch */
     bool is_live; /* a stretch is visited when it has arrived, with the same bits as from a file */
 
-    /* An offset would make a step where the padding begins, and a step is in every bin. With this,
-     * a frame that reaches into the padding has it taken out, and told to `condense`. */
+    /* For whole signals, in frames that overlap by half and are padded only outside the window.
+     * Every sample counts: where the plain frames miss the signal's energy by over 0.8 dB, the
+     * total is that of frames at every place, also past both ends, which weigh all samples alike.
+     * A steady signal keeps the plain frames, and so the window's range. */
+    bool counts_all;
+
+    /* A frame that reaches into the padding has its straight line taken out, and told to
+     * `condense`: see levelling.h. */
     bool levels_ends;
 
     /* Or NULL, for whole signals. The frame after the last of the stretch that holds `frame`. */
@@ -67,7 +75,9 @@ typedef struct {
     frame_job job;
     dtype run_type;
     size_t parts; /* the sums in a total */
+    size_t scratch_bytes;
     double *weights;
+    even_fold *even;
     power_total *totals; /* of the signals of the block in hand */
     size_t total_count;
     double *memory; /* their arrays */

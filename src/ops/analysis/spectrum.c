@@ -130,7 +130,7 @@ stream *spectrum_of(invocation *call, stream *input, double wanted_bins) {
     job->warns_of_no_rate = !format_is_picture(call->format);
     job->average = (welch){.default_size = DEFAULT_SIZE,
                            .wanted_bins = wanted_bins,
-                           .warns_of_impulses = job->options->scale != SPECTRUM_GAIN};
+                           .counts_all = job->options->scale != SPECTRUM_GAIN};
     if (!plan(job, call, input)) {
         return NULL;
     }

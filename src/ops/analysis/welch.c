@@ -7,12 +7,10 @@
 #include "signal/kernels.h"
 
 static const double LEAST_DECIBELS = -300;
-static const double MOST_UNUSED = 0.2; /* of the signal's length, with no warning */
-static const double LEAST_SEEN = 0.2;  /* of the first frame's energy, likewise */
 
 enum {
-    SHORTEST_JUDGED = 64, /* in a shorter frame, noise can look like an impulse */
-    FRAME_POINTS = 256,   /* of an outline, for one frame: from this to twice as many */
+    SHORTEST_EVEN = 4,  /* a shorter frame has no middle to favour */
+    FRAME_POINTS = 256, /* of an outline, for one frame: from this to twice as many */
     MOST_POINTS = 1 << 15,
     FEWEST_BINS = 8, /* that make a curve */
     LONGEST_ZOOM = 1 << 22,
@@ -40,6 +38,7 @@ bool welch_read_options(welch *average, const invocation *call, stream *input) {
         !call_band(call, input, &average->range)) {
         return false;
     }
+    average->counts_all &= option_given_among(call->values, "size hop window") == NULL;
     if (range->fmin > range->fmax) {
         return call_fail(call, "--fmin %.10g is above --fmax %.10g", range->fmin, range->fmax);
     }
@@ -95,11 +94,12 @@ static bool choose_frames(welch *average) {
     /* A trend would be fitted to the zeros too, and a file of weights has its own length. */
     const bool may_pad = fold->detrend == DETREND_NONE && average->taper.length == 0;
     average->size = size_max(length, may_pad ? padded_size : 0);
-    average->padding = average->size - length;
+    const size_t padding = average->size - length;
     fold->cut = (framing){.size = average->size,
-                          .hop = options->hop != 0 ? options->hop : size_ceil_div(average->size, 2),
-                          .before = average->padding / 2,
-                          .after = average->padding - average->padding / 2};
+                          .hop = options->hop != 0 ? options->hop : size_ceil_div(length, 2),
+                          .before = padding / 2,
+                          .after = padding - padding / 2};
+    fold->counts_all = average->counts_all && length >= SHORTEST_EVEN;
     return window_fit(&average->taper, length, average->size, limits->report);
 }
 
@@ -113,17 +113,8 @@ static outline choose_outline(const welch *average) {
     return (outline){.capacity = size_min(points / 2 + 1, MOST_POINTS / 2) * 2, .step = step};
 }
 
-/* A steady signal has the same energy in a frame, whether or not it is seen through the window. */
-static bool is_hidden(const welch *average, const power_total *total) {
-    const double seen = welch_mean_square(average, total->sums->values, 0) *
-                        (double)(average->size - average->padding);
-    return isfinite(total->first_energy) &&
-           ldexp(seen, total->sums->exponent) < LEAST_SEEN * total->first_energy;
-}
-
 static bool take_total(void *context, power_total *total) {
     welch *average = context;
-    average->hides_impulse |= average->fold.notes_first_energy && is_hidden(average, total);
     for (size_t bin = 0; !average->is_cross && bin < total->sums->count; bin++) {
         total->sums->values[bin] /= total->divisor;
     }
@@ -138,8 +129,6 @@ bool welch_plan(welch *average) {
     fold->type = frame_options_type(&average->frames, fold->input);
     fold->taper = &average->taper;
     fold->shape = choose_outline(average);
-    fold->notes_first_energy =
-        average->warns_of_impulses && average->size - average->padding >= SHORTEST_JUDGED;
     fold->is_cross = average->is_cross;
     fold->visit = take_total;
     fold->context = average;
@@ -149,34 +138,10 @@ bool welch_plan(welch *average) {
                         average->frames.window));
 }
 
-static void warn_of_unseen(const welch *average) {
-    const framing *cut = &average->fold.cut;
-    const stream *input = average->fold.input;
-    const size_t length = signals_length(&input->layout);
-    const size_t unused = length + average->padding - framing_span(cut, framing_count(cut, length));
-    if (average->hides_impulse) {
-        report_warn(input->limits->report,
-                    "%s: the window hides most of the energy, which lies at the signal's edge; for "
-                    "an impulse response, give --scale gain",
-                    input->name);
-    } else if (average->fold.signals > 0 && (double)unused > MOST_UNUSED * (double)length) {
-        report_warn(input->limits->report,
-                    "%s: the last %zu of %zu samples fill no frame and are left out; give -n all "
-                    "to use them",
-                    input->name, unused, length);
-    }
-}
-
 bool welch_run(welch *average, bool (*visit)(void *context, power_total *total), void *context) {
     average->visit = visit;
     average->context = context;
-    if (!power_fold_run(&average->fold)) {
-        return false;
-    }
-    if (!average->is_cross) {
-        warn_of_unseen(average);
-    }
-    return true;
+    return power_fold_run(&average->fold);
 }
 
 void welch_release(welch *average) {

@@ -29,8 +29,8 @@ typedef struct {
     size_t default_size;
     double wanted_bins;  /* or 0: without --size, frames grow to give a narrow band so many */
     bool keeps_outlines; /* of real signals, for frames that overlap */
-    bool warns_of_impulses;
-    bool is_cross; /* see power_fold */
+    bool counts_all;     /* unless the user chose the frames: see power_fold */
+    bool is_cross;       /* see power_fold */
 
     /* welch_plan sets these. */
     size_t size;
@@ -42,8 +42,6 @@ typedef struct {
     size_t rows;
 
     /* The rest is private. */
-    size_t padding; /* the zeros in a frame */
-    bool hides_impulse;
     bool (*visit)(void *context, power_total *total);
     void *context;
 } welch;
@@ -51,8 +49,8 @@ typedef struct {
 bool welch_read_options(welch *average, const invocation *call, stream *input);
 bool welch_plan(welch *average);
 
-/* Visits each signal in C order with its average power, and then warns if much of the signals was
- * hidden, or in no frame. A cross spectrum is visited once, with its sums as they are. */
+/* Visits each signal in C order with its average power. A cross spectrum is visited once, with its
+ * sums as they are. */
 bool welch_run(welch *average, bool (*visit)(void *context, power_total *total), void *context);
 void welch_release(welch *average);
 

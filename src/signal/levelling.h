@@ -1,0 +1,28 @@
+/* An offset or a drift makes a step where a frame's padding begins, and a step is in every bin. So
+ * such a frame has its straight line taken out first. */
+#ifndef SIGNAL_LEVELLING_H
+#define SIGNAL_LEVELLING_H
+
+#include "tensor/dtype.h"
+
+typedef struct {
+    dtype type; /* a working type */
+    size_t size;
+    const double *weights; /* the window's */
+    double *wide;          /* room for a frame in double */
+
+    /* Whether the line's energy comes back as an offset of the whole frame, padding and all. The
+     * frame then keeps its energy, and a line with little of that is left alone. */
+    bool keeps_energy;
+} leveller;
+
+/* Both the frame and `line` stand for 2^exponent times as much. */
+typedef struct {
+    double line; /* the root of the power that has left the frame's bins */
+    int exponent;
+} levelled;
+
+/* Writes a frame whose samples from `from` up to `to` are those at `own`, and the rest padding. */
+levelled level_frame(const leveller *how, const void *own, size_t from, size_t to, void *frame);
+
+#endif
