@@ -61,6 +61,42 @@ fftk_status fftk_execute(const fftk_plan *plan, const void *in, void *out, void 
 void fftk_plan_destroy(fftk_plan *plan);
 const char *fftk_strerror(fftk_status status);
 
+/* Transforms between modes and values at any points. Along an axis of N modes, k runs from
+ * -floor(N/2) upward. */
+typedef struct fftk_nufft_plan fftk_nufft_plan;
+/* A period is 2 pi radians, 1 cycle, or as many bins as the axis has modes. */
+typedef enum { FFTK_RADIANS, FFTK_CYCLES, FFTK_BINS } fftk_point_unit;
+
+/* The least tolerance in each precision. */
+#define FFTK_NUFFT_LEAST_SINGLE 1e-6
+#define FFTK_NUFFT_LEAST_DOUBLE 1e-13
+
+typedef struct {
+    fftk_precision precision; /* of the modes and the values, which are complex */
+    size_t rank;              /* 1 to 3 */
+    const size_t *shape;      /* of the modes, in C order */
+    size_t point_count;
+    const void *points; /* `rank` rows of `point_count` finite coordinates */
+    fftk_precision point_precision;
+    fftk_point_unit point_unit;
+    double tolerance;   /* of the relative error; 0: 1e-5 in single precision, 1e-12 in double */
+    unsigned threads;   /* 0 or 1: the calling thread alone */
+    size_t reserved[6]; /* zero; room for later fields */
+} fftk_nufft_spec;
+
+/* The plan reads `points` whenever it runs: they must stay as they are until it is destroyed. On
+ * failure *plan is NULL. */
+fftk_status fftk_nufft_create(const fftk_nufft_spec *spec, fftk_nufft_plan **plan);
+size_t fftk_nufft_work_size(const fftk_nufft_plan *plan);
+
+/* values[j] = sum of modes[k] exp(-i k.x[j]). `work` is as for fftk_execute. */
+fftk_status fftk_nufft_forward(const fftk_nufft_plan *plan, const void *modes, void *values,
+                               void *work);
+/* modes[k] = sum of values[j] exp(+i k.x[j]) */
+fftk_status fftk_nufft_adjoint(const fftk_nufft_plan *plan, const void *values, void *modes,
+                               void *work);
+void fftk_nufft_destroy(fftk_nufft_plan *plan);
+
 #ifdef __cplusplus
 }
 #endif

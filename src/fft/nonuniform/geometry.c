@@ -1,0 +1,134 @@
+#include "fft/nonuniform/geometry.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "base/checked.h"
+#include "base/memory.h"
+
+/* So that a cell and a tile can be counted in 32 bits, and no size overflows. */
+static const size_t MOST_MODES_ALONG = (size_t)1 << 29;
+static const size_t MOST_MODES = SIZE_MAX / 8192;
+
+static const double LEAST_OVERSAMPLING = 1.2, MOST_OVERSAMPLING = 2.5;
+
+/* The least multiple of `unit` from `least` on that has no other factor than 2, 3 and 5. Those with
+ * many odd factors are slow, and are left out. */
+static size_t quick_length(size_t least, size_t unit) {
+    static const size_t odd_parts[] = {1, 3, 5, 9, 15, 25, 27, 45, 75};
+    size_t best = SIZE_MAX;
+    for (size_t i = 0; i < sizeof odd_parts / sizeof *odd_parts; i++) {
+        size_t length = unit * odd_parts[i];
+        while (length < least) {
+            length *= 2;
+        }
+        best = size_min(best, length);
+    }
+    return best;
+}
+
+/* Returns the least oversampling of any axis, which may be more than was asked for. */
+static double set_cells(grid_geometry *geometry, double oversampling) {
+    double least = MOST_OVERSAMPLING;
+    geometry->cells = 1;
+    for (size_t at = first_axis(geometry); at < GRID_AXES; at++) {
+        grid_axis *axis = &geometry->axes[at];
+        /* Rows hold whole vectors, and are transformed four at a time. */
+        axis->cells =
+            quick_length((size_t)ceil(oversampling * (double)axis->modes), at == LAST_AXIS ? 8 : 4);
+        least = fmin(least, (double)axis->cells / (double)axis->modes);
+        geometry->cells *= axis->cells;
+    }
+    return least;
+}
+
+static double error_of(const grid_geometry *geometry, size_t width, double oversampling) {
+    const double rounding = geometry->cell_bytes == 2 * sizeof(float) ? FLT_EPSILON : DBL_EPSILON;
+    const double rank = (double)geometry->rank;
+    return rank * window_aliasing(width, oversampling) +
+           rounding * (2 + 0.75 * pow(window_gain(width, oversampling), rank));
+}
+
+/* In rough cycles. */
+static double cost_of(const grid_geometry *geometry, size_t points, size_t lanes) {
+    const double vectors = (double)geometry->row_vectors;
+    const double width = (double)geometry->window.width;
+    const double rows = pow(width, (double)geometry->rank - 1);
+    const double each_point =
+        (geometry->rank == 3 ? 1.6 : 1.2) * rows * vectors +
+        (double)geometry->window.terms * (ceil(vectors / 2) + (double)(geometry->rank - 1)) * 0.6;
+    const double cells = (double)geometry->cells;
+    const double each_cell = 0.6 * (double)geometry->cell_bytes + 3 * log2(cells) / (double)lanes;
+    return (double)points * each_point + cells * each_cell;
+}
+
+static void set_tiles(grid_geometry *geometry, size_t lanes) {
+    static const unsigned bits[GRID_AXES][GRID_AXES] = {{0, 0, 11}, {0, 5, 5}, {3, 3, 4}};
+    const size_t line = CACHE_LINE / geometry->cell_bytes;
+    size_t in_grid = 1;
+    size_t in_patch = 1;
+    geometry->tiles = 1;
+    for (size_t at = GRID_AXES; at-- > 0;) {
+        grid_axis *axis = &geometry->axes[at];
+        const bool is_row = at == LAST_AXIS;
+        axis->tile_bits = bits[geometry->rank - 1][at] + (is_row && line == 8);
+        while (axis->tile_bits > 0 && axis->cells <= (size_t)1 << (axis->tile_bits - 1)) {
+            axis->tile_bits--;
+        }
+        const size_t tile = (size_t)1 << axis->tile_bits;
+        axis->tiles = size_ceil_div(axis->cells, tile);
+        axis->margin = is_row                       ? (geometry->row_vectors - 1) * lanes / 2
+                       : at >= first_axis(geometry) ? geometry->window.width - 1
+                                                    : 0;
+        axis->grid_stride = in_grid;
+        axis->patch_stride = in_patch;
+        geometry->tiles *= axis->tiles;
+        in_patch *= tile + axis->margin;
+        in_grid *=
+            is_row ? size_max(axis->cells, size_round_up(axis->modes, STRIP_MODES)) : axis->cells;
+        /* An odd number of lines keeps a column from falling into few sets of the cache. */
+        in_grid += at > first_axis(geometry) && in_grid / line % 2 == 0 ? line : 0;
+    }
+    geometry->grid_bytes = in_grid * geometry->cell_bytes;
+    geometry->patch_bytes = size_round_up(in_patch * geometry->cell_bytes, CACHE_LINE);
+}
+
+bool geometry_choose(const fftk_nufft_spec *spec, double tolerance, size_t lanes,
+                     grid_geometry *chosen) {
+    const bool is_single = spec->precision == FFTK_SINGLE;
+    grid_geometry tried = {.rank = spec->rank,
+                           .cell_bytes = 2 * (is_single ? sizeof(float) : sizeof(double))};
+    size_t modes = 1;
+    for (size_t at = 0; at < GRID_AXES; at++) {
+        const size_t length = at < first_axis(&tried) ? 1 : spec->shape[at - first_axis(&tried)];
+        tried.axes[at] = (grid_axis){.modes = length, .cells = 1};
+        modes = size_mul(modes, length);
+        if (length > MOST_MODES_ALONG || modes > MOST_MODES) {
+            return false;
+        }
+    }
+    const size_t widest = is_single ? WIDEST_SINGLE : WIDEST_DOUBLE;
+    double least_cost = INFINITY;
+    double oversampling = LEAST_OVERSAMPLING - 0.01;
+    while (oversampling < MOST_OVERSAMPLING) {
+        oversampling = set_cells(&tried, fmin(oversampling + 0.01, MOST_OVERSAMPLING));
+        size_t width = 2;
+        while (width < widest &&
+               (double)spec->rank * window_aliasing(width, oversampling) > tolerance) {
+            width++;
+        }
+        width += width < widest && error_of(&tried, width, oversampling) > tolerance;
+        tried.window = window_for(width, oversampling);
+        tried.row_vectors = size_ceil_div(2 * width + lanes - 2, lanes);
+        /* The bound is cautious: the finest grid meets any tolerance that a plan accepts. */
+        const bool is_last_hope = oversampling == MOST_OVERSAMPLING && isinf(least_cost);
+        const double cost = cost_of(&tried, spec->point_count, lanes);
+        if (cost < least_cost &&
+            (is_last_hope || error_of(&tried, width, oversampling) <= tolerance)) {
+            least_cost = cost;
+            *chosen = tried;
+        }
+    }
+    set_tiles(chosen, lanes);
+    return chosen->tiles < UINT32_MAX;
+}
