@@ -8,6 +8,7 @@
 #include "data/run/stage.h"
 #include "data/store.h"
 #include "data/views/view.h"
+#include "formats/arrays/raw.h"
 #include "formats/open.h"
 #include "unit/streams.h"
 #include "unit/unit.h"
@@ -174,13 +175,13 @@ static void run_case(walk_case test, int way) {
     const pid_t writer = feed_standard_input(&test);
     report problems = {0};
     const bool tells_length = test.order == ORDER_C;
-    const read_request request = {
-        .has_type = true,
-        .type = {SCALAR_FLOAT32, false},
-        .has_shape = true,
-        .rank = 2,
-        .shape = {test.signals, tells_length ? test.length : LENGTH_UNKNOWN},
-        .order = test.order};
+    raw_options raw = {.type.type = {SCALAR_FLOAT32, false},
+                       .shape = {2, {test.signals, tells_length ? test.length : LENGTH_UNKNOWN}},
+                       .order = test.order};
+    bool type_and_shape_are_given[] = {true, true, false, false, false};
+    const option_values values = {1,
+                                  &(filled_set){&raw_option_set, &raw, type_and_shape_are_given}};
+    const read_request request = {.values = &values};
     stream *input = file_open(NULL, &request, test_limits(3, test.memory, &problems), NULL);
     const bool well = input != NULL && signals_require_frame(input, &test.cut) &&
                       (way == 0 ? fold(&test, input) : chain(&test, input, way % 2 == 0, way > 2));
