@@ -95,14 +95,14 @@ static pid_t feed_standard_input(const walk_case *test) {
     }
     int ends[2];
     ck_assert_int_eq(pipe(ends), 0);
-    const pid_t writer = fork();
-    if (writer == 0) {
+    const pid_t feeder = fork();
+    if (feeder == 0) {
         FILE *file = fdopen(ends[1], "w");
         _exit(close(ends[0]) == 0 && file != NULL && write_samples(test, file) ? 0 : 1);
     }
-    ck_assert(writer > 0 && dup2(ends[0], STDIN_FILENO) == STDIN_FILENO);
+    ck_assert(feeder > 0 && dup2(ends[0], STDIN_FILENO) == STDIN_FILENO);
     ck_assert(close(ends[0]) == 0 && close(ends[1]) == 0);
-    return writer;
+    return feeder;
 }
 
 static bool fold(walk_case *test, stream *input) {
@@ -172,7 +172,7 @@ static bool chain(walk_case *test, stream *input, bool has_rows, bool drains) {
 
 /* `way` is 0 for a fold, and 1 to 4 for the kinds of chain. */
 static void run_case(walk_case test, int way) {
-    const pid_t writer = feed_standard_input(&test);
+    const pid_t feeder = feed_standard_input(&test);
     report problems = {0};
     const bool tells_length = test.order == ORDER_C;
     raw_options raw = {.type.type = {SCALAR_FLOAT32, false},
@@ -192,7 +192,7 @@ static void run_case(walk_case test, int way) {
     ck_assert(input == NULL || well || stream_skip(input, SIZE_MAX));
     stream_close(input);
     int status = 0;
-    ck_assert(writer == 0 || (waitpid(writer, &status, 0) == writer && status == 0));
+    ck_assert(feeder == 0 || (waitpid(feeder, &status, 0) == feeder && status == 0));
 }
 
 static framing cut_with(size_t size, size_t hop, int padding) {
