@@ -7,6 +7,7 @@ resident size, and needs GNU time. The Python peers run under this interpreter.
 import argparse
 import importlib.util
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -21,6 +22,7 @@ from jobs_rows import FASTEST, Peer, Row
 
 ROWS = [row for path in sorted(Path(__file__).parent.glob("jobs_rows*.py"))
         for row in importlib.import_module(path.stem).ROWS]
+NOISE = 1.1  # the ratio by which two runs of one build may differ
 SLOW_SECONDS = 2.0  # a contender that takes longer gets one round after its first run
 
 
@@ -67,6 +69,28 @@ def check_result(row: Row, check: Peer) -> None:
         sys.exit(f"{row.name}: the result differs from that of {check.name}")
 
 
+def take_turns(contenders: dict[str, Contender], rounds: int) -> dict[str, Contender]:
+    for turn in range(rounds):
+        for contender in contenders.values():
+            if turn == 0 or contender.seconds < SLOW_SECONDS:
+                contender.seconds = min(contender.seconds, run(contender.words))
+    return contenders
+
+
+def measure_builds(row: Row, rounds: int, before: Path) -> dict[str, Contender]:
+    """An older build is left out where it cannot do the job."""
+    for name, make in row.inputs.items():
+        make(Path(name))
+    older = re.sub(r"\bfftk(?= )", lambda _: shlex.quote(str(before)), row.command)
+    contenders = {"fftk": Contender(words_of(row.command)), "before": Contender(words_of(older))}
+    first_run(contenders["fftk"])
+    try:
+        first_run(contenders["before"])
+    except subprocess.CalledProcessError:
+        del contenders["before"]
+    return take_turns(contenders, rounds)
+
+
 def measure(row: Row, rounds: int, all_peers: bool) -> dict[str, Contender]:
     for name, make in row.inputs.items():
         make(Path(name))
@@ -88,11 +112,7 @@ def measure(row: Row, rounds: int, all_peers: bool) -> dict[str, Contender]:
                 make(Path(name))
             contenders[peer.name] = Contender(words)
             first_run(contenders[peer.name])
-    for turn in range(rounds):
-        for contender in contenders.values():
-            if turn == 0 or contender.seconds < SLOW_SECONDS:
-                contender.seconds = min(contender.seconds, run(contender.words))
-    return contenders
+    return take_turns(contenders, rounds)
 
 
 def cost(contender: Contender) -> str:
@@ -104,7 +124,7 @@ def cost(contender: Contender) -> str:
 def verdicts(row: Row, contenders: dict[str, Contender]) -> list[str]:
     own, found = contenders["fftk"], []
     peers = [peer for name, peer in contenders.items() if name != "fftk"]
-    if peers:
+    if peers and "before" not in contenders:
         contenders = {**contenders, FASTEST: min(peers, key=lambda peer: peer.seconds)}
     if row.slower_than and row.slower_than[0] in contenders:
         name, most = row.slower_than
@@ -114,6 +134,9 @@ def verdicts(row: Row, contenders: dict[str, Contender]) -> list[str]:
         name, least = row.faster_than
         ratio = contenders[name].seconds / own.seconds
         found.append((f"{ratio:.1f} × the speed of {name} (at least {least:g})", ratio >= least))
+    if "before" in contenders:
+        ratio = own.seconds / contenders["before"].seconds
+        found.append((f"{ratio:.2f} × the time before", ratio <= NOISE))
     if row.most_mib is not None and own.mib is not None:
         found.append((f"under {row.most_mib} MiB", own.mib < row.most_mib))
     return [text if met else f"**missed:** {text}" for text, met in found]
@@ -126,6 +149,7 @@ def main() -> None:
     parser.add_argument("rows", nargs="*", help="the rows whose names start so; default: all")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--quick", action="store_true", help="only the peer that a target names")
+    parser.add_argument("--before", type=Path, help="an older fftk, in place of the peers")
     parser.add_argument("--directory", default="/dev/shm", help="a tmpfs with 3 GiB free")
     options = parser.parse_intermixed_args()
     for start in options.rows:
@@ -133,6 +157,7 @@ def main() -> None:
             parser.error(f"no row starts with {start!r}")
     os.environ["PATH"] = f"{options.fftk.resolve().parent}{os.pathsep}{os.environ['PATH']}"
     directory = Path(options.directory).resolve()
+    before = options.before and options.before.resolve()
 
     print("| Job | fftk | Peers | Against the target |\n|---|---|---|---|", flush=True)
     for row in ROWS:
@@ -140,7 +165,8 @@ def main() -> None:
             with tempfile.TemporaryDirectory(prefix="fftk-bench-", dir=directory) as folder:
                 os.chdir(folder)
                 os.environ["TMPDIR"] = folder
-                contenders = measure(row, options.rounds, not options.quick)
+                contenders = (measure_builds(row, options.rounds, before) if before
+                              else measure(row, options.rounds, not options.quick))
                 os.chdir(directory)
             peers = "; ".join(f"{name} {cost(peer)}" for name, peer in contenders.items() if name != "fftk")
             judged = "; ".join(verdicts(row, contenders))
