@@ -60,7 +60,9 @@ AS_IF([test "$enable_tool" = yes], [
 ])
 OPTIONAL_LIBRARY([TIFF], [tiff], [libtiff-4 >= 4.5], [TIFF files])
 OPTIONAL_LIBRARY([JPEG], [jpeg], [libjpeg], [JPEG files])
-OPTIONAL_LIBRARY([ZIP], [zip], [libzip >= 1.0], [.npz files])
+OPTIONAL_LIBRARY([ZIP], [zip], [libzip >= 1.0], [.npz and .xlsx files])
+OPTIONAL_LIBRARY([EXPAT], [expat], [expat >= 2.0], [.xlsx files])
+OPTIONAL_LIBRARY([ARCHIVE], [archive], [libarchive >= 3.3.3], [xz, Zstandard and bzip2 files])
 AM_CONDITIONAL([TOOL], [test "$enable_tool" = yes])
 
 # Only fftk-mpi needs MPI. MPI_CFLAGS and MPI_LIBS name one that pkg-config does not know.

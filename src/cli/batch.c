@@ -17,6 +17,7 @@
 #include "cli/memory_pool.h"
 #include "data/files/overwrite.h"
 #include "formats/catalog.h"
+#include "formats/compressed/compressed.h"
 #include "formats/open.h"
 #include "ops/inputs.h"
 #include "ops/outputs.h"
@@ -62,8 +63,11 @@ static const char *output_extension(const invocation *call, const extension_text
 static char *output_path(const char *directory, const char *input, const char *extension) {
     const char *slash = strrchr(input, '/');
     const char *name = slash == NULL ? input : slash + 1;
-    const char *dot = strrchr(name, '.');
-    const size_t stem = dot == NULL || dot == name ? strlen(name) : (size_t)(dot - name);
+    const size_t inner = compressed_inner_length(name);
+    size_t dot = inner;
+    while (dot > 0 && name[--dot] != '.') {
+    }
+    const size_t stem = dot > 0 ? dot : inner > 0 ? inner : strlen(name);
     const char *joint = directory[strlen(directory) - 1] == '/' ? "" : "/";
     const size_t bytes = strlen(directory) + stem + strlen(extension) + sizeof "/.";
     char *path = malloc(bytes);

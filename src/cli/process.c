@@ -33,6 +33,7 @@ static void handle_signals(void) {
         }
     }
     (void)signal(SIGXFSZ, SIG_IGN); /* the write fails instead, and is reported */
+    (void)signal(SIGCHLD, SIG_DFL); /* if it is ignored, ffmpeg's status is lost */
 }
 
 /* A file must not land on the number of a closed standard stream. Opened the wrong way round, the

@@ -37,12 +37,13 @@ typedef struct {
 typedef struct opened_file {
     const read_request *request;
     const resources *limits;
-    const char *path; /* NULL or "-" is standard input */
+    const char *path; /* NULL or "-" is standard input; it lacks an extension such as .gz */
     input_file input;
     stream *tensor;
     file_form form;
 
-    char *data_path; /* if the samples are in another file than the one named */
+    char *data_path;         /* if the samples are in another file than the one named */
+    bool has_final_checksum; /* so it is read to its end, however little the job needs */
 } opened_file;
 
 /* The first member of the state of a stream that reads a file. */

@@ -10,10 +10,11 @@
 /* clang-format off */
 #define FORMATS(X) \
     X(npy) X(raw) X(sigmf) X(safetensors) X(npz) X(cfl) X(text) X(csv) \
-    X(wav) X(flac) X(aiff) X(other_audio) X(undecoded) \
+    X(xlsx) X(hex) X(c_header) \
+    X(wav) X(flac) X(aiff) X(other_audio) X(aac) X(mp4) X(matroska) X(undecoded) \
     X(png) X(tiff) X(jpeg) X(svg) X(pdf) X(terminal) \
     X(hdf5) X(matlab) X(parquet) X(excel) X(pickle) X(other_image) \
-    X(gzip) X(bzip2) X(xz) X(zstd) X(lz4) X(seven_zip)
+    X(gzip) X(bzip2) X(xz) X(zstd) X(lz4) X(seven_zip) X(tar)
 /* clang-format on */
 
 #define DECLARE_FORMAT(name) extern const file_format name##_format;

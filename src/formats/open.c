@@ -7,12 +7,15 @@
 #include "formats/arrays/members.h"
 #include "formats/arrays/raw.h"
 #include "formats/catalog.h"
+#include "formats/compressed/compressed.h"
 
 /* What the options and the name say, before any byte is read. */
 static bool named_format(const char *path, const read_request *request, report *problems,
                          const file_format **format) {
     if (request->format == NULL) {
-        *format = raw_is_asked_for(request) ? &raw_format : format_from_extension(path);
+        *format = raw_is_asked_for(request) && format_from_extension(path) != &hex_format
+                      ? &raw_format
+                      : format_from_extension(path);
         return true;
     }
     *format = format_from_name(request->format);
@@ -30,19 +33,42 @@ static bool refuse_empty(opened_file *from) {
                                            (got > 0 || input_fail(&from->input, "it is empty")));
 }
 
+/* x.csv.gz is taken as x.csv would be. */
+static bool drop_compressed_extension(opened_file *from, bool *had_one) {
+    const size_t length = from->path == NULL ? 0 : compressed_inner_length(from->path);
+    *had_one = from->path != NULL && from->path[length] != '\0';
+    return !*had_one ||
+           (from->path = arena_text(from->limits, "%.*s", (int)length, from->path)) != NULL;
+}
+
+static bool open_bytes(opened_file *from, const char *path, bool is_named_compressed) {
+    return input_open(&from->input, path, from->limits) &&
+           (raw_is_empty(from->request) ||
+            compressed_unwrap(from, from->tensor->origin.format, is_named_compressed)) &&
+           refuse_empty(from);
+}
+
 static bool open_format(opened_file *from) {
     stream_origin *origin = &from->tensor->origin;
     const read_request *request = from->request;
     report *problems = from->limits->report;
-    if (!named_format(from->path, request, problems, &origin->format) ||
-        (origin->format != &raw_format && !raw_refuse_options(from))) {
+    const char *path = from->path;
+    bool is_named_compressed = false;
+    if (!drop_compressed_extension(from, &is_named_compressed) ||
+        !named_format(from->path, request, problems, &origin->format) ||
+        (origin->format != &raw_format && origin->format != &hex_format &&
+         !raw_refuse_options(from))) {
         return false;
     }
     const file_format *row = origin->format;
     const bool is_told = request->format != NULL || row->trusts_extension;
     const bool is_named_text = request->format == NULL && format_is_text(origin->format);
+    if (row->opens_its_files && is_named_compressed) {
+        return input_fail(&from->input, "%s is a pair of files, which must be unpacked first",
+                          row->name);
+    }
     if (!row->opens_its_files &&
-        (!input_open(&from->input, from->path, from->limits) || !refuse_empty(from) ||
+        (!open_bytes(from, path, is_named_compressed) ||
          (!is_told && !format_recognise(&from->input, &origin->format)) ||
          (is_named_text && !format_recognise_refused(&from->input, &origin->format)))) {
         return false;
@@ -69,8 +95,15 @@ static bool open_format(opened_file *from) {
     return row->open(from);
 }
 
+static bool reach_checksum(stream *self) {
+    opened_file *from = *(opened_file **)self->state;
+    char byte = 0;
+    size_t got = 0;
+    return !from->has_final_checksum || input_read(&from->input, &byte, SIZE_MAX, 1, &got);
+}
+
 static void close_input(void *state) {
-    input_close(*(input_file **)state);
+    input_close(&(*(opened_file **)state)->input);
 }
 
 static void free_data_path(void *file) {
@@ -80,7 +113,7 @@ static void free_data_path(void *file) {
 /* The innermost stream has no elements. It closes the input, after the readers that wrap it. */
 static opened_file *start_file(const char *path, const read_request *request,
                                const resources *limits) {
-    static const stream_methods methods = {.release = close_input};
+    static const stream_methods methods = {.finish = reach_checksum, .release = close_input};
     const char *name = path_is_standard(path) ? "standard input" : path;
     opened_file *from = arena_allocate(limits, 1, sizeof *from);
     read_request *own = arena_copy(limits, request, sizeof *request);
@@ -92,13 +125,13 @@ static opened_file *start_file(const char *path, const read_request *request,
                           .path = path,
                           .input = {.file = {-1, name, limits->report}, .limits = limits},
                           .tensor = stream_create(name, limits)};
-    input_file **input = from->tensor == NULL ? NULL
-                                              : (input_file **)stream_wrap(from->tensor, &methods,
-                                                                           sizeof(input_file *));
-    if (input == NULL) {
+    opened_file **kept = from->tensor == NULL ? NULL
+                                              : (opened_file **)stream_wrap(from->tensor, &methods,
+                                                                            sizeof(opened_file *));
+    if (kept == NULL) {
         return NULL;
     }
-    *input = &from->input;
+    *kept = from;
     return from;
 }
 

@@ -8,6 +8,12 @@
 #ifndef JPEG_PATH
 #define JPEG_PATH NULL
 #endif
+#ifndef EXPAT_PATH
+#define EXPAT_PATH NULL
+#endif
+#ifndef ARCHIVE_PATH
+#define ARCHIVE_PATH NULL
+#endif
 #ifndef ZIP_PATH
 #define ZIP_PATH NULL
 #endif
@@ -18,7 +24,10 @@ static const struct {
 } libraries[] = {
     [LIBRARY_TIFF] = {TIFF_PATH, "libtiff", "TIFF", "use PNG or .npy"},
     [LIBRARY_JPEG] = {JPEG_PATH, "libjpeg", "JPEG", "convert it to PNG"},
-    [LIBRARY_ZIP] = {ZIP_PATH, "libzip", "an .npz or other zip archive",
+    [LIBRARY_EXPAT] = {EXPAT_PATH, "libexpat", "a workbook", "save the sheet as CSV"},
+    [LIBRARY_ARCHIVE] = {ARCHIVE_PATH, "libarchive", "xz, Zstandard or bzip2",
+                         "unpack it, as with 'xz -dc FILE | fftk ...'"},
+    [LIBRARY_ZIP] = {ZIP_PATH, "libzip", "an .npz, .xlsx or other zip archive",
                      "use 'unzip -p FILE NAME.npy | fftk ...'"},
 };
 

@@ -5,7 +5,13 @@
 #include "base/loader.h"
 #include "base/report.h"
 
-typedef enum { LIBRARY_TIFF, LIBRARY_JPEG, LIBRARY_ZIP } optional_library;
+typedef enum {
+    LIBRARY_TIFF,
+    LIBRARY_JPEG,
+    LIBRARY_ZIP,
+    LIBRARY_EXPAT,
+    LIBRARY_ARCHIVE
+} optional_library;
 
 /* See loader_open. `name` is that of the file that needs the library. */
 bool optional_load(optional_library which, const loaded_symbol *symbols, void *functions,

@@ -25,8 +25,8 @@ const file_format parquet_format =
             BYTES("PAR1\x15"), BYTES("PAR1\0"));
 const file_format excel_format =
     REFUSED("",
-            "an Excel workbook or other office file cannot be read; save "
-            "the sheet as CSV, as with 'soffice --convert-to csv FILE'",
+            "of Excel's and other office files, only .xlsx with no password can be read; save "
+            "the sheet as that or as CSV, as with 'soffice --convert-to csv FILE'",
             BYTES("\xd0\xcf\x11\xe0\xa1\xb1"));
 const file_format pickle_format =
     REFUSED("pkl pickle pt pth",
@@ -41,9 +41,9 @@ const file_format other_image_format = REFUSED(
     BYTES("GIF87a"), BYTES("GIF89a"), BYTES("BM????\0\0\0\0"), BYTES("RIFF????WEBP"),
     BYTES("\0\0\0?ftyphei"), BYTES("\0\0\0?ftypmif1"), BYTES("\0\0\0?ftypavif"),
     BYTES("\0\0\0\14jP  \r\n"));
-const file_format gzip_format = PACKED("gzip", "gzip -dc", BYTES("\x1f\x8b\x08"));
-const file_format bzip2_format = PACKED("bzip2", "bzip2 -dc", BYTES("BZh?1AY&SY"));
-const file_format xz_format = PACKED("xz", "xz -dc", BYTES("\3757zXZ\0"));
-const file_format zstd_format = PACKED("Zstandard", "zstd -dc", BYTES("\x28\xb5\x2f\xfd"));
 const file_format lz4_format = PACKED("LZ4", "lz4 -dc", BYTES("\x04\x22\x4d\x18"));
 const file_format seven_zip_format = PACKED("7-Zip", "7z x -so", BYTES("7z\xbc\xaf\x27\x1c"));
+const file_format tar_format = {
+    "", "tar tgz", FAMILY_NONE,
+    .refusal = "a tar archive cannot be read; take one file out of it, as with "
+               "'tar -xOf FILE NAME | fftk ...'"};

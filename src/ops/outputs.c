@@ -125,7 +125,7 @@ static bool refuse_binary_on_terminal(const invocation *call) {
 bool call_choose_format(invocation *call, bool is_batch) {
     return find_format(call, is_batch) && check_iq_name(call) && refuse_binary_on_terminal(call) &&
            (call->format->has_members ||
-            call_refuse(call, "name", "is for the array of a .safetensors output"));
+            call_refuse(call, "name", "is for the array of a .safetensors or .h output"));
 }
 
 sink_request call_output_request(const invocation *call) {

@@ -6,11 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "base/arena.h"
 #include "base/checked.h"
+#include "data/files/bytes.h"
 #include "data/signals.h"
 #include "formats/arrays/members.h"
+#include "formats/arrays/raw.h"
 #include "formats/audio/wav.h"
 #include "formats/labels_json.h"
 #include "formats/open.h"
@@ -208,6 +211,57 @@ bool trial_safetensors(const uint8_t *data, size_t size) {
 
 bool trial_cfl(const uint8_t *data, size_t size) {
     return read_file("input.hdr", data, size, &(read_request){0}).is_sound;
+}
+
+/* The input's length picks the type. */
+bool trial_hex(const uint8_t *data, size_t size) {
+    raw_options raw = {.type.type = {(scalar_type)(size % SCALAR_COUNT), false}};
+    bool given[BLOCK] = {true};
+    const option_values values = {1, &(filled_set){&raw_option_set, &raw, given}};
+    return file_and_pipe_agree(data, size, &(read_request){.format = "hex", .values = &values});
+}
+
+/* What the two headers of a stored member of a zip archive share. */
+static unsigned char *describe_member(unsigned char *at, const char *name, const uint8_t *data,
+                                      size_t size) {
+    at = store_little(store_little(at, 10, 2), 0, 8);
+    at = store_little(at, crc32(0, data, (uInt)size), 4);
+    at = store_little(store_little(at, size, 4), size, 4);
+    return store_little(at, strlen(name), 4);
+}
+
+static unsigned char *append(unsigned char *at, const void *bytes, size_t count) {
+    return (unsigned char *)memcpy(at, bytes, count) + count;
+}
+
+/* A fuzzer would not get past the checksums of an archive, so this makes one. */
+bool trial_xlsx(const uint8_t *data, size_t size) {
+    static const char *const names[] = {
+        "xl/workbook.xml", "xl/_rels/workbook.xml.rels", "xl/styles", "xl/strings", "xl/a", "xl/b"};
+    enum { PARTS = sizeof names / sizeof *names, LIST_BYTES = 1024 };
+    unsigned char archive[MOST_BYTES + 2 * LIST_BYTES];
+    unsigned char list[LIST_BYTES];
+    unsigned char *end = archive;
+    unsigned char *list_end = list;
+    size = size_min(size, MOST_BYTES);
+    for (size_t i = 0; i < PARTS; i++) {
+        const uint8_t *mark = memchr(data, '\f', size);
+        const size_t length = mark == NULL ? size : (size_t)(mark - data);
+        list_end = describe_member(append(list_end, "PK\1\2\0", 6), names[i], data, length);
+        list_end = store_little(store_little(list_end, 0, 8), 0, 2);
+        list_end = store_little(list_end, (size_t)(end - archive), 4);
+        list_end = append(list_end, names[i], strlen(names[i]));
+        end = describe_member(append(end, "PK\3\4", 4), names[i], data, length);
+        end = append(append(end, names[i], strlen(names[i])), data, length);
+        data += length + (mark != NULL);
+        size -= length + (mark != NULL);
+    }
+    const size_t list_at = (size_t)(end - archive);
+    const size_t list_bytes = (size_t)(list_end - list);
+    end = append(append(end, list, list_bytes), "PK\5\6\0\0\0", 8);
+    end = store_little(store_little(end, PARTS, 2), PARTS, 2);
+    end = store_little(store_little(end, list_bytes, 4), list_at, 6);
+    return read_file("input", archive, (size_t)(end - archive), &(read_request){0}).is_sound;
 }
 
 /* Labels that are read are written so that they read back the same. */

@@ -13,6 +13,10 @@ bool trial_text(const uint8_t *data, size_t size);
 bool trial_sigmf(const uint8_t *data, size_t size);
 bool trial_safetensors(const uint8_t *data, size_t size);
 bool trial_cfl(const uint8_t *data, size_t size);
+bool trial_hex(const uint8_t *data, size_t size);
+
+/* The bytes are a workbook's parts, set apart by form feeds. */
+bool trial_xlsx(const uint8_t *data, size_t size);
 
 /* The bytes are the JSON of labels. */
 bool trial_labels(const uint8_t *data, size_t size);

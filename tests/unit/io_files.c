@@ -90,9 +90,10 @@ END_TEST
 static const struct {
     const char *name;
     bool (*run)(const uint8_t *data, size_t size);
-} trials[] = {{"npy", trial_npy},   {"riff", trial_riff},    {"chunk", trial_riff},
-              {"text", trial_text}, {"sigmf", trial_sigmf},  {"safetensors", trial_safetensors},
-              {"cfl", trial_cfl},   {"labels", trial_labels}};
+} trials[] = {{"npy", trial_npy},   {"riff", trial_riff},     {"chunk", trial_riff},
+              {"text", trial_text}, {"sigmf", trial_sigmf},   {"safetensors", trial_safetensors},
+              {"cfl", trial_cfl},   {"labels", trial_labels}, {"hex", trial_hex},
+              {"xlsx", trial_xlsx}};
 
 START_TEST(the_fuzzers_seeds_and_findings_pass) {
     char path[PATH_MAX];

@@ -133,6 +133,22 @@ bool descriptor_is_in_memory(const descriptor *file) {
 #endif
 }
 
+bool descriptor_open_pipe(descriptor *reading, descriptor *writing) {
+    int ends[2];
+#ifndef __APPLE__
+    const bool is_open = pipe2(ends, O_CLOEXEC) == 0;
+#else
+    const bool is_open = pipe(ends) == 0 && fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 &&
+                         fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0;
+#endif
+    if (!is_open) {
+        return report_errno(reading->report, reading->name);
+    }
+    reading->number = ends[0];
+    writing->number = ends[1];
+    return true;
+}
+
 void descriptor_enlarge_pipe(int number) {
 #ifdef F_SETPIPE_SZ
     (void)fcntl(number, F_SETPIPE_SZ, PIPE_BYTES);

@@ -32,6 +32,9 @@ void descriptor_allocate(const descriptor *file, size_t bytes);
 /* Whether the file is known to lie on a tmpfs. */
 bool descriptor_is_in_memory(const descriptor *file);
 
+/* Gives both a number, which no other program inherits. */
+bool descriptor_open_pipe(descriptor *reading, descriptor *writing);
+
 /* A larger buffer means fewer switches between the two ends. Harmless on anything but a pipe. */
 void descriptor_enlarge_pipe(int number);
 

@@ -10,12 +10,26 @@ enum { LIST_BYTES = 600, MOST_NAME_BYTES = 200 };
 
 static const option_row rows[] = {
     {VALUE("member", "NAME", VALUE_TEXT, member_options, member,
-           "which array of an .npz or .safetensors file")},
+           "which array of an archive, or sheet of a workbook")},
 };
 const option_set member_option_set = OPTION_SET(rows, member_options, 0);
 
 const char *member_asked_for(const read_request *request) {
     return ((const member_options *)options_of(request->values, &member_option_set))->member;
+}
+
+typedef struct {
+    const char *name;
+} array_options;
+
+static const option_row array_rows[] = {
+    {VALUE("name", "NAME", VALUE_TEXT, array_options, name,
+           "what the output's array is called, in a format that names it")},
+};
+const option_set array_option_set = OPTION_SET(array_rows, array_options, 0);
+
+const char *array_name_given(const option_values *values) {
+    return ((const array_options *)options_of(values, &array_option_set))->name;
 }
 
 typedef struct {

@@ -8,7 +8,10 @@ typedef struct {
     const char *member;
 } member_options;
 
-extern const option_set member_option_set;
+extern const option_set member_option_set, array_option_set;
+
+/* What --name calls the array of an output, or NULL. */
+const char *array_name_given(const option_values *values);
 
 /* What --member names, or NULL. */
 const char *member_asked_for(const read_request *request);

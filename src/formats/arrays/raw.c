@@ -58,20 +58,11 @@ bool raw_refuse_options(const opened_file *from) {
                        has_type ? ", which --from says it is not" : ", and needs --in-dtype");
 }
 
-static bool open_raw(opened_file *from) {
+static bool open_typed(opened_file *from, stored_type stored, bool is_typed) {
     const read_request *request = from->request;
     const raw_options *options = options_for(request);
-    dtype type = options->type.type;
-    byte_order bytes = options->type.bytes;
-    const bool is_typed =
-        raw_is_asked_for(request) ||
-        (request->format != NULL && format_implied_type(request->format, &type, &bytes)) ||
-        format_implied_type(path_extension(from->path), &type, &bytes);
-    if (!is_typed && request->describe_raw == NULL) {
-        return input_fail(&from->input, "raw input needs its type; give it with --in-dtype");
-    }
-    payload data = {.layout = {type, options->order, 1, {LENGTH_UNKNOWN}},
-                    .bytes = bytes,
+    payload data = {.layout = {stored.type, options->order, 1, {LENGTH_UNKNOWN}},
+                    .bytes = stored.bytes,
                     .offset = options->offset};
     if (!is_typed && !request->describe_raw(request->describe_context, &data.layout)) {
         return false;
@@ -90,11 +81,28 @@ static bool open_raw(opened_file *from) {
     return payload_open(from, &data);
 }
 
+bool raw_open_as(opened_file *from, stored_type stored) {
+    return open_typed(from, stored, true);
+}
+
+static bool open_raw(opened_file *from) {
+    const read_request *request = from->request;
+    stored_type stored = options_for(request)->type;
+    const bool is_typed =
+        raw_is_asked_for(request) ||
+        (request->format != NULL &&
+         format_implied_type(request->format, &stored.type, &stored.bytes)) ||
+        format_implied_type(path_extension(from->path), &stored.type, &stored.bytes);
+    return is_typed || request->describe_raw != NULL
+               ? open_typed(from, stored, is_typed)
+               : input_fail(&from->input, "raw input needs its type; give it with --in-dtype");
+}
+
 bool raw_writer_open(const writer *model, writer **opened) {
     return plain_writer_open(model, &(plain_frame){.bytes = model->request->bytes}, opened);
 }
 
-static bool plan_raw(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
+bool raw_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan) {
     return sink_plan_choose_type(name, delivered->type, NULL, problems, plan) &&
            sink_plan_check_rank(name, delivered, problems, plan);
 }
@@ -110,6 +118,6 @@ const file_format raw_format = {
     .is_shared = true,
     .reading = {&raw_option_set, NULL},
     .open = open_raw,
-    .plan = plan_raw,
+    .plan = raw_plan,
     .create = raw_writer_open,
 };

@@ -3,6 +3,7 @@
 #define FORMATS_ARRAYS_RAW_H
 
 #include "data/reading.h"
+#include "data/sink_plan.h"
 #include "data/writer.h"
 
 typedef struct {
@@ -22,6 +23,10 @@ bool raw_is_empty(const read_request *request);
 
 /* For an input that is not raw: fails if an option describes it as such. */
 bool raw_refuse_options(const opened_file *from);
+
+/* For the formats that are raw numbers in another dress. The options give the input's shape. */
+bool raw_open_as(opened_file *from, stored_type stored);
+bool raw_plan(const char *name, const layout *delivered, report *problems, sink_plan *plan);
 
 /* It also writes the elements of the formats that describe them in a second file. */
 bool raw_writer_open(const writer *model, writer **opened);

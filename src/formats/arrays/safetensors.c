@@ -23,18 +23,8 @@ enum { LENGTH_BYTES = 8, WIDEST_SIZE = 20 };
 #define KEY_ARRAY "fftk_array"
 #define KEY_COMPLEX "fftk_complex"
 
-typedef struct {
-    const char *name;
-} array_options;
-
-static const option_row rows[] = {
-    {VALUE("name", "NAME", VALUE_TEXT, array_options, name,
-           "what the array of a .safetensors output is called (default data)")},
-};
-static const option_set array_option_set = OPTION_SET(rows, array_options, "data");
-
 static const char *name_to_write(const option_values *values) {
-    return ((const array_options *)options_of(values, &array_option_set))->name;
+    return array_name_given(values) != NULL ? array_name_given(values) : "data";
 }
 
 static const struct {

@@ -155,13 +155,9 @@ static bool refuse_undecoded(opened_file *from) {
 
 const file_format undecoded_format = {
     .name = "",
-    .extensions = "aac m4a m4b mp4 mov 3gp mkv mka webm wma wmv avi flv mpg ts ac3 eac3 dts wv ape "
-                  "tta mpc amr dsf dff spx",
+    .extensions = "wma wmv avi flv mpg ts ac3 eac3 dts wv ape tta mpc amr dsf dff spx",
     .family = FAMILY_AUDIO,
-    SIGNATURES(LABELLED("\0\0\0?ftyp", "MP4, M4A or MOV, which hold AAC, ALAC or video"),
-               LABELLED("\xff\xf1", "AAC"), LABELLED("\xff\xf9", "AAC"),
-               LABELLED("\x1a\x45\xdf\xa3", "Matroska or WebM"),
-               LABELLED("\x30\x26\xb2\x75", "WMA or WMV"), LABELLED("RIFF????AVI ", "AVI"),
+    SIGNATURES(LABELLED("\x30\x26\xb2\x75", "WMA or WMV"), LABELLED("RIFF????AVI ", "AVI"),
                LABELLED("FLV\1", "FLV"), LABELLED("wvpk???\0", "WavPack"),
                LABELLED("MAC ?\x0f", "Monkey's Audio"), LABELLED("TTA1\1", "TTA"),
                LABELLED("#!AMR\n", "AMR"), LABELLED("#!AMR-WB\n", "AMR"),

@@ -7,6 +7,7 @@
 #include "data/views/view.h"
 #include "formats/audio/complaints.h"
 #include "formats/audio/decoder.h"
+#include "formats/audio/ffmpeg.h"
 #include "formats/audio/joined.h"
 #include "formats/audio/riff.h"
 #include "formats/audio/signal_chunk.h"
@@ -49,6 +50,10 @@ static bool open_encoded(opened_file *from, wav_contents *wav) {
     }
     const file_format *format = &no_format;
     (void)format_signature(head, got, &format);
+    if (format->open == ffmpeg_open) {
+        from->tensor->origin.format = format;
+        return ffmpeg_open(from);
+    }
     const bool is_told = names_mpeg(from->request->format);
     const bool could_be_mpeg =
         is_told || names_mpeg(path_extension(from->path)) || start > 0 || starts_mpeg_frame(head);

@@ -20,7 +20,7 @@ static bool check_counts(const invocation *call, size_t taken) {
                      options->sizes.count, count, axes_word(count));
 }
 
-static bool choose_axes(const invocation *call, const stream *input, axis_set *axes) {
+bool resolve_axes(const invocation *call, const stream *input, axis_set *axes) {
     const transform_options *options = call->options;
     const size_t taken = ((const transform_variant *)call->op->variant)->axes_taken;
     const size_t rank = input->layout.rank;
@@ -113,7 +113,7 @@ bool resolve_transform(const invocation *call, stream *input, fftk_precision pre
         .norm = options->norm,
         .type = dtype_working(precision, !is_cosine || input->layout.type.is_complex)};
     axis_set axes;
-    if (!choose_axes(call, input, &axes) || !resolve_idle_axes(&axes, input, asked)) {
+    if (!resolve_axes(call, input, &axes) || !resolve_idle_axes(&axes, input, asked)) {
         return false;
     }
     *labels = input->labels;

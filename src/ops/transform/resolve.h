@@ -19,7 +19,7 @@ typedef struct {
     length_list sizes;
     fftk_norm norm;
     unsigned cosine_type;
-    bool shift, centered;
+    bool shift, centered, packed;
     const char *gradient;
 } transform_options;
 
@@ -27,6 +27,9 @@ typedef struct {
  * of the result. */
 bool resolve_transform(const invocation *call, stream *input, fftk_precision precision,
                        operation *asked, tensor_labels *labels);
+
+/* The axes that the options choose. */
+bool resolve_axes(const invocation *call, const stream *input, axis_set *axes);
 
 /* Makes every axis of the operation idle, once those in the set have their lengths. */
 bool resolve_idle_axes(const axis_set *axes, stream *input, operation *asked);

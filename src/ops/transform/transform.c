@@ -6,6 +6,7 @@
 #include "ops/inputs.h"
 #include "ops/outputs.h"
 #include "ops/transform/execute.h"
+#include "ops/transform/packed.h"
 #include "ops/transform/resolve.h"
 
 static const choice norms[] = {{"backward", FFTK_NORM_BACKWARD},
@@ -30,6 +31,8 @@ static const option_row rows[] = {
     {FLAG("shift", transform_options, shift, "the spectrum has frequency zero at its centre")},
     {FLAG("centered", transform_options, centered,
           "input and output both have their origin at the centre")},
+    {FLAG("packed", transform_options, packed,
+          "the spectrum is N reals: DC, Nyquist, and then the pairs")},
     {VALUE("grad", "DY", VALUE_INPUT, transform_options, gradient,
            "write the input's gradient, given the output's gradient DY")},
 };
@@ -112,22 +115,45 @@ static stream *open_gradient(invocation *call, stream *input, const char *path) 
     return stream_finish(input) ? carry_out(call, gradient, &backward, &input->labels) : NULL;
 }
 
+static bool unpack_input(const invocation *call, stream *input) {
+    axis_set axes;
+    return resolve_axes(call, input, &axes) &&
+           spectrum_unpack(input, axes.values[0], call_precision(call, input, NULL));
+}
+
+static stream *carry_out_packed(const invocation *call, stream *input, const operation *asked,
+                                const tensor_labels *labels) {
+    const size_t size = asked->axes[asked->halved].size;
+    if (size % 2 != 0) {
+        return call_failure(call, "--packed needs an even length, not %zu; give --size", size);
+    }
+    return carry_out(call, input, asked, labels) != NULL && spectrum_pack(input, asked->halved)
+               ? input
+               : NULL;
+}
+
 static stream *open_transform(invocation *call) {
-    const char *gradient = ((const transform_options *)call->options)->gradient;
+    const transform_options *options = call->options;
+    const bool is_inverse =
+        ((const transform_variant *)call->op->variant)->direction == FFTK_INVERSE;
+    if (options->packed && !call_refuse(call, "grad", "cannot be given with --packed")) {
+        return NULL;
+    }
     stream *input = open_input(call);
-    if (input != NULL && gradient != NULL) {
-        return open_gradient(call, input, gradient);
+    if (input != NULL && options->gradient != NULL) {
+        return open_gradient(call, input, options->gradient);
     }
     operation asked;
     tensor_labels labels;
-    if (input == NULL ||
+    if (input == NULL || (options->packed && is_inverse && !unpack_input(call, input)) ||
         !resolve_transform(call, input, call_precision(call, input, NULL), &asked, &labels)) {
         return NULL;
     }
-    if (asked.direction == FFTK_INVERSE) {
+    if (is_inverse) {
         state_rate(call, input, &asked, &labels);
     }
-    return carry_out(call, input, &asked, &labels);
+    return (options->packed && !is_inverse ? carry_out_packed : carry_out)(call, input, &asked,
+                                                                           &labels);
 }
 
 #define OPTIONS_C2C " shift centered"
@@ -155,7 +181,8 @@ static stream *open_transform(invocation *call) {
 #define AXES_2 "Transforms the last two axes, or the two in --axes.\n"
 #define AXES_0 "Transforms all axes, or those that --axes, --ndim or --size picks.\n"
 
-#define TRANSFORM(word, KIND, DIRECTION, axes, what, ...)                                          \
+#define TRANSFORM(...) TRANSFORM_WITH("", __VA_ARGS__)
+#define TRANSFORM_WITH(more_options, word, KIND, DIRECTION, axes, what, ...)                       \
     const op word##_op = {                                                                         \
         .name = #word,                                                                             \
         .summary = (what),                                                                         \
@@ -165,7 +192,7 @@ static stream *open_transform(invocation *call) {
         .is_shared = true,                                                                         \
         .writes = WRITES_TENSOR,                                                                   \
         .options = &transform_option_set,                                                          \
-        .own = "axes size norm grad" OPTIONS_##KIND OPTIONS_##axes,                                \
+        .own = "axes size norm grad" OPTIONS_##KIND OPTIONS_##axes more_options,                   \
         .shared = SHARED(PRECISION_OPTION),                                                        \
         .variant = &(const transform_variant){FFTK_##KIND, FFTK_##DIRECTION, axes},                \
         .open = open_transform}
@@ -183,15 +210,17 @@ TRANSFORM(ifft2, C2C, INVERSE, 2, "inverse of fft2",
           "fftk fft2 image.npy --centered : ifft2 --centered --size 128,128 -o zoom.npy");
 TRANSFORM(ifftn, C2C, INVERSE, 0, "inverse of fftn",
           "fftk ifftn volume.npy --ndim 2 --norm ortho --out-pairs -o pairs.npy");
-TRANSFORM(rfft, R2C, FORWARD, 1, "transform of real input, to half a spectrum",
-          "fftk rfft music.wav --part db -o spectrum.npy",
-          "fftk rfft scope.csv --part abs -o amplitudes.csv");
+TRANSFORM_WITH(" packed", rfft, R2C, FORWARD, 1, "transform of real input, to half a spectrum",
+               "fftk rfft music.wav --part db -o spectrum.npy",
+               "fftk rfft scope.csv --part abs -o amplitudes.csv",
+               "fftk rfft speech.wav --size 256 --packed -o spectrum.h");
 TRANSFORM(rfft2, R2C, FORWARD, 2, "real-input transform along two axes",
           "fftk rfft2 image.npy --size 128,128 -o padded.npy");
 TRANSFORM(rfftn, R2C, FORWARD, 0, "real-input transform along any axes",
           "fftk rfftn volume.npy --memory 64M -o spectrum.npy");
-TRANSFORM(irfft, C2R, INVERSE, 1, "inverse of rfft", "fftk rfft speech.wav : irfft -o back.wav",
-          "fftk rfft speech.wav --to npy | fftk irfft --like speech.wav -o back.wav");
+TRANSFORM_WITH(" packed", irfft, C2R, INVERSE, 1, "inverse of rfft",
+               "fftk rfft speech.wav : irfft -o back.wav",
+               "fftk rfft speech.wav --to npy | fftk irfft --like speech.wav -o back.wav");
 TRANSFORM(irfft2, C2R, INVERSE, 2, "inverse of rfft2",
           "fftk rfft2 image.npy : irfft2 --like image.npy -o back.npy");
 TRANSFORM(irfftn, C2R, INVERSE, 0, "inverse of rfftn",

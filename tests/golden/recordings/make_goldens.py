@@ -86,8 +86,6 @@ def write_lossy() -> None:
     encode("mp3.wav", ffmpeg("-c:a libmp3lame -q:a 0"), fading)
     encode("ima.wav", ffmpeg("-c:a adpcm_ima_wav"), tone[:3000])
     encode("ms.wav", ffmpeg("-c:a adpcm_ms"), tone[:3000])
-    encode("tone.aac", ffmpeg(), tone[:100])
-    encode("tone.m4a", ffmpeg(), tone[:100])
     encode("aac.wav", ffmpeg("-c:a aac"), tone[:100])
 
 
