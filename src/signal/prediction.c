@@ -14,8 +14,6 @@ enum {
     BURG_SAMPLES = 1024, /* at most */
     IDLE_ORDERS = 6,     /* in a row that explain nothing end the fit */
     PIECE = 8 * TONE_RUN,
-    MOST_EXPONENT = 1000,
-    LANES = 4
 };
 
 /* Beside the greatest of the samples that Burg's predictor was fitted to. A parabola grows 13 times
@@ -33,6 +31,7 @@ static size_t samples_bytes(size_t fitted) {
 
 bool predictor_create(predictor *self, size_t fitted, const resources *limits) {
     const bool well = tone_fitter_create(&self->fitter, fitted, limits);
+    self->doubles = signal_kernels_for(FFTK_DOUBLE);
     self->held_bytes = self->fitter.held_bytes;
     self->room_bytes =
         samples_bytes(fitted) +
@@ -44,27 +43,8 @@ void predictor_release(predictor *self) {
     tone_fitter_release(&self->fitter);
 }
 
-static double product(const double *a, const double *b, size_t count) {
-    double sums[LANES] = {0};
-    size_t i = 0;
-    for (; i + LANES <= count; i += LANES) {
-#pragma GCC unroll 4
-        for (size_t lane = 0; lane < LANES; lane++) {
-            sums[lane] += a[i + lane] * b[i + lane];
-        }
-    }
-    for (; i < count; i++) {
-        sums[0] += a[i] * b[i];
-    }
-    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
-}
-
-static double peak_of(const double *values, size_t count) {
-    double peak = 0;
-    for (size_t i = 0; i < count; i++) {
-        peak = fabs(values[i]) > peak ? fabs(values[i]) : peak;
-    }
-    return peak;
+static double peak_of(const predictor *self, const double *values, size_t count) {
+    return self->doubles->peak(values, count);
 }
 
 /* The next value is the product of the weights with the last `order`. */
@@ -75,30 +55,15 @@ typedef struct {
     double peak, decay;
 } recursion;
 
-static void reflect_errors(double *restrict forward, double *restrict backward, size_t count,
-                           double reflection) {
-    size_t i = 0;
-    for (; i + 2 <= count; i += 2) {
-        const double ahead[] = {forward[i], forward[i + 1]};
-        forward[i] += reflection * backward[i];
-        forward[i + 1] += reflection * backward[i + 1];
-        backward[i] += reflection * ahead[0];
-        backward[i + 1] += reflection * ahead[1];
-    }
-    if (i < count) {
-        const double ahead = forward[i];
-        forward[i] += reflection * backward[i];
-        backward[i] += reflection * ahead;
-    }
-}
-
 /* No reflection exceeds 1, so the recursion is stable. The errors have no taper: a click in the
  * last sample must count as something that could not be predicted. It spoils the samples. */
-static void fit_recursion(recursion *self, double *forward, double *backward, size_t count) {
+static void fit_recursion(const predictor *owner, recursion *self, double *forward,
+                          double *backward, size_t count) {
+    const prediction_kernels *kernels = owner->fitter.kernels;
     const size_t most = size_min(MOST_ORDER, count / 2);
     double polynomial[MOST_ORDER + 1] = {1};
     self->order = 0;
-    self->peak = peak_of(forward, count);
+    self->peak = peak_of(owner, forward, count);
     self->decay = 1 - 1 / (double)count;
     memset(self->values, 0, MOST_ORDER * sizeof(double));
     memcpy(self->values + MOST_ORDER - most, forward + count - most, most * sizeof(double));
@@ -106,12 +71,13 @@ static void fit_recursion(recursion *self, double *forward, double *backward, si
     for (size_t order = 1; order <= size_min(most, self->order + IDLE_ORDERS); order++) {
         const size_t terms = count - order;
         double *ahead = forward + order;
-        const double energy = product(ahead, ahead, terms) + product(backward, backward, terms);
+        const double energy =
+            kernels->product(ahead, ahead, terms) + kernels->product(backward, backward, terms);
         if (energy <= 1e-24 * self->peak * self->peak * (double)terms) {
             return;
         }
-        const double reflection = -2 * product(ahead, backward, terms) / energy;
-        reflect_errors(ahead, backward, terms, reflection);
+        const double reflection = -2 * kernels->product(ahead, backward, terms) / energy;
+        kernels->cross(ahead, backward, terms, reflection);
         for (size_t i = 0; 2 * i <= order; i++) {
             const double low = polynomial[i];
             const double high = polynomial[order - i];
@@ -129,10 +95,15 @@ static void fit_recursion(recursion *self, double *forward, double *backward, si
 }
 
 /* Adds the next `count` values. One that runs away is held, and fades. */
-static void run_recursion(recursion *self, size_t count, double *sums) {
+static void run_recursion(const predictor *owner, recursion *self, size_t count, double *sums) {
     double *next = self->values + MOST_ORDER;
     for (size_t i = 0; self->order > 0 && i < count; i++) {
-        next[i] = product(self->weights, next + i - self->order, self->order);
+        const double *past = next + i - self->order;
+        double sum = 0;
+        for (size_t k = 0; k < self->order; k++) {
+            sum += self->weights[k] * past[k];
+        }
+        next[i] = sum;
         if (fabs(next[i]) > MOST_GROWTH * self->peak) {
             self->order = 1;
             self->weights[0] = self->decay;
@@ -140,7 +111,7 @@ static void run_recursion(recursion *self, size_t count, double *sums) {
         }
         sums[i] += next[i];
         if (i % TONE_RUN == TONE_RUN - 1 &&
-            peak_of(next + i + 1 - MOST_ORDER, MOST_ORDER) < DIED_AWAY * self->peak) {
+            peak_of(owner, next + i + 1 - MOST_ORDER, MOST_ORDER) < DIED_AWAY * self->peak) {
             self->order = 0;
         }
     }
@@ -188,11 +159,12 @@ static bool has_come_to_rest(const double *samples, size_t fitted, size_t reach)
 
 /* Whether the last quarter swings both ways, and holds nine tenths of the energy. At the start of
  * a signal that is a ring-down, which something set off just then. */
-static bool was_struck(const double *samples, size_t fitted) {
+static bool was_struck(const predictor *self, const double *samples, size_t fitted) {
     const size_t far = fitted - fitted / 4;
     double sum = 0;
     double magnitude = 0;
-    if (product(samples + far, samples + far, fitted - far) <= 9 * product(samples, samples, far)) {
+    if (self->doubles->energy(samples + far, fitted - far) <=
+        9 * self->doubles->energy(samples, far)) {
         return false;
     }
     for (size_t i = far; i < fitted; i++) {
@@ -214,27 +186,24 @@ static bool make_forecast(const predictor *self, void *room, const row_end *end,
     const size_t fitted = self->fitter.length;
     double *samples = room;
     double *spare = samples + size_round_up(fitted, TONE_RUN);
-    bool is_finite = true;
     made->rest.order = 0;
     for (size_t i = 0; i < fitted; i++) {
         samples[i] = sample_at(end, (ptrdiff_t)i + 1 - (ptrdiff_t)fitted);
-        is_finite &= isfinite(samples[i]) != 0;
     }
+    const double peak = peak_of(self, samples, fitted);
+    const bool is_finite = isfinite(peak);
     if (!is_finite || has_come_to_rest(samples, fitted, reach)) {
         made->steady = (steady_part){.level = samples[fitted - 1]};
         made->scale = 1;
         return is_finite;
     }
-    const double exponent = logb(peak_of(samples, fitted));
-    made->scale = ldexp(1, (int)fmin(fmax(exponent, -MOST_EXPONENT), MOST_EXPONENT));
-    const double shrink = 1 / made->scale;
-    for (size_t i = 0; samples + i < spare; i++) {
-        samples[i] = i < fitted ? samples[i] * shrink : 0;
-    }
+    made->scale = ldexp(1, ilogb(peak));
+    self->doubles->scale(samples, samples, fitted, -ilogb(peak));
+    memset(samples + fitted, 0, samples_bytes(fitted) - fitted * sizeof(double));
     steady_part_take(&self->fitter, samples, spare, &made->steady);
     const size_t recent = size_min(fitted, BURG_SAMPLES);
-    if (end->outward > 0 || !was_struck(samples, fitted)) {
-        fit_recursion(&made->rest, samples + fitted - recent, spare, recent);
+    if (end->outward > 0 || !was_struck(self, samples, fitted)) {
+        fit_recursion(self, &made->rest, samples + fitted - recent, spare, recent);
     }
     return true;
 }
@@ -246,6 +215,7 @@ static void continue_end(const predictor *self, void *room, const row_end *end, 
     if (!make_forecast(self, room, end, reach, &made)) {
         return;
     }
+    const prediction_kernels *kernels = self->fitter.kernels;
     const size_t horizon = FORESIGHT * self->fitter.length;
     const size_t fade_from = horizon < reach ? horizon / 2 : reach;
     for (size_t done = 0; done < count; done += PIECE) {
@@ -254,18 +224,19 @@ static void continue_end(const predictor *self, void *room, const row_end *end, 
         double waves[PIECE] = {0};
         if (done < horizon) {
             for (size_t i = 0; i < made.steady.count; i++) {
-                steady_tone_add(made.steady.tones[i], time, some, waves);
+                const steady_tone *tone = &made.steady.tones[i];
+                kernels->add_tone(waves, some, tone->amplitude, tone->step, time);
             }
-            run_recursion(&made.rest, some, waves);
+            run_recursion(self, &made.rest, some, waves);
         }
         for (size_t i = fade_from - size_min(fade_from, done); i < some; i++) {
             const double left =
                 (double)(horizon - size_min(horizon, done + i + 1)) / (double)(horizon - fade_from);
             waves[i] *= left * left * (3 - 2 * left);
         }
-        for (int i = 0; i < (int)some; i++) {
-            const double line = made.steady.level + made.steady.slope * (time + i);
-            put_sample(end, done + (size_t)i + 1, (line + waves[i]) * made.scale);
+        (void)kernels->add_line(waves, NULL, some, made.steady.level, made.steady.slope, time);
+        for (size_t i = 0; i < some; i++) {
+            put_sample(end, done + i + 1, waves[i] * made.scale);
         }
     }
 }

@@ -13,6 +13,7 @@ enum {
 
 typedef struct {
     tone_fitter fitter;
+    const signal_kernels *doubles;
     size_t held_bytes, room_bytes;
 } predictor;
 

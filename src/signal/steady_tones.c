@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
-#include "fft/roots.h"
 
 enum {
     SHORTEST_WITH_TONES = 24,
@@ -18,7 +17,6 @@ enum {
     FARTHEST_NEIGHBOUR = 10,
     MOST_RIVALS = 7,
     TOWERING = 30,
-    LANES = 4 /* sums that run side by side */
 };
 
 /* A tone needs this many periods, and as many beats with half the rate, to be told from its image.
@@ -31,7 +29,10 @@ static const double SLOPE_DOUBT = 16;     /* in variances of the slope of white 
 bool tone_fitter_create(tone_fitter *self, size_t length, const resources *limits) {
     const size_t padded = size_round_up(length, TONE_RUN);
     const size_t near = size_ceil_div(length, 4);
-    *self = (tone_fitter){.length = length, .near_first = (length - near) / TONE_RUN * TONE_RUN};
+    *self = (tone_fitter){.kernels = prediction_kernels_in_use(),
+                          .singles = signal_kernels_for(FFTK_SINGLE),
+                          .length = length,
+                          .near_first = (length - near) / TONE_RUN * TONE_RUN};
     const size_t weights = 2 * padded - self->near_first;
     self->taper = calloc(weights, sizeof(double));
     if (self->taper == NULL) {
@@ -63,103 +64,30 @@ void tone_fitter_release(tone_fitter *self) {
     *self = (tone_fitter){0};
 }
 
-static root turned(root value, root by) {
-    return (root){value.re * by.re - value.im * by.im, value.re * by.im + value.im * by.re};
-}
-
-static root phasor(double angle) {
-    return (root){cos(angle), sin(angle)};
-}
-
-/* exp(i·step·t) within a run, and from one run to the next. */
-typedef struct {
-    double cosine[TONE_RUN], sine[TONE_RUN];
-    root leap;
-} run_turns;
-
-static void fill_turns(run_turns *turns, double step) {
-    const root turn = phasor(step);
-    turns->leap = (root){1, 0};
-    for (size_t i = 0; i < TONE_RUN; i++) {
-        turns->cosine[i] = turns->leap.re;
-        turns->sine[i] = turns->leap.im;
-        turns->leap = turned(turns->leap, turn);
-    }
-}
-
-void steady_tone_add(steady_tone tone, double first, size_t count, double *samples) {
-    run_turns turns;
-    fill_turns(&turns, tone.step);
-    root start = turned((root){tone.re, tone.im}, phasor(tone.step * first));
-    for (double *run = samples; run < samples + count; run += TONE_RUN) {
-        for (size_t i = 0; i < TONE_RUN; i++) {
-            run[i] += start.re * turns.cosine[i] - start.im * turns.sine[i];
-        }
-        start = turned(start, turns.leap);
-    }
-}
-
-static double run_product(const double *a, const double *b) {
-    double sums[LANES] = {0};
-#pragma GCC unroll 32
-    for (size_t i = 0; i < TONE_RUN; i++) {
-        sums[i % LANES] += a[i] * b[i];
-    }
-    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
-}
-
-/* Σ w·x·exp(−i·step·t), and the same with a factor t. */
-typedef struct {
-    root plain, timed;
-} tone_sums;
-
 static double first_time(const tone_fitter *self) {
     return -(double)(self->length - 1) / 2;
 }
 
-/* `taper` starts at sample `first`. */
-static tone_sums correlate(const tone_fitter *self, const double *samples, const double *taper,
-                           size_t first, double step) {
-    run_turns turns;
-    fill_turns(&turns, -step);
-    double time = first_time(self) + (double)first;
-    root start = phasor(-step * time);
-    tone_sums sums = {0};
-    for (size_t at = first; at < self->length; at += TONE_RUN) {
-        double plain[TONE_RUN];
-        double timed[TONE_RUN];
-        for (int i = 0; i < TONE_RUN; i++) {
-            plain[i] = (samples + at)[i] * (taper + (at - first))[i];
-            timed[i] = plain[i] * (time + i);
-        }
-        const root a =
-            turned((root){run_product(plain, turns.cosine), run_product(plain, turns.sine)}, start);
-        const root b =
-            turned((root){run_product(timed, turns.cosine), run_product(timed, turns.sine)}, start);
-        sums = (tone_sums){{sums.plain.re + a.re, sums.plain.im + a.im},
-                           {sums.timed.re + b.re, sums.timed.im + b.im}};
-        start = turned(start, turns.leap);
-        time += TONE_RUN;
-    }
-    return sums;
+static tone_sums correlate(const tone_fitter *self, const double *samples, double step) {
+    return self->kernels->correlate(samples, self->taper, self->length, step, first_time(self));
+}
+
+static void add_tone(const tone_fitter *self, steady_tone tone, double *samples) {
+    self->kernels->add_tone(samples, self->length, tone.amplitude, tone.step, first_time(self));
 }
 
 /* Moves a line from the samples to `found`, and gives the mean square that is left. */
 static double move_line(const tone_fitter *self, double level, double slope, double *samples,
                         steady_part *found) {
-    double energy = 0;
-    double time = first_time(self);
-    for (size_t i = 0; i < self->length; i++) {
-        samples[i] -= level + slope * time++;
-        energy += self->taper[i] * samples[i] * samples[i];
-    }
     found->level += level;
     found->slope += slope;
-    return energy / self->weight;
+    return self->kernels->add_line(samples, self->taper, self->length, -level, -slope,
+                                   first_time(self)) /
+           self->weight;
 }
 
 static double correct_line(const tone_fitter *self, double *samples, steady_part *found) {
-    const tone_sums sums = correlate(self, samples, self->taper, 0, 0);
+    const tone_sums sums = correlate(self, samples, 0);
     return move_line(self, sums.plain.re / self->weight,
                      self->spread > 0 ? sums.timed.re / self->spread : 0, samples, found);
 }
@@ -171,24 +99,32 @@ static double step_within_range(const tone_fitter *self, double step) {
 
 /* An error in the frequency leaves i·t times the tone. */
 static void correct_tone(const tone_fitter *self, double *samples, steady_tone *tone) {
-    const tone_sums sums = correlate(self, samples, self->taper, 0, tone->step);
-    const double re = tone->re + 2 * sums.plain.re / self->weight;
-    const double im = tone->im + 2 * sums.plain.im / self->weight;
+    const tone_sums sums = correlate(self, samples, tone->step);
+    const double re = tone->amplitude.re + 2 * sums.plain.re / self->weight;
+    const double im = tone->amplitude.im + 2 * sums.plain.im / self->weight;
     const double error = 2 * (sums.timed.im * re - sums.timed.re * im) /
                          (self->spread * (re * re + im * im + FAINTEST * FAINTEST * FAINTEST));
     const double most = M_PI / (double)self->length;
     const double step = step_within_range(self, tone->step + fmin(fmax(error, -most), most));
-    if (tone->re != 0 || tone->im != 0) {
-        steady_tone_add(*tone, first_time(self), self->length, samples);
+    if (tone->amplitude.re != 0 || tone->amplitude.im != 0) {
+        add_tone(self, *tone, samples);
     }
-    *tone = (steady_tone){re, im, step};
-    steady_tone_add((steady_tone){-re, -im, step}, first_time(self), self->length, samples);
+    *tone = (steady_tone){{re, im}, step};
+    add_tone(self, (steady_tone){{-re, -im}, step}, samples);
 }
 
 /* The spectrum is mirrored about its first and last bins. */
 static bool stands_out(const float *power, size_t bin, size_t last) {
     const float limit = power[bin] / TOWERING;
     int rivals = 0;
+    if (bin >= FARTHEST_NEIGHBOUR && bin + FARTHEST_NEIGHBOUR <= last) {
+        const float *below = power + bin - FARTHEST_NEIGHBOUR;
+        const float *above = power + bin + NEAREST_NEIGHBOUR;
+        for (int i = 0; i <= FARTHEST_NEIGHBOUR - NEAREST_NEIGHBOUR; i++) {
+            rivals += (below[i] > limit) + (above[i] > limit);
+        }
+        return rivals <= MOST_RIVALS;
+    }
     for (size_t away = NEAREST_NEIGHBOUR; away <= FARTHEST_NEIGHBOUR; away++) {
         rivals += power[bin > away ? bin - away : away - bin] > limit;
         rivals += power[bin + away <= last ? bin + away : 2 * last - bin - away] > limit;
@@ -196,35 +132,30 @@ static bool stands_out(const float *power, size_t bin, size_t last) {
     return rivals <= MOST_RIVALS;
 }
 
-static const float *power_of(const tone_fitter *self, const double *samples, void *room,
-                             float *greatest) {
+static const float *power_of(const tone_fitter *self, const double *samples, void *room) {
     const frame_room place = frame_fft_room(&self->spectrum, room);
     float *values = (float *)(void *)place.frames;
-    const float *bins = (const float *)(const void *)place.spectra;
     for (size_t i = 0; i < self->spectrum.size; i++) {
         values[i] = i < self->length ? (float)(samples[i] * self->taper[i]) : 0;
     }
     frame_fft_run(&self->spectrum, &place, place.frames, place.spectra);
-    for (size_t i = 0; i < self->spectrum.bins; i++) {
-        values[i] = bins[2 * i] * bins[2 * i] + bins[2 * i + 1] * bins[2 * i + 1];
-        *greatest = values[i] > *greatest ? values[i] : *greatest;
-    }
+    self->singles->power(values, place.spectra, self->spectrum.bins);
     return values;
 }
 
 /* Adds the strongest peaks as tones of no amplitude, and gives whether there were any. */
 static bool find_tones(const tone_fitter *self, const double *samples, void *room,
                        steady_part *found) {
-    float greatest = 0;
-    const float *power = power_of(self, samples, room, &greatest);
+    const float *power = power_of(self, samples, room);
+    const double greatest = self->singles->greatest(power, self->spectrum.bins, 0);
     const double least = fmax(FAINTEST_PEAK * greatest, pow(FAINTEST * self->weight / 2, 2));
     const size_t last = self->spectrum.bins - 1;
     const size_t known = found->count;
     float heights[MOST_STEADY_TONES];
     for (size_t bin = 1; bin < last; bin++) {
         const float height = power[bin];
-        if (((height > power[bin - 1]) & (height >= power[bin + 1]) & (height > least)) == 0 ||
-            !stands_out(power, bin, last)) {
+        if (height <= least || !stands_out(power, bin, last) || height <= power[bin - 1] ||
+            height < power[bin + 1]) {
             continue;
         }
         const double below = sqrt((double)power[bin - 1]);
@@ -268,20 +199,23 @@ static double settle(const tone_fitter *self, double *samples, steady_part *foun
 
 /* A tone that has died, swollen or wandered by the end leaves much of itself there. */
 static void return_unsteady(const tone_fitter *self, double *samples, steady_part *found) {
+    const size_t first = self->near_first;
     bool is_steady[MOST_STEADY_TONES];
     for (size_t i = 0; i < found->count; i++) {
         const steady_tone tone = found->tones[i];
-        const root left =
-            correlate(self, samples, self->near_taper, self->near_first, tone.step).plain;
-        is_steady[i] =
-            2 * hypot(left.re, left.im) / self->near_weight < hypot(tone.re, tone.im) / 2;
+        const root left = self->kernels
+                              ->correlate(samples + first, self->near_taper, self->length - first,
+                                          tone.step, first_time(self) + (double)first)
+                              .plain;
+        is_steady[i] = 2 * hypot(left.re, left.im) / self->near_weight <
+                       hypot(tone.amplitude.re, tone.amplitude.im) / 2;
     }
     size_t kept = 0;
     for (size_t i = 0; i < found->count; i++) {
         if (is_steady[i]) {
             found->tones[kept++] = found->tones[i];
         } else {
-            steady_tone_add(found->tones[i], first_time(self), self->length, samples);
+            add_tone(self, found->tones[i], samples);
         }
     }
     found->count = kept;

@@ -5,15 +5,15 @@
 #define SIGNAL_STEADY_TONES_H
 
 #include "signal/frame_fft.h"
+#include "signal/kernels.h"
+#include "signal/prediction_kernels.h"
 
-enum {
-    MOST_STEADY_TONES = 24,
-    TONE_RUN = 32 /* samples that are worked on at a time: arrays hold whole runs */
-};
+enum { MOST_STEADY_TONES = 24 };
 
-/* Re((re + i·im)·exp(i·step·t)), where t counts samples from the middle of the stretch. */
+/* Re(amplitude·exp(i·step·t)), where t counts samples from the middle of the stretch. */
 typedef struct {
-    double re, im, step;
+    root amplitude;
+    double step;
 } steady_tone;
 
 typedef struct {
@@ -29,6 +29,8 @@ typedef struct {
     size_t near_first;
     double weight, near_weight, spread; /* Σw of each, and Σw·t² of the first */
     frame_fft spectrum;
+    const prediction_kernels *kernels;
+    const signal_kernels *singles;
     size_t held_bytes, room_bytes;
 } tone_fitter;
 
@@ -40,8 +42,5 @@ void tone_fitter_release(tone_fitter *self);
  * whole run. The line is the same for a stretch and its reverse. `room` is aligned to a cache line.
  */
 void steady_part_take(const tone_fitter *self, double *samples, void *room, steady_part *found);
-
-/* Adds `count` samples of a tone, from time `first` on, rounded up to whole runs. */
-void steady_tone_add(steady_tone tone, double first, size_t count, double *samples);
 
 #endif

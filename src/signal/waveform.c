@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { SINES_AT_ONCE = 16 };
+
 static double angle_of(double cycles) {
     return 2 * M_PI * (cycles - rint(cycles));
 }
@@ -17,6 +19,10 @@ static double sine_angle(const wave_spec *spec, size_t sample) {
     return angle_of(cycles - rint(cycles) + (fma(index, step, -cycles) + index * step_rest));
 }
 
+static double growth_of(const wave_spec *sweep) {
+    return (log(sweep->end_frequency) - log(sweep->frequency)) / (double)sweep->length;
+}
+
 void waveform_prepare(waveform *wave, const wave_spec *spec) {
     wave->spec = *spec;
     if (spec->kind == WAVE_SWEEP && spec->frequency == spec->end_frequency) {
@@ -24,6 +30,9 @@ void waveform_prepare(waveform *wave, const wave_spec *spec) {
     }
     if (spec->kind == WAVE_NOISE) {
         gaussian_prepare(&wave->layers);
+    }
+    for (size_t i = 0; wave->spec.kind == WAVE_SWEEP && i < WAVE_RUN; i++) {
+        wave->rises[i] = i < spec->length ? expm1(growth_of(spec) * (double)i) : 0;
     }
     for (size_t i = 0; wave->spec.kind == WAVE_SINE && i < WAVE_RUN; i++) {
         wave->turns.cosine[i] = cos(sine_angle(spec, i));
@@ -44,16 +53,41 @@ static void fill_sine(const waveform *wave, size_t first, size_t count, double *
     }
 }
 
+/* sin(2π·cycles), in arithmetic that a compiler can turn into vectors. The phase is folded into a
+ * quarter of a cycle either way, where 11 terms of Taylor's series reach a double's precision. */
+static inline double sine_of_cycles(double cycles) {
+    const double rounded = cycles + 0x1.8p52;
+    const double near = cycles - (rounded - 0x1.8p52);
+    const double angle = 2 * M_PI * copysign(0.25 - fabs(0.25 - fabs(near)), near);
+    double sum = 1;
+#pragma GCC unroll 10
+    for (int k = 20; k > 0; k -= 2) {
+        sum = 1 - angle * angle * (1.0 / (k * (k + 1))) * sum;
+    }
+    return angle * sum;
+}
+
 /* The frequency is f·exp(growth·n), and the phase is its integral. */
-static void fill_sweep(const wave_spec *spec, size_t first, size_t count, double *parts) {
-    const double growth = (log(spec->end_frequency) - log(spec->frequency)) / (double)spec->length;
-    const double scale = spec->frequency / spec->rate / growth;
-    for (size_t sample = first; sample < first + count; sample++) {
-        const double angle = angle_of(scale * expm1(growth * (double)sample));
-        if (spec->is_complex) {
-            *parts++ = spec->amplitude * cos(angle);
+static void fill_sweep(const waveform *wave, size_t first, size_t count, double *parts) {
+    const wave_spec *spec = &wave->spec;
+    const size_t offset = first % WAVE_RUN;
+    const size_t each = spec->is_complex ? 2 : 1;
+    const double scale = spec->frequency / spec->rate / growth_of(spec);
+    const double grown = growth_of(spec) * (double)(first - offset);
+    const double start = remainder(scale * expm1(grown), 1);
+    const double pace = scale * exp(grown);
+    for (size_t part = 0; part < each; part++) {
+        const double phase = part + 1 < each ? start + 0.25 : start;
+        double sines[WAVE_RUN];
+        for (size_t at = offset - offset % SINES_AT_ONCE; at < offset + count;
+             at += SINES_AT_ONCE) {
+            for (size_t i = 0; i < SINES_AT_ONCE; i++) {
+                (sines + at)[i] = sine_of_cycles(phase + pace * (wave->rises + at)[i]);
+            }
         }
-        *parts++ = spec->amplitude * sin(angle);
+        for (size_t i = 0; i < count; i++) {
+            parts[i * each + part] = spec->amplitude * sines[offset + i];
+        }
     }
 }
 
@@ -65,7 +99,7 @@ void waveform_fill(const waveform *wave, size_t signal, size_t first, size_t cou
         fill_sine(wave, first, count, parts);
         break;
     case WAVE_SWEEP:
-        fill_sweep(spec, first, count, parts);
+        fill_sweep(wave, first, count, parts);
         break;
     case WAVE_NOISE:
         gaussian_fill(&wave->layers, gaussian_key(spec->seed, signal), first * each, count * each,

@@ -28,7 +28,8 @@ typedef struct {
         gaussian_table layers;
         struct {
             double cosine[WAVE_RUN], sine[WAVE_RUN];
-        } turns; /* of a sine, from the start of a run */
+        } turns;                /* of a sine, from the start of a run */
+        double rises[WAVE_RUN]; /* of a sweep: exp(growth·n) − 1 */
     };
 } waveform;
 

@@ -13,6 +13,7 @@
 enum {
     FEW_SIGNALS = 16,       /* that lie one after another, and are still read side by side */
     LARGE_FRAME = 2 << 20,  /* bytes, of all the signals */
+    HUGE_FRAME = 16 << 20,  /* likewise */
     LONGEST_WHOLE = 1 << 20 /* bytes of one signal */
 };
 
@@ -87,7 +88,11 @@ static bool suits_across(const frame_job *job, const layout *tensor) {
     const size_t result_bytes = size_add(job->out.each, job->out.fixed);
     const bool is_small =
         size_mul(job->signals, size_add(sample_bytes, result_bytes)) <= LARGE_FRAME;
-    return job->needs_all_signals || tensor->order == ORDER_F || job->signals <= FEW_SIGNALS ||
+    /* Signals that fill little of one frame take far less room when they are turned round. */
+    const bool is_mostly_padding = signals_length(tensor) < job->cut.size / 2 &&
+                                   size_mul(job->signals, sample_bytes) > HUGE_FRAME;
+    return job->needs_all_signals || (tensor->order == ORDER_F && !is_mostly_padding) ||
+           job->signals <= FEW_SIGNALS ||
            (job->prefers_all_signals && job->input->access != ACCESS_NEARBY &&
             (is_small || result_bytes > sample_bytes));
 }

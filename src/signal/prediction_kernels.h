@@ -1,0 +1,38 @@
+/* The inner loops of prediction, for the CPU's instruction set. */
+#ifndef SIGNAL_PREDICTION_KERNELS_H
+#define SIGNAL_PREDICTION_KERNELS_H
+
+#include <stddef.h>
+
+#include "fft/roots.h"
+
+/* The first three work on whole runs of this many samples, so arrays must hold whole runs. */
+enum { TONE_RUN = 32 };
+
+/* Σ w·x·exp(−i·step·t), and the same with a factor t. */
+typedef struct {
+    root plain, timed;
+} tone_sums;
+
+/* Pointers are to reals of the table's precision. t is `first` at the first sample. */
+typedef struct {
+    /* samples += Re(amplitude·exp(i·step·t)) */
+    void (*add_tone)(void *samples, size_t count, root amplitude, double step, double first);
+    tone_sums (*correlate)(const void *samples, const void *weights, size_t count, double step,
+                           double first);
+
+    /* samples += level + slope·t. It gives Σ w·x² of the results, or 0 if `weights` is NULL. */
+    double (*add_line)(void *samples, const void *weights, size_t count, double level, double slope,
+                       double first);
+
+    /* Σ a·b */
+    double (*product)(const void *a, const void *b, size_t count);
+
+    /* a += gain·b and b += gain·a, at once */
+    void (*cross)(void *a, void *b, size_t count, double gain);
+} prediction_kernels;
+
+/* Those of double precision. */
+const prediction_kernels *prediction_kernels_in_use(void);
+
+#endif
