@@ -1,17 +1,19 @@
 """The rows of `filter` and `envelope`."""
 
+from jobs_inputs import tensor
 from jobs_rows import READ_WAV, TEN_MINUTES, Peer, Row
 
 READ_RESULT = ("import warnings; warnings.simplefilter('ignore'); "
                "y = scipy.io.wavfile.read('out.wav')[1].T; assert y.shape == x.shape; ")
 
-# Filters with the same edges may differ on their slopes, where a little of the noise lies.
+# Filters with the same edges may differ on their slopes, where a little of the noise lies. SciPy
+# predicts no ends, so they are left out.
 FILTERED = Peer("SciPy", READ_WAV + READ_RESULT + """
 count, beta = scipy.signal.kaiserord(108, 30 / (rate / 2))
 taps = scipy.signal.firwin(count | 1, [300, 3400], window=('kaiser', beta), pass_zero=False, fs=rate)
 for got, signal in zip(y, x):
-    padded = numpy.pad(signal, taps.size // 2, 'reflect', reflect_type='odd')
-    assert abs(got - scipy.signal.oaconvolve(padded, taps, 'valid')).max() < 1e-4
+    inner = got[taps.size // 2:-(taps.size // 2)]
+    assert abs(inner - scipy.signal.oaconvolve(signal, taps, 'valid')).max() < 1e-4
 """, "scipy")
 
 ENVELOPE = "abs(scipy.signal.hilbert(x))"
@@ -26,4 +28,10 @@ ROWS = [
         faster_than=("SoX", 6), most_mib=64, check=FILTERED),
     Row("envelope", "`envelope`, the same audio", "fftk envelope in.wav -o out.wav", TEN_MINUTES,
         (ENVELOPE_SCRIPT,), faster_than=("SciPy", 4), check=ENVELOPED),
+    Row("filter-notch", "`filter --notch 50`, 32 channels of ten seconds",
+        "fftk filter in.npy -r 48k --notch 50 -o out.npy", {"in.npy": tensor((32, 490001), parts=1)},
+        (Peer("cp of the input", "cp in.npy out.copy"),), slower_than=("cp of the input", 4), most_mib=64),
+    Row("filter-rows", "`filter`, 20,000 rows of 16 samples",
+        "fftk filter in.npy -r 48k --notch 50 -o out.npy", {"in.npy": tensor((20000, 16), parts=1)},
+        most_mib=32),
 ]

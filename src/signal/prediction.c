@@ -4,22 +4,46 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/checked.h"
-#include "base/memory.h"
 
 enum {
     MOST_ORDER = 32,
     BURG_SAMPLES = 1024, /* at most */
     IDLE_ORDERS = 6,     /* in a row that explain nothing end the fit */
     PIECE = 8 * TONE_RUN,
+    LONG_FIT = 1 << 14, /* samples, whose forecasts are worth keeping… */
+    FEW_SIGNALS = 256,  /* …for so many signals */
+    FORECASTS_EACH = 4,
 };
 
 /* Beside the greatest of the samples that Burg's predictor was fitted to. A parabola grows 13 times
  * within its own length; beyond that, the prediction is running away. */
 static const double MOST_GROWTH = 16;
 static const double DIED_AWAY = 1e-6;
+
+/* The next value is the product of the weights with the last `order`. */
+typedef struct {
+    size_t order;
+    double weights[MOST_ORDER];
+    double values[MOST_ORDER + PIECE]; /* the past, and then a piece of the future */
+    double peak, decay;
+} recursion;
+
+typedef struct {
+    steady_part steady;
+    recursion rest;
+    double scale;
+} forecast;
+
+/* Several frames reach past each end, and the first to make a forecast leaves it for the others. */
+typedef struct kept_forecast {
+    atomic_bool is_claimed, is_ready;
+    forecast made;
+} kept_forecast;
 
 size_t predictor_span(const framing *cut) {
     return size_min(cut->before, MOST_FITTED - 1) + 1;
@@ -29,31 +53,27 @@ static size_t samples_bytes(size_t fitted) {
     return size_round_up(fitted, TONE_RUN) * sizeof(double);
 }
 
-bool predictor_create(predictor *self, size_t fitted, const resources *limits) {
+bool predictor_create(predictor *self, size_t signals, size_t fitted, const resources *limits) {
     const bool well = tone_fitter_create(&self->fitter, fitted, limits);
     self->doubles = signal_kernels_for(FFTK_DOUBLE);
-    self->held_bytes = self->fitter.held_bytes;
+    const size_t kept = fitted >= LONG_FIT && signals <= FEW_SIGNALS ? signals * FORECASTS_EACH : 0;
+    self->kept = kept > 0 ? calloc(kept, sizeof *self->kept) : NULL;
+    self->held_bytes = self->fitter.held_bytes + kept * sizeof *self->kept;
     self->room_bytes =
         samples_bytes(fitted) +
         size_max(self->fitter.room_bytes, samples_bytes(size_min(fitted, BURG_SAMPLES)));
-    return well;
+    return well && (kept == 0 || self->kept != NULL || report_no_memory(limits->report));
 }
 
 void predictor_release(predictor *self) {
     tone_fitter_release(&self->fitter);
+    free(self->kept);
+    self->kept = NULL;
 }
 
 static double peak_of(const predictor *self, const double *values, size_t count) {
     return self->doubles->peak(values, count);
 }
-
-/* The next value is the product of the weights with the last `order`. */
-typedef struct {
-    size_t order;
-    double weights[MOST_ORDER];
-    double values[MOST_ORDER + PIECE]; /* the past, and then a piece of the future */
-    double peak, decay;
-} recursion;
 
 /* No reflection exceeds 1, so the recursion is stable. The errors have no taper: a click in the
  * last sample must count as something that could not be predicted. It spoils the samples. */
@@ -125,6 +145,7 @@ typedef struct {
     void *row;
     ptrdiff_t edge, outward; /* among the row's reals */
     bool is_double;
+    size_t number; /* among the kept forecasts */
 } row_end;
 
 static double sample_at(const row_end *end, ptrdiff_t distance) {
@@ -174,12 +195,6 @@ static bool was_struck(const predictor *self, const double *samples, size_t fitt
     return fabs(sum) < magnitude / 2;
 }
 
-typedef struct {
-    steady_part steady;
-    recursion rest;
-    double scale;
-} forecast;
-
 /* A NaN or an infinity spoils all results that the forecast has a part in, so it needs none. */
 static bool make_forecast(const predictor *self, void *room, const row_end *end, size_t reach,
                           forecast *made) {
@@ -208,11 +223,26 @@ static bool make_forecast(const predictor *self, void *room, const row_end *end,
     return true;
 }
 
+static bool find_forecast(const predictor *self, void *room, const row_end *end, size_t reach,
+                          forecast *made) {
+    kept_forecast *kept = self->kept != NULL ? &self->kept[end->number] : NULL;
+    if (kept != NULL && atomic_load(&kept->is_ready)) {
+        *made = kept->made;
+        return true;
+    }
+    const bool is_made = make_forecast(self, room, end, reach, made);
+    if (is_made && kept != NULL && !atomic_exchange(&kept->is_claimed, true)) {
+        kept->made = *made;
+        atomic_store(&kept->is_ready, true);
+    }
+    return is_made;
+}
+
 /* Writes the first `count` of the `reach` samples beyond an end. */
 static void continue_end(const predictor *self, void *room, const row_end *end, size_t count,
                          size_t reach) {
     forecast made;
-    if (!make_forecast(self, room, end, reach, &made)) {
+    if (!find_forecast(self, room, end, reach, &made)) {
         return;
     }
     const prediction_kernels *kernels = self->fitter.kernels;
@@ -241,22 +271,25 @@ static void continue_end(const predictor *self, void *room, const row_end *end, 
     }
 }
 
-void predictor_pad(const predictor *self, void *room, const framing *cut, dtype type, void *row,
-                   size_t first, size_t frames, size_t length) {
+void predictor_pad(const predictor *self, void *room, size_t signal, const framing *cut, dtype type,
+                   void *row, size_t first, size_t frames, size_t length) {
     const ptrdiff_t parts = type.is_complex ? 2 : 1;
     const bool is_double = dtype_precision(type) == FFTK_DOUBLE;
     const ptrdiff_t start = framing_start(cut, first);
     const ptrdiff_t last = (ptrdiff_t)size_min(length, PTRDIFF_MAX / 2) - 1;
     const ptrdiff_t beyond = start + (ptrdiff_t)framing_span(cut, frames) - 1 - last;
     for (ptrdiff_t part = 0; part < parts; part++) {
+        const size_t number = signal * FORECASTS_EACH + 2 * (size_t)part;
         if (start < 0) {
-            continue_end(self, room, &(row_end){row, part - start * parts, -parts, is_double},
+            continue_end(self, room,
+                         &(row_end){row, part - start * parts, -parts, is_double, number},
                          (size_t)-start, cut->before);
         }
         if (beyond > 0) {
-            continue_end(self, room,
-                         &(row_end){row, part + (last - start) * parts, parts, is_double},
-                         size_min((size_t)beyond, cut->before), cut->before);
+            continue_end(
+                self, room,
+                &(row_end){row, part + (last - start) * parts, parts, is_double, number + 1},
+                size_min((size_t)beyond, cut->before), cut->before);
         }
     }
 }

@@ -14,6 +14,7 @@ enum {
 typedef struct {
     tone_fitter fitter;
     const signal_kernels *doubles;
+    struct kept_forecast *kept; /* for each signal, part and end; or NULL if they are cheap */
     size_t held_bytes, room_bytes;
 } predictor;
 
@@ -22,13 +23,13 @@ typedef struct {
 size_t predictor_span(const framing *cut);
 
 /* For signals of which `fitted` samples are, by that rule. Release it after a failure too. */
-bool predictor_create(predictor *self, size_t fitted, const resources *limits);
+bool predictor_create(predictor *self, size_t signals, size_t fitted, const resources *limits);
 void predictor_release(predictor *self);
 
-/* Follows framing_pad, with the same arguments. A sample's value does not depend on the frames that
+/* Follows framing_pad, for one of the signals. A sample's value does not depend on the frames that
  * ask for it. Many threads may call it at once, each with a room that is aligned to a cache line.
  */
-void predictor_pad(const predictor *self, void *room, const framing *cut, dtype type, void *row,
-                   size_t first, size_t frames, size_t length);
+void predictor_pad(const predictor *self, void *room, size_t signal, const framing *cut, dtype type,
+                   void *row, size_t first, size_t frames, size_t length);
 
 #endif

@@ -125,7 +125,8 @@ static bool prepare_ends(frame_job *job) {
     size_t fitted = 0;
     return job->cut.edges != EDGES_PREDICTED ||
            (signals_measure(job->input, predictor_span(&job->cut), &fitted) &&
-            predictor_create(&job->ends, fitted, job->input->limits));
+            predictor_create(&job->ends, signals_count(&job->input->layout), fitted,
+                             job->input->limits));
 }
 
 bool frames_plan(frame_job *job) {

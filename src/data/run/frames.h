@@ -63,6 +63,7 @@ struct frame_job {
      * stand as the frame `rolled_frame` wants them. */
     char subject[REPORT_LINE_BYTES];
     size_t row_bytes, staging_offset;
+    size_t piece;   /* samples of each signal that are staged at a time, or 0 for all of a block */
     predictor ends; /* of a cut with EDGES_PREDICTED */
     char *kept;
     size_t kept_first, position, rolled_frame;

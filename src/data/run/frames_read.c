@@ -7,7 +7,11 @@
 #include "base/memory.h"
 #include "tensor/copy.h"
 
-enum { ROLLED_AT_ONCE = 4096 }; /* samples of each signal */
+enum {
+    ROLLED_AT_ONCE = 4096, /* samples of each signal */
+    SHORTEST_PIECE = 64,
+    LARGE_ROWS = 4 << 20 /* bytes, which leave the cache before they could be turned round */
+};
 
 /* The samples of each signal that a block reads. */
 typedef struct {
@@ -42,8 +46,13 @@ size_t frames_lay_out(frame_job *job) {
         size_round_up(size_add(span, 2 * margin_bytes(job)), span < CACHE_LINE ? size : CACHE_LINE);
     const size_t rows = size_round_up(size_mul(job->block_signals, job->row_bytes), CACHE_LINE);
     job->staging_offset = size_add(rows_offset(job), rows);
-    if (frames_roll(job)) {
-        return size_add(job->staging_offset, size_mul(job->signals, ROLLED_AT_ONCE * size));
+    const bool is_large = job->walk == WALK_ACROSS && is_interleaved(job) && rows > LARGE_ROWS &&
+                          span > SHORTEST_PIECE * size && stream_is_seekable(job->input);
+    job->piece = frames_roll(job) ? ROLLED_AT_ONCE
+                 : is_large       ? size_max(BLOCK_BYTES / size / job->signals, SHORTEST_PIECE)
+                                  : 0;
+    if (job->piece > 0) {
+        return size_add(job->staging_offset, size_mul(job->signals, job->piece * size));
     }
     const size_t whole =
         size_mul(size_mul(job->block_signals, signals_length(tensor_of(job))), size);
@@ -102,20 +111,22 @@ static bool read_stream(frame_job *job, sample_range range, size_t next_first, c
     return true;
 }
 
-/* Reads up to `count` samples of each signal from job->position on, into their rows. */
-static bool roll_in(frame_job *job, const frame_block *frames, char *staging, size_t count) {
+/* Reads the samples of each signal from *position up to `end`, if it has them, into their rows. */
+static bool read_pieces(const frame_job *job, const frame_block *frames, char *staging,
+                        size_t *position, size_t end) {
     stream *input = job->input;
-    char *samples = sample_at(job, frames, job->position);
-    size_t got = count * job->signals;
-    if (!(stream_is_seekable(input)
-              ? stream_read_at(input, job->type, staging, job->position * job->signals, got)
-              : stream_read(input, job->type, staging, got, &got))) {
-        return false;
-    }
     const size_t size = dtype_size(job->type);
-    copy_transposed(samples, job->row_bytes / size, staging, job->signals, got / job->signals,
-                    job->signals, size);
-    job->position += got / job->signals;
+    while (*position < size_min(end, signals_length(tensor_of(job)))) {
+        size_t got = size_min(end - *position, job->piece) * job->signals;
+        if (!(stream_is_seekable(input)
+                  ? stream_read_at(input, job->type, staging, *position * job->signals, got)
+                  : stream_read(input, job->type, staging, got, &got))) {
+            return false;
+        }
+        copy_transposed(sample_at(job, frames, *position), job->row_bytes / size, staging,
+                        job->signals, got / job->signals, job->signals, size);
+        *position += got / job->signals;
+    }
     return true;
 }
 
@@ -131,12 +142,7 @@ static bool roll(frame_job *job, const frame_block *frames, sample_range range, 
         memmove(to, to + (frames->first - job->rolled_frame) * job->cut.hop * size, kept * size);
     }
     job->rolled_frame = frames->first;
-    while (job->position < size_min(range.end, signals_length(tensor_of(job)))) {
-        if (!roll_in(job, frames, staging, size_min(range.end - job->position, ROLLED_AT_ONCE))) {
-            return false;
-        }
-    }
-    return true;
+    return read_pieces(job, frames, staging, &job->position, range.end);
 }
 
 static bool read_samples(frame_job *job, const frame_block *frames, char *staging) {
@@ -154,6 +160,10 @@ static bool read_samples(frame_job *job, const frame_block *frames, char *stagin
     }
     if (frames_roll(job) && (frames->interleaved != NULL || job->signals == 1)) {
         return roll(job, frames, range, staging);
+    }
+    if (job->piece > 0 && frames->interleaved != NULL) {
+        size_t position = range.first;
+        return read_pieces(job, frames, staging, &position, range.end);
     }
     const size_t count = range.end - range.first;
     char *samples = frames->interleaved != NULL ? staging : sample_at(job, frames, range.first);
@@ -247,7 +257,7 @@ void frames_unpack(const frame_job *job, const job_block *work) {
         copy_strided(sample_at(job, frames, range.first), (size_t[]){stride, 1},
                      staging + range.first * size, (size_t[]){frames->length, 1}, 2,
                      (size_t[]){frames->signals, count}, size);
-    } else if (count > 0 && frames->interleaved != NULL && !frames_roll(job)) {
+    } else if (count > 0 && frames->interleaved != NULL && job->piece == 0) {
         copy_transposed(sample_at(job, frames, range.first), stride, staging, job->signals, count,
                         job->signals, size);
     }
@@ -255,8 +265,8 @@ void frames_unpack(const frame_job *job, const job_block *work) {
         char *row = (char *)frames->rows + i * job->row_bytes;
         framing_pad(&job->cut, job->type, row, frames->first, frames->count, frames->length);
         if (job->cut.edges == EDGES_PREDICTED) {
-            predictor_pad(&job->ends, work->in + room_offset(), &job->cut, job->type, row,
-                          frames->first, frames->count, frames->length);
+            predictor_pad(&job->ends, work->in + room_offset(), frames->first_signal + i, &job->cut,
+                          job->type, row, frames->first, frames->count, frames->length);
         }
     }
 }
