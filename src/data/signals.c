@@ -29,6 +29,12 @@ double signals_rate(const stream *input) {
     return axis_rate(last_axis(input));
 }
 
+bool signals_require_time_unit(const stream *input, const char *what) {
+    const axis_label *time = last_axis(input);
+    return !axis_is_time(time) || time->unit != NULL || !axis_has_coordinates(time) ||
+           stream_fail(input, "%s needs the unit of its time; give --time-unit or --rate", what);
+}
+
 double signals_center(const stream *input) {
     return last_axis(input)->center;
 }

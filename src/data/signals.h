@@ -12,6 +12,9 @@ bool signals_measure(stream *input, size_t limit, size_t *length);
 /* The same, but only to refuse signals that are too short for one frame. */
 bool signals_require_frame(stream *input, const framing *cut);
 
+/* Refuses a time that has no unit, for `what`, which counts in seconds or hertz. */
+bool signals_require_time_unit(const stream *input, const char *what);
+
 /* The label of the last axis. */
 axis_label *signals_axis(stream *input);
 

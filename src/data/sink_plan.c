@@ -144,7 +144,9 @@ static void start_plan(const sink_request *request, const stream *source, sink_p
 bool sink_plan_make(const char *name, const sink_request *request, const stream *source,
                     const layout *delivered, sink_plan *plan) {
     start_plan(request, source, plan);
-    if (!request->format->plan(name, delivered, source->limits->report, plan)) {
+    const bool states_hertz = (request->format->family & (FAMILY_AUDIO | FAMILY_PAIR)) != 0;
+    if ((states_hertz && !signals_require_time_unit(source, request->format->name)) ||
+        !request->format->plan(name, delivered, source->limits->report, plan)) {
         return false;
     }
     /* A real signal has no frequencies below a centre. */

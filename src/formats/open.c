@@ -13,9 +13,9 @@
 static bool named_format(const char *path, const read_request *request, report *problems,
                          const file_format **format) {
     if (request->format == NULL) {
-        *format = raw_is_asked_for(request) && format_from_extension(path) != &hex_format
-                      ? &raw_format
-                      : format_from_extension(path);
+        const file_format *named =
+            raw_may_be_text(path, request) ? &no_format : format_from_extension(path);
+        *format = raw_is_asked_for(request) && named != &hex_format ? &raw_format : named;
         return true;
     }
     *format = format_from_name(request->format);

@@ -40,27 +40,41 @@ size_t columns_named(const column_list *all, const char *word, size_t *index) {
     return matches > 0 ? matches : count_matches(all->units, all->count, word, false, index);
 }
 
-static bool find_column(const column_list *all, const char *word, const stream *input,
-                        size_t *index) {
+/* What follows "key=", or NULL. */
+static const char *after_key(const char *word, const char *key) {
+    return strncmp(word, key, strlen(key)) == 0 ? word + strlen(key) : NULL;
+}
+
+bool columns_find(const column_list *all, const char *option, const char *word, const stream *input,
+                  size_t *index) {
+    const bool is_name = count_matches(all->names, all->count, word, false, index) > 0;
+    const char *name = is_name ? NULL : after_key(word, "name=");
+    const char *digits = is_name ? NULL : after_key(word, "number=");
     size_t number = 0;
-    if (column_number(word, &number)) {
+    if (name == NULL && column_number(digits != NULL ? digits : word, &number)) {
+        const bool is_place = number >= 1 && number <= all->count;
+        if (is_name && !(is_place && strcmp(all->names[number - 1], word) == 0)) {
+            return !is_place ||
+                   stream_fail(
+                       input,
+                       "%s %s: that is the name of column %zu too; give name=%s or number=%s",
+                       option, word, *index + 1, word, word);
+        }
         *index = number - 1;
-        return (number >= 1 && number <= all->count) ||
-               stream_fail(input, "--channel %s: it has %zu, numbered from 1", word, all->count);
+        return is_place ||
+               stream_fail(input, "%s %s: it has %zu, numbered from 1", option, word, all->count);
     }
-    const size_t matches = columns_named(all, word, index);
+    const size_t matches = columns_named(all, name != NULL ? name : word, index);
     if (matches == 1) {
         return true;
     }
     if (all->names == NULL) {
-        return stream_fail(input,
-                           "--channel '%s': its signals have no names; give a number from 1 to %zu",
-                           word, all->count);
+        return stream_fail(input, "%s '%s': its signals have no names; give a number from 1 to %zu",
+                           option, word, all->count);
     }
-    return stream_fail(input,
-                       "--column '%s': %s signal has that name (the last is '%s'); a number also "
-                       "picks one",
-                       word, matches == 0 ? "no" : "more than one", all->names[all->count - 1]);
+    return stream_fail(
+        input, "%s '%s': %s column has that name (the last is '%s'); a number also picks one",
+        option, word, matches == 0 ? "no" : "more than one", all->names[all->count - 1]);
 }
 
 static char *trimmed(char *word) {
@@ -80,7 +94,8 @@ bool columns_pick(const column_list *all, const char *typed, const stream *input
         *count = 1; /* a name with a comma in it */
     } else {
         for (char *rest = list; found && rest != NULL; ++*count) {
-            found = find_column(all, trimmed(strsep(&rest, ",")), input, *picks + *count);
+            found = columns_find(all, all->names != NULL ? "--column" : "--channel",
+                                 trimmed(strsep(&rest, ",")), input, *picks + *count);
         }
     }
     free(list);

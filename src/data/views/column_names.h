@@ -18,6 +18,10 @@ bool column_number(const char *word, size_t *number);
  * tried. */
 size_t columns_named(const column_list *all, const char *word, size_t *index);
 
+/* The column that a word of this option names. "name=2" and "number=2" say which a 2 is. */
+bool columns_find(const column_list *all, const char *option, const char *word, const stream *input,
+                  size_t *index);
+
 /* The columns that --channel lists. The caller frees *picks, even after a failure. */
 bool columns_pick(const column_list *all, const char *typed, const stream *input, size_t **picks,
                   size_t *count);

@@ -6,6 +6,7 @@
 
 #include "base/arena.h"
 #include "base/checked.h"
+#include "data/signals.h"
 #include "data/store.h"
 #include "data/views/column_names.h"
 #include "data/views/view.h"
@@ -280,6 +281,9 @@ static bool cut_time(stream *input, const selection *asked) {
         return stream_fail(input, "%s does not apply to a single number", option);
     }
     const axis_label *time = &input->labels.axes[input->layout.rank - 1];
+    if (!signals_require_time_unit(input, option)) {
+        return false;
+    }
     if (axis_is_time(time) && time->values != NULL) {
         const size_t length = input->layout.shape[input->layout.rank - 1];
         const size_t first = place_after(time, length, asked->start);

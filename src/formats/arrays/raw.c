@@ -1,6 +1,7 @@
 #include "formats/arrays/raw.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "formats/arrays/payload.h"
 #include "formats/arrays/plain_write.h"
@@ -32,6 +33,12 @@ bool raw_is_asked_for(const read_request *request) {
 
 static bool has_shape(const read_request *request) {
     return option_given(request->values, &options_for(request)->shape) != NULL;
+}
+
+bool raw_may_be_text(const char *path, const read_request *request) {
+    const raw_options *options = options_for(request);
+    return strcasecmp(path_extension(path), "dat") == 0 && !has_shape(request) &&
+           options->offset == 0 && options->interleaved == 0 && options->order != ORDER_F;
 }
 
 bool raw_is_empty(const read_request *request) {

@@ -31,4 +31,7 @@ bool raw_plan(const char *name, const layout *delivered, report *problems, sink_
 /* It also writes the elements of the formats that describe them in a second file. */
 bool raw_writer_open(const writer *model, writer **opened);
 
+/* Whether it is a .dat that no option describes. Programs give that name to tables too. */
+bool raw_may_be_text(const char *path, const read_request *request);
+
 #endif

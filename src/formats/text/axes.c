@@ -115,11 +115,13 @@ bool table_label_time(table *in, double rate, bool is_listed) {
         return true;
     }
     const column *time = &in->columns[in->time];
+    axis->unit = time->lacks_unit ? NULL : axis->unit;
     double offset = time->has_dates ? 0 : time->origin / time->per_second;
     axis->has_dates = time->has_dates;
     axis->epoch = time->has_dates ? time->origin : 0;
     /* A double has too few digits for nanoseconds since 1970, so they are kept as dates. */
-    if (offset >= recent_dates[0] && offset <= recent_dates[1] && time->per_second >= 1) {
+    if (offset >= recent_dates[0] && offset <= recent_dates[1] && time->per_second >= 1 &&
+        !time->lacks_unit) {
         const lldiv_t seconds = lldiv(time->stamps->origin, llround(time->per_second));
         axis->has_dates = true;
         axis->epoch = (double)seconds.quot;
@@ -181,7 +183,24 @@ static bool label_places(const table *in, char *const *names, char *const *units
 }
 
 bool table_label_columns(table *in, const size_t *picks, size_t count, axis_label *axis) {
-    return label_places(in, in->header.names, in->header.units, picks, count, axis);
+    if (!label_places(in, in->header.names, in->header.units, picks, count, axis)) {
+        return false;
+    }
+    /* The units follow the names. One that stands in the cells counts before the header's. */
+    const char **units = (const char **)axis->names + count;
+    for (size_t i = 0; i < count; i++) {
+        const size_t index = picks != NULL ? picks[i] : i;
+        if (index < in->typed && in->columns[index].unit[0] != '\0') {
+            char *unit = name_of_field(span_of(in->columns[index].unit));
+            units[i] = unit != NULL ? arena_text(in->from->limits, "%s", unit) : NULL;
+            free(unit);
+            if (units[i] == NULL) {
+                return report_no_memory(in->from->limits->report);
+            }
+            axis->units = units;
+        }
+    }
+    return true;
 }
 
 bool table_label_lines(table *in, size_t first, axis_label *axis) {

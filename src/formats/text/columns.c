@@ -1,4 +1,5 @@
 /* The kind of each column, from the first rows. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -6,9 +7,10 @@
 #include "base/checked.h"
 #include "data/views/column_names.h"
 #include "formats/text/table.h"
+#include "formats/text/where.h"
 #include "formats/text/words.h"
 
-enum { EXACT_DIGITS = 16, SURE_DATE_DIGITS = 12 };
+enum { EXACT_DIGITS = 16, SURE_DATE_DIGITS = 12, SURE_DATE_ROWS = 16 };
 
 typedef struct {
     size_t count[CELL_KINDS];
@@ -34,6 +36,21 @@ bool table_forces_time(const table *in, size_t index) {
     return index == 0 && in->columns[0].label.is_bare_time && !in->header.is_comment;
 }
 
+bool table_find_column(const table *in, const char *option, const char *word, size_t *index) {
+    const column_list all = {(const char *const *)in->header.names,
+                             (const char *const *)in->header.units, in->width};
+    return columns_find(&all, option, word, in->from->tensor, index) &&
+           (*index < in->typed || table_fail(in, "%s %s: it must be among the first %d columns",
+                                             option, word, MOST_TYPED_COLUMNS));
+}
+
+bool table_judges_by_numbers(const table *in, size_t index) {
+    const read_request *request = in->from->request;
+    const table_header *header = &in->header;
+    return request->fills_gaps && in->width > 1 && !(request->select.pairs && in->width % 2 == 0) &&
+           (header->names == NULL || header->is_setting || *header->names[index] == '\0');
+}
+
 static bool find_chosen_time(table *in) {
     const char *typed = in->asked.time_column;
     const bool is_none = typed != NULL && strcasecmp(typed, "none") == 0;
@@ -46,30 +63,15 @@ static bool find_chosen_time(table *in) {
         return table_fail(in, "--time-column does not apply with --rows");
     }
     size_t index = 0;
-    if (column_number(typed, &index)) {
-        if (index == 0 || index-- > in->width) {
-            return table_fail(in, "--time-column %s: it has %zu columns, numbered from 1", typed,
-                              in->width);
-        }
-    } else {
-        const column_list all = {(const char *const *)in->header.names,
-                                 (const char *const *)in->header.units, in->width};
-        const size_t matches = columns_named(&all, typed, &index);
-        if (matches != 1) {
-            return table_fail(
-                in, "--time-column '%s': %s column has that name; a number also picks one", typed,
-                matches == 0 ? "no" : "more than one");
-        }
-    }
+    const bool is_found = table_find_column(in, "--time-column", typed, &index);
     in->chosen = (ptrdiff_t)index;
-    return index < in->typed ||
-           table_fail(in, "--time-column %s: the time must be among the first %d columns", typed,
-                      MOST_TYPED_COLUMNS);
+    return is_found;
 }
 
 static bool may_be_time(const table *in, size_t index) {
     return !in->has_no_time &&
-           (in->columns[index].label.says_time || (ptrdiff_t)index == in->chosen);
+           (in->columns[index].label.says_time || (ptrdiff_t)index == in->chosen ||
+            (index == 0 && table_judges_by_numbers(in, index)));
 }
 
 static void vote_on_number(const table *in, size_t index, text_span field, column_votes *votes) {
@@ -86,7 +88,7 @@ static void vote_on_number(const table *in, size_t index, text_span field, colum
 }
 
 /* Gives the number of rows that voted. */
-static size_t collect_votes(const table *in, column_votes *votes) {
+static size_t collect_votes(table *in, column_votes *votes) {
     const char separator = in->start.separator;
     size_t rows = 0;
     for (size_t i = in->start.first; i < in->head.count; i++) {
@@ -97,7 +99,7 @@ static size_t collect_votes(const table *in, column_votes *votes) {
         const row_shape shape = line->shape.separator == separator
                                     ? line->shape
                                     : shape_with(line->row, separator, &in->style);
-        if (shape.valued == 0 || shape.cells < in->start.valued) {
+        if (shape.valued == 0 || shape.cells < in->start.valued || !where_keeps(in, line->row)) {
             continue;
         }
         rows++;
@@ -106,13 +108,27 @@ static size_t collect_votes(const table *in, column_votes *votes) {
             if (votes[k].count[kind]++ == 0) {
                 votes[k].first[kind] = field;
             }
-            if (kind == CELL_NUMBER) {
+            text_number number;
+            if (kind == CELL_NUMBER && parse_cell(field, separator, true, &number)) {
+                (void)marks_see(&in->columns[k].marks, field, &number, line->number);
                 vote_on_number(in, k, field, &votes[k]);
             }
             votes[k].damaged += kind == CELL_WORD && resembles_number(field);
         }
     }
     return rows;
+}
+
+static void choose_marks(table *in) {
+    mark_uses all = {0};
+    for (size_t i = 0; i < in->typed; i++) {
+        if (in->columns[i].kind == HOLDS_NUMBERS) {
+            marks_add(&all, &in->columns[i].marks);
+        }
+    }
+    for (size_t i = 0; i < in->typed; i++) {
+        marks_choose(&in->columns[i].marks, &all, &in->style);
+    }
 }
 
 static bool numbers_are_stamps(const table *in, size_t index, const column_votes *votes,
@@ -126,7 +142,7 @@ static bool numbers_are_stamps(const table *in, size_t index, const column_votes
     }
     if (votes->digit_dates == numbers && label->per_second == 0 &&
         in->asked.time_unit == TIME_UNSTATED &&
-        (label->says_date || span_length(first) >= SURE_DATE_DIGITS)) {
+        (label->says_date || span_length(first) >= SURE_DATE_DIGITS || numbers >= SURE_DATE_ROWS)) {
         return stamps_recognise_digits(first, stamps);
     }
     double values[MOST_READINGS];
@@ -188,13 +204,58 @@ static void elect_kinds(table *in, const column_votes *votes, size_t rows) {
     }
 }
 
-/* A line without its time is a bad line, and not one with a gap. */
+/* A line without its time is a bad line, and not one with a gap. But of several signals with a
+ * time each, one may end early. */
 static void require_the_time(table *in) {
+    for (size_t i = 2; i + 1 < in->typed && in->chosen == NO_COLUMN; i++) {
+        const column *own = &in->columns[i];
+        if (own->label.is_bare_time && !own[-1].label.says_time && !own[1].label.says_time) {
+            return;
+        }
+    }
     const ptrdiff_t first =
         in->columns[0].kind == HOLDS_STAMPS || table_forces_time(in, 0) ? 0 : NO_COLUMN;
     const ptrdiff_t time = in->chosen != NO_COLUMN ? in->chosen : first;
     if (time != NO_COLUMN && !in->has_no_time) {
         in->columns[time].needs_value = in->columns[time].kind != HOLDS_OTHER;
+    }
+}
+
+/* Nameless columns of the year, the month and so on: as many as it takes to set the rows in order.
+ */
+static void name_parts_of_dates(table *in) {
+    static const struct {
+        calendar_part part;
+        double least, greatest;
+    } parts[] = {{PART_OF_YEAR, 1700, 2100}, {PART_OF_MONTH, 1, 12},  {PART_OF_DAY, 1, 31},
+                 {PART_OF_HOUR, 0, 24},      {PART_OF_MINUTE, 0, 59}, {PART_OF_SECOND, 0, 60}};
+    enum { PARTS = sizeof parts / sizeof parts[0] };
+    double last[PARTS] = {0};
+    size_t valid = size_min(PARTS, in->typed - 1);
+    size_t needed = 0;
+    size_t rows = 0;
+    for (size_t i = in->start.first; i < in->head.count && needed <= valid; i++) {
+        const head_line *line = &in->head.lines[i];
+        bool is_later = false;
+        for (size_t k = 0; k < valid && !line->is_comment; k++) {
+            text_number number;
+            const bool is_number =
+                parse_number(cell_at(line->row, in->start.separator, k), true, &number);
+            const double value = number.parts[0];
+            if (!is_number || value < parts[k].least || value > parts[k].greatest ||
+                (k + 1 < PARTS && value != floor(value)) || (!is_later && value < last[k])) {
+                valid = k;
+            } else if (!is_later && value > last[k]) {
+                is_later = true;
+                needed = size_max(needed, k + 1);
+            }
+            last[k] = value;
+        }
+        needed = is_later || line->is_comment ? needed : SIZE_MAX;
+        rows += is_later;
+    }
+    for (size_t k = 0; k < needed && needed > 1 && needed <= valid && rows >= SURE_DATE_ROWS; k++) {
+        in->columns[k].label = (column_label){.part = (int)parts[k].part};
     }
 }
 
@@ -208,10 +269,14 @@ bool table_type_columns(table *in) {
     in->width = header->width;
     in->typed = size_min(in->width, MOST_TYPED_COLUMNS);
     in->columns = calloc(in->typed, sizeof *in->columns);
+    in->ranges = calloc(in->typed, sizeof *in->ranges);
     column_votes *votes = calloc(in->typed, sizeof *votes);
-    const bool is_ready =
-        ((in->columns != NULL && votes != NULL) || report_no_memory(in->from->limits->report)) &&
-        find_chosen_time(in);
+    const bool is_ready = ((in->columns != NULL && in->ranges != NULL && votes != NULL) ||
+                           report_no_memory(in->from->limits->report)) &&
+                          find_chosen_time(in) && where_read(in);
+    for (size_t i = 0; is_ready && i < in->typed; i++) {
+        in->ranges[i] = (value_range){.least = INFINITY, .greatest = -INFINITY};
+    }
     for (size_t i = 0; is_ready && header->names != NULL && i < in->typed; i++) {
         in->columns[i].label = label_of(span_of(header->names[i]),
                                         span_of(header->units != NULL ? header->units[i] : ""));
@@ -225,8 +290,12 @@ bool table_type_columns(table *in) {
     if (is_ready && header->names != NULL && header->width > 1 && *header->names[0] == '\0') {
         in->columns[0].label.says_count = true; /* the index of a data frame has no name */
     }
+    if (is_ready && !in->has_no_time && in->chosen == NO_COLUMN && table_judges_by_numbers(in, 0)) {
+        name_parts_of_dates(in);
+    }
     if (is_ready) {
         elect_kinds(in, votes, collect_votes(in, votes));
+        choose_marks(in);
         require_the_time(in);
     }
     free(votes);

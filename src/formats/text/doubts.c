@@ -1,5 +1,6 @@
 #include "formats/text/doubts.h"
 
+#include <math.h>
 #include <string.h>
 
 static const char *after_sign(const char *text) {
@@ -43,23 +44,76 @@ void doubts_see_row(comma_doubts *doubts, text_span line, size_t number) {
     }
 }
 
-void doubts_see_field(comma_doubts *doubts, text_span field, bool has_comma, size_t number,
-                      size_t column) {
-    mark_use *use = has_comma ? &doubts->comma : &doubts->point;
-    if (use->is_decimal) {
-        return;
+double marks_see(mark_uses *marks, text_span field, const text_number *number, size_t line) {
+    mark_use *use = number->has_comma ? &marks->comma : &marks->point;
+    const double value = number->parts[0];
+    if (number->group != '\0') {
+        marks->point.is_group |= number->group == '.';
+        marks->comma.is_group |= number->group == ',';
+        use->is_decimal |= number->has_comma || (number->group != '.' && span_has(field, '.'));
+        return value;
     }
-    const char *whole = after_sign(field.start);
+    if (use->is_decimal && !use->separates) {
+        return value;
+    }
+    const char *whole = field.start;
+    while (whole < field.end && (is_sign(*whole) || (*whole & 0x80) != 0)) {
+        whole++;
+    }
     const char *mark = whole + count_digits(whole);
-    const uint64_t bit = UINT64_C(1) << column % 64;
-    doubts->whole_columns |= mark == field.end ? bit : 0;
-    if (mark < field.end && (*mark == '.' || *mark == ',')) {
-        const bool is_grouped = mark > whole && mark - whole <= 3 && *whole != '0' &&
-                                mark + 4 == field.end && count_digits(mark + 1) >= 3;
-        use->is_decimal = !is_grouped;
-        doubts->padded_columns |= field.end[-1] == '0' ? bit : 0;
-        use->line = use->line == 0 ? number : use->line;
+    marks->has_wholes |= mark == field.end;
+    if (mark >= field.end || (*mark != '.' && *mark != ',')) {
+        return value;
     }
+    if (mark == whole || mark - whole > 3 || *whole == '0' || mark + 4 != field.end ||
+        count_digits(mark + 1) < 3) {
+        use->is_decimal = true;
+        return value;
+    }
+    use->is_padded |= field.end[-1] == '0';
+    use->open_line = use->open_line == 0 ? line : use->open_line;
+    return use->separates ? round(1000 * value) : value;
+}
+
+void marks_add(mark_uses *all, const mark_uses *own) {
+    all->point.is_decimal |= own->point.is_decimal;
+    all->point.is_group |= own->point.is_group;
+    all->point.separates |= own->point.separates;
+    all->comma.is_decimal |= own->comma.is_decimal;
+    all->comma.is_group |= own->comma.is_group;
+}
+
+void marks_choose(mark_uses *own, const mark_uses *all, const text_style *style) {
+    own->point.separates = !own->point.is_decimal && !style->decimal_point &&
+                           (own->comma.is_decimal || all->point.is_group || style->decimal_comma);
+    own->comma.separates = !own->comma.is_decimal && !style->decimal_comma &&
+                           (own->point.is_decimal || all->comma.is_group || style->decimal_point);
+}
+
+/* `is_usual` if nothing but the rest of the table could speak against a decimal mark. */
+static bool is_in_doubt(const mark_use *own, const mark_use *all, const mark_use *other,
+                        bool is_told, bool is_usual) {
+    if (own->open_line == 0 || own->separates || own->is_decimal) {
+        return own->open_line != 0 && own->is_decimal && (own->separates || own->is_group);
+    }
+    return !is_told && (all->is_group || (!all->is_decimal && (other->is_decimal || !is_usual)));
+}
+
+bool marks_check(const mark_uses *own, const mark_uses *all, const text_style *style,
+                 char separator, const input_file *input) {
+    /* No one way to write numbers gives both 3 and 1.500. */
+    const bool doubts_point =
+        is_in_doubt(&own->point, &all->point, &all->comma, style->decimal_point,
+                    separator == ',' || !(own->has_wholes && own->point.is_padded));
+    const bool doubts_comma =
+        is_in_doubt(&own->comma, &all->comma, &all->point, style->decimal_comma,
+                    separator == ';' && !own->has_wholes);
+    const mark_use *use = doubts_point ? &own->point : &own->comma;
+    return !(doubts_point || doubts_comma) ||
+           input_fail(input, "line %zu: a '%c' may be a decimal mark, or separate thousands; %s",
+                      use->open_line, doubts_point ? '.' : ',',
+                      use->is_decimal ? "its column uses it both ways, so mend that"
+                                      : "give --decimal-comma or --decimal-point");
 }
 
 bool doubts_resolve(const comma_doubts *doubts, const input_file *input) {
@@ -71,28 +125,9 @@ bool doubts_resolve(const comma_doubts *doubts, const input_file *input) {
     }
     if (doubts->may_be_grouped && doubts->grouped_line > 0) {
         return input_fail(input,
-                          "line %zu: a space may separate thousands; save the numbers without "
-                          "it, or give --separator space if these are columns",
+                          "line %zu: a space may separate thousands; give --separator ';' if it "
+                          "does, or --separator space if these are columns",
                           doubts->grouped_line);
-    }
-    const mark_use *doubtful = doubts->comma.is_decimal ? &doubts->point : &doubts->comma;
-    if (doubts->point.line > 0 && doubts->comma.line > 0 && !doubtful->is_decimal) {
-        return input_fail(input,
-                          "line %zu: a '%c' may separate thousands, since both '.' and ',' "
-                          "occur in the numbers; save them without such separators",
-                          doubtful->line, doubtful == &doubts->point ? '.' : ',');
-    }
-    if (doubts->comma.line > 0 && !doubts->comma.is_decimal && doubts->whole_columns != 0) {
-        report_warn(input->file.report,
-                    "%s: line %zu: the comma is read as a decimal one, but could separate "
-                    "thousands; --decimal-comma confirms it",
-                    input->file.name, doubts->comma.line);
-    } else if (doubts->comma.line == 0 && !doubts->point.is_decimal &&
-               (doubts->whole_columns & doubts->padded_columns) != 0) {
-        report_warn(input->file.report,
-                    "%s: line %zu: the point is read as a decimal one, but could separate "
-                    "thousands; if it does, save the numbers without it",
-                    input->file.name, doubts->point.line);
     }
     return true;
 }

@@ -2,15 +2,33 @@
 #ifndef FORMATS_TEXT_DOUBTS_H
 #define FORMATS_TEXT_DOUBTS_H
 
-#include <stdint.h>
-
 #include "data/files/input.h"
-#include "formats/text/fields.h"
+#include "formats/text/shape.h"
 
 typedef struct {
-    size_t line;     /* of its first use; 0 if there is none */
-    bool is_decimal; /* some use cannot be a separator of thousands */
+    size_t open_line; /* of the first use that could be either, as in 1,500; or 0 */
+    bool is_padded;   /* such a use ends in 0 */
+    bool is_decimal;  /* some use cannot separate thousands */
+    bool is_group;    /* some use must */
+    bool separates;   /* the uses that could be either are read as thousands */
 } mark_use;
+
+/* How the numbers of a column, or of all, use the point and the comma. */
+typedef struct {
+    mark_use point, comma;
+    bool has_wholes;
+} mark_uses;
+
+/* Gives the value of the field, which `number` has with any lone mark as a decimal one. */
+double marks_see(mark_uses *marks, text_span field, const text_number *number, size_t line);
+void marks_add(mark_uses *all, const mark_uses *own);
+
+/* After the first rows: whether a mark separates this column's thousands. */
+void marks_choose(mark_uses *own, const mark_uses *all, const text_style *style);
+
+/* After the last: fails if a number of the column may have been misread. */
+bool marks_check(const mark_uses *own, const mark_uses *all, const text_style *style,
+                 char separator, const input_file *input);
 
 typedef struct {
     /* Two columns of whole numbers, which may be one column of decimal commas. */
@@ -20,16 +38,9 @@ typedef struct {
     /* Columns between spaces, which may be one column with its thousands set apart. */
     bool may_be_grouped;
     size_t grouped_line; /* where the sign of it is; 0 if there is none */
-
-    mark_use point, comma;
-    /* A bit for each column, modulo 64. No one number format writes both 3 and 1.500. */
-    uint64_t whole_columns;
-    uint64_t padded_columns;
 } comma_doubts;
 
 void doubts_see_row(comma_doubts *doubts, text_span line, size_t number);
-void doubts_see_field(comma_doubts *doubts, text_span field, bool has_comma, size_t number,
-                      size_t column);
 
 /* Fails for a table that is ambiguous. */
 bool doubts_resolve(const comma_doubts *doubts, const input_file *input);

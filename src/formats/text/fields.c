@@ -36,8 +36,7 @@ text_span span_trimmed(text_span text) {
     return text;
 }
 
-/* After the quote that closes the one at `text.start`; there if none does. */
-static const char *skip_quoted(text_span text) {
+const char *skip_quoted(text_span text) {
     for (const char *at = text.start + 1; at < text.end; at++) {
         if (*at == *text.start && (at + 1 == text.end || *++at != *text.start)) {
             return *at == *text.start ? at + 1 : at;
@@ -99,6 +98,16 @@ bool next_cell(text_span *rest, char separator, text_span *field) {
         rest->start = NULL;
     }
     return is_filled || separator != SEPARATOR_SPACES;
+}
+
+text_span cell_at(text_span row, char separator, size_t index) {
+    text_span field;
+    for (size_t i = 0; next_cell(&row, separator, &field); i++) {
+        if (i == index) {
+            return field;
+        }
+    }
+    return span_of("");
 }
 
 bool has_separator(text_span line, char separator) {
@@ -226,6 +235,76 @@ bool parse_number(text_span field, bool decimal_comma, text_number *number) {
     char text[LONGEST_RESPELT + 1];
     return span_length(field) <= LONGEST_RESPELT && respell(field, decimal_comma, text, number) &&
            parse_complex(text, number);
+}
+
+/* The bytes of a mark that three digits follow; 0 if there is none. */
+static size_t group_mark_at(text_span text) {
+    static const char *const marks[] = {
+        ",", ".", " ", "'", NO_BREAK_SPACE, "\xE2\x80\xAF", "\xE2\x80\x89", "\xE2\x80\x99", "\xA0"};
+    for (size_t i = 0; i < sizeof marks / sizeof marks[0]; i++) {
+        const size_t bytes = strlen(marks[i]);
+        if (span_starts(text, marks[i]) && span_length(text) >= bytes + 3 &&
+            count_digits(text.start + bytes) == 3) {
+            return bytes;
+        }
+    }
+    return 0;
+}
+
+static bool parse_thousands(text_span field, char separator, text_number *number) {
+    const char *whole =
+        field.start + (span_starts(field, MINUS_SIGN) ? strlen(MINUS_SIGN) : is_sign(*field.start));
+    const char *first = whole + count_digits(whole);
+    if (first == whole || first - whole > 3 || *whole == '0' || first >= field.end ||
+        span_length(field) > LONGEST_RESPELT) {
+        return false;
+    }
+    char text[LONGEST_RESPELT + 1];
+    size_t length = (size_t)(first - field.start);
+    memcpy(text, field.start, length);
+    text_span rest = {first, field.end};
+    for (size_t bytes; *rest.start == *first && (bytes = group_mark_at(rest)) > 0;) {
+        memcpy(text + length, rest.start + bytes, 3);
+        length += 3;
+        rest.start += bytes + 3;
+    }
+    const bool is_whole = rest.start == rest.end;
+    if (rest.start == first ||
+        !(is_whole || ((*rest.start == '.' || *rest.start == ',') && *rest.start != *first)) ||
+        (*first == ' ' && separator != ';' && (is_whole || *rest.start != ','))) {
+        return false;
+    }
+    if (is_whole && *first == ',' && first + 4 == field.end) { /* its column must tell */
+        return parse_number(field, true, number);
+    }
+    memcpy(text + length, rest.start, span_length(rest));
+    text[length + span_length(rest)] = '\0';
+    const bool is_number = parse_number(span_of(text), true, number);
+    number->group = *first;
+    return is_number && !number->is_complex;
+}
+
+bool parse_cell(text_span field, char separator, bool decimal_comma, text_number *number) {
+    return parse_number(field, decimal_comma, number) ||
+           (field.start < field.end && separator != SEPARATOR_NONE &&
+            parse_thousands(field, separator, number));
+}
+
+text_span number_within(text_span field) {
+    const char *start = field.start;
+    while (start < field.end && !is_digit(*start)) {
+        start++;
+    }
+    const char *end = start;
+    while (end < field.end &&
+           (is_digit(*end) || (strchr(".,eE", *end) != NULL && is_digit(end[1])) ||
+            ((*end | 0x20) == 'e' && is_sign(end[1]) && is_digit(end[2])) ||
+            (is_sign(*end) && (end[-1] | 0x20) == 'e'))) {
+        end++;
+    }
+    start -= start > field.start && start[-1] == '.';
+    start -= start > field.start && is_sign(start[-1]);
+    return (text_span){start, end};
 }
 
 bool is_missing_value(text_span field) {

@@ -45,6 +45,10 @@ static inline bool span_has(text_span text, char c) {
     return memchr(text.start, c, span_length(text)) != NULL;
 }
 
+static inline bool spans_are_equal(text_span a, text_span b) {
+    return span_length(a) == span_length(b) && memcmp(a.start, b.start, span_length(a)) == 0;
+}
+
 /* In any letter case. */
 bool span_is(text_span text, const char *word);
 
@@ -63,6 +67,12 @@ bool next_field(text_span *rest, char separator, text_span *field);
  * `rest` has no start. */
 bool next_cell(text_span *rest, char separator, text_span *field);
 
+/* Empty if the row has no such cell. */
+text_span cell_at(text_span row, char separator, size_t index);
+
+/* After the quote that closes the one at `text.start`; there if none does. */
+const char *skip_quoted(text_span text);
+
 /* Whether the character stands between fields, not only inside quotes. */
 bool has_separator(text_span line, char separator);
 
@@ -79,9 +89,17 @@ typedef struct {
     double parts[2];
     bool is_complex;
     bool has_comma;
+    char group; /* the first byte of what separates its thousands, or NUL */
 } text_number;
 
 bool parse_number(text_span field, bool decimal_comma, text_number *number);
+
+/* The same, or a number with separators of thousands. The lone mark of 1,500 is taken as decimal.
+ */
+bool parse_cell(text_span field, char separator, bool decimal_comma, text_number *number);
+
+/* What looks like the first number in a field such as "x=1.5 V". */
+text_span number_within(text_span field);
 
 /* Empty, or a mark such as NA. */
 bool is_missing_value(text_span field);

@@ -21,6 +21,7 @@ typedef struct {
     size_t rows;
     size_t parts; /* doubles in a row */
     size_t block_rows;
+    bool holds;
 
     double *block;
     double *block_places;
@@ -125,7 +126,8 @@ static bool fetch_filled(stream *base, void *elements, size_t first, size_t coun
         if (!advance_to(self, place)) {
             return false;
         }
-        const double share = (place - self->lower_place) / (self->upper_place - self->lower_place);
+        const double share =
+            self->holds ? 0 : (place - self->lower_place) / (self->upper_place - self->lower_place);
         for (; part < self->parts && left > 0; part++, left--) {
             *out++ = place >= self->upper_place
                          ? self->upper[part]
@@ -193,7 +195,8 @@ static bool fetch_unchanged(stream *self, void *elements, size_t first, size_t c
     return stream_fetch(self->inner, self->layout.type, elements, first, count, got);
 }
 
-bool gaps_fill(stream *rows, spool *places, size_t length, bool may_have_nans, size_t *filled) {
+bool gaps_fill(stream *rows, spool *places, size_t length, bool holds, bool may_have_nans,
+               size_t *filled) {
     static const stream_methods filling = {.fetch = fetch_filled, .release = release_filler};
     static const stream_methods passing = {.fetch = fetch_unchanged, .release = release_filler};
     gap_filler *self = stream_wrap(rows, &filling, sizeof *self);
@@ -204,6 +207,7 @@ bool gaps_fill(stream *rows, spool *places, size_t length, bool may_have_nans, s
     layout *tensor = &rows->layout;
     self->inner = rows->inner;
     self->places = places;
+    self->holds = holds;
     self->rows = tensor->shape[1];
     self->parts = tensor->shape[0] * (tensor->type.is_complex ? 2 : 1);
     self->block_rows = size_min(

@@ -9,8 +9,10 @@
  * has `length` samples, at the places 0, 1, 2 and so on.
  *
  * `places` has a double for each row, from 0 and never falling, and is taken over; with NULL, the
- * rows are those places. If `may_have_nans`, each NaN is filled from its signal's neighbours, or at
- * an end with the nearest, and *filled counts them. */
-bool gaps_fill(stream *rows, spool *places, size_t length, bool may_have_nans, size_t *filled);
+ * rows are those places. With `holds`, a value stays until the next row. If `may_have_nans`, each
+ * NaN is filled from its signal's neighbours, or at an end with the nearest, and *filled counts
+ * them. */
+bool gaps_fill(stream *rows, spool *places, size_t length, bool holds, bool may_have_nans,
+               size_t *filled);
 
 #endif

@@ -67,6 +67,7 @@ static void read_name(text_span name, column_label *label) {
     double per_second = 0;
     bool starts_with_t = false;
     bool ends_in_counter = false;
+    bool counts_days = false;
     bool follows_lead = false; /* "in s" */
     for (; next_word(&rest, &word); count++) {
         if (count == 0 && word.start == name.start && word_is(WORD_BARE_TIME, word)) {
@@ -76,6 +77,7 @@ static void read_name(text_span name, column_label *label) {
         label->says_time |= word_is(WORD_TIME, word);
         label->says_elapsed |= word_is(WORD_ELAPSED, word);
         label->says_date |= word_is(WORD_DATE, word);
+        counts_days |= word_is(WORD_DAY_COUNT, word);
         label->last_word_per_second = units_per_second(word);
         label->says_time |=
             follows_lead && word.end == name.end && label->last_word_per_second != 0;
@@ -91,7 +93,7 @@ static void read_name(text_span name, column_label *label) {
     /* "t_ms" and "t in s" are times, but "T_air" is a temperature. */
     label->is_bare_time &= !starts_with_t || count == 1 || label->last_word_per_second != 0;
     label->says_count |= ends_in_counter;
-    label->per_second = word_value(WORD_TIME_UNIT, name);
+    label->per_second = word_value(WORD_TIME_UNIT, counts_days ? span_of("day") : name);
     label->says_time |=
         label->is_bare_time || label->says_elapsed || label->says_date || label->per_second != 0;
     /* "Time of day" has a unit's word in it, and no unit. */
@@ -104,7 +106,10 @@ static void read_unit(text_span unit, column_label *label) {
     text_span rest = unit;
     text_span first;
     const bool has_origin = strstr(unit.start, " since ") != NULL && next_word(&rest, &first);
-    const double per_second = units_per_second(has_origin ? first : unit);
+    const bool counts_days = word_at_start(WORD_DAY_COUNT, unit) != NULL;
+    const double per_second = units_per_second(counts_days  ? span_of("day")
+                                               : has_origin ? first
+                                                            : unit);
     if (per_second != 0) {
         label->says_time = true;
         label->per_second = per_second;
@@ -146,8 +151,12 @@ column_label label_of(text_span name, text_span unit) {
                      : *name.start == 'M' ? PART_OF_MONTH
                                           : PART_OF_MINUTE;
     }
-    label.says_hours = word_at_start(WORD_HOURS_CLOCK, unit) != NULL;
-    label.says_minutes = word_at_start(WORD_MINUTES_CLOCK, unit) != NULL;
+    const char *last_word = strrchr(name.start, ' ');
+    const text_span form = span_length(unit) > 0 ? unit
+                           : last_word != NULL   ? span_of(last_word + 1)
+                                                 : name;
+    label.says_hours = word_at_start(WORD_HOURS_CLOCK, form) != NULL;
+    label.says_minutes = word_at_start(WORD_MINUTES_CLOCK, form) != NULL;
     if (span_length(unit) > 0) {
         const bool was_counter = label.says_count;
         label.says_count = false;
@@ -173,4 +182,13 @@ bool looks_like_unit(text_span field) {
     }
     return word_is(WORD_UNIT, field) || units_per_second(field) != 0 || span_has(field, '/') ||
            span_has(field, '%') || span_has(field, '\xB0'); /* the degree sign, or its last byte */
+}
+
+bool is_dress(text_span lead, text_span unit) {
+    const bool is_key = span_length(lead) > 1 && (lead.end[-1] == '=' || lead.end[-1] == ':');
+    const bool has_digit = span_length(number_within(unit)) > 0 && !span_has(unit, '/');
+    return span_length(lead) <= LONGEST_UNIT &&
+           (span_length(lead) == 0 || is_key || word_is(WORD_CURRENCY, lead)) &&
+           (span_length(unit) == 0 || word_is(WORD_CURRENCY, unit) ||
+            (looks_like_unit(unit) && !has_digit && strchr("-/", *unit.start) == NULL));
 }

@@ -32,4 +32,8 @@ double units_per_second(text_span unit);
 /* Whether a cell above the data reads as the unit of something. */
 bool looks_like_unit(text_span field);
 
+/* Whether these may stand before and after each number of a column, and leave its value as it is.
+ */
+bool is_dress(text_span lead, text_span unit);
+
 #endif

@@ -4,21 +4,23 @@
 #include <string.h>
 
 #include "base/checked.h"
+#include "formats/text/tidy.h"
 
 enum { BLOCK_BYTES = 1 << 18, LONGEST_LINE = 64 << 20, MARK_BYTES = 3 };
 
 static bool is_utf16(const unsigned char *head, size_t size) {
-    const bool is_marked = size >= 2 && head[0] + head[1] == 0xFE + 0xFF;
-    const bool is_unmarked = size >= 8 && ((head[0] | head[2] | head[4] | head[6]) == 0) !=
-                                              ((head[1] | head[3] | head[5] | head[7]) == 0);
-    return is_marked || is_unmarked;
+    return size >= 8 && ((head[0] | head[2] | head[4] | head[6]) == 0) !=
+                            ((head[1] | head[3] | head[5] | head[7]) == 0);
+}
+
+static size_t mark_bytes(const char *text) {
+    return strncmp(text, "\xEF\xBB\xBF", MARK_BYTES) == 0 ? MARK_BYTES : 0;
 }
 
 static bool refuse_binary(const line_reader *lines) {
     if (lines->offset == lines->filled && is_utf16((unsigned char *)lines->buffer, lines->filled)) {
-        return input_fail(lines->input,
-                          "UTF-16 text cannot be read: convert it with 'iconv -f "
-                          "UTF-16 -t UTF-8'; or, if it is raw numbers, give --in-dtype");
+        return input_fail(lines->input, "if it is raw numbers, give --in-dtype; if it is UTF-16 "
+                                        "text without its mark, convert it with iconv");
     }
     return input_fail(lines->input,
                       "line %zu is not text, and this is neither .npy nor known "
@@ -48,6 +50,9 @@ static bool refill(line_reader *lines) {
     lines->next = 0;
     lines->filled = kept + got;
     lines->buffer[lines->filled] = '\0';
+    if (lines->offset == got) {
+        lines->are_quoted = lines_are_quoted(lines->buffer + mark_bytes(lines->buffer));
+    }
     lines->ended = got < BLOCK_BYTES;
     return true;
 }
@@ -77,19 +82,6 @@ static bool find_end(line_reader *lines, size_t *length) {
     }
 }
 
-/* A serial monitor puts "12:00:00.000 -> " before each line. The arrow becomes the line's own
- * separator. */
-static void divide_at_arrow(char *line, size_t length) {
-    enum { ARROW_AT = 12, ARROW_BYTES = 4 };
-    if (length > ARROW_AT + ARROW_BYTES && line[2] == ':' &&
-        memcmp(line + ARROW_AT, " -> ", ARROW_BYTES) == 0) {
-        const char *separator = strpbrk(line, "\t;");
-        separator = separator != NULL ? separator : strchr(line, ',');
-        memset(line + ARROW_AT, ' ', ARROW_BYTES);
-        line[ARROW_AT] = *(separator != NULL ? separator : " ");
-    }
-}
-
 bool lines_next(line_reader *lines, text_span *line) {
     size_t length = 0;
     *line = (text_span){NULL, NULL};
@@ -105,10 +97,10 @@ bool lines_next(line_reader *lines, text_span *line) {
     start[length] = '\0';
     lines->next = size_min(lines->next + length + 1, lines->filled);
     lines->number++;
-    divide_at_arrow(start, length);
     /* Files joined with cat have the mark of UTF-8 on later lines too. */
-    const bool is_marked = length >= MARK_BYTES && memcmp(start, "\xEF\xBB\xBF", MARK_BYTES) == 0;
-    *line = (text_span){start + (is_marked ? MARK_BYTES : 0), start + length};
+    const size_t mark = *start == '\xEF' ? mark_bytes(start) : 0;
+    start += mark;
+    *line = (text_span){start, start + tidy_line(start, length - mark, lines->are_quoted)};
     return true;
 }
 

@@ -10,10 +10,10 @@
 typedef enum { GAPS_KEEP, GAPS_FILL } gap_rule;
 
 typedef struct {
-    const char *separator, *time_column, *time_format;
+    const char *separator, *time_column, *time_format, *missing, *where;
     time_unit time_unit;
     gap_rule gaps;
-    bool decimal_comma, skip_bad_lines, rows;
+    bool decimal_comma, decimal_point, skip_bad_lines, rows;
     bool header, no_header;
 } text_options;
 

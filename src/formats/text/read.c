@@ -14,13 +14,24 @@
 #include "formats/text/signals.h"
 #include "formats/text/spacing.h"
 #include "formats/text/text.h"
+#include "formats/text/utf16.h"
 
-enum { LISTED_SHARE_OF_BUDGET = 4, MOST_GRID_PER_ROW = 100, ROWS_PER_LATE_ROW = 20 };
+enum {
+    LISTED_SHARE_OF_BUDGET = 4,
+    MOST_GRID_PER_ROW = 100,
+    ROWS_PER_LATE_ROW = 20,
+    MOST_HELD = 1 << 30
+};
 
 static bool read_style(table *in) {
     const char *typed = in->asked.separator;
     in->style = (text_style){.decimal_comma = in->asked.decimal_comma,
+                             .decimal_point = in->asked.decimal_point,
                              .time_format = in->asked.time_format};
+    if (in->style.decimal_comma && in->style.decimal_point) {
+        return report_fail(in->from->limits->report,
+                           "--decimal-comma and --decimal-point cannot both be given");
+    }
     if (typed == NULL) {
         return true;
     }
@@ -37,7 +48,8 @@ static bool read_style(table *in) {
 }
 
 static bool read_columns(table *in) {
-    return read_style(in) && head_read(&in->head, &in->lines, &in->style) &&
+    return read_style(in) && utf16_decode(&in->from->input) &&
+           head_read(&in->head, &in->lines, &in->style) &&
            table_find_start(&in->head, &in->style, in->from, &in->start) &&
            header_find(&in->head, &in->start, in->from, &in->header) && table_type_columns(in) &&
            table_read_rows(in);
@@ -79,11 +91,30 @@ static size_t line_of_rising_row(table *in, size_t row) {
     return table_line_of(in, in->is_falling ? in->cells.rows - 1 - row : row);
 }
 
+static bool is_out_of_order(const table *in, const spacing *steps) {
+    return steps->late_rows * ROWS_PER_LATE_ROW > in->cells.rows;
+}
+
+static bool refuse_order(table *in, const spacing *steps) {
+    return table_lacks_rate(
+        in,
+        "its time stands still or goes back at line %zu, and %zu rows are late, so there is no "
+        "rate; sort them, keep one source's with --where, or give --rate",
+        line_of_rising_row(in, steps->first_late_row), steps->late_rows);
+}
+
 /* A rate that was given stands even if the times make no grid. */
 static bool check_grid(table *in, spacing *steps) {
     const size_t rows = in->cells.rows;
+    if (steps->kind == SPACING_HELD) {
+        return steps->grid_steps < MOST_HELD ||
+               table_fail(in,
+                          "it lists changes of level, and a grid for the shortest would have %.3g "
+                          "samples; give --rate for a coarser one",
+                          steps->grid_steps);
+    }
     const bool is_long = !(steps->grid_steps < (double)rows * MOST_GRID_PER_ROW);
-    if (!is_long && steps->late_rows * ROWS_PER_LATE_ROW <= rows) {
+    if (!is_long && !is_out_of_order(in, steps)) {
         return true;
     }
     if (in->from->request->select.rate > 0) {
@@ -95,10 +126,7 @@ static bool check_grid(table *in, spacing *steps) {
                             "an even grid would have %.3g samples for %zu rows, with the "
                             "longest step at line %zu; mend that, or give --gaps keep",
                             steps->grid_steps + 1, rows, line_of_rising_row(in, steps->worst_row))
-               : table_fail(in,
-                            "its time stands still or goes back at line %zu, and %zu rows are "
-                            "late; sort them, or give --gaps keep or --rate",
-                            line_of_rising_row(in, steps->first_late_row), steps->late_rows);
+               : refuse_order(in, steps);
 }
 
 /* From 105959 to 110000, or from 100059 to 100100. */
@@ -112,11 +140,17 @@ static bool steps_like_clock_digits(const column *time, const spacing *steps) {
 static void warn_of_spacing(table *in, const spacing *steps) {
     const double per_second = in->columns[in->time].per_second;
     const size_t line = line_of_rising_row(in, steps->worst_row);
-    if (steps->grid_steps == 0) {
+    if (steps->kind == SPACING_HELD) {
         table_warn(in,
-                   "the time steps are uneven: %.6g s at line %zu, and %.6g s on average, which "
-                   "gives the rate; --gaps fill puts the rows on an even grid",
-                   steps->worst_step / per_second, line, steps->span / steps->steps / per_second);
+                   "it lists changes of level, so each value is held until the next, in %.0f even "
+                   "samples; see --gaps",
+                   steps->grid_steps + 1);
+    } else if (steps->grid_steps == 0) {
+        table_warn(in,
+                   "the time steps are uneven: %.6g%s at line %zu, and %.6g on average; the rows "
+                   "stay as they are, and --gaps fill puts them on an even grid",
+                   steps->worst_step / per_second, in->columns[in->time].lacks_unit ? "" : " s",
+                   line, steps->span / steps->steps / per_second);
     } else if (steps->kind == SPACING_GAPPED) {
         const double missing = steps->grid_steps - steps->steps;
         table_warn(in,
@@ -161,7 +195,8 @@ static bool find_rate(table *in, spacing *steps) {
         return false;
     }
     const read_request *request = in->from->request;
-    if (steps->kind != SPACING_EVEN && in->asked.time_unit == TIME_UNSTATED &&
+    if (steps->kind != SPACING_EVEN && steps->kind != SPACING_HELD &&
+        in->asked.time_unit == TIME_UNSTATED &&
         steps_like_clock_digits(&in->columns[in->time], steps)) {
         steps->grid_steps = 0;
         input_leave_out(&in->from->input, "%s", table_title(in, (size_t)in->time).text);
@@ -171,7 +206,22 @@ static bool find_rate(table *in, spacing *steps) {
                                 "%%H%%M%%S, or else --time-unit",
                                 table_title(in, (size_t)in->time).text);
     }
+    if (in->asked.gaps == GAPS_KEEP && steps->kind == SPACING_VARIED &&
+        is_out_of_order(in, steps)) {
+        steps->grid_steps = 0;
+        input_leave_out(&in->from->input, "%s", table_title(in, (size_t)in->time).text);
+        return request->select.rate > 0 || refuse_order(in, steps);
+    }
     if (in->asked.gaps == GAPS_KEEP) {
+        if (steps->kind != SPACING_EVEN && request->select.takes_signals &&
+            request->select.rate == 0 &&
+            option_given(request->values, &text_options_of(request->values)->gaps) == NULL) {
+            return table_fail(
+                in,
+                "the time steps are uneven, most at line %zu; give --gaps fill to put the rows on "
+                "an even grid, or --gaps keep to take them as they are",
+                line_of_rising_row(in, steps->worst_row));
+        }
         steps->grid_steps = 0;
     } else if (steps->kind != SPACING_EVEN && !check_grid(in, steps)) {
         return false;
@@ -191,7 +241,9 @@ static bool find_rate(table *in, spacing *steps) {
     if (steps->kind != SPACING_EVEN) {
         warn_of_spacing(in, steps);
     }
-    return label_time(in, steps, is_borne_out ? stated : rate);
+    const bool is_given = request->select.rate > 0 &&
+                          (steps->kind == SPACING_HELD || in->columns[in->time].lacks_unit);
+    return label_time(in, steps, is_given ? request->select.rate : is_borne_out ? stated : rate);
 }
 
 static bool fill_gaps(table *in, spacing *steps, bool may_have_nans) {
@@ -206,7 +258,7 @@ static bool fill_gaps(table *in, spacing *steps, bool may_have_nans) {
     const size_t length = has_grid ? (size_t)steps->grid_steps + 1 : from->tensor->layout.shape[1];
     size_t filled = 0;
     if (!gaps_fill(from->tensor, has_grid ? cells_take(&steps->places) : NULL, length,
-                   may_have_nans, &filled)) {
+                   steps->kind == SPACING_HELD, may_have_nans, &filled)) {
         return false;
     }
     if (filled > 0) {
@@ -222,6 +274,7 @@ static void close_table(table *in) {
     free((void *)in->header.names);
     free((void *)in->header.units);
     free(in->columns);
+    free(in->ranges);
     cells_close(&in->cells);
     cells_close(&in->imaginary);
     cells_close(&in->skips);

@@ -3,8 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "formats/text/doubts.h"
-#include "formats/text/table.h"
+#include "formats/text/codes.h"
+#include "formats/text/where.h"
+
+enum { FEWEST_ROWS_OF_A_FORM = 8 };
 
 typedef enum { LINE_GOOD, LINE_SHORT, LINE_LONG, LINE_BAD_CELL, LINE_FAILED } line_state;
 
@@ -18,9 +20,11 @@ typedef struct {
 typedef struct {
     table *in;
     bool decimal_comma;
-    bool is_plain; /* every column holds numbers */
-    size_t needed; /* the cells up to the last column of numbers or stamps */
+    bool is_plain;      /* every column holds numbers */
+    bool trusts_points; /* none of them separates thousands */
+    size_t needed;      /* the cells up to the last column of numbers or stamps */
     comma_doubts doubts;
+    mark_uses untyped; /* of the columns past the typed ones */
     size_t last_line;
     size_t skipped, first_skipped;
 
@@ -53,8 +57,40 @@ static bool take_stamp(column *own, size_t index, text_span field, double *cells
     return is_stamp || (!own->needs_value && is_missing_value(field));
 }
 
+static void quote(char text[QUOTED_BYTES], text_span field) {
+    (void)snprintf(text, QUOTED_BYTES, "%.*s", SPAN_QUOTED(field));
+}
+
 static void note(row_reader *rows, size_t index, cell_kind kind, text_span field) {
     rows->notes[rows->note_count++] = (cell_note){index, kind, field};
+}
+
+/* A number with a key or a currency before it, or a unit after it, as the column's first has. */
+static bool undress(const row_reader *rows, column *own, text_span *field, text_number *number) {
+    if (!own->is_dressed && own->words + own->numbers > 0) {
+        return false;
+    }
+    const text_span inner = number_within(*field);
+    const text_span lead = span_trimmed((text_span){field->start, inner.start});
+    const text_span unit = span_trimmed((text_span){inner.end, field->end});
+    if (!parse_cell(inner, rows->in->start.separator, rows->decimal_comma, number)) {
+        return false;
+    }
+    if (!own->is_dressed && is_dress(lead, unit)) {
+        own->is_dressed = true;
+        quote(own->lead, lead);
+        quote(own->unit, unit);
+    }
+    if (!own->is_dressed || !spans_are_equal(lead, span_of(own->lead)) ||
+        !spans_are_equal(unit, span_of(own->unit))) {
+        return false;
+    }
+    *field = inner;
+    return true;
+}
+
+static mark_uses *marks_of(row_reader *rows, size_t index) {
+    return index < rows->in->typed ? &rows->in->columns[index].marks : &rows->untyped;
 }
 
 /* Any cell but a plain number in a column of numbers. */
@@ -67,7 +103,8 @@ static line_state take_cell(row_reader *rows, size_t index, text_span field, dou
         return take_stamp(own, index, field, cells) ? LINE_GOOD : LINE_BAD_CELL;
     }
     text_number number;
-    if (!parse_number(field, rows->decimal_comma, &number)) {
+    if (!parse_cell(field, in->start.separator, rows->decimal_comma, &number) &&
+        !(kind == HOLDS_OTHER && undress(rows, own, &field, &number))) {
         const bool is_gap = is_missing_value(field);
         cells[index] = NAN;
         if (own == NULL || needs_value || (!is_gap && kind == HOLDS_NUMBERS)) {
@@ -79,12 +116,10 @@ static line_state take_cell(row_reader *rows, size_t index, text_span field, dou
     if (needs_value && (number.is_complex || !isfinite(number.parts[0]))) {
         return LINE_BAD_CELL;
     }
-    cells[index] = number.parts[0];
+    cells[index] = marks_see(marks_of(rows, index), field, &number, rows->line);
     in->has_nans |= isnan(number.parts[0]) || isnan(number.parts[1]);
     if (kind == HOLDS_OTHER) {
         note(rows, index, CELL_NUMBER, field);
-    } else if (rows->decimal_comma) {
-        doubts_see_field(&rows->doubts, field, number.has_comma, rows->line, index + 1);
     }
     return !number.is_complex || take_imaginary(in, index, number.parts[1]) ? LINE_GOOD
                                                                             : LINE_FAILED;
@@ -117,10 +152,9 @@ static line_state read_cells(row_reader *rows, text_span row, double *cells) {
         text_number number;
         if ((i >= in->typed || in->columns[i].kind == HOLDS_NUMBERS) &&
             next_plain_number(&rest, separator, rows->decimal_comma, &field, &number)) {
-            cells[i] = number.parts[0];
-            if (rows->decimal_comma) {
-                doubts_see_field(&rows->doubts, field, number.has_comma, rows->line, i + 1);
-            }
+            cells[i] = rows->decimal_comma
+                           ? marks_see(marks_of(rows, i), field, &number, rows->line)
+                           : number.parts[0];
             continue;
         }
         rows->cell_count = i;
@@ -137,10 +171,6 @@ static line_state read_cells(row_reader *rows, text_span row, double *cells) {
         }
     }
     return rest.start == NULL ? LINE_GOOD : check_rest(rows, rest);
-}
-
-static void quote(char text[QUOTED_BYTES], text_span field) {
-    (void)snprintf(text, QUOTED_BYTES, "%.*s", SPAN_QUOTED(field));
 }
 
 static void pass_on_notes(const row_reader *rows) {
@@ -160,6 +190,14 @@ static void pass_on_notes(const row_reader *rows) {
     }
 }
 
+static inline bool keep_cells(table *in) {
+    const double *cells = cells_next_row(&in->cells);
+    for (size_t i = 0; i < in->typed; i++) {
+        range_see(&in->ranges[i], cells[i]);
+    }
+    return cells_keep_row(&in->cells);
+}
+
 static bool keep_row(row_reader *rows, text_span row) {
     table *in = rows->in;
     pass_on_notes(rows);
@@ -175,8 +213,15 @@ static bool keep_row(row_reader *rows, text_span row) {
         }
     }
     rows->last_line = rows->line;
-    return cells_keep_row(&in->cells) &&
-           (in->imaginary.store == NULL || cells_keep_row(&in->imaginary));
+    return keep_cells(in) && (in->imaginary.store == NULL || cells_keep_row(&in->imaginary));
+}
+
+/* "(5.0)" or "5.0-". Without such lines, half of the signal would be lost. */
+static bool may_be_negative(text_span field) {
+    const text_span number = number_within(field);
+    return span_length(number) > 0 && number.end + 1 == field.end &&
+           (*number.end == ')' ? *field.start == '('
+                               : *number.end == '-' && number.start == field.start);
 }
 
 static bool refuse_line(const row_reader *rows, line_state state) {
@@ -196,6 +241,12 @@ static bool refuse_line(const row_reader *rows, line_state state) {
         return table_fail(in, "line %zu: column %zu is empty; %s", rows->line, count + 1, way_out);
     }
     const bool is_stamp = own != NULL && own->kind == HOLDS_STAMPS;
+    if (!is_stamp && may_be_negative(rows->field)) {
+        return table_fail(in,
+                          "line %zu: '%.*s' in column %zu is not a number; if it is negative, save "
+                          "it with a minus in front",
+                          rows->line, SPAN_QUOTED(rows->field), count + 1);
+    }
     text_number number;
     const char *hint = is_stamp ? "--time-format gives the form of the stamps, and "
                        : parse_number(rows->field, true, &number) && number.has_comma
@@ -207,8 +258,51 @@ static bool refuse_line(const row_reader *rows, line_state state) {
                       way_out);
 }
 
-/* What a cut leaves of a line: too few cells, or a last one that is no value yet. */
+/* From its decimal mark on. */
+static size_t tail_length(text_span number) {
+    const char *at = number.end;
+    while (at > number.start && at[-1] != '.' && at[-1] != ',') {
+        at--;
+    }
+    return at > number.start ? (size_t)(number.end - at) + 1 : 0;
+}
+
+/* The last number has fewer decimals than all those above it have. If they are whole, it has fewer
+ * digits and lies far below them. */
+static bool is_shorter_than_its_form(const row_reader *rows, text_span row) {
+    const table *in = rows->in;
+    const size_t last = in->width - 1;
+    if (last >= in->typed || in->columns[last].kind != HOLDS_NUMBERS) {
+        return false;
+    }
+    size_t count = 0;
+    size_t tail = 0;
+    size_t shortest = SIZE_MAX;
+    for (size_t i = in->start.first; i < in->head.count && !in->head.lines[i].is_open; i++) {
+        const text_span cell = cell_at(in->head.lines[i].row, in->start.separator, last);
+        if (span_length(cell) > 0 && is_digit(cell.end[-1])) {
+            if (count++ > 0 && tail_length(cell) != tail) {
+                return false;
+            }
+            tail = tail_length(cell);
+            shortest = span_length(cell) < shortest ? span_length(cell) : shortest;
+        }
+    }
+    const text_span own = cell_at(row, in->start.separator, last);
+    const value_range *range = &in->ranges[last];
+    const double value = cells_next_row(&in->cells)[last];
+    const double spread = range->greatest - range->least;
+    return count >= FEWEST_ROWS_OF_A_FORM && own.end == row.end && isfinite(value) &&
+           (tail > 0 ? tail_length(own) < tail
+                     : span_length(own) < shortest &&
+                           (value < range->least - spread || value > range->greatest + spread));
+}
+
+/* What a cut leaves of a line: too few cells, or a last one that is not whole. */
 static bool was_cut(const row_reader *rows, line_state state, text_span row) {
+    if (state == LINE_GOOD && is_shorter_than_its_form(rows, row)) {
+        return true;
+    }
     if (state == LINE_GOOD) {
         const cell_note *last = rows->notes + (rows->note_count > 0 ? rows->note_count - 1 : 0);
         const column *own = &rows->in->columns[rows->note_count > 0 ? last->index : 0];
@@ -218,13 +312,28 @@ static bool was_cut(const row_reader *rows, line_state state, text_span row) {
     return state == LINE_SHORT || (state == LINE_BAD_CELL && rows->field.end == row.end);
 }
 
+/* The last line of one signal that runs along the lines may be short. */
+static bool ends_wrapped_signal(const row_reader *rows) {
+    table *in = rows->in;
+    const size_t count = in->cells.rows * in->width + rows->cell_count;
+    if (!rows->is_plain || rows->skipped > 0 || in->wrapped_cells != 0 ||
+        in->cells.rows < FEWEST_ROWS_OF_A_FORM || !table_states_count(in, count)) {
+        return false;
+    }
+    in->wrapped_cells = count;
+    for (size_t i = rows->cell_count; i < in->width; i++) {
+        cells_next_row(&in->cells)[i] = NAN;
+    }
+    return true;
+}
+
 static bool read_line(row_reader *rows, text_span line, size_t number, bool is_open) {
     table *in = rows->in;
     const text_span row = without_comment(line);
     if (row.end != line.end) {
         input_leave_out(&in->from->input, "the comment in line %zu", number);
     }
-    if (is_blank_row(row)) {
+    if (is_blank_row(row) || (in->condition_count > 0 && !where_keeps(in, row))) {
         return true;
     }
     if (in->imaginary.store != NULL) {
@@ -235,6 +344,9 @@ static bool read_line(row_reader *rows, text_span line, size_t number, bool is_o
     }
     rows->line = number;
     const line_state state = read_cells(rows, row, cells_next_row(&in->cells));
+    if (state == LINE_SHORT && ends_wrapped_signal(rows)) {
+        return keep_row(rows, row);
+    }
     if (is_open && in->cells.rows > 0 && was_cut(rows, state, row)) {
         input_leave_out(&in->from->input, "its last line");
         table_warn(in, "line %zu, the last, was cut short and is dropped", number);
@@ -251,8 +363,8 @@ static bool read_line(row_reader *rows, text_span line, size_t number, bool is_o
 static bool read_plain_rows(row_reader *rows) {
     table *in = rows->in;
     const comma_doubts *doubts = &rows->doubts;
-    if (!rows->is_plain || doubts->may_be_grouped || doubts->may_be_one_column ||
-        (rows->decimal_comma && !doubts->point.is_decimal) || in->imaginary.store != NULL ||
+    if (!rows->is_plain || !rows->trusts_points || doubts->may_be_grouped ||
+        doubts->may_be_one_column || in->condition_count > 0 || in->imaginary.store != NULL ||
         rows->last_line != in->lines.number) {
         return true;
     }
@@ -260,7 +372,7 @@ static bool read_plain_rows(row_reader *rows) {
     while ((text = scan_plain_row(text, in->start.separator, in->width,
                                   cells_next_row(&in->cells))) != NULL) {
         lines_pass(&in->lines, text);
-        if (!cells_keep_row(&in->cells)) {
+        if (!keep_cells(in)) {
             return false;
         }
     }
@@ -295,8 +407,30 @@ static comma_doubts first_doubts(const table *in) {
                              !span_has(in->head.lines[in->head.count - 1].row, '.'),
         .telling_line = header_of_one_field(&in->head, &in->start),
         .may_be_grouped = is_guessed && in->start.separator == SEPARATOR_SPACES && in->width > 1,
-        .comma = {in->style.decimal_comma ? 1 : 0, in->style.decimal_comma},
     };
+}
+
+static mark_uses marks_of_all(const row_reader *rows) {
+    mark_uses all = rows->untyped;
+    for (size_t i = 0; i < rows->in->typed; i++) {
+        const column *own = &rows->in->columns[i];
+        if (own->words <= own->numbers) {
+            marks_add(&all, &own->marks);
+        }
+    }
+    return all;
+}
+
+static bool check_marks(row_reader *rows) {
+    const table *in = rows->in;
+    const mark_uses all = marks_of_all(rows);
+    bool well = true;
+    for (size_t i = 0; well && i <= in->typed; i++) {
+        well =
+            (i < in->typed && in->columns[i].words > in->columns[i].numbers) ||
+            marks_check(marks_of(rows, i), &all, &in->style, in->start.separator, &in->from->input);
+    }
+    return well;
 }
 
 bool table_read_rows(table *in) {
@@ -310,6 +444,8 @@ bool table_read_rows(table *in) {
            in->columns[rows.needed - 1].kind == HOLDS_OTHER) {
         rows.needed--;
     }
+    const mark_uses marks = marks_of_all(&rows);
+    rows.trusts_points = !rows.decimal_comma || (marks.point.is_decimal && !marks.point.separates);
     rows.is_plain = in->slots == in->width;
     for (size_t i = 0; i < in->typed; i++) {
         rows.is_plain = rows.is_plain && in->columns[i].kind == HOLDS_NUMBERS;
@@ -318,14 +454,18 @@ bool table_read_rows(table *in) {
                          cells_open(&in->cells, in->slots, 0, limits) &&
                          cells_open(&in->skips, 2, 0, limits) && read_lines(&rows) &&
                          cells_flush(&in->cells) && cells_flush(&in->imaginary) &&
-                         cells_flush(&in->skips) && doubts_resolve(&rows.doubts, &in->from->input);
+                         cells_flush(&in->skips) &&
+                         doubts_resolve(&rows.doubts, &in->from->input) && check_marks(&rows);
     free(rows.notes);
     if (is_read && rows.skipped > 0) {
         table_warn(in, "%zu bad line%s dropped, %s line %zu", rows.skipped,
                    rows.skipped == 1 ? " was" : "s were",
                    rows.skipped == 1 ? "which is" : "the first being", rows.first_skipped);
     }
-    return is_read && (in->cells.rows > 0 || table_fail(in, "it is empty: every line is bad"));
+    return is_read &&
+           (in->cells.rows > 0 || table_fail(in, in->condition_count > 0 && rows.skipped == 0
+                                                     ? "no row matches --where"
+                                                     : "it is empty: every line is bad"));
 }
 
 size_t table_line_of(table *in, size_t row) {

@@ -20,7 +20,7 @@ bool next_typed_cell(text_span *rest, char separator, const text_style *style, t
         return false;
     }
     *kind = field->start == field->end                              ? CELL_EMPTY
-            : parse_number(*field, decimal_comma, &number)          ? CELL_NUMBER
+            : parse_cell(*field, separator, decimal_comma, &number) ? CELL_NUMBER
             : is_missing_value(*field)                              ? CELL_MARK
             : stamps_recognise(*field, style->time_format, &stamps) ? CELL_STAMP
                                                                     : CELL_WORD;

@@ -9,7 +9,7 @@
 /* What the options say of the text. */
 typedef struct {
     char separator; /* NUL if none was given */
-    bool decimal_comma;
+    bool decimal_comma, decimal_point;
     const char *time_format;
 } text_style;
 

@@ -5,10 +5,10 @@
 #include "base/checked.h"
 #include "data/views/column_names.h"
 #include "formats/text/axes.h"
-#include "formats/text/rules/rules.h"
+#include "formats/text/codes.h"
 
 /* A window of cells stands on the stack, which may be small. */
-enum { CHUNK_CELLS = 2048, FEWEST_EVEN_ROWS = 16 };
+enum { CHUNK_CELLS = 2048 };
 
 typedef struct {
     size_t *columns; /* NULL if they are all, in order */
@@ -22,6 +22,7 @@ typedef struct {
     size_t slots, rows;
     size_t first_row; /* 1 below a row of coordinates */
     bool is_reversed;
+    column_title bare_time; /* one that has no unit, or empty */
 } signal_reader;
 
 /* The cells of a spool, read a chunk at a time. */
@@ -78,6 +79,18 @@ static bool fetch_signals(stream *base, void *elements, size_t first, size_t cou
            (!is_complex || gather(self, self->parts[1], (double *)elements + 1, 2, first, count));
 }
 
+/* Only now, so that a command that needs the unit refuses in one line. */
+static bool tell_of_bare_time(stream *base) {
+    const signal_reader *self = base->state;
+    if (self->bare_time.text[0] != '\0') {
+        report_warn(base->limits->report,
+                    "%s: %s states no unit, so frequencies are in cycles per unit of it; for "
+                    "hertz, give --time-unit",
+                    base->name, self->bare_time.text);
+    }
+    return true;
+}
+
 static void release_signals(void *state) {
     signal_reader *self = state;
     spool_close(self->parts[0]);
@@ -119,6 +132,11 @@ static bool check_pick(const table *in, size_t index) {
         return true;
     }
     const column_title title = table_title(in, index);
+    if (role == ROLE_WORDS && in->columns[index].words > 0) {
+        return table_fail(in,
+                          "--column: %s holds words, such as '%s' in line %zu, and is no signal",
+                          title.text, in->columns[index].word, in->columns[index].word_line);
+    }
     if (role != ROLE_TIME) {
         return table_fail(in, "--column: %s %s, and is no signal", title.text, contents[role]);
     }
@@ -181,60 +199,6 @@ static bool refuse_gaps(const table *in, const column_picks *picks) {
                             first->gap_line, first->gap, number);
 }
 
-/* A time in seconds is likelier to have fractions than a count of steps is. */
-static const column *likeliest_time(const table *in, const column_picks *picks) {
-    const column *best = NULL;
-    for (size_t i = 0; i < picks->count; i++) {
-        const column *own = picked_column(in, picks, i);
-        if (own != NULL && own->role == ROLE_SIGNAL &&
-            (trend_rises_evenly(&own->trend) ||
-             (own->trend.count == in->cells.rows && trend_counts_rows(&own->trend))) &&
-            (best == NULL || (own->trend.has_fraction && !best->trend.has_fraction))) {
-            best = own;
-        }
-    }
-    return best;
-}
-
-/* Beside another signal, and with nothing said of the time. */
-static void warn_of_even_rise(const table *in, const column_picks *picks) {
-    const read_request *request = in->from->request;
-    if (in->time != NO_COLUMN || in->has_no_time || in->chosen != NO_COLUMN ||
-        request->select.rate > 0 || picks->count < 2 || in->cells.rows < FEWEST_EVEN_ROWS) {
-        return;
-    }
-    const column *own = likeliest_time(in, picks);
-    if (own == NULL) {
-        return;
-    }
-    const size_t index = (size_t)(own - in->columns);
-    if (trend_counts_rows(&own->trend) &&
-        (!trend_rises_evenly(&own->trend) || in->stated.hertz > 0)) {
-        table_warn(in,
-                   "%s counts the rows, but is read as a signal; pick the others with --column, "
-                   "or give --time-column none",
-                   table_title(in, index).text);
-    } else {
-        table_warn(in,
-                   "%s rises evenly, but is read as a signal; give --time-column %zu if it "
-                   "is the time, or else --time-column none",
-                   table_title(in, index).text, index + 1);
-    }
-}
-
-static void warn_of_gap_code(const table *in, const column_picks *picks) {
-    for (size_t i = 0; i < picks->count; i++) {
-        const column *own = picked_column(in, picks, i);
-        if (own != NULL && own->gap_code != 0) {
-            table_warn(in,
-                       "%s has %g far from its other values; if that marks a missing one, replace "
-                       "it with NA",
-                       table_title(in, (size_t)(own - in->columns)).text, own->gap_code);
-            return;
-        }
-    }
-}
-
 /* Of pairs along a line, both have the coordinate of the value that they make. */
 static bool label_by_first_row(table *in, const column_picks *picks, axis_label *axis) {
     const resources *limits = in->from->limits;
@@ -280,18 +244,22 @@ static bool is_identity(const column_picks *picks) {
 
 bool table_give_signals(table *in, bool *may_have_nans) {
     opened_file *from = in->from;
-    static const stream_methods methods = {.fetch = fetch_signals, .release = release_signals};
+    static const stream_methods methods = {
+        .fetch = fetch_signals, .finish = tell_of_bare_time, .release = release_signals};
     signal_reader *self = file_wrap(from, &methods, sizeof *self);
     if (self == NULL) {
         return false;
     }
     if (!pick_columns(in, &self->picks) ||
         (in->asked.gaps == GAPS_KEEP && !refuse_gaps(in, &self->picks)) ||
-        !label_axes(in, &self->picks)) {
+        !label_axes(in, &self->picks) ||
+        !table_take_out_codes(in, self->picks.columns, self->picks.count)) {
         return false;
     }
-    warn_of_even_rise(in, &self->picks);
-    warn_of_gap_code(in, &self->picks);
+    if (in->time != NO_COLUMN && in->columns[in->time].lacks_unit &&
+        from->request->select.rate == 0) {
+        self->bare_time = table_title(in, (size_t)in->time);
+    }
     *may_have_nans = in->has_nans || first_with_gap(in, &self->picks) != NULL;
     if (is_identity(&self->picks)) {
         free(self->picks.columns);

@@ -1,11 +1,16 @@
 #include "formats/text/spacing.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/checked.h"
+#include "formats/text/rounding.h"
 #include "formats/text/step_profile.h"
 
-enum { JITTER_BLOCK = 32 };
+enum { JITTER_BLOCK = 32, FEWEST_CHANGES = 8 };
+
+/* A grid for held levels has so many samples in the shortest of them, if it stays small enough. */
+enum { SAMPLES_PER_LEVEL = 32, FEWEST_PER_LEVEL = 2, ROOMY_GRID = 1 << 24 };
 
 /* The rows as a run of even samples, with room left wherever a step is too long for that. */
 typedef struct {
@@ -223,17 +228,77 @@ static bool turn_into_places(const step_profile *profile, const slotting *plan, 
     return !walk.failed;
 }
 
+/* Each signal has two levels, and each row but the last changes one. Evenly spaced rows could as
+ * well be samples, unless the levels are those of logic. */
+static bool lists_changes(table *in, bool is_even, bool *does) {
+    double *last = calloc(in->typed, sizeof *last);
+    *does = in->cells.rows >= FEWEST_CHANGES && in->imaginary.store == NULL &&
+            in->columns[in->time].trend.least_step > 0;
+    row_walk walk = walk_of(&in->cells, WALK_DOWN);
+    for (const double *row; *does && last != NULL && (row = walk_next(&walk)) != NULL;) {
+        bool changes = walk.taken <= 2 || walk.taken == in->cells.rows;
+        for (size_t i = 0; i < in->typed; i++) {
+            const value_range *range = &in->ranges[i];
+            if (in->columns[i].role == ROLE_SIGNAL) {
+                *does = *does && (is_even ? row[i] == 0 || row[i] == 1
+                                          : row[i] == range->least || row[i] == range->greatest);
+                changes = changes || row[i] != last[i];
+                last[i] = row[i];
+            }
+        }
+        *does = *does && changes;
+    }
+    const bool well = last != NULL ? !walk.failed : report_no_memory(in->from->limits->report);
+    free(last);
+    return well;
+}
+
+/* --rate chooses the grid. */
+static bool place_changes(table *in, spacing *found) {
+    const column *time = &in->columns[in->time];
+    const double shortest = time->trend.least_step;
+    const double rate = in->from->request->select.rate;
+    const double samples =
+        fmin(SAMPLES_PER_LEVEL, fmax(floor(ROOMY_GRID * shortest / found->span), FEWEST_PER_LEVEL));
+    const double step =
+        rate > 0 && !time->lacks_unit ? time->per_second / rate : shortest / samples;
+    found->kind = SPACING_HELD;
+    found->grid_steps = fmax(round(found->span / step), 1);
+    found->grid_span = found->grid_steps * step;
+    row_walk walk = walk_of(&found->places, WALK_AND_REWRITE);
+    for (double *at; (at = walk_next(&walk)) != NULL;) {
+        *at = round(*at / step);
+    }
+    return !walk.failed;
+}
+
 bool spacing_measure(table *in, spacing *found) {
     const trend *of = &in->columns[in->time].trend;
     *found = (spacing){.steps = (double)(of->count - 1), .span = fabs(of->last - of->first)};
     const double mean = found->span / found->steps;
-    if (of->greatest_step - of->least_step <= mean / EVEN_PARTS) {
+    const bool is_even = of->greatest_step - of->least_step <= mean / EVEN_PARTS;
+    bool is_held = false;
+    if (in->asked.gaps == GAPS_FILL && !lists_changes(in, is_even, &is_held)) {
+        return false;
+    }
+    if (is_held) {
+        return copy_times(in, &found->places) && place_changes(in, found);
+    }
+    if (is_even) {
+        return true;
+    }
+    double step = 0;
+    if (!copy_times(in, &found->places) || !rounding_find_step(in, &found->places, &step)) {
+        return false;
+    }
+    if (step > 0) {
+        found->span = step * found->steps;
+        found->wander = of->greatest_step - of->least_step;
         return true;
     }
     step_profile profile = {0};
     slotting plan = {0};
-    return copy_times(in, &found->places) &&
-           profile_steps(&found->places, mean, in->from->limits->report, &profile) &&
+    return profile_steps(&found->places, mean, in->from->limits->report, &profile) &&
            survey(&found->places, found) && judge(in->from->limits, &profile, &plan, found) &&
            (found->kind == SPACING_EVEN || turn_into_places(&profile, &plan, found));
 }

@@ -8,6 +8,7 @@ typedef enum {
     SPACING_EVEN,   /* though the stamps may be rounded or jittery */
     SPACING_GAPPED, /* even, but rows are missing */
     SPACING_VARIED,
+    SPACING_HELD, /* a row for each change of level, which holds until the next */
 } spacing_kind;
 
 /* In the unit of the time column, and with the rows in rising order. */

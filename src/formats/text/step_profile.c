@@ -27,8 +27,7 @@ static bool is_near(double a, double b) {
     return fabs(a - b) <= 0.01 * b;
 }
 
-/* Stamps are rounded to a decimal place, or to the minute. */
-static bool is_resolution(double step) {
+bool step_is_resolution(double step) {
     return is_near(step, pow(10, round(log10(step)))) || is_near(step, 60);
 }
 
@@ -38,7 +37,7 @@ static bool is_noisy(const double *steps, size_t count, double typical) {
     const size_t doubled = count_up_to(steps, count, 2.5 * typical) - single;
     const bool is_exact = is_near(steps[0], typical);
     return steps[0] <= 0.75 * typical ||
-           (doubled >= 4 && 8 * doubled >= count && (!is_exact || is_resolution(typical)));
+           (doubled >= 4 && 8 * doubled >= count && (!is_exact || step_is_resolution(typical)));
 }
 
 static step_profile profile_of(const double *steps, size_t count, size_t rows, double mean) {

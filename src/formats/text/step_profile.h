@@ -14,6 +14,9 @@ typedef struct {
 /* `times` has one column and two rows or more, and `mean` is its mean step. */
 bool profile_steps(const cell_store *times, double mean, report *problems, step_profile *profile);
 
+/* Stamps are rounded to a decimal place, or to the minute. */
+bool step_is_resolution(double step);
+
 void sort_doubles(double *values, size_t count);
 
 #endif

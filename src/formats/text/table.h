@@ -5,13 +5,14 @@
 
 #include "data/reading.h"
 #include "formats/text/cells.h"
+#include "formats/text/doubts.h"
 #include "formats/text/header.h"
 #include "formats/text/labels.h"
 #include "formats/text/options.h"
 #include "formats/text/stamps.h"
 
 /* Columns past these hold numbers and are signals, so that a long row takes little memory. */
-enum { MOST_TYPED_COLUMNS = 16384, MOST_STAMP_COLUMNS = 16 };
+enum { MOST_TYPED_COLUMNS = 16384, MOST_STAMP_COLUMNS = 16, MOST_CONDITIONS = 4 };
 
 /* Even coordinates lie within a step over this of their places. */
 enum { EVEN_PARTS = 200 };
@@ -43,6 +44,18 @@ typedef struct {
     bool has_fraction;
 } trend;
 
+/* Of the values of a column, but for those that may be codes for a missing one. */
+typedef struct {
+    double least, greatest;
+    uint64_t codes; /* a bit for each that was met */
+    size_t limits;  /* the cells with a code that is the limit of an integer */
+} value_range;
+
+typedef struct {
+    size_t column;
+    text_span value;
+} row_condition;
+
 typedef struct {
     column_kind kind;
     column_role role;
@@ -55,13 +68,16 @@ typedef struct {
     size_t filled_rows;    /* up to its last number or word */
     size_t word_line;
     char gap[QUOTED_BYTES], word[QUOTED_BYTES]; /* the cells in those lines */
-    double gap_code;  /* a value such as -9999 that may stand for a gap, or 0 */
+    mark_uses marks;
+    bool is_dressed; /* each number stands between `lead` and `unit`, as in "x=1.5 V" */
+    char lead[QUOTED_BYTES], unit[QUOTED_BYTES];
     bool needs_value; /* a line without one is bad */
 
     bool has_dates;
     bool counts_months;  /* its cells have become those since the origin */
     bool may_be_hours;   /* it is read as minutes and seconds */
-    bool is_guess;       /* only its steps say that it is the time */
+    bool counts_samples; /* at the stated rate */
+    bool lacks_unit;     /* so its numbers stay as they are */
     bool is_joined;      /* its trend is that of a sum of columns */
     ptrdiff_t joined_to; /* the column that stands for a sum that this one is in */
     trend trend;
@@ -95,11 +111,16 @@ typedef struct {
     size_t width;
     size_t typed; /* the entries of `columns` */
     column *columns;
+    value_range *ranges; /* one for each of those */
     stamp_reader stamps[MOST_STAMP_COLUMNS];
     size_t slots;       /* of a row of cells: one for each column, and then the spare ones */
     size_t joined_slot; /* for the sum of the parts of a date, if the names have any */
     ptrdiff_t chosen;   /* by --time-column */
     bool has_no_time;   /* by --time-column none or --rows, or since it has another axis */
+
+    row_condition conditions[MOST_CONDITIONS];
+    size_t condition_count;
+    size_t wrapped_cells; /* of one signal along the lines, if its last line is short; else 0 */
 
     cell_store cells;     /* NaN where there is no value */
     cell_store imaginary; /* closed until a value is complex */
@@ -132,6 +153,16 @@ typedef struct {
     char text[80];
 } column_title;
 column_title table_title(const table *in, size_t index);
+
+/* The typed column that an option names. */
+bool table_find_column(const table *in, const char *option, const char *word, size_t *index);
+
+/* Whether the column has no name, and the command works in hertz, so that its numbers alone must
+ * tell if it is a time. */
+bool table_judges_by_numbers(const table *in, size_t index);
+
+/* Whether a line above the rows has this number, where no header just above them names columns. */
+bool table_states_count(const table *in, size_t count);
 
 /* Whether the column is a time however its numbers go: --time-column names it, or it is the first
  * and named "time". */

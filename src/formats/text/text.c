@@ -51,9 +51,8 @@ const file_format text_format = {
     .name = "text",
     .extensions = "txt text tsv",
     .trusts_extension = true,
-    .reading =
-        {&text_option_set,
-         "separator decimal-comma time-column time-unit time-format gaps skip-bad-lines rows"},
+    .reading = {&text_option_set, "separator decimal-comma decimal-point time-column time-unit "
+                                  "time-format gaps missing where skip-bad-lines rows"},
     .writing = {&text_option_set, "rows header no-header"},
     .open = text_open,
     .order = order_of_lines,

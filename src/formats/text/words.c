@@ -29,7 +29,9 @@ static const struct {
      "sample|samples|point|points|scan|frame|unnamed: 0|rownames|"
      "sample no|sample no.|sample #"},
 
-    {WORD_SOURCE, 1, "channel|id|sensor|sensor id|device|device id|node|station|axis"},
+    {WORD_SOURCE, 1,
+     "channel|id|sensor|sensor id|device|device id|node|station|axis|sensor type|sensor "
+     "name|station id|node id|symbol|ticker"},
     {WORD_FIRST_MONTH, 1, "jan|january"},
     {WORD_SECOND_MONTH, 1, "feb|february"},
 
@@ -42,7 +44,7 @@ static const struct {
     {WORD_TIME_UNIT, 1, "sec|secs|second|seconds|x value"},
     {WORD_TIME_UNIT, 1 / 60.0, "mins|minute|minutes"},
     {WORD_TIME_UNIT, 1 / 3600.0, "hrs|hour|hours"},
-    {WORD_TIME_UNIT, PER_DAY, "day|days|jd|mjd|bjd|hjd|julian day|julian date"},
+    {WORD_TIME_UNIT, PER_DAY, "day|days|julian day|julian date"},
     {WORD_TIME_UNIT, PER_DAY / 7, "week|weeks"},
     {WORD_TIME_UNIT, PER_YEAR * 12, "month|months"},
     {WORD_TIME_UNIT, PER_YEAR, "yr|yrs|year|years|decimal year|decimal date"},
@@ -52,11 +54,13 @@ static const struct {
     {WORD_TIME_SYMBOL, 1 / 60.0, "min"},
     {WORD_TIME_SYMBOL, 1 / 3600.0, "h|hr"},
     {WORD_TIME_SYMBOL, PER_DAY, "d"},
-    {WORD_TIME_NOTE, 1, "ts|utc|gmt|local|unix|epoch|posix|abs|rel|absolute|relative|-"},
-    {WORD_HOURS_CLOCK, 1, "hh:mm|h:mm"},
+    {WORD_DAY_COUNT, 1, "jd|mjd|bjd|hjd|rjd|bmjd|hmjd|btjd|bkjd"},
+    {WORD_TIME_NOTE, 1, "ts|utc|tdb|tt|tai|gmt|local|unix|epoch|posix|abs|rel|absolute|relative|-"},
+    {WORD_HOURS_CLOCK, 1, "hh:mm|h:mm|h:m|hr:mn|hr:min|h:min"},
     {WORD_MINUTES_CLOCK, 1, "mm:ss|m:ss|min:sec"},
 
     {WORD_CALENDAR, PART_OF_YEAR, "year|yr|yy|yyyy"},
+    {WORD_CALENDAR, PART_OF_QUARTER, "quarter|qtr"},
     {WORD_CALENDAR, PART_OF_MONTH, "month|mon|mo"},
     {WORD_CALENDAR, PART_OF_DAY, "day|dy|dd"},
     {WORD_CALENDAR, PART_OF_ORDINAL_DAY, "doy|yday|day of year"},
@@ -71,17 +75,18 @@ static const struct {
      "bar|psi|hg|k|c|f|deg|deg c|deg f|degrees|rad|rpm|db|dbm|dbv|t|gauss|l|j|lx|lux|ppm|ppb|"
      "counts|lsb|strain|bpm|a.u.|-"},
     {WORD_PREFIX, 1, "p|n|u|m|c|h|k|g|" MICRO "|" GREEK_MU "|" WINDOWS_MICRO},
+    {WORD_CURRENCY, 1, "$|\xE2\x82\xAC|\xC2\xA3|\xC2\xA5"},
     {WORD_UNITS_KEY, 1, "unit|units|y unit label|vertical unit|vertical units"},
 
     {WORD_RATE_KEY, 1,
      "sample rate|sampling rate|sample frequency|sampling frequency|sample freq|sampling freq|"
      "samples per second|acquisition rate|scan rate|update rate|frame rate|"
      "measurement frequency|recording frequency|scan rate per channel|sample rate per channel|"
-     "abtastrate|abtastfrequenz|rate|fs|srate|sfreq"},
+     "abtastrate|abtastfrequenz|rate|fs|srate|sfreq|samp freq|samp rate"},
     {WORD_STEP_KEY, 1,
      "sample interval|sampling interval|sample period|sampling period|logging interval|"
      "time interval|time step|time increment|x increment|increment|interval|delta x|delta t|dt|"
-     "t inc|x inc|x incr|h resolution"},
+     "t inc|x inc|x incr|h resolution|epoch period|epoch length"},
     {WORD_LOOSE_KEY, KEY_STATES, "sampled at|digitized at|digitised at"},
     {WORD_LOOSE_KEY, KEY_HINTS, "at|clock|data rate|odr"},
     {WORD_LIMIT, 1, "max|maximum|min|minimum"},

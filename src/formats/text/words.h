@@ -18,6 +18,7 @@ typedef enum {
     WORD_SECOND_MONTH,
     WORD_TIME_UNIT,   /* its value is how many make a second */
     WORD_TIME_SYMBOL, /* likewise, but as a name it would mean something else */
+    WORD_DAY_COUNT,   /* anywhere in a name, it makes a time in days */
     WORD_TIME_NOTE,   /* stands where the time's unit would, and is none */
     WORD_HOURS_CLOCK, /* the unit of a clock such as 12:30 */
     WORD_MINUTES_CLOCK,
@@ -25,6 +26,7 @@ typedef enum {
     WORD_HALF_DAY, /* its value is the hour at which that half begins */
     WORD_UNIT,     /* of anything but time, without a prefix */
     WORD_PREFIX,
+    WORD_CURRENCY,
     WORD_UNITS_KEY, /* leads a line of settings that gives each column's unit */
     WORD_RATE_KEY,  /* leads a setting */
     WORD_STEP_KEY,
@@ -39,6 +41,7 @@ typedef enum {
 
 typedef enum {
     PART_OF_YEAR = 1,
+    PART_OF_QUARTER,
     PART_OF_MONTH,
     PART_OF_DAY,
     PART_OF_ORDINAL_DAY,

@@ -61,8 +61,9 @@ bool band_require_hertz(const band *range, const stream *input, const char *what
         return stream_fail(input, "%s needs the sample rate; give --rate", what);
     }
     return range->is_in_hertz ||
-           stream_fail(input, "%s needs frequencies in Hz, not in %s; give --rate", what,
-                       band_unit_words(range));
+           stream_fail(input, "%s needs frequencies in Hz, not in %s; give %s", what,
+                       band_unit_words(range),
+                       range->unit == NULL ? "--time-unit or --rate" : "--rate");
 }
 
 axis_label band_label(const band *range, double start, double span, double per) {

@@ -82,8 +82,9 @@ static bool check_input(const stream *signals) {
         return stream_fail(signals, "mel needs a real signal, not %s; see cast --part",
                            dtype_name(signals->layout.type));
     }
-    return signals_rate(signals) != 0 ||
-           stream_fail(signals, "mel needs the sample rate; give --rate");
+    return signals_rate(signals) != 0
+               ? signals_require_time_unit(signals, "mel")
+               : stream_fail(signals, "mel needs the sample rate; give --rate");
 }
 
 static bool check_options(const invocation *call, const mel_options *options) {

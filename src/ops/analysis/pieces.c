@@ -12,6 +12,9 @@ static const double LONGEST_PIECE = 0x1p32;
 bool pieces_cut(stream *input, double seconds) {
     report *problems = input->limits->report;
     const double samples = round(seconds * signals_rate(input));
+    if (!signals_require_time_unit(input, "--chunk")) {
+        return false;
+    }
     if (samples < 1 || samples > LONGEST_PIECE) {
         return report_fail(problems, "--chunk: %.10g s is %s at %.10g Hz", seconds,
                            samples < 1 ? "less than a sample" : "too long", signals_rate(input));

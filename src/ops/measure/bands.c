@@ -221,6 +221,7 @@ static bool measure_bands(invocation *call, band_table *all) {
     frame_options frames = {0};
     size_t length = 0;
     if (!call_frame_options(call, input, opened.rate, &frames) ||
+        !signals_require_time_unit(input, "bands") ||
         !call_band(call, input, &all->request.range) || !signals_measure(input, 1, &length) ||
         (options->curve != WEIGHTING_NONE &&
          !band_require_hertz(&all->request.range, input, "--weighting"))) {

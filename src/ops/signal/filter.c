@@ -260,6 +260,9 @@ bool filter_signals(stream *signal, const filter_options *options, fftk_precisio
     if (signals_rate(signal) == 0) {
         return stream_fail(signal, "filter needs the sample rate; give --rate");
     }
+    if (!signals_require_time_unit(signal, "filter")) {
+        return false;
+    }
     if (options->has_center && !is_complex) {
         return stream_fail(signal, "--center-freq is for a complex signal, and this is %s",
                            dtype_name(signal->layout.type));

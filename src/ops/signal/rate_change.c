@@ -77,9 +77,11 @@ static bool add_leg(stream *input, const rate_leg *leg, oscillator shift, leg_st
 }
 
 bool require_rate(const stream *input, const char *option) {
-    return signals_rate(input) != 0 ||
-           report_fail(input->limits->report, "%s: %s needs the input's sample rate; give --rate",
-                       input->name, option);
+    return signals_rate(input) != 0
+               ? signals_require_time_unit(input, option)
+               : report_fail(input->limits->report,
+                             "%s: %s needs the input's sample rate; give --rate", input->name,
+                             option);
 }
 
 static bool find_ratio(stream *input, const char *option, double rate, rate_ratio *ratio) {

@@ -79,7 +79,7 @@ static ptrdiff_t find_part(const table *in, calendar_part part) {
     static const double ranges[PARTS][2] = {
         [PART_OF_YEAR] = {0, 9999}, [PART_OF_MONTH] = {1, 12},  [PART_OF_DAY] = {1, 31},
         [PART_OF_HOUR] = {0, 24},   [PART_OF_MINUTE] = {0, 60}, [PART_OF_ORDINAL_DAY] = {0, 367},
-        [PART_OF_SECOND] = {0, 61}};
+        [PART_OF_SECOND] = {0, 61}, [PART_OF_QUARTER] = {1, 4}};
     for (size_t i = 0; i < in->typed; i++) {
         const column *own = &in->columns[i];
         if (own->label.part == (int)part && own->role == ROLE_SIGNAL &&
@@ -103,7 +103,9 @@ static ptrdiff_t find_parts(const table *in, ptrdiff_t date, ptrdiff_t parts[PAR
         const calendar_part day =
             parts[PART_OF_MONTH] != NO_COLUMN ? PART_OF_DAY : PART_OF_ORDINAL_DAY;
         parts[day] = find_part(in, day);
-        if (parts[PART_OF_MONTH] != NO_COLUMN || parts[day] != NO_COLUMN) {
+        const bool is_divided = parts[PART_OF_MONTH] != NO_COLUMN || parts[day] != NO_COLUMN;
+        parts[PART_OF_QUARTER] = find_part(in, PART_OF_QUARTER);
+        if (is_divided || parts[PART_OF_QUARTER] != NO_COLUMN) {
             parts[PART_OF_YEAR] = year;
         }
         if (parts[day] == NO_COLUMN) {
@@ -123,7 +125,9 @@ static ptrdiff_t find_parts(const table *in, ptrdiff_t date, ptrdiff_t parts[PAR
 }
 
 static double seconds_of_parts(const double *row, const ptrdiff_t parts[PARTS], double origin) {
-    double values[PARTS] = {[PART_OF_MONTH] = 1};
+    const ptrdiff_t quarter =
+        parts[PART_OF_ORDINAL_DAY] == NO_COLUMN ? parts[PART_OF_QUARTER] : NO_COLUMN;
+    double values[PARTS] = {[PART_OF_MONTH] = quarter != NO_COLUMN ? 3 * row[quarter] - 2 : 1};
     for (int part = PART_OF_YEAR; part < PARTS; part++) {
         values[part] = parts[part] != NO_COLUMN ? row[parts[part]] : values[part];
     }
@@ -191,9 +195,12 @@ static bool unwrap(table *in, column *clock) {
     const double setback = sign > 0 ? -clock->trend.least_step : clock->trend.greatest_step;
     const bool wraps = period > 0 && setback > period / 2;
     if (clock->kind == HOLDS_STAMPS && may_be_hours(clock)) {
-        const bool is_hours = clock->label.says_hours || (wraps && period == 24 * MINUTE);
+        const double unit = clock->label.per_second;
+        const bool says_minutes = clock->label.says_minutes || unit >= 1.0 / MINUTE;
+        const bool is_hours = clock->label.says_hours || unit == 1.0 / HOUR ||
+                              (wraps && period == 24 * MINUTE && !says_minutes);
         clock->per_second = is_hours ? 1.0 / MINUTE : 1;
-        clock->may_be_hours = !is_hours && !clock->label.says_minutes && period == 24 * MINUTE;
+        clock->may_be_hours = !is_hours && !says_minutes && period == 24 * MINUTE;
     }
     if (!wraps) {
         return true;

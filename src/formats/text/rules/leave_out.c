@@ -2,7 +2,7 @@
 #include "data/files/overwrite.h"
 #include "formats/text/rules/rules.h"
 
-enum { MOST_SETTINGS = 64, ROWS_PER_SETTING = 10 };
+enum { MOST_SETTINGS = 64, ROWS_PER_SETTING = 10, WORDS_PER_NUMBER = 10, FEWEST_COUNTED = 8 };
 
 static bool ends_early(const table *in, const column *own) {
     return own->kind == HOLDS_OTHER && own->filled_rows > 0 && own->filled_rows <= MOST_SETTINGS &&
@@ -22,63 +22,87 @@ bool leave_out_settings(table *in) {
     return true;
 }
 
-static bool holds_a_measure(const char *word) {
-    for (const char *at = word; *at != '\0'; at++) {
-        if (is_digit(at[0]) && at[1] == '.' && is_digit(at[2])) {
-            return true;
-        }
+/* One number with something else, as in "(5.0)", "5.0-", "<0.1" or "5 mV", but not "run 3". */
+static bool holds_a_measure(text_span word) {
+    const text_span number = number_within(word);
+    const text_span lead = span_trimmed((text_span){word.start, number.start});
+    const text_span tail = span_trimmed((text_span){number.end, word.end});
+    text_number value;
+    if (!parse_cell(number, ';', true, &value)) {
+        return false;
     }
-    return resembles_number(span_of(word));
+    const bool has_fraction = span_has(number, '.') || value.has_comma;
+    const bool is_named = span_length(lead) > 0 && (is_letter(*lead.start) || *lead.start == '#') &&
+                          !is_dress(lead, span_of(""));
+    if (is_named || span_has(tail, ':')) {
+        return false;
+    }
+    return has_fraction || resembles_number(word) || is_dress(span_of(""), tail) ||
+           (span_length(tail) == 1 && !is_letter(*tail.start));
 }
 
-/* Words that were meant to be read. */
-static void warn_of_lost_column(const table *in, size_t index) {
+/* Only one who picks other columns can do without a column that was meant to be read. */
+static bool refuse_lost_column(const table *in, size_t index) {
     const column *own = &in->columns[index];
-    const read_request *request = in->from->request;
+    const bool is_mixed = own->numbers * WORDS_PER_NUMBER >= own->words;
     text_number number;
-    if (own->label.says_time && strpbrk(own->word, "0123456789") != NULL &&
-        !resembles_number(span_of(own->word))) {
-        if (!in->has_no_time && request->select.rate == 0) {
-            table_warn(in, "%s is left out, as '%s' is no known form of time; give --time-format",
-                       table_title(in, index).text, own->word);
-        }
-    } else if (request->select.channels == NULL && holds_a_measure(own->word)) {
-        table_warn(in, "%s is left out, as '%s' in line %zu is not a number%s",
-                   table_title(in, index).text, own->word, own->word_line,
-                   parse_number(span_of(own->word), true, &number)
-                       ? "; if its comma is a decimal one, give --decimal-comma"
-                       : "");
+    if (in->from->request->select.channels != NULL || own->label.says_time ||
+        !(is_mixed || holds_a_measure(span_of(own->word)))) {
+        return true;
     }
+    return table_fail(
+        in, "line %zu: '%s' in %s is not a number; %s, or pick the other columns with --column",
+        own->word_line, own->word, table_title(in, index).text,
+        parse_number(span_of(own->word), true, &number)
+            ? "give --decimal-comma if its comma is a decimal one"
+        : !holds_a_measure(span_of(own->word)) ? "give --skip-bad-lines to take such cells for gaps"
+                                               : "mend it");
 }
 
-/* And columns of nothing. What remains has numbers, though the first rows had few. */
+/* And columns of nothing, and those of --where. What remains has numbers, though the first rows had
+ * few. */
 bool leave_out_words(table *in) {
+    for (size_t i = 0; i < in->condition_count; i++) {
+        column *own = &in->columns[in->conditions[i].column];
+        own->role = own->kind == HOLDS_NUMBERS ? ROLE_COUNTER : ROLE_WORDS;
+    }
     for (size_t i = 0; i < in->typed; i++) {
         column *own = &in->columns[i];
         if (own->kind != HOLDS_OTHER || own->role != ROLE_SIGNAL) {
             continue;
         }
-        if (own->words >= own->numbers) {
-            own->role = own->words > 0 ? ROLE_WORDS : ROLE_EMPTY;
-            warn_of_lost_column(in, i);
-        } else if (own->words > 0 && !in->asked.skip_bad_lines) {
-            return table_fail(in,
-                              "line %zu: '%s' in column %zu is not a number; --skip-bad-lines "
-                              "takes such words for gaps",
-                              own->word_line, own->word, i + 1);
+        if (own->words + own->numbers == 0) {
+            own->role = ROLE_EMPTY;
+        } else if (own->words > 0 &&
+                   !(in->asked.skip_bad_lines && own->numbers * WORDS_PER_NUMBER >= own->words)) {
+            own->role = ROLE_WORDS;
+            if (!(in->asked.rows && i == 0) && !refuse_lost_column(in, i)) {
+                return false;
+            }
         } else if (own->words > 0 && own->gap_line == 0) {
             own->gap_line = own->word_line;
             memcpy(own->gap, own->word, sizeof own->gap);
+        }
+        if (own->is_dressed && own->label.says_time && units_per_second(span_of(own->unit)) != 0) {
+            own->per_second = own->label.per_second = units_per_second(span_of(own->unit));
         }
     }
     return true;
 }
 
+/* A command that works in hertz needs no name to know one, if nothing else could be meant. */
 bool leave_out_counters(table *in) {
     for (size_t i = 0; i < in->typed; i++) {
         column *own = &in->columns[i];
-        if (own->role == ROLE_SIGNAL && own->label.says_count && trend_counts_rows(&own->trend) &&
-            (ptrdiff_t)i != in->chosen) {
+        const trend *of = &own->trend;
+        const bool is_plain = !own->label.says_time && !own->label.has_other_unit &&
+                              !own->label.is_axis && in->from->request->fills_gaps &&
+                              in->width > 1 && in->stated.hertz > 0;
+        const bool is_evident = (table_judges_by_numbers(in, i) || is_plain) &&
+                                of->count == in->cells.rows && of->count >= FEWEST_COUNTED &&
+                                10 * of->steps_of_one >= 8 * of->count;
+        if (own->role == ROLE_SIGNAL && (own->label.says_count || is_evident) &&
+            trend_counts_rows(&own->trend) && (ptrdiff_t)i != in->chosen) {
             own->role = ROLE_COUNTER;
         }
     }

@@ -19,6 +19,9 @@ bool read_stated_rate(table *in);
 /* trend.c */
 bool measure_trends(table *in);
 
+/* arrangement.c */
+bool unwrap_signal(table *in);
+
 /* coordinates.c */
 bool take_words_for_names(table *in);
 bool take_first_column_for_axis(table *in);
@@ -37,7 +40,12 @@ bool tell_what_is_left_out(table *in);
 /* time.c */
 bool leave_out_times(table *in);
 bool take_axis_for_time(table *in);
-bool take_stated_steps_for_time(table *in);
+bool take_nameless_time(table *in);
+
+/* arrangement.c */
+bool take_own_time(table *in);
+
+/* time.c */
 bool choose_finest_time(table *in);
 bool keep_one_signal(table *in);
 
@@ -48,12 +56,10 @@ bool settle_time_unit(table *in);
 /* calendar.c */
 bool count_months_evenly(table *in);
 
-/* suspicions.c */
-bool warn_of_wrapped_signal(table *in);
+/* arrangement.c */
 bool refuse_months_in_columns(table *in);
-bool warn_of_other_rate(table *in);
-bool warn_of_mixed_rows(table *in);
-bool find_codes_for_gaps(table *in);
+bool refuse_mixed_rows(table *in);
+bool refuse_possible_time(table *in);
 
 /* Measures one column again, after its cells or its slot have changed. */
 bool trend_measure(table *in, size_t slot, trend *found);

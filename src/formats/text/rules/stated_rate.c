@@ -148,7 +148,10 @@ static bool read_after_key(text_span text, statement *found) {
     if (word_is(WORD_UNIT_LEAD, first_word(unit))) {
         unit = skip_any((text_span){first_word(unit).end, unit.end}, " ");
     }
-    if (hertz_of(unit) != 0 || units_per_second(first_word(unit)) != 0) {
+    if (word_at_start(WORD_HOURS_CLOCK, unit) != NULL) { /* "(hh:mm:ss)" */
+        text.start = skip_any(unit, "hHmMsS:").start;
+        unit.end = unit.start;
+    } else if (hertz_of(unit) != 0 || units_per_second(first_word(unit)) != 0) {
         text.start = unit.start + strcspn(unit.start, " )]:=,;\t\"");
     } else {
         unit.end = unit.start;

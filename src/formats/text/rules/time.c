@@ -4,7 +4,7 @@
 #include "formats/text/rules/rules.h"
 
 /* Fewer numbers may fall by chance, which is no reason to turn a table over. */
-enum { FEWEST_FALLS = 4 };
+enum { FEWEST_FALLS = 4, FEWEST_RISES = 7, ROWS_PER_RISE = 10 };
 
 static const double step_agreement = 0.01;
 
@@ -60,20 +60,35 @@ bool take_axis_for_time(table *in) {
     return true;
 }
 
-/* Columns with no name that rise by the step that the text states. */
-bool take_stated_steps_for_time(table *in) {
-    if (in->stated.hertz == 0 || in->header.names != NULL || has_time(in)) {
+/* A sawtooth rises most of the time too, but falls far. */
+static bool rises_like_a_time(const table *in, const trend *of) {
+    return of->count == in->cells.rows && trend_is_steady(of) && of->rises > of->falls &&
+           of->rises >= FEWEST_RISES && of->rises * ROWS_PER_RISE >= of->count &&
+           -of->least_step * 20 < of->last - of->first;
+}
+
+/* A column with no name that rises by the step that the text states. For a command that works in
+ * hertz, also the first that is no counter, if it rises steadily. */
+bool take_nameless_time(table *in) {
+    bool is_first = true;
+    if (in->chosen != NO_COLUMN || has_time(in)) {
         return true;
     }
     for (size_t i = 0; i < in->typed; i++) {
         column *own = &in->columns[i];
         const trend *of = &own->trend;
-        if (own->role == ROLE_SIGNAL && trend_rises_evenly(of) && of->has_fraction &&
-            fabs((of->last - of->first) * in->stated.hertz / (double)(of->count - 1) - 1) <
-                step_agreement) {
-            own->role = ROLE_TIME;
-            own->is_guess = true;
+        if (own->role != ROLE_SIGNAL) {
+            continue;
         }
+        const bool has_stated_step =
+            in->header.names == NULL && trend_rises_evenly(of) && of->has_fraction &&
+            fabs((of->last - of->first) * in->stated.hertz / (double)(of->count - 1) - 1) <
+                step_agreement;
+        if (has_stated_step || (is_first && table_judges_by_numbers(in, i) &&
+                                rises_like_a_time(in, of) && (i == 0 || trend_rises_evenly(of)))) {
+            own->role = ROLE_TIME;
+        }
+        is_first = false;
     }
     return true;
 }

@@ -7,14 +7,18 @@
  * below. */
 static const double recent_dates[] = {6.6e8, 4.2e9};
 /* Times that start in such a range, with such steps, may be dates. */
-static const struct {
+typedef struct {
     double from, to, least_step;
+    time_unit unit;
+    double origin; /* in seconds since 1970; 0 if they stay numbers */
     const char *advice;
-} date_ranges[] = {
-    {36526, 49500, 0, "if they are a spreadsheet's dates, give --time-unit day"},
-    {50000, 63000, 0, "if they are modified Julian dates, give --time-unit day"},
-    {2.4e6, 2.47e6, 0, "if they are Julian dates, give --time-unit day"},
-    {1700, 2100, 1 / 13.0, "if they are years, give --time-unit year"},
+} date_range;
+static const date_range date_ranges[] = {
+    {36526, 49500, 0, TIME_DAY, -2209161600,
+     "if they are a spreadsheet's dates, give --time-unit day"},
+    {50000, 63000, 0, TIME_DAY, 0, "if they are modified Julian dates, give --time-unit day"},
+    {2.4e6, 2.47e6, 0, TIME_DAY, 0, "if they are Julian dates, give --time-unit day"},
+    {1700, 2100, 1 / 13.0, TIME_YEAR, 0, "if they are years, give --time-unit year"},
 };
 static const double fine_units[] = {1e3, 1e6, 1e9};
 static const double rate_agreement = 0.05;
@@ -26,7 +30,11 @@ static double unit_of_recent_date(const column *time) {
             return fine_units[i];
         }
     }
-    return 0;
+    /* Microseconds since a start are of that size too, but have no such steps. */
+    const double step = fabs(time->trend.least_step);
+    const bool has_clock_steps =
+        step <= 60 || (fmod(step, 60) == 0 && fmod(time->trend.greatest_step, 60) == 0);
+    return first >= recent_dates[0] && time->trend.greatest <= INT32_MAX && has_clock_steps ? 1 : 0;
 }
 
 static double unit_of_stated_rate(const trend *of, double hertz) {
@@ -38,11 +46,11 @@ static double unit_of_stated_rate(const trend *of, double hertz) {
                                                                                          : 0;
 }
 
-static const char *advice_on_dates(const trend *of) {
+static const date_range *range_of_dates(const trend *of) {
     for (size_t i = 0; i < sizeof date_ranges / sizeof date_ranges[0]; i++) {
         if (of->first >= date_ranges[i].from && of->first <= date_ranges[i].to &&
             of->greatest - of->least >= date_ranges[i].least_step * (double)(of->count - 1)) {
-            return date_ranges[i].advice;
+            return &date_ranges[i];
         }
     }
     return NULL;
@@ -65,6 +73,25 @@ static bool refuse_other_unit(table *in) {
                       name, *given != '\0' ? " in " : "", given);
 }
 
+/* Words under the name of a time, where nothing else gives the rate. */
+static bool refuse_unknown_stamps(table *in) {
+    const bool has_rate =
+        in->time != NO_COLUMN || in->stated.hertz > 0 || in->from->request->select.rate > 0;
+    for (size_t i = 0; i < in->typed && !has_rate; i++) {
+        const column *own = &in->columns[i];
+        if (own->role == ROLE_WORDS && own->label.says_time &&
+            strpbrk(own->word, "0123456789") != NULL) {
+            return table_lacks_rate(
+                in, "'%s' in %s is no known form of time, so there is no rate; give %s or --rate",
+                own->word, table_title(in, i).text,
+                resembles_number(span_of(own->word)) && strchr(own->word, ',') != NULL
+                    ? "--decimal-comma"
+                    : "--time-format");
+        }
+    }
+    return true;
+}
+
 /* A pattern that was given in vain. A table without stamps or words has no use for one. */
 bool check_time_format(table *in) {
     const char *pattern = in->style.time_format;
@@ -81,7 +108,7 @@ bool check_time_format(table *in) {
                               table_title(in, i).text);
         }
     }
-    return true;
+    return refuse_unknown_stamps(in);
 }
 
 bool settle_time_unit(table *in) {
@@ -94,16 +121,11 @@ bool settle_time_unit(table *in) {
     const bool has_own_unit =
         time->is_joined || (time->kind == HOLDS_STAMPS && time->stamps->form != STAMPS_LONG);
     if (time->may_be_hours && request->select.rate == 0) {
-        table_warn(
-            in,
-            "%s is read as minutes and seconds; for hours and minutes give --time-format %%H:%%M",
-            title.text);
-    }
-    if (time->is_guess) {
-        table_warn(in,
-                   "%s rises by the stated step, so it is taken for the time; --time-column %td "
-                   "confirms it",
-                   title.text, in->time + 1);
+        drop_time(in);
+        return table_lacks_rate(in,
+                                "%s may hold hours and minutes, or minutes and seconds, so there "
+                                "is no rate; give --time-format %%H:%%M or %%M:%%S",
+                                title.text);
     }
     if (has_own_unit) {
         return true;
@@ -122,6 +144,16 @@ bool settle_time_unit(table *in) {
             in, "the number before the unit of %s may scale it; give --rate or --time-unit",
             title.text);
     }
+    if (time->per_second == 0 && time->label.last_word_per_second == 0 &&
+        in->stated.time_per_second == 0 && in->stated.hertz > 0 &&
+        trend_counts_rows(&time->trend) && unit_of_recent_date(time) == 0) {
+        time->per_second = in->stated.hertz;
+        time->counts_samples = true;
+        if (in->stated.is_ambiguous || in->stated.rival_line != 0 || in->stated.is_bare_step) {
+            drop_time(in);
+        }
+        return true;
+    }
     const double guesses[] = {
         time->per_second, time->label.last_word_per_second, unit_of_recent_date(time),
         unit_of_stated_rate(&time->trend, in->stated.hertz), in->stated.time_per_second};
@@ -132,23 +164,18 @@ bool settle_time_unit(table *in) {
         }
     }
     time->per_second = 1;
-    const char *advice = advice_on_dates(&time->trend);
-    if (request->select.rate == 0 && advice != NULL && time->trend.has_fraction) {
+    const date_range *dates = range_of_dates(&time->trend);
+    if (dates != NULL && time->label.says_date) {
+        time->per_second = 1 / time_unit_seconds(dates->unit);
+        time->origin = dates->origin;
+        time->has_dates = dates->origin != 0;
+        return true;
+    }
+    if (request->select.rate == 0 && dates != NULL && time->trend.has_fraction) {
         drop_time(in);
         return table_lacks_rate(in, "%s states no unit for its numbers; %s, or else --time-unit s",
-                                title.text, advice);
+                                title.text, dates->advice);
     }
-    if (request->select.rate == 0 && in->stated.hertz > 0 && in->stated.hertz != 1 &&
-        trend_counts_rows(&time->trend)) {
-        table_warn(in,
-                   "%s states no unit, and is taken for seconds; if it counts samples, give --rate "
-                   "%.9g, or else --time-unit",
-                   title.text, in->stated.hertz);
-    } else if (request->select.rate == 0 &&
-               (!time->trend.has_fraction || time->label.says_date || advice != NULL)) {
-        table_warn(in, "%s states no unit, and its %snumbers are taken for seconds; %s", title.text,
-                   time->trend.has_fraction ? "" : "whole ",
-                   advice != NULL ? advice : "--time-unit gives another");
-    }
+    time->lacks_unit = !time->trend.has_fraction || time->label.says_date;
     return true;
 }

@@ -41,14 +41,15 @@ static void see_value(trend *of, double value, size_t row) {
     of->has_fraction = of->has_fraction || value != floor(value);
 }
 
-/* Most signals soon fall, and then the pass ends early. */
+/* Most signals soon fall often, and then the pass ends early. */
 static bool follow(table *in, trend **followed, size_t count) {
     row_walk walk = walk_of(&in->cells, WALK_DOWN);
     for (const double *row; count > 0 && (row = walk_next(&walk)) != NULL;) {
         for (size_t i = count; i-- > 0;) {
             trend *of = followed[i];
             see_value(of, row[of->slot], walk.taken - 1);
-            if (!of->is_thorough && of->falls > 0 && 2 * of->steps_of_one < of->count) {
+            if (!of->is_thorough && of->falls > 2 + of->count / STEPS_PER_SETBACK &&
+                2 * of->steps_of_one < of->count) {
                 followed[i] = followed[--count];
             }
         }
