@@ -155,6 +155,7 @@ text_span without_trailing_separators(text_span row, char separator) {
            (is_blank(row.end[-1]) || row.end[-1] == ',' || row.end[-1] == ';')) {
         row.end--;
     }
+    row.end -= separator == ',' && row.start < row.end && row.end[-1] == ';';
     return row;
 }
 

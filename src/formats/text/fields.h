@@ -79,7 +79,8 @@ bool has_separator(text_span line, char separator);
 /* The line up to its comment, which '#' starts anywhere and '%' at the line's start. */
 text_span without_comment(text_span line);
 
-/* Where no character divides the fields, any of the usual ones may trail the row. */
+/* Where no character divides the fields, any of the usual ones may trail the row. A semicolon may
+ * also trail commas. */
 text_span without_trailing_separators(text_span row, char separator);
 
 /* Whether there is nothing but blanks, separators and empty quotes. */

@@ -180,8 +180,9 @@ bool looks_like_unit(text_span field) {
             return true;
         }
     }
-    return word_is(WORD_UNIT, field) || units_per_second(field) != 0 || span_has(field, '/') ||
-           span_has(field, '%') || span_has(field, '\xB0'); /* the degree sign, or its last byte */
+    return word_is(WORD_UNIT, field) || units_per_second(field) != 0 ||
+           (span_has(field, '/') && !span_has(field, '*')) || span_has(field, '%') ||
+           span_has(field, '\xB0'); /* the degree sign, or its last byte */
 }
 
 bool is_dress(text_span lead, text_span unit) {

@@ -256,8 +256,7 @@ bool table_give_signals(table *in, bool *may_have_nans) {
         !table_take_out_codes(in, self->picks.columns, self->picks.count)) {
         return false;
     }
-    if (in->time != NO_COLUMN && in->columns[in->time].lacks_unit &&
-        from->request->select.rate == 0) {
+    if (axis_is_time(&in->axis) && in->axis.unit == NULL && from->request->select.rate == 0) {
         self->bare_time = table_title(in, (size_t)in->time);
     }
     *may_have_nans = in->has_nans || first_with_gap(in, &self->picks) != NULL;

@@ -31,7 +31,7 @@ static const struct {
 
     {WORD_SOURCE, 1,
      "channel|id|sensor|sensor id|device|device id|node|station|axis|sensor type|sensor "
-     "name|station id|node id|symbol|ticker"},
+     "name|station id|node id|symbol|ticker|source|type|tag"},
     {WORD_FIRST_MONTH, 1, "jan|january"},
     {WORD_SECOND_MONTH, 1, "feb|february"},
 
@@ -67,6 +67,7 @@ static const struct {
     {WORD_CALENDAR, PART_OF_HOUR, "hour|hr|hh"},
     {WORD_CALENDAR, PART_OF_MINUTE, "minute|min|mn"},
     {WORD_CALENDAR, PART_OF_SECOND, "second|sec|ss"},
+    {WORD_CALENDAR, PART_OF_CLOCK, "hhmm|hrmn|hour minute|hhmmss|time"},
     {WORD_HALF_DAY, 24, "am|a.m.|a"},
     {WORD_HALF_DAY, 12, "pm|p.m.|p"},
 
@@ -89,6 +90,7 @@ static const struct {
      "t inc|x inc|x incr|h resolution|epoch period|epoch length"},
     {WORD_LOOSE_KEY, KEY_STATES, "sampled at|digitized at|digitised at"},
     {WORD_LOOSE_KEY, KEY_HINTS, "at|clock|data rate|odr"},
+    {WORD_DURATION_KEY, 1, "duration"},
     {WORD_LIMIT, 1, "max|maximum|min|minimum"},
     {WORD_TIME_UNIT_KEY, 1, "time unit|time units|x unit|x units"},
     {WORD_PER_SAMPLE, 1, "/sample|/point|/pt"},

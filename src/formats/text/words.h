@@ -32,6 +32,7 @@ typedef enum {
     WORD_STEP_KEY,
     WORD_LOOSE_KEY, /* counts only before a value with a unit; its value is a key_weight */
     WORD_LIMIT,     /* before a key, which then only hints */
+    WORD_DURATION_KEY,
     WORD_TIME_UNIT_KEY,
     WORD_PER_SAMPLE, /* after the unit of a step that needs no key */
     WORD_UNIT_LEAD,  /* between a key and its unit */
@@ -48,6 +49,7 @@ typedef enum {
     PART_OF_HOUR,
     PART_OF_MINUTE,
     PART_OF_SECOND,
+    PART_OF_CLOCK, /* the last three in one: 09:30, or 930 without its colon */
 } calendar_part;
 
 typedef enum { KEY_STATES = 1, KEY_HINTS } key_weight;

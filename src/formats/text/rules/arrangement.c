@@ -8,7 +8,7 @@
 #include "formats/text/where.h"
 #include "formats/text/words.h"
 
-enum { FEWEST_ROWS = 8, FEWEST_WRAPPED_COLUMNS = 3, JUDGED_COLUMNS = 64 };
+enum { FEWEST_ROWS = 8, FEWEST_WRAPPED_COLUMNS = 3, JUDGED_COLUMNS = 64, MOST_SOURCES = 16 };
 
 static bool states_number(text_span text, size_t number) {
     for (const char *at = text.start; at < text.end; at++) {
@@ -35,20 +35,37 @@ bool table_states_count(const table *in, size_t count) {
     return false;
 }
 
+/* At the stated rate. */
+static bool states_duration(const table *in, size_t count) {
+    const double seconds = (double)count / in->stated.hertz;
+    for (size_t i = 0; i < in->start.first && seconds == floor(seconds) && seconds <= (double)count;
+         i++) {
+        const text_span text = head_text(&in->head.lines[i]);
+        if (word_at_start(WORD_DURATION_KEY, text) != NULL &&
+            states_number(text, (size_t)seconds)) {
+            return table_states_count(in, (size_t)seconds);
+        }
+    }
+    return false;
+}
+
 /* The preamble counts the cells, and not the rows. They are stored in the order of that signal. */
 bool unwrap_signal(table *in) {
     const size_t cells = in->cells.rows * in->width;
     size_t count = in->wrapped_cells != 0 ? in->wrapped_cells : cells;
+    const bool lasts_so_long = states_duration(in, count);
     /* Zeros may fill the last line. */
-    while (in->wrapped_cells == 0 && in->stated.hertz > 0 && in->width <= JUDGED_COLUMNS &&
-           cells - count + 1 < in->width && !table_states_count(in, count)) {
+    while (in->wrapped_cells == 0 && !lasts_so_long && in->stated.hertz > 0 &&
+           in->width <= JUDGED_COLUMNS && cells - count + 1 < in->width &&
+           !table_states_count(in, count)) {
         count--;
     }
     bool is_one = in->slots == in->width && in->typed == in->width && in->imaginary.store == NULL &&
                   !in->has_no_time && in->chosen == NO_COLUMN && in->cells.rows >= FEWEST_ROWS &&
                   cells - count < in->width && (double)count != in->stated.hertz &&
                   (in->stated.hertz > 0 || count < cells || in->width > FEWEST_WRAPPED_COLUMNS) &&
-                  table_states_count(in, count) && !table_states_count(in, in->cells.rows) &&
+                  (lasts_so_long || table_states_count(in, count)) &&
+                  !table_states_count(in, in->cells.rows) &&
                   !trend_rises_evenly(&in->columns[0].trend);
     for (size_t i = 0; i < in->typed; i++) {
         is_one = is_one && in->columns[i].role == ROLE_SIGNAL && in->columns[i].gap_line == 0;
@@ -176,6 +193,14 @@ bool take_own_time(table *in) {
     return true;
 }
 
+static size_t count_signals(const table *in) {
+    size_t count = 0;
+    for (size_t i = 0; i < in->typed; i++) {
+        count += in->columns[i].role == ROLE_SIGNAL;
+    }
+    return count;
+}
+
 /* Among the first rows, the first one's cell comes back often, and seldom twice in a row. Gives
  * that cell, or an empty one. */
 static text_span first_in_turn(const table *in, size_t index) {
@@ -198,22 +223,29 @@ static text_span first_in_turn(const table *in, size_t index) {
     return returns >= 3 && 2 * stays < 3 * returns ? first : span_of("");
 }
 
-/* A column tells whose each row is: by its name, or by words in rows that share their times. */
+/* Whole numbers under a name such as "sensor" may be its readings too, but those vary more. */
+static bool may_tell_source(const table *in, size_t index, bool shares_times, size_t signals) {
+    const column *own = &in->columns[index];
+    const bool is_named =
+        in->header.names != NULL && word_is(WORD_SOURCE, span_of(in->header.names[index]));
+    if (own->role == ROLE_WORDS) {
+        return shares_times || is_named || table_judges_by_numbers(in, index);
+    }
+    const value_range *range = &in->ranges[index];
+    return is_named && !own->trend.has_fraction &&
+           (own->role == ROLE_SIGNAL ? signals > 1 : shares_times && own->role == ROLE_COUNTER) &&
+           (shares_times || range->greatest - range->least < MOST_SOURCES);
+}
+
 bool refuse_mixed_rows(table *in) {
     const bool has_time = in->time != NO_COLUMN;
     const bool shares_times =
         has_time && 3 * trend_moves(&in->columns[in->time].trend) <= 2 * in->cells.rows;
-    for (size_t i = 0; i < in->typed && i < JUDGED_COLUMNS; i++) {
-        const column *own = &in->columns[i];
-        const bool is_words = own->role == ROLE_WORDS;
-        const bool names_source = in->header.names != NULL &&
-                                  word_is(WORD_SOURCE, span_of(in->header.names[i])) &&
-                                  !own->trend.has_fraction;
-        const bool may_tell = shares_times
-                                  ? is_words || names_source
-                                  : names_source && (has_time || in->from->request->fills_gaps) &&
-                                        (is_words || own->role == ROLE_SIGNAL);
-        const text_span first = may_tell ? first_in_turn(in, i) : span_of("");
+    const size_t signals = count_signals(in);
+    for (size_t i = 0;
+         i < in->typed && i < JUDGED_COLUMNS && (has_time || in->from->request->fills_gaps); i++) {
+        const text_span first =
+            may_tell_source(in, i, shares_times, signals) ? first_in_turn(in, i) : span_of("");
         if (span_length(first) > 0) {
             return table_fail(in,
                               "the rows take turns in %s, so they mix several signals; keep those "
@@ -231,7 +263,6 @@ bool refuse_possible_time(table *in) {
         request->select.pairs || in->cells.rows < (size_t)2 * FEWEST_ROWS) {
         return true;
     }
-    size_t signals = 0;
     ptrdiff_t suspect = NO_COLUMN;
     for (size_t i = 0; i < in->typed; i++) {
         const column *own = &in->columns[i];
@@ -241,12 +272,11 @@ bool refuse_possible_time(table *in) {
             (of->rises > 1 || (!of->has_fraction && of->least >= 1900 && of->greatest <= 2100));
         const bool rises =
             request->select.rate == 0 && in->stated.hertz == 0 && trend_rises_evenly(of);
-        signals += own->role == ROLE_SIGNAL;
         if (own->role == ROLE_SIGNAL && suspect == NO_COLUMN && (is_coarse || rises)) {
             suspect = (ptrdiff_t)i;
         }
     }
-    return signals < 2 || suspect == NO_COLUMN ||
+    return count_signals(in) < 2 || suspect == NO_COLUMN ||
            table_fail(in,
                       "%s never falls; give --time-column %td if it is the time, or pick the "
                       "signals with --column",

@@ -5,7 +5,7 @@
 #include "formats/text/rules/rules.h"
 #include "formats/text/words.h"
 
-enum { MINUTE = 60, HOUR = 3600, DAY = 86400, PARTS = PART_OF_SECOND + 1, MONTH_SLACK_DAYS = 3 };
+enum { MINUTE = 60, HOUR = 3600, DAY = 86400, PARTS = PART_OF_CLOCK + 1, MONTH_SLACK_DAYS = 3 };
 
 static const double shortest_month = 27.5 * DAY;
 
@@ -51,29 +51,6 @@ static ptrdiff_t first_column(const table *in, bool (*is_wanted)(const column *o
     return NO_COLUMN;
 }
 
-bool join_date_and_clock(table *in) {
-    const ptrdiff_t day = first_column(in, is_bare_date);
-    const ptrdiff_t time = first_column(in, is_clock);
-    if (day == NO_COLUMN || time == NO_COLUMN) {
-        return true;
-    }
-    column *date = &in->columns[day];
-    const column *clock = &in->columns[time];
-    if (clock->label.says_elapsed || clock->trend.greatest > DAY) {
-        return true;
-    }
-    const double scale = may_be_hours(clock) && clock->trend.greatest <= 24 * MINUTE ? MINUTE : 1;
-    if (scale == 1 && !stamps_have_hours(clock->stamps)) {
-        return true;
-    }
-    row_walk walk = walk_of(&in->cells, WALK_AND_REWRITE);
-    for (double *row; (row = walk_next(&walk)) != NULL;) {
-        add_to_readings(date, (size_t)day, row, scale * row[time]);
-    }
-    join(in, time, day);
-    return !walk.failed && trend_measure(in, (size_t)day, &date->trend);
-}
-
 /* The first column that is named for the part and stays within its range. */
 static ptrdiff_t find_part(const table *in, calendar_part part) {
     static const double ranges[PARTS][2] = {
@@ -90,6 +67,31 @@ static ptrdiff_t find_part(const table *in, calendar_part part) {
         }
     }
     return NO_COLUMN;
+}
+
+/* Digits such as 930 or 93000 show themselves by leaping at the full hour, and by starting again
+ * at midnight unless their name says what they are. */
+static bool is_time_of_day(const column *own) {
+    const trend *of = &own->trend;
+    if (is_clock(own)) {
+        return !own->label.says_elapsed &&
+               of->greatest <= (may_be_hours(own) ? 24 * MINUTE : DAY) &&
+               (may_be_hours(own) || stamps_have_hours(own->stamps));
+    }
+    return own->label.part == PART_OF_CLOCK && own->role == ROLE_SIGNAL && own->per_second == 0 &&
+           !of->has_fraction && of->least >= 0 && of->greatest >= 100 && of->greatest <= 240000 &&
+           (!own->label.says_time ||
+            (of->falls > 0 && of->greatest_step > 40 && of->greatest_step < -of->least_step &&
+             of->greatest >= (of->greatest > 2400 ? 180000 : 1800)));
+}
+
+static double seconds_of_day(const column *clock, double value) {
+    if (clock->kind == HOLDS_STAMPS) {
+        return may_be_hours(clock) ? value * MINUTE : value;
+    }
+    const double digits = clock->trend.greatest > 2400 ? value : 100 * value;
+    return floor(digits / 10000) * HOUR + fmod(floor(digits / 100), 100) * MINUTE +
+           fmod(digits, 100);
 }
 
 /* Each part needs the one above it. Gives the coarsest, if there are two or more. */
@@ -112,8 +114,14 @@ static ptrdiff_t find_parts(const table *in, ptrdiff_t date, ptrdiff_t parts[PAR
             return parts[PART_OF_YEAR];
         }
     }
+    const ptrdiff_t clock =
+        year != NO_COLUMN || date != NO_COLUMN ? first_column(in, is_time_of_day) : NO_COLUMN;
+    if (clock != NO_COLUMN) {
+        parts[PART_OF_CLOCK] = clock;
+        return year != NO_COLUMN ? year : date;
+    }
     size_t count = 0;
-    for (int part = PART_OF_HOUR; part < PARTS; part++, count++) {
+    for (int part = PART_OF_HOUR; part <= PART_OF_SECOND; part++, count++) {
         if ((parts[part] = find_part(in, (calendar_part)part)) == NO_COLUMN) {
             break;
         }
@@ -124,7 +132,8 @@ static ptrdiff_t find_parts(const table *in, ptrdiff_t date, ptrdiff_t parts[PAR
     return date != NO_COLUMN && count > 0 ? date : count > 1 ? parts[PART_OF_HOUR] : NO_COLUMN;
 }
 
-static double seconds_of_parts(const double *row, const ptrdiff_t parts[PARTS], double origin) {
+static double seconds_of_parts(const table *in, const double *row, const ptrdiff_t parts[PARTS],
+                               double origin) {
     const ptrdiff_t quarter =
         parts[PART_OF_ORDINAL_DAY] == NO_COLUMN ? parts[PART_OF_QUARTER] : NO_COLUMN;
     double values[PARTS] = {[PART_OF_MONTH] = quarter != NO_COLUMN ? 3 * row[quarter] - 2 : 1};
@@ -141,11 +150,15 @@ static double seconds_of_parts(const double *row, const ptrdiff_t parts[PARTS], 
             parts[PART_OF_DAY] != NO_COLUMN || parts[PART_OF_ORDINAL_DAY] != NO_COLUMN;
         seconds = (double)timegm(&month) - origin + (has_day ? (day - 1) * DAY : 0);
     }
+    if (parts[PART_OF_CLOCK] != NO_COLUMN) {
+        return seconds + seconds_of_day(&in->columns[parts[PART_OF_CLOCK]], values[PART_OF_CLOCK]);
+    }
     return seconds + values[PART_OF_HOUR] * HOUR + values[PART_OF_MINUTE] * MINUTE +
            values[PART_OF_SECOND];
 }
 
-/* Columns named year, month, day, hour and so on, or the last of these beside a date. */
+/* Columns named year, month, day, hour and so on, or the last of these, or a clock, beside a date.
+ */
 bool join_parts_of_dates(table *in) {
     ptrdiff_t parts[PARTS];
     const ptrdiff_t date = first_column(in, is_bare_date);
@@ -163,7 +176,7 @@ bool join_parts_of_dates(table *in) {
     const size_t slot = whole == date ? (size_t)date : in->joined_slot;
     row_walk walk = walk_of(&in->cells, WALK_AND_REWRITE);
     for (double *row; (row = walk_next(&walk)) != NULL;) {
-        const double seconds = seconds_of_parts(row, parts, joined->origin);
+        const double seconds = seconds_of_parts(in, row, parts, joined->origin);
         if (whole == date) {
             add_to_readings(joined, slot, row, seconds);
         } else {

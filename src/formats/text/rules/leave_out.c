@@ -2,7 +2,7 @@
 #include "data/files/overwrite.h"
 #include "formats/text/rules/rules.h"
 
-enum { MOST_SETTINGS = 64, ROWS_PER_SETTING = 10, WORDS_PER_NUMBER = 10, FEWEST_COUNTED = 8 };
+enum { MOST_SETTINGS = 64, ROWS_PER_SETTING = 10, WORDS_PER_NUMBER = 10, FEWEST_COUNTED = 16 };
 
 static bool ends_early(const table *in, const column *own) {
     return own->kind == HOLDS_OTHER && own->filled_rows > 0 && own->filled_rows <= MOST_SETTINGS &&
@@ -101,8 +101,12 @@ bool leave_out_counters(table *in) {
         const bool is_evident = (table_judges_by_numbers(in, i) || is_plain) &&
                                 of->count == in->cells.rows && of->count >= FEWEST_COUNTED &&
                                 10 * of->steps_of_one >= 8 * of->count;
+        const bool wraps_often =
+            !of->has_fraction && of->rises == of->steps_of_one && 4 * of->rises >= 3 * of->count;
         if (own->role == ROLE_SIGNAL && (own->label.says_count || is_evident) &&
-            trend_counts_rows(&own->trend) && (ptrdiff_t)i != in->chosen) {
+            (trend_counts_rows(of) ||
+             (own->label.says_count && wraps_often && of->count >= FEWEST_COUNTED)) &&
+            (ptrdiff_t)i != in->chosen) {
             own->role = ROLE_COUNTER;
         }
     }

@@ -27,7 +27,6 @@ bool take_words_for_names(table *in);
 bool take_first_column_for_axis(table *in);
 
 /* calendar.c */
-bool join_date_and_clock(table *in);
 bool join_parts_of_dates(table *in);
 bool pass_midnight(table *in);
 bool order_day_and_month(table *in);
@@ -41,6 +40,7 @@ bool tell_what_is_left_out(table *in);
 bool leave_out_times(table *in);
 bool take_axis_for_time(table *in);
 bool take_nameless_time(table *in);
+bool leave_out_nameless_ramps(table *in);
 
 /* arrangement.c */
 bool take_own_time(table *in);

@@ -4,7 +4,7 @@
 #include "formats/text/rules/rules.h"
 
 /* Fewer numbers may fall by chance, which is no reason to turn a table over. */
-enum { FEWEST_FALLS = 4, FEWEST_RISES = 7, ROWS_PER_RISE = 10 };
+enum { FEWEST_FALLS = 4, FEWEST_RISES = 15, ROWS_PER_RISE = 10 };
 
 static const double step_agreement = 0.01;
 
@@ -89,6 +89,19 @@ bool take_nameless_time(table *in) {
             own->role = ROLE_TIME;
         }
         is_first = false;
+    }
+    return true;
+}
+
+/* Beside the time or a stated rate, it is a second clock. */
+bool leave_out_nameless_ramps(table *in) {
+    const bool has_rate = in->stated.hertz > 0 || has_time(in);
+    for (size_t i = 0; i < in->typed && has_rate; i++) {
+        column *own = &in->columns[i];
+        if (own->role == ROLE_SIGNAL && table_judges_by_numbers(in, i) &&
+            own->trend.rises >= FEWEST_RISES && trend_rises_evenly(&own->trend)) {
+            own->role = ROLE_COUNTER;
+        }
     }
     return true;
 }
