@@ -29,16 +29,23 @@ AC_CHECK_FUNCS([fallocate madvise sched_getaffinity])
 
 # OPTIONAL_LIBRARY(PREFIX, name, MODULE, FORMATS): libname, which the tool loads when it meets such
 # a file. PREFIX_FLAGS then gives its path, under the name that a linked program would ask for.
+# A library that pkg-config does not know has no MODULE, and a HEADER as a fifth argument.
 AC_DEFUN([OPTIONAL_LIBRARY], [
     AC_ARG_WITH([$2], [AS_HELP_STRING([--without-$2], [leave out lib$2, and so $4])])
     AS_IF([test "$enable_tool" != yes], [with_$2=no])
     AS_IF([test "$with_$2" != no], [
-        PKG_CHECK_MODULES([$1], [$3], [with_$2=yes], [
-            AS_IF([test "$with_$2" = yes], [AC_MSG_ERROR([--with-$2 needs $3])])
-            AC_MSG_WARN([$3 was not found, so fftk will refuse $4])
-            with_$2=no])])
+        m4_ifval([$3], [PKG_CHECK_MODULES([$1], [$3], [found=yes], [found=no])],
+            [AC_CHECK_HEADER([$5], [found=yes], [found=no])])
+        AS_IF([test $found = no], [
+            AS_IF([test "$with_$2" = yes], [AC_MSG_ERROR([--with-$2 needs $3$5])])
+            AC_MSG_WARN([$3$5 was not found, so fftk will refuse $4])])
+        with_$2=$found])
     AS_IF([test "$with_$2" = yes], [
-        directory=`$PKG_CONFIG --variable=libdir "$3"`
+        directory=m4_ifval([$3], [`$PKG_CONFIG --variable=libdir "$3"`])
+        m4_ifval([$3], [: ${directory:=`$PKG_CONFIG --libs-only-L "$3" | sed 's/^ *-L//; s/ .*//'`}])
+        : ${directory:=`dirname "$($CC -print-file-name=lib$2.so)"`}
+        AS_CASE([$directory], [.], [directory=/usr/local/lib],
+            [*/../*], [directory=`cd "$directory" && pwd -P`])
         AS_CASE([$host_os], [darwin*], [soname=lib$2.dylib],
             [soname=`$OBJDUMP -p "$directory/lib$2.so" 2>/dev/null | sed -n 's/^ *SONAME *//p'`])
         $1_FLAGS="$$1_CFLAGS -D$1_PATH='\"$directory/${soname:-lib$2.so}\"'"])
@@ -63,6 +70,11 @@ OPTIONAL_LIBRARY([JPEG], [jpeg], [libjpeg], [JPEG files])
 OPTIONAL_LIBRARY([ZIP], [zip], [libzip >= 1.0], [.npz and .xlsx files])
 OPTIONAL_LIBRARY([EXPAT], [expat], [expat >= 2.0], [.xlsx files])
 OPTIONAL_LIBRARY([ARCHIVE], [archive], [libarchive >= 3.3.3], [xz, Zstandard and bzip2 files])
+OPTIONAL_LIBRARY([MATIO], [matio], [matio >= 1.5.17], [MATLAB files])
+OPTIONAL_LIBRARY([NETCDF], [netcdf], [netcdf >= 4.4], [NetCDF files])
+OPTIONAL_LIBRARY([HDF5], [hdf5], [hdf5 >= 1.10], [HDF5, NetCDF-4 and MATLAB 7.3 files])
+OPTIONAL_LIBRARY([CFITSIO], [cfitsio], [cfitsio >= 3.47], [FITS files])
+OPTIONAL_LIBRARY([EDF], [edf], [], [EDF and BDF files], [edflib.h])
 AM_CONDITIONAL([TOOL], [test "$enable_tool" = yes])
 
 # Only fftk-mpi needs MPI. MPI_CFLAGS and MPI_LIBS name one that pkg-config does not know.

@@ -11,6 +11,13 @@ typedef struct {
     size_t offset;
 } loaded_symbol;
 
+/* For a library's list of functions: a field of the struct, and its entry among the symbols. A name
+ * may be a macro of the library's header. */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a declarator */
+#define LOADED_POINTER(name) __typeof__(name) *name;
+#define LOADED_NAME(name) #name
+#define LOADED_SYMBOL(type, name) {LOADED_NAME(name), offsetof(type, name)},
+
 /* Fills in the struct `functions` and gives NULL, or else gives the cause. The library stays
  * loaded. It is looked for at `path`, and then by its name alone. */
 const char *loader_open(const char *path, const loaded_symbol *symbols, void *functions);

@@ -61,6 +61,9 @@ typedef struct file_format {
     bool has_levels;    /* its integers are shades from black up, so it has no use for fractions */
     picture_medium medium;
     const signature *signatures;
+    bool may_lack_signature; /* so its extension counts, for a file that is not text */
+    /* Or NULL. For a file that has no signature: whether its first few thousand bytes fit. */
+    bool (*recognises)(const unsigned char *head, size_t got);
     option_use reading, writing; /* its own options; either may have no set */
 
     /* Wraps from->tensor in a stream of the file's elements, and labels it. */

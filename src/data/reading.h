@@ -31,6 +31,12 @@ typedef struct {
      * no known format is then taken to be raw. */
     bool (*describe_raw)(void *context, layout *tensor);
     void *describe_context;
+
+    /* Or NULL. A file of several arrays, of which none was asked for, then tells this of each and
+     * opens no stream, though nothing has failed. `type` and `shape` may be NULL. */
+    void (*list_member)(void *context, const stream *file, const char *name, const char *type,
+                        const layout *shape);
+    void *list_context;
 } read_request;
 
 /* It lasts as long as the job, and its stream closes the input. */

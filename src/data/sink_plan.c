@@ -56,6 +56,9 @@ bool sink_plan_choose_type(const char *name, dtype delivered, bool (*holds)(dtyp
     const dtype result = sink_plan_result_type(request, delivered);
     plan->written =
         request->has_type ? request->type : default_type(request, result, holds == NULL);
+    if (!request->has_type && holds != NULL && !holds((dtype){plan->written.part, false})) {
+        plan->written = result.part == SCALAR_BOOL ? (dtype){SCALAR_UINT8, false} : working(result);
+    }
     plan->written.is_complex = plan->written.is_complex || (request->pairs && result.is_complex);
     plan->splits_pairs = request->pairs && plan->written.is_complex;
     const dtype stored = {plan->written.part, plan->written.is_complex && !request->pairs};

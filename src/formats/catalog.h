@@ -13,7 +13,8 @@
     X(xlsx) X(hex) X(c_header) \
     X(wav) X(flac) X(aiff) X(other_audio) X(aac) X(mp4) X(matroska) X(undecoded) \
     X(png) X(tiff) X(jpeg) X(svg) X(pdf) X(terminal) \
-    X(hdf5) X(matlab) X(parquet) X(excel) X(pickle) X(other_image) \
+    X(matlab) X(netcdf) X(hdf5) X(fits) X(edf) \
+    X(parquet) X(tdms) X(miniseed) X(sac) X(excel) X(pickle) X(other_image) \
     X(gzip) X(bzip2) X(xz) X(zstd) X(lz4) X(seven_zip) X(tar)
 /* clang-format on */
 

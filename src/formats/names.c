@@ -152,11 +152,18 @@ bool format_recognise(input_file *input, const file_format **format) {
     if (format_signature(head, got, format) != NULL) {
         return true;
     }
-    /* Some files, such as MP3 and MATLAB's version 4, have no first bytes of their own. */
-    const bool may_lack_signature = format_is_audio(*format) || (*format)->refusal != NULL;
-    if (may_lack_signature && !input_peek(input, head, 0, sizeof head, &got)) {
+    if (!input_peek(input, head, 0, sizeof head, &got)) {
         return false;
     }
+    for (const file_format *const *at = all_formats; *at != NULL; at++) {
+        if ((*at)->recognises != NULL && (*at)->recognises(head, got)) {
+            *format = *at;
+            return true;
+        }
+    }
+    /* Some files, such as MP3, have no first bytes of their own. */
+    const bool may_lack_signature =
+        format_is_audio(*format) || (*format)->refusal != NULL || (*format)->may_lack_signature;
     if (!may_lack_signature || could_be_text(head, got)) {
         *format = &text_format;
     }
@@ -168,7 +175,8 @@ bool format_recognise_refused(input_file *input, const file_format **format) {
     if (!format_recognise(input, &found)) {
         return false;
     }
-    *format = found->refusal != NULL || found->has_members ? found : *format;
+    *format =
+        found->refusal != NULL || found->has_members || found->recognises != NULL ? found : *format;
     return true;
 }
 

@@ -8,6 +8,7 @@
 #include "formats/arrays/raw.h"
 #include "formats/catalog.h"
 #include "formats/compressed/compressed.h"
+#include "formats/science/variable.h"
 
 /* What the options and the name say, before any byte is read. */
 static bool named_format(const char *path, const read_request *request, report *problems,
@@ -145,7 +146,8 @@ stream *file_open(const char *path, const read_request *request, const resources
     const bool opened = open_format(from);
     tensor->origin.type = tensor->layout.type;
     tensor->origin.order = tensor->layout.order;
-    if (!opened || !selection_apply(tensor, &from->request->select, &from->form, time_axis)) {
+    if (!opened || !selection_apply(tensor, &from->request->select, &from->form, time_axis) ||
+        (from->form.marks_missing && !variable_fill_gaps(from))) {
         stream_close(tensor);
         return NULL;
     }

@@ -17,6 +17,23 @@
 #ifndef ZIP_PATH
 #define ZIP_PATH NULL
 #endif
+#ifndef MATIO_PATH
+#define MATIO_PATH NULL
+#endif
+#ifndef NETCDF_PATH
+#define NETCDF_PATH NULL
+#endif
+#ifndef HDF5_PATH
+#define HDF5_PATH NULL
+#endif
+#ifndef CFITSIO_PATH
+#define CFITSIO_PATH NULL
+#endif
+#ifndef EDF_PATH
+#define EDF_PATH NULL
+#endif
+
+#define REBUILD "install it, and build fftk again"
 
 static const struct {
     const char *path; /* NULL if it was left out */
@@ -29,6 +46,11 @@ static const struct {
                          "unpack it, as with 'xz -dc FILE | fftk ...'"},
     [LIBRARY_ZIP] = {ZIP_PATH, "libzip", "an .npz, .xlsx or other zip archive",
                      "use 'unzip -p FILE NAME.npy | fftk ...'"},
+    [LIBRARY_MATIO] = {MATIO_PATH, "libmatio", "a MATLAB file", REBUILD},
+    [LIBRARY_NETCDF] = {NETCDF_PATH, "libnetcdf", "NetCDF", REBUILD},
+    [LIBRARY_HDF5] = {HDF5_PATH, "libhdf5", "HDF5, NetCDF-4 or MATLAB 7.3", REBUILD},
+    [LIBRARY_CFITSIO] = {CFITSIO_PATH, "libcfitsio", "FITS", REBUILD},
+    [LIBRARY_EDF] = {EDF_PATH, "libedf", "EDF or BDF", REBUILD},
 };
 
 bool optional_load(optional_library which, const loaded_symbol *symbols, void *functions,

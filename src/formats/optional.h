@@ -10,7 +10,12 @@ typedef enum {
     LIBRARY_JPEG,
     LIBRARY_ZIP,
     LIBRARY_EXPAT,
-    LIBRARY_ARCHIVE
+    LIBRARY_ARCHIVE,
+    LIBRARY_MATIO,
+    LIBRARY_NETCDF,
+    LIBRARY_HDF5,
+    LIBRARY_CFITSIO,
+    LIBRARY_EDF
 } optional_library;
 
 /* See loader_open. `name` is that of the file that needs the library. */

@@ -1,4 +1,7 @@
 /* The formats that fftk knows only to say how to convert them. */
+#include <string.h>
+
+#include "data/files/bytes.h"
 #include "formats/catalog.h"
 
 #define REFUSED(extensions, text, ...)                                                             \
@@ -8,18 +11,44 @@
             "it is compressed with " name "; unpack it, as with '" command " FILE | fftk ...'",    \
             __VA_ARGS__)
 
-const file_format hdf5_format =
-    REFUSED("h5 hdf5 nc",
-            "HDF5 and NetCDF cannot be read; in Python, numpy.save('x.npy', h5py.File(FILE)[NAME]) "
-            "converts an array, or scipy.io.netcdf_file for NetCDF-3",
-            BYTES("\x89HDF\r\n\x1a\n"));
-const file_format matlab_format = REFUSED(
-    "mat",
-    "a MATLAB file cannot be read; in Python, "
-    "numpy.save('x.npy', scipy.io.loadmat(FILE)[NAME]) converts an array, or h5py for -v7.3",
-    BYTES("MATLAB 5.0 M"), BYTES("MATLAB 7.3 M"));
+/* A record starts with its number, in digits or spaces, and a letter for its quality. */
+static bool is_miniseed(const unsigned char *head, size_t got) {
+    size_t digits = 0;
+    while (digits < got && head[digits] != '\0' && strchr("0123456789 ", head[digits]) != NULL) {
+        digits++;
+    }
+    return got >= 48 && digits == 6 && head[6] != '\0' && strchr("DRQM", head[6]) != NULL &&
+           (head[7] == ' ' || head[7] == '\0') &&
+           (head[20] == 7 || head[21] == 7); /* the high byte of its year */
+}
+
+/* The header has its version at one place, and -12345 in every field that is not set. */
+static bool is_sac(const unsigned char *head, size_t got) {
+    enum { VERSION_AT = 304, TEXTS_AT = 440, SAC_BYTES = 632 };
+    const uint64_t version = got >= SAC_BYTES ? load_little(head + VERSION_AT, 4) : 0;
+    return (version == 6 || version == 7 || version == 6 << 24 || version == 7 << 24) &&
+           memmem(head + TEXTS_AT, SAC_BYTES - TEXTS_AT, "-12345", strlen("-12345")) != NULL;
+}
+
+#define SEISMIC(name)                                                                              \
+    name " cannot be read; in Python, numpy.save('x.npy', obspy.read(FILE)[0].data) converts a "   \
+         "trace, whose stats have the rate"
+
+const file_format miniseed_format = {"",
+                                     "mseed miniseed",
+                                     FAMILY_NONE,
+                                     SIGNATURES(BYTES("MS\3")),
+                                     .recognises = is_miniseed,
+                                     .refusal = SEISMIC("miniSEED")};
+const file_format sac_format = {"", "sac", FAMILY_NONE, .recognises = is_sac,
+                                .refusal = SEISMIC("SAC")};
+const file_format tdms_format =
+    REFUSED("tdms",
+            "TDMS cannot be read; in Python, "
+            "nptdms.TdmsFile(FILE).as_dataframe().to_csv('x.csv', index=False) converts it",
+            BYTES("TDSm??\0\0"), BYTES("TDSh??\0\0"));
 const file_format parquet_format =
-    REFUSED("",
+    REFUSED("parquet",
             "Parquet cannot be read; in Python, "
             "pandas.read_parquet(FILE).to_csv('x.csv', index=False) converts it",
             BYTES("PAR1\x15"), BYTES("PAR1\0"));

@@ -19,11 +19,12 @@ typedef struct {
 
 /* How a file holds its tensor. */
 typedef struct file_form {
-    bool has_no_shape; /* so pairs are neighbours, and not a last axis */
-    bool has_columns;  /* signals lie side by side, as in audio and text */
-    bool is_table;     /* a single row or column is 1-D */
-    bool labels_pairs; /* the label of an axis of pairs is already that of the values */
-    bool has_picked;   /* the format's reader has applied --channel */
+    bool has_no_shape;  /* so pairs are neighbours, and not a last axis */
+    bool has_columns;   /* signals lie side by side, as in audio and text */
+    bool is_table;      /* a single row or column is 1-D */
+    bool labels_pairs;  /* the label of an axis of pairs is already that of the values */
+    bool marks_missing; /* a NaN is a value that the file says is missing */
+    bool has_picked;    /* the format's reader has applied --channel */
 } file_form;
 
 /* *time_axis, unless that is NULL, becomes the place from which the signals' axis was moved to the

@@ -15,8 +15,11 @@ static bool open_npz(opened_file *from) {
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/arena.h"
 #include "formats/arrays/npy.h"
 #include "formats/workbook/xlsx.h"
+
+enum { MOST_SHAPES = 4096 };
 
 static bool ends_with(const char *text, const char *end) {
     return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
@@ -35,30 +38,102 @@ static const char *refusal_for(const char *name, const char *otherwise) {
     return ends_with(name, "/data.pkl") ? pickle_format.refusal : otherwise;
 }
 
-static bool pick_member(const zip_reader *archive, const opened_file *from, size_t *index) {
-    const size_t count = zip_reader_count(archive);
-    const char **names = (const char **)calloc(count + 1, sizeof *names);
-    if (names == NULL) {
-        return report_no_memory(from->limits->report);
+/* A member that is opened beside the input, for its shape or for what it tells of another. */
+typedef struct {
+    unpacker base;
+    zip_reader *archive;
+    opened_file file;
+    const member *which; /* NULL while none is open */
+    size_t position;
+} side_member;
+
+static bool read_side(unpacker *base, void *bytes, size_t count, size_t *got) {
+    return zip_reader_read(((side_member *)base)->archive, bytes, count, got);
+}
+
+static void close_side(side_member *self) {
+    stream_close(self->file.tensor);
+    free(self->file.input.ahead);
+    *self = (side_member){self->base, self->archive, .which = NULL};
+}
+
+static bool open_side(side_member *self, const opened_file *from, const member *which,
+                      const resources *limits) {
+    const char *name = from->tensor->name;
+    size_t most = 0;
+    close_side(self);
+    self->file = (opened_file){
+        .request = from->request,
+        .limits = limits,
+        .input = {.file = {-1, name, limits->report}, .limits = limits, .packed = &self->base},
+        .tensor = stream_create(name, limits)};
+    self->which = which;
+    return self->file.tensor != NULL && zip_reader_select(self->archive, which->keys[0], &most) &&
+           npy_open(&self->file);
+}
+
+static bool read_numbers(const member_list *list, const member *which, double *numbers,
+                         size_t first, size_t count) {
+    side_member *side = list->context;
+    const bool is_open = (side->which == which && side->position <= first) ||
+                         open_side(side, list->from, which, list->from->limits);
+    side->position = first + count;
+    return is_open && stream_read_at(side->file.tensor, dtype_working(FFTK_DOUBLE, false), numbers,
+                                     first, count);
+}
+
+/* One that is no array of numbers fails only if it is picked. */
+static bool learn_shapes(side_member *side, const opened_file *from, member *all, size_t count) {
+    resources *quiet = arena_copy(from->limits, from->limits, sizeof *quiet);
+    report *unheard = arena_allocate(from->limits, 1, sizeof *unheard);
+    if (quiet == NULL || unheard == NULL) {
+        return false;
     }
+    quiet->report = unheard;
+    for (size_t i = 0; i < count; i++) {
+        if (open_side(side, from, &all[i], quiet)) {
+            all[i].kind = MEMBER_ARRAY;
+            all[i].layout = side->file.tensor->layout;
+        }
+        *unheard = (report){0};
+    }
+    close_side(side);
+    return !atomic_load(&from->limits->report->failed);
+}
+
+/* It also labels the tensor that is to come. */
+static bool pick_member(zip_reader *archive, opened_file *from, size_t *index) {
+    const size_t count = zip_reader_count(archive);
+    member *all = arena_allocate(from->limits, count + 1, sizeof *all);
+    side_member side = {{read_side, NULL}, archive, .which = NULL};
+    member_list list = {from, all, 0, '/', ".npy", read_numbers, &side};
     const char *refusal = "the zip archive holds no .npy file; take one file out of it, as with "
                           "'unzip -p FILE NAME | fftk ...'";
-    bool has_array = false;
-    for (size_t i = 0; i < count; i++) {
+    bool well = all != NULL;
+    for (size_t i = 0; well && i < count; i++) {
         const char *name = zip_reader_name(archive, i);
-        if (name != NULL) {
-            names[i] = is_array(name) ? name : NULL;
-            has_array = has_array || names[i] != NULL;
-            refusal = refusal_for(name, refusal);
+        refusal = name != NULL ? refusal_for(name, refusal) : refusal;
+        if (name != NULL && is_array(name)) {
+            name = arena_text(from->limits, "%.*s", (int)(strlen(name) - strlen(".npy")), name);
+            all[list.count++] = (member){name, MEMBER_NAME, .keys = {i}};
+            well = name != NULL;
         }
     }
-    const bool picked = has_array || count == 0 ? member_pick(from, names, count, ".npy", index)
-                                                : input_fail(&from->input, "%s", refusal);
-    if (picked && count > 1) {
+    well =
+        well && (list.count > 0 || count == 0 || input_fail(&from->input, "%s", refusal)) &&
+        (list.count < 2 || list.count > MOST_SHAPES || learn_shapes(&side, from, all, list.count));
+    const member *chosen = well ? member_choose(&list) : NULL;
+    if (chosen == NULL) {
+        return false;
+    }
+    if (count > 1) {
         input_leave_out(&from->input, "its other members");
     }
-    free((void *)names);
-    return picked;
+    *index = chosen->keys[0];
+    from->tensor->layout = chosen->layout;
+    well = member_label(&list, chosen);
+    close_side(&side);
+    return well;
 }
 
 static bool open_npz(opened_file *from) {

@@ -14,6 +14,7 @@
 #include "formats/arrays/plain_write.h"
 #include "formats/catalog.h"
 #include "formats/labels_json.h"
+#include "tensor/convert.h"
 
 enum { LENGTH_BYTES = 8, WIDEST_SIZE = 20 };
 
@@ -22,10 +23,6 @@ enum { LENGTH_BYTES = 8, WIDEST_SIZE = 20 };
 #define KEY_LABELS "fftk"
 #define KEY_ARRAY "fftk_array"
 #define KEY_COMPLEX "fftk_complex"
-
-static const char *name_to_write(const option_values *values) {
-    return array_name_given(values) != NULL ? array_name_given(values) : "data";
-}
 
 static const struct {
     const char *name;
@@ -85,12 +82,9 @@ static bool join_pairs(const input_file *input, layout *tensor) {
     return true;
 }
 
-/* `metadata` is NULL unless it is about this entry. */
-static bool open_entry(opened_file *from, const cJSON *entry, const cJSON *metadata,
-                       size_t header_end) {
-    const input_file *input = &from->input;
-    payload data = {.bytes = BYTES_LITTLE, .is_member = true};
-    layout *tensor = &data.layout;
+static bool place_entry(const input_file *input, const cJSON *entry, size_t header_end,
+                        member *placed) {
+    layout *tensor = &placed->layout;
     size_t ends[2] = {0};
     size_t count = 0;
     if (!read_type(input, entry, &tensor->type) ||
@@ -98,35 +92,64 @@ static bool open_entry(opened_file *from, const cJSON *entry, const cJSON *metad
         !read_sizes(input, entry, "data_offsets", 2, ends, &count)) {
         return false;
     }
-    if (count != 2 || size_add(ends[0], layout_bytes(tensor)) != ends[1]) {
-        return input_fail(input, "the data_offsets of %s do not fit %s of shape %s", entry->string,
-                          dtype_name(tensor->type), layout_shape_text(tensor).text);
+    placed->offset = header_end + (ends[1] > ends[0] ? ends[0] : 0);
+    return (count == 2 && size_add(ends[0], layout_bytes(tensor)) == ends[1]) ||
+           input_fail(input, "the data_offsets of %s do not fit %s of shape %s", entry->string,
+                      dtype_name(tensor->type), layout_shape_text(tensor).text);
+}
+
+static bool read_numbers(const member_list *list, const member *which, double *numbers,
+                         size_t first, size_t count) {
+    const dtype type = which->layout.type;
+    void *held = stream_chunk(list->from->limits, count * dtype_size(type));
+    const bool well =
+        held != NULL &&
+        input_peek_all(&list->from->input, held, which->offset + first * dtype_size(type),
+                       count * dtype_size(type), "the data is cut short");
+    if (well) {
+        convert_byte_order(type, BYTES_LITTLE, held, count);
+        convert(dtype_working(FFTK_DOUBLE, false), numbers, type, held, count, NULL);
     }
-    data.offset = header_end + (ends[1] > ends[0] ? ends[0] : 0);
+    free(held);
+    return well;
+}
+
+/* `metadata` is NULL unless it is about this entry. */
+static bool open_entry(const member_list *list, const cJSON *entry, const member *chosen,
+                       const cJSON *metadata, size_t header_end) {
+    opened_file *from = list->from;
     const char *labels = own_text(metadata, KEY_LABELS);
-    return (own_text(metadata, KEY_COMPLEX) == NULL || join_pairs(input, tensor)) &&
-           payload_open(from, &data) &&
+    member placed = {0};
+    if (!place_entry(&from->input, entry, header_end, &placed) ||
+        (own_text(metadata, KEY_COMPLEX) != NULL && !join_pairs(&from->input, &placed.layout))) {
+        return false;
+    }
+    from->tensor->layout = placed.layout;
+    return (labels != NULL || member_label(list, chosen)) &&
+           payload_open(
+               from, &(payload){placed.layout, BYTES_LITTLE, placed.offset, .is_member = true}) &&
            (labels == NULL || labels_parse(from->tensor, labels, strlen(labels),
                                            "remove the key " KEY_LABELS " from its metadata"));
 }
 
-static bool pick_entry(const opened_file *from, const cJSON *root, const cJSON **entry) {
+/* An entry that cannot be read fails only if it is picked. */
+static bool list_entries(member_list *list, const cJSON *root, size_t header_end) {
     if (!cJSON_IsObject(root)) {
-        return input_fail(&from->input, "it does not start as a .safetensors file does");
+        return input_fail(&list->from->input, "it does not start as a .safetensors file does");
     }
-    const char **names = (const char **)calloc((size_t)cJSON_GetArraySize(root) + 1, sizeof *names);
-    if (names == NULL) {
-        return report_no_memory(from->limits->report);
+    member *all =
+        arena_allocate(list->from->limits, (size_t)cJSON_GetArraySize(root) + 1, sizeof *all);
+    report unheard = {0};
+    const input_file quiet = {.file = {-1, "", &unheard}};
+    list->all = all;
+    for (const cJSON *item = root->child; all != NULL && item != NULL; item = item->next) {
+        member *each = &all[list->count++];
+        each->name = item->string;
+        each->kind = strcmp(item->string, METADATA) == 0           ? MEMBER_GROUP
+                     : place_entry(&quiet, item, header_end, each) ? MEMBER_ARRAY
+                                                                   : MEMBER_NAME;
     }
-    size_t count = 0;
-    for (const cJSON *item = root->child; item != NULL; item = item->next) {
-        names[count++] = strcmp(item->string, METADATA) == 0 ? NULL : item->string;
-    }
-    size_t index = 0;
-    const bool picked = member_pick(from, names, count, "", &index);
-    *entry = cJSON_GetArrayItem(root, (int)index);
-    free((void *)names);
-    return picked;
+    return all != NULL;
 }
 
 static void note_what_is_left_out(const opened_file *from, const cJSON *root, const cJSON *entry) {
@@ -139,7 +162,7 @@ static void note_what_is_left_out(const opened_file *from, const cJSON *root, co
     }
     if (has_more) {
         input_leave_out(&from->input, "its other arrays or its metadata");
-    } else if (strcmp(entry->string, name_to_write(from->request->values)) != 0) {
+    } else if (strcmp(entry->string, member_name_to_write(from->request->values)) != 0) {
         input_leave_out(&from->input, "the name of its array, which --name would keep");
     }
 }
@@ -151,15 +174,20 @@ static bool open_safetensors(opened_file *from) {
     }
     const size_t length = (size_t)load_little(lead, sizeof lead);
     cJSON *root = NULL;
-    const cJSON *entry = NULL;
-    bool opened =
-        json_read(&from->input, sizeof lead, length, &root) && pick_entry(from, root, &entry);
+    member_list list = {from, .read_numbers = read_numbers};
+    const member *chosen = json_read(&from->input, sizeof lead, length, &root) &&
+                                   list_entries(&list, root, sizeof lead + length)
+                               ? member_choose(&list)
+                               : NULL;
+    bool opened = chosen != NULL;
     if (opened) {
+        const cJSON *entry = cJSON_GetArrayItem(root, (int)(chosen - list.all));
         const cJSON *metadata = json_member(root, METADATA);
         const char *described = own_text(metadata, KEY_ARRAY);
         const bool is_described = described != NULL && strcmp(described, entry->string) == 0;
         note_what_is_left_out(from, root, entry);
-        opened = open_entry(from, entry, is_described ? metadata : NULL, sizeof lead + length);
+        opened =
+            open_entry(&list, entry, chosen, is_described ? metadata : NULL, sizeof lead + length);
     }
     cJSON_Delete(root);
     return opened;
@@ -188,7 +216,7 @@ static bool check_array_name(const char *name, report *problems) {
 
 static bool plan_safetensors(const char *name, const layout *delivered, report *problems,
                              sink_plan *plan) {
-    if (!check_array_name(name_to_write(plan->request.values), problems) ||
+    if (!check_array_name(member_name_to_write(plan->request.values), problems) ||
         !sink_plan_choose_type(name, delivered->type, NULL, problems, plan)) {
         return false;
     }
@@ -249,7 +277,7 @@ static bool add_metadata(cJSON *root, const writer *self, const char *name, size
 /* Spaces after the JSON align the elements, and keep them in place when a stream's length is
  * filled in. */
 static const unsigned char *make_header(const writer *self, size_t *size) {
-    const char *name = name_to_write(self->request->values);
+    const char *name = member_name_to_write(self->request->values);
     size_t spare = 0;
     cJSON *root = cJSON_CreateObject();
     char *text = add_metadata(root, self, name, &spare) &&

@@ -251,10 +251,61 @@ static void plan_work(const stream *file, info_work *work) {
     }
 }
 
-/* Fills an empty list, unless it fails. */
+typedef struct {
+    const invocation *call;
+    findings *list;
+    findings *members; /* for JSON */
+    size_t count;
+} member_listing;
+
+static void list_member(void *context, const stream *file, const char *name, const char *type,
+                        const layout *shape) {
+    member_listing *self = context;
+    if (self->count == 0 && self->call->input_count > 1) {
+        findings_add_text(self->list, "file", file->name);
+    }
+    if (self->count == 0) {
+        findings_add_text(self->list, "format", file->origin.format_name);
+    }
+    findings *grown = realloc(self->members, (self->count + 1) * sizeof *grown);
+    if (grown == NULL) {
+        self->list->failed = true;
+        return;
+    }
+    self->members = grown;
+    findings *own = &grown[self->count++];
+    *own = (findings){0};
+    if (!call_output_options(self->call)->json) {
+        char line[REPORT_LINE_BYTES + sizeof(shape_text)];
+        (void)snprintf(line, sizeof line, "%.900s%s%s%s%s", name, shape != NULL ? " " : "",
+                       shape != NULL ? layout_shape_text(shape).text : "", type != NULL ? " " : "",
+                       type != NULL ? type : "");
+        findings_add_text(self->list, "member", line);
+        return;
+    }
+    findings_add_text(own, "name", name);
+    if (type != NULL) {
+        findings_add_text(own, "dtype", type);
+    }
+    if (shape != NULL) {
+        findings_add_tuple(own, "shape", shape->shape, shape->rank);
+    }
+}
+
+/* Fills an empty list, unless it fails. Of a file of several arrays, it lists those. */
 static bool describe(invocation *call, const char *path, findings *list) {
-    const read_request request = call_request(call, 0);
+    member_listing listing = {call, list, NULL, 0};
+    read_request request = call_request(call, 0);
+    request.list_member = list_member;
+    request.list_context = &listing;
     stream *input = call_open(call, path, &request);
+    if (listing.count > 0 && call_output_options(call)->json) {
+        findings_add_lists(list, "members", listing.members, listing.count);
+    }
+    free(listing.members);
+    if (listing.count > 0) {
+        return true;
+    }
     info_work *work = input == NULL ? NULL : arena_allocate(&call->limits, 1, sizeof *work);
     if (work == NULL) {
         return false;
@@ -339,7 +390,7 @@ const op info_op = {
         "The least, greatest and RMS value leave out NaN and infinity, which are counted.\n"
         "Of a complex tensor they are those of the magnitudes. The rate is in hertz and\n"
         "the duration in seconds. Each signal is also described apart. Of several inputs,\n"
-        "--json writes one object a line.",
+        "--json writes one object a line. Of a file of several arrays, it lists those.",
     .examples =
         EXAMPLES("fftk info music.wav", "fftk info *.csv", "fftk rfft music.wav : info --json"),
     .operands = {"INPUT"},
