@@ -80,6 +80,22 @@ bool feed_start(feed *self, bool (*make)(feed *self)) {
                        self->taken.name);
 }
 
+static bool copy_source(feed *self) {
+    char *block = (char *)(self + 1);
+    for (size_t offset = 0, got = COPY_BYTES; got == COPY_BYTES; offset += got) {
+        if (!input_read(&self->source, block, offset, COPY_BYTES, &got) ||
+            !feed_write(self, block, got)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool feed_read_ahead(input_file *input) {
+    feed *self = feed_create(input, sizeof *self + COPY_BYTES);
+    return self != NULL && feed_start(self, copy_source);
+}
+
 bool feed_check_growth(const input_file *source, size_t packed, size_t unpacked,
                        const char *way_out) {
     return unpacked <= size_max((size_t)FREE_MEBIBYTES << 20, size_mul(packed, MOST_GROWTH)) ||

@@ -29,6 +29,9 @@ void *feed_create(input_file *input, size_t size);
 /* `make` writes all the bytes. It tells of a failure through `source`. */
 bool feed_start(feed *self, bool (*make)(feed *self));
 
+/* Puts a feed that only copies before an input that is slow to unpack. */
+bool feed_read_ahead(input_file *input);
+
 /* Also false once nobody reads. */
 static inline bool feed_write(const feed *self, const void *bytes, size_t count) {
     return descriptor_write(&self->made, bytes, count);

@@ -16,6 +16,7 @@ typedef struct {
     unpacker base;
     input_file source;
     dtype part;
+    uint64_t all_ones; /* the greatest word */
     size_t line, words;
     size_t usual_digits; /* of all the words so far; SIZE_MAX if they differ */
     bool has_failed;
@@ -65,7 +66,7 @@ static bool skip_comment(hex_reader *self) {
     return !is_block || refuse_line(self, "it ends inside a comment");
 }
 
-static bool read_number(hex_reader *self, size_t width, uint64_t *value, size_t *digits) {
+static bool read_number(hex_reader *self, uint64_t most, uint64_t *value, size_t *digits) {
     *value = *digits = 0;
     bool has_prefix = false;
     for (int letter = 0; (letter = peek(self)) != END && !isspace(letter) && letter != '/';
@@ -74,7 +75,7 @@ static bool read_number(hex_reader *self, size_t width, uint64_t *value, size_t 
             has_prefix = true;
             *digits = 0;
         } else if (isxdigit(letter)) {
-            if (*value >> (8 * width - 4) != 0) {
+            if (*value > most >> 4) {
                 return input_fail(&self->source,
                                   "line %zu: the word is too wide for %s; check --in-dtype",
                                   self->line, dtype_name(self->part));
@@ -97,7 +98,7 @@ static bool read_number(hex_reader *self, size_t width, uint64_t *value, size_t 
 static bool check_address(hex_reader *self) {
     uint64_t address = 0;
     size_t digits = 0;
-    return read_number(self, WIDEST_WORD, &address, &digits) &&
+    return read_number(self, UINT64_MAX, &address, &digits) &&
            (address == self->words ||
             refuse_line(self, "the address leaves a gap or goes back; take it out"));
 }
@@ -116,7 +117,7 @@ static bool read_word(hex_reader *self) {
     const size_t width = dtype_size(self->part);
     uint64_t value = 0;
     size_t digits = 0;
-    if (!read_number(self, width, &value, &digits)) {
+    if (!read_number(self, self->all_ones, &value, &digits)) {
         return false;
     }
     if (peek(self) == END && self->words > 1 && self->usual_digits != SIZE_MAX &&
@@ -163,6 +164,7 @@ static bool open_hex(opened_file *from) {
     }
     self->base = (unpacker){.read = read_bytes, .close = close_reader};
     self->part = (dtype){options->type.type.part, false};
+    self->all_ones = UINT64_MAX >> 8 * (WIDEST_WORD - dtype_size(self->part));
     self->line = 1;
     input_unpack(&from->input, &self->base, &self->source);
     return raw_open_as(from, (stored_type){options->type.type, BYTES_LITTLE});

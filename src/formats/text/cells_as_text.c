@@ -35,7 +35,8 @@ void cell_add_text(cell_source *self, const char *text, size_t bytes) {
     }
     bool is_quoted = false;
     for (size_t i = 0; i < bytes; i++) {
-        is_quoted |= strchr(",;\"#|", text[i]) != NULL;
+        is_quoted |=
+            text[i] == ',' || text[i] == ';' || text[i] == '"' || text[i] == '#' || text[i] == '|';
     }
     *at = '"';
     at += is_quoted;

@@ -16,6 +16,7 @@ bool xlsx_open(opened_file *from, zip_reader *archive) {
 #include <string.h>
 
 #include "base/checked.h"
+#include "data/files/feed.h"
 #include "formats/arrays/members.h"
 #include "formats/catalog.h"
 #include "formats/number.h"
@@ -251,7 +252,8 @@ static bool pick_sheet(sheet_reader *self, const opened_file *from, size_t *inde
 }
 
 static bool read_more(cell_source *base, bool *ended) {
-    return xml_advance(((sheet_reader *)base)->book.xml, ended);
+    sheet_reader *self = (sheet_reader *)base;
+    return xml_advance_through(self->book.xml, &self->file, ended);
 }
 
 static void close_sheet(cell_source *base) {
@@ -275,7 +277,7 @@ bool xlsx_open(opened_file *from, zip_reader *archive) {
     self->file.file.number = -1;
     size_t index = 0;
     if (!workbook_open(&self->book, archive) || !pick_sheet(self, from, &index) ||
-        !begin_sheet(self, index, false)) {
+        !begin_sheet(self, index, false) || !feed_read_ahead(&from->input)) {
         close_sheet(&self->base);
         return false;
     }

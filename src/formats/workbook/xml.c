@@ -152,7 +152,7 @@ bool xml_begin(xml_reader *self, const char *part, xml_handlers handlers) {
                                    xml_add_growth(self, self->part.declared);
 }
 
-bool xml_advance(xml_reader *self, bool *ended) {
+bool xml_advance_through(xml_reader *self, input_file *member, bool *ended) {
     const expat_library *expat = &self->expat;
     xml_part *part = &self->part;
     void *piece = expat->GetBuffer(part->parser, COPY_BYTES);
@@ -160,7 +160,8 @@ bool xml_advance(xml_reader *self, bool *ended) {
     if (piece == NULL) {
         return report_no_memory(self->file->file.report);
     }
-    if (!zip_reader_read(self->archive, piece, COPY_BYTES, &got)) {
+    if (!(member != NULL ? input_read(member, piece, part->taken, COPY_BYTES, &got)
+                         : zip_reader_read(self->archive, piece, COPY_BYTES, &got))) {
         return false;
     }
     part->taken += got;
@@ -176,6 +177,10 @@ bool xml_advance(xml_reader *self, bool *ended) {
     part->parsed = place < 0 ? part->parsed : (size_t)place;
     return part->taken - part->parsed <= MOST_TAG_BYTES ||
            xml_refuse_damage(self, "a tag of its XML is over 1 MiB long");
+}
+
+bool xml_advance(xml_reader *self, bool *ended) {
+    return xml_advance_through(self, NULL, ended);
 }
 
 bool xml_read(xml_reader *self, const char *part, xml_handlers handlers) {

@@ -32,7 +32,10 @@ bool xml_begin(xml_reader *self, const char *part, xml_handlers handlers);
 /* Calls the handlers for the next piece. */
 bool xml_advance(xml_reader *self, bool *ended);
 
-/* Both, for a whole part. */
+/* The same, for a part whose bytes all come through `member`, and not straight from the archive. */
+bool xml_advance_through(xml_reader *self, input_file *member, bool *ended);
+
+/* Begins a part, and advances to its end. */
 bool xml_read(xml_reader *self, const char *part, xml_handlers handlers);
 
 xml_text *xml_gathered(xml_reader *self);
