@@ -145,6 +145,12 @@ def write_kspace() -> None:
     (HERE / "kspace.hdr").write_text("# Dimensions\n" + " ".join(map(str, kspace.shape)) + "\n")
 
 
+def write_spokes() -> None:
+    """The points of a radial scan, in radians."""
+    points = np.outer(np.exp(1j * np.pi * np.arange(32) / 32), np.pi * np.arange(-32, 32) / 32).ravel()
+    np.save(HERE / "spokes.npy", np.float32([points.real, points.imag]))
+
+
 def write_case() -> None:
     """A framework's saved tensors, and NumPy's transform of one of them."""
     tensors = np.random.default_rng(4).standard_normal((2, 4, 64), np.float32)
@@ -167,6 +173,7 @@ def main() -> None:
     write_tensors(rng)
     write_photo()
     write_kspace()
+    write_spokes()
     write_case()
 
 

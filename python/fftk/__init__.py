@@ -17,6 +17,7 @@ from ._fourier import (
     ihfft, ihfft2, ihfftn, irfft, irfft2, irfftn, rfft, rfft2, rfftn,
 )
 from ._lengths import next_fast_len, prev_fast_len
+from ._nonuniform import nufft, nufft_adjoint
 
 __ua_domain__ = "numpy.scipy.fft"
 __version__ = "0.2.0"
@@ -27,6 +28,7 @@ __all__ = [
     "hfft", "ihfft", "hfft2", "ihfft2", "hfftn", "ihfftn",
     "dct", "idct", "dctn", "idctn", "dst", "idst", "dstn", "idstn",
     "fht", "ifht", "fhtoffset",
+    "nufft", "nufft_adjoint",
     "fftfreq", "rfftfreq", "fftshift", "ifftshift", "next_fast_len", "prev_fast_len",
     "get_workers", "set_workers", "clear_cache",
 ]

@@ -12,6 +12,7 @@
     X(fft) X(fft2) X(fftn) X(ifft) X(ifft2) X(ifftn) X(rfft) X(rfft2) X(rfftn) X(irfft) \
     X(irfft2) X(irfftn) X(hfft) X(hfft2) X(hfftn) X(ihfft) X(ihfft2) X(ihfftn) \
     X(dct) X(dctn) X(idct) X(idctn) X(dst) X(dstn) X(idst) X(idstn) \
+    X(nufft) X(inufft) \
     X(fftshift) X(ifftshift) X(fftfreq) X(rfftfreq) \
     HEADING("Making and conditioning signals") \
     X(generate) X(resample) X(filter) X(tune) X(hilbert) X(envelope) \
