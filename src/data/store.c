@@ -70,6 +70,11 @@ bool stream_show_memory(stream *self, void *elements, const layout *tensor) {
     return show_store(self, (store){elements, NULL, dtype_size(tensor->type)}, tensor);
 }
 
+void *stream_memory(const stream *self) {
+    const bool is_stored = self->methods != NULL && self->methods->fetch == fetch_stored;
+    return is_stored ? ((const store *)self->state)->memory : NULL;
+}
+
 /* What comes in order may be of any length, so it goes to a spool: memory then stays flat. */
 static bool open_store(const stream *self, bool spools, store *held) {
     const resources *limits = self->limits;

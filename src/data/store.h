@@ -32,4 +32,7 @@ bool stream_load(stream *self, dtype type, void **elements);
 bool stream_show_spool(stream *self, spool *store, const layout *tensor);
 bool stream_show_memory(stream *self, void *elements, const layout *tensor);
 
+/* The elements of a stream that has them in memory, for its only reader to change; or NULL. */
+void *stream_memory(const stream *self);
+
 #endif

@@ -209,20 +209,33 @@ static double rate_of_time(const stream *input) {
     return time == NO_AXIS ? 0 : axis_rate(&input->labels.axes[time]);
 }
 
-bool require_same_rate(const stream *first, const stream *second) {
+static bool check_rates(const stream *first, const stream *second, const char *remedy) {
     const double rates[] = {rate_of_time(first), rate_of_time(second)};
     /* A rate worked out from a time column carries the rounding of its time stamps. */
     return rates[0] == 0 || rates[1] == 0 || fabs(rates[0] - rates[1]) <= 1e-9 * rates[0] ||
            stream_fail(second,
-                       "its rate is %.10g Hz, but that of %s is %.10g Hz; resample one, or "
-                       "override both with --rate",
-                       rates[1], first->name, rates[0]);
+                       "its rate is %.10g Hz, but that of %s is %.10g Hz; %s, or override both "
+                       "with --rate",
+                       rates[1], first->name, rates[0], remedy);
+}
+
+bool require_same_rate(const stream *first, const stream *second) {
+    return check_rates(first, second, "resample one");
+}
+
+bool call_require_same_rate(const invocation *call, const stream *first, const stream *second) {
+    for (const option_use *use = call->op->shared; use != NULL && use->set != NULL; use++) {
+        if (use->set == &resample_option_set) {
+            return check_rates(first, second, "bring both to one rate with --resample");
+        }
+    }
+    return require_same_rate(first, second);
 }
 
 bool call_inputs(invocation *call, stream *opened[MOST_OPERANDS]) {
     opened[0] = call_input(call, 0);
     opened[1] = opened[0] == NULL ? NULL : call_input(call, 1);
-    return opened[1] != NULL && require_same_rate(opened[0], opened[1]);
+    return opened[1] != NULL && call_require_same_rate(call, opened[0], opened[1]);
 }
 
 stream *call_restore_axis(const invocation *call, stream *result) {

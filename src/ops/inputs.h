@@ -44,8 +44,10 @@ read_request call_side_request(const invocation *call);
 /* Opens both operands. Rates that differ are an error. */
 bool call_inputs(invocation *call, stream *opened[MOST_OPERANDS]);
 
-/* Refuses two inputs whose times have different rates. */
+/* Refuses two inputs whose times have different rates. The second names --resample, if the op has
+ * it. */
 bool require_same_rate(const stream *first, const stream *second);
+bool call_require_same_rate(const invocation *call, const stream *first, const stream *second);
 
 /* For an op that `takes_signals`, and whose result is signals again: puts their axis back where
  * the first input had it. It takes NULL, and gives `result` or NULL. */

@@ -1,12 +1,14 @@
 #include "ops/measure/delay_operands.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/checked.h"
 #include "data/axes.h"
 #include "data/run/rows.h"
 #include "data/store.h"
 #include "data/views/view.h"
+#include "signal/kernels.h"
 #include "signal/scaling.h"
 #include "tensor/summary.h"
 
@@ -62,16 +64,15 @@ static bool fetch_prepared(stream *self, void *elements, size_t first, size_t co
         return false;
     }
     double *values = elements;
-    const size_t parts = type.is_complex ? 2 : 1;
-    const int early = state->part.exponent > 0; /* halving first keeps the difference in range */
-    const double half = early ? 0.5 : 1;
-    for (size_t part = 0; part < parts; part++) {
-        const double offset = half * state->part.offset[part];
-        for (size_t i = part; i < *got * parts; i += parts) {
-            values[i] = half * values[i] - offset;
-        }
+    scaling_apply(type, values, values, *got, -state->part.exponent);
+    const double offset[] = {ldexp(state->part.offset[0], -state->part.exponent),
+                             ldexp(state->part.offset[1], -state->part.exponent)};
+    if (!type.is_complex) {
+        signal_kernels_for(FFTK_DOUBLE)->rescale(values, *got, -INFINITY, 1, -offset[0]);
     }
-    scaling_apply(type, values, values, *got, early - state->part.exponent);
+    for (size_t i = 0; type.is_complex && i < 2 * *got; i++) {
+        values[i] -= offset[i % 2];
+    }
     if (has_weights(state)) {
         weigh(state, &self->layout, values, first, *got);
     }
@@ -165,6 +166,7 @@ static bool put_axes_last(stream *input, const axis_list *axes, delay_operands *
             i++;
         }
         if (i < chosen.count) {
+            found->numbers[i] = axis;
             found->listed[i] = LAG_AXES - found->axes + lag_axes;
         }
         order[i < chosen.count ? rank - found->axes + lag_axes++ : signal_axes++] = axis;
@@ -198,9 +200,9 @@ bool delay_operands_find(pair *both, const axis_list *axes, delay_operands *foun
     if (found->axes > LAG_AXES) {
         return report_fail(first->limits->report, "--axes: a delay has %d axes at most", LAG_AXES);
     }
-    if (!put_axes_last(first, axes, found) ||
-        !(holds_both ? pair_split(both, first->layout.rank - found->axes)
-                     : put_axes_last(both->inputs[1], axes, found))) {
+    if (!(holds_both || put_axes_last(both->inputs[1], axes, found)) ||
+        !put_axes_last(first, axes, found) ||
+        (holds_both && !pair_split(both, first->layout.rank - found->axes))) {
         return false;
     }
     const size_t missing = LAG_AXES - found->axes;
@@ -215,6 +217,26 @@ bool delay_operands_find(pair *both, const axis_list *axes, delay_operands *foun
         }
     }
     return true;
+}
+
+bool delay_operand_read(stream *operand, double *values, ptrdiff_t first, size_t count) {
+    const dtype type = operand->layout.type;
+    const size_t size = dtype_size(type);
+    const size_t length = layout_elements(&operand->layout);
+    const size_t before = first < 0 ? size_min((size_t)-first, count) : 0;
+    const size_t from = first < 0 ? 0 : size_min((size_t)first, length);
+    const size_t inside = size_min(count - before, length - from);
+    char *bytes = (char *)values;
+    memset(bytes, 0, before * size);
+    memset(bytes + (before + inside) * size, 0, (count - before - inside) * size);
+    return inside == 0 || stream_read_at(operand, type, bytes + before * size, from, inside);
+}
+
+size_t delay_operands_shared(const delay_operands *found, size_t axis, ptrdiff_t lag) {
+    const size_t in_a = found->shapes[0][axis];
+    const size_t in_b = found->shapes[1][axis];
+    return size_min(in_a - size_min(lag > 0 ? (size_t)lag : 0, in_a),
+                    in_b - size_min(lag < 0 ? (size_t)-lag : 0, in_b));
 }
 
 typedef struct {

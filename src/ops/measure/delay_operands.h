@@ -23,6 +23,7 @@ typedef struct {
     size_t axes;
     size_t shapes[2][LAG_AXES]; /* with leading ones */
     size_t listed[LAG_AXES];    /* where in those shapes each of the chosen axes is */
+    size_t numbers[LAG_AXES];   /* and which axis of the first input it was */
 } delay_operands;
 
 /* No axes means the last. Signals along other axes are averaged, with a warning. */
@@ -31,6 +32,12 @@ bool delay_operands_find(pair *both, const axis_list *axes, delay_operands *foun
 /* An operand as it is scaled and cut now, in double; or NULL. If it `fades`, it does so in and out
  * along each axis. */
 stream *delay_operands_open(const delay_operands *found, size_t operand, bool fades);
+
+/* Elements of an open operand, which has zeros about it. */
+bool delay_operand_read(stream *operand, double *values, ptrdiff_t first, size_t count);
+
+/* By how many samples the two overlap along an axis of their shapes. */
+size_t delay_operands_shared(const delay_operands *found, size_t axis, ptrdiff_t lag);
 
 /* Reads an operand for its sums at each lag of the box. The caller frees sums->cells. */
 bool delay_operands_overlap(const delay_operands *found, size_t operand, const lag_box *box,

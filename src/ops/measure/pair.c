@@ -48,7 +48,7 @@ static bool open_two(invocation *call, stream *opened[MOST_OPERANDS]) {
             opened[i]->name = "the link before";
         }
     }
-    return require_same_rate(opened[0], opened[1]);
+    return call_require_same_rate(call, opened[0], opened[1]);
 }
 
 bool pair_open(invocation *call, bool is_delicate, pair *both) {

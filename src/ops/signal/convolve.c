@@ -6,6 +6,7 @@
 #include "ops/inputs.h"
 #include "ops/outputs.h"
 #include "ops/signal/convolve_methods.h"
+#include "ops/signal/convolve_resample.h"
 
 typedef struct {
     convolve_mode mode;
@@ -165,11 +166,25 @@ static tensor_labels result_labels(const convolution *shapes, const tensor_label
     return labels;
 }
 
+/* Leaves B at its own rate, and gives the one that --resample asks of it, or 0. */
+static bool open_with_response(invocation *call, stream *operands[MOST_OPERANDS], double *rate) {
+    read_request request = call_request(call, 1);
+    *rate = *(const bool *)call->op->variant ? 0 : request.resampled_rate;
+    if (*rate == 0) {
+        return call_inputs(call, operands);
+    }
+    request.resampled_rate = 0;
+    operands[0] = call_input(call, 0);
+    operands[1] = operands[0] == NULL ? NULL : call_open(call, call->inputs[1], &request);
+    return operands[1] != NULL;
+}
+
 static stream *open_convolved(invocation *call) {
     const convolve_options *options = call->options;
     stream *operands[MOST_OPERANDS];
     size_t later = 0;
-    if (!call_inputs(call, operands) ||
+    double rate = 0;
+    if (!open_with_response(call, operands, &rate) ||
         (options->axes.count == 0 && !put_time_last(operands, &later))) {
         return NULL;
     }
@@ -180,15 +195,17 @@ static stream *open_convolved(invocation *call) {
         .type = dtype_working(call_precision(call, operands[0], operands[1]),
                               operands[0]->layout.type.is_complex ||
                                   operands[1]->layout.type.is_complex)};
-    if (!choose_axes(call, &task)) {
+    response_margin margin = {0};
+    if (!choose_axes(call, &task) || (rate != 0 && !response_resample(&task, rate, &margin))) {
         return NULL;
     }
     const size_t rank = task.shapes.rank;
     const tensor_labels labels[] = {raised_labels(task.a, rank), raised_labels(task.b, rank)};
-    stream *result = compute(call, &task);
+    stream *result = response_margin_add(&task, &margin) ? compute(call, &task) : NULL;
     if (result == NULL) {
         return NULL;
     }
+    response_margin_remove(&task.shapes, &margin);
     result->labels = result_labels(&task.shapes, labels);
     return stream_move_axis(result, rank - 1, rank - 1 - later) ? result : NULL;
 }
@@ -199,7 +216,8 @@ const op convolve_op = {
     .description =
         "As SciPy's fftconvolve, along --axes, or time, or else the last axis. The other\n"
         "axes broadcast. Along time or the last axis, the larger input streams past the\n"
-        "smaller. The result starts at A's time, or later with --mode valid.",
+        "smaller. The result starts at A's time, or later with --mode valid. With\n"
+        "--resample, B is taken as a response, and keeps its gain.",
     .examples = EXAMPLES("fftk convolve speech.wav room.wav -o reverberant.wav",
                          "fftk convolve image.npy w.npy --axes 0,1 --mode same -o filtered.npy"),
     .operands = {"A", "B"},

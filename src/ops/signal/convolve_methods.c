@@ -14,6 +14,10 @@
 #include "tensor/broadcast.h"
 #include "tensor/part.h"
 
+/* The frames of a long kernel take more memory than the whole spectrum of a signal that is not
+ * many times as long. */
+enum { LONG_KERNEL = 1 << 19, COMPARABLE_LENGTHS = 8 };
+
 static bool respond_to_next(void *held, const overlap_save *plan, void *room, void *response) {
     size_t got = 0;
     if (!stream_read(held, plan->type, room, plan->taps, &got)) {
@@ -70,7 +74,10 @@ static bool stream_past(const convolve_task *task, const overlap_save *plan, str
 stream *convolve_by_blocks(const convolve_task *task, bool *fits) {
     const layout *a = &task->a->layout;
     const layout *b = &task->b->layout;
-    const size_t ahead = size_max(overlap_save_best_size(signals_length(b)), layout_elements(b));
+    const size_t comparable =
+        signals_length(b) > LONG_KERNEL ? size_mul(signals_length(b), COMPARABLE_LENGTHS) : 0;
+    const size_t ahead = size_max(size_max(overlap_save_best_size(signals_length(b)), comparable),
+                                  layout_elements(b));
     size_t seen = 0;
     if (!signals_measure(task->a, ahead, &seen)) {
         return NULL;
@@ -83,6 +90,7 @@ stream *convolve_by_blocks(const convolve_task *task, bool *fits) {
     const overlap_save plan = overlap_save_plan(task->type, taps, results, SIZE_MAX);
     const size_t responses_bytes = size_mul(signals_count(&held->layout), plan.response_bytes);
     *fits =
+        (taps <= LONG_KERNEL || results / COMPARABLE_LENGTHS >= taps) &&
         size_add(responses_bytes, overlap_save_least_memory(&plan)) <= budget_bytes(held->limits);
     return *fits && stream_past(task, &plan, streamed, held) ? streamed : NULL;
 }

@@ -12,8 +12,8 @@ typedef struct {
     dtype type;
 } convolve_task;
 
-/* Along the last axis: holds the smaller operand, and streams the other. If the budget does not
- * hold that, it clears *fits and leaves both unread. */
+/* Along the last axis: holds the smaller operand, and streams the other. If both are long, or
+ * the budget does not hold that, it clears *fits and leaves both unread. */
 stream *convolve_by_blocks(const convolve_task *task, bool *fits);
 
 /* Along any axes and at any size, for operands whose lengths are known. */

@@ -3,8 +3,10 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "data/run/rows.h"
 #include "data/store.h"
 #include "data/views/view.h"
+#include "ops/signal/spectra_in_place.h"
 #include "ops/transform/execute.h"
 #include "tensor/broadcast.h"
 #include "tensor/convert.h"
@@ -42,11 +44,21 @@ static operation padded_operation(const padding *pad, const layout *given, const
 bool spectrum_take(stream *samples, const padding *pad, int exponent, storage_order order) {
     operation forward = padded_operation(pad, &samples->layout, NULL);
     forward.input_exponent = exponent;
+    if (pad->is_lazy) {
+        return transform_stream(samples, &forward, order) && stream_make_seekable(samples) &&
+               stream_reorder(samples, order);
+    }
+    if (in_place_suits(samples, pad) && (order == ORDER_C || samples->layout.rank == 1)) {
+        return in_place_take(samples, pad, exponent);
+    }
     return transform_and_settle(samples, &forward, order) && stream_reorder(samples, order);
 }
 
 bool spectrum_invert(stream *bins, const padding *pad, const kept_range *kept, int exponent,
                      storage_order order) {
+    if (stream_memory(bins) != NULL && in_place_suits(bins, pad)) {
+        return in_place_invert(bins, pad, kept, exponent);
+    }
     operation back = padded_operation(pad, &bins->layout, kept);
     back.output_exponent = exponent;
     return transform_stream(bins, &back, order);
@@ -89,6 +101,40 @@ static bool spread(stream *bins, const layout *common) {
             stream_broadcast(bins, common));
 }
 
+typedef struct {
+    const bin_rule *rule;
+    dtype own, type; /* of the bins as they are held, and as the rule takes them */
+    char *bins;
+} overwriting;
+
+static bool overwrite_bins(void *context, const row_block *other) {
+    const overwriting *self = context;
+    char *held = self->bins + other->first * dtype_size(self->own);
+    void *bins = dtype_equal(self->own, self->type) ? held : other->scratch;
+    if (bins != held) {
+        convert(self->type, bins, self->own, held, other->count, NULL);
+    }
+    self->rule->apply(self->rule->context, self->type, bins, other->inputs[0], other->first,
+                      other->count);
+    if (bins != held) {
+        convert(self->own, held, self->type, bins, other->count, NULL);
+    }
+    return true;
+}
+
+static bool combine_in_place(stream *a, stream *b, const bin_rule *rule) {
+    const dtype own = a->layout.type;
+    const dtype type = rule->needs_double ? dtype_working(FFTK_DOUBLE, true) : own;
+    const row_job job = {.inputs = {{b, type, 1}},
+                         .rows = layout_elements(&a->layout),
+                         .scratch = {dtype_size(type), 0},
+                         .compute = overwrite_bins,
+                         .context = &(overwriting){rule, own, type, stream_memory(a)}};
+    const bool well = rows_run(&job, a->limits) && stream_finish(b);
+    stream_close(b);
+    return well;
+}
+
 /* Settling two spectra as one frees them before the inverse takes its own memory. */
 bool spectrum_combine(stream *a, stream *b, const bin_rule *rule) {
     static const stream_methods methods = {.fetch = fetch_combined};
@@ -96,6 +142,9 @@ bool spectrum_combine(stream *a, stream *b, const bin_rule *rule) {
     if (b != NULL && !(broadcast_layouts(&a->layout, &b->layout, &common) && spread(a, &common) &&
                        spread(b, &common))) {
         return false;
+    }
+    if (b != NULL && stream_memory(a) != NULL) {
+        return combine_in_place(a, b, rule);
     }
     combination *both = stream_wrap(a, &methods, sizeof *both);
     if (both == NULL) {
@@ -105,6 +154,7 @@ bool spectrum_combine(stream *a, stream *b, const bin_rule *rule) {
     if (b == NULL) {
         return true;
     }
+    const bool is_lazy = a->access != ACCESS_ANYWHERE;
     a->access = ACCESS_NEARBY;
-    return stream_keep(a, b) && stream_settle(a);
+    return stream_keep(a, b) && (is_lazy || stream_settle(a));
 }

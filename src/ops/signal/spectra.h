@@ -9,6 +9,7 @@
 typedef struct {
     dtype type;             /* of the samples: a working type */
     size_t sizes[MAX_RANK]; /* of the transform along each axis; 0 leaves that axis alone */
+    bool is_lazy; /* for many small transforms: they are made as they are read, and not settled */
 } padding;
 
 /* Settles the spectrum of the samples over 2^exponent. Their shape must be known. */
@@ -22,8 +23,8 @@ typedef struct {
     bool needs_double; /* otherwise the bins come in their own type */
 } bin_rule;
 
-/* The shapes must broadcast. The result is settled in `a`, and `b` is closed. If `b` is NULL, the
- * rule runs only as the result is read. */
+/* The shapes must broadcast. The result is settled in `a`, and `b` is closed. If `b` is NULL or
+ * `a` is lazy, the rule runs only as the result is read. */
 bool spectrum_combine(stream *a, stream *b, const bin_rule *rule);
 
 /* Gives the samples times 2^exponent. Each transformed axis keeps its range, which may wrap round.

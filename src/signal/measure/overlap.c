@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "signal/kernels.h"
 
 /* A spread below this share of the squares is their rounding. */
 static const double LEAST_SPREAD = 1e-12;
@@ -66,21 +67,19 @@ static size_t end_of_cell(const overlap_axis *along, size_t place) {
 }
 
 void overlap_add(overlap *sums, const double *samples, size_t parts, size_t first, size_t count) {
+    const signal_kernels *kernels = signal_kernels_for(FFTK_DOUBLE);
     const overlap_axis *axes = sums->axes;
     for (size_t done = 0; done < count;) {
         const size_t row = (first + done) / axes[2].own.length;
         const size_t column = (first + done) % axes[2].own.length;
         const size_t run = size_min(end_of_cell(&axes[2], column) - column, count - done);
-        double totals[2] = {0};
-        double squares = 0;
-        for (size_t part = 0; part < parts; part++) {
-            double total = 0;
-            for (size_t i = done; i < done + run; i++) {
-                total += samples[i * parts + part];
-                squares += samples[i * parts + part] * samples[i * parts + part];
-            }
-            totals[part] = total;
+        const double *piece = samples + done * parts;
+        double totals[2] = {parts == 1 ? kernels->sum(piece, run) : 0};
+        for (size_t i = 0; parts == 2 && i < run; i++) {
+            totals[0] += piece[2 * i];
+            totals[1] += piece[2 * i + 1];
         }
+        const double squares = kernels->energy(piece, run * parts);
         const size_t cell[] = {cell_of(&axes[0], row / axes[1].own.length),
                                cell_of(&axes[1], row % axes[1].own.length),
                                cell_of(&axes[2], column)};
