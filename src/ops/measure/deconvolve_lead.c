@@ -11,7 +11,7 @@
 #include "signal/kernels.h"
 #include "signal/scaling.h"
 
-enum { FIRST_SPAN = 16, MOST_SPANS = 62, SHORT_STIMULUS = 1024, LEAST_ROOM = 4096 };
+enum { FIRST_SPAN = 16, MOST_SPANS = 62, SHORT_STIMULUS = 1024, USUAL_ROOM = 4096 };
 
 /* The second harmonic of a sweep comes earlier than this share of its length. */
 enum { RINGING_SHARE = 8, LEAST_RINGING = 256 };
@@ -33,8 +33,8 @@ typedef struct {
     size_t lead;
 } watch;
 
-size_t lead_room(size_t stimulus_length) {
-    return size_max(stimulus_length, LEAST_ROOM);
+size_t lead_room(size_t stimulus_length, size_t length) {
+    return size_max(stimulus_length, size_min(size_max(length, FIRST_SPAN), USUAL_ROOM));
 }
 
 /* How long before 0 a span starts. */
@@ -63,6 +63,7 @@ static size_t lead_of_response(const watch *self) {
     for (size_t span = loudest + 1; span <= end; span++) {
         noise = fmin(noise, span_power(self, span));
     }
+    noise = self->room < LEAST_RINGING ? 0 : noise; /* too short to tell it from ringing */
     size_t kept = loudest;
     while (kept < end && span_power(self, kept + 1) > NOISE_MARGIN * noise) {
         kept++;
@@ -115,11 +116,12 @@ static bool watch_samples(void *context, const row_block *part) {
     return true;
 }
 
-bool lead_needed(stream *responses, size_t stimulus_length, int exponent, size_t *lead) {
+bool lead_needed(stream *responses, size_t room, size_t stimulus_length, int exponent,
+                 size_t *lead) {
     watch self = {.length = signals_length(&responses->layout),
-                  .room = lead_room(stimulus_length),
+                  .room = room,
                   .ringing = stimulus_length < SHORT_STIMULUS
-                                 ? LEAST_ROOM
+                                 ? USUAL_ROOM
                                  : size_max(stimulus_length / RINGING_SHARE, LEAST_RINGING),
                   .type = dtype_working(FFTK_DOUBLE, responses->layout.type.is_complex),
                   .exponent = exponent};

@@ -7,11 +7,12 @@
 
 #include "data/stream.h"
 
-/* The samples before time 0 that must be looked at, for a stimulus of that length. */
-size_t lead_room(size_t stimulus_length);
+/* The samples before time 0 that must be looked at, for operands of those lengths. */
+size_t lead_room(size_t stimulus_length, size_t length);
 
-/* The responses are seekable and in C order, start that many samples early, and are ordinary
+/* The responses are seekable and in C order, start `room` samples early, and are ordinary
  * numbers times 2^exponent. *lead becomes 0, or the samples that keep the gain of all of them. */
-bool lead_needed(stream *responses, size_t stimulus_length, int exponent, size_t *lead);
+bool lead_needed(stream *responses, size_t room, size_t stimulus_length, int exponent,
+                 size_t *lead);
 
 #endif

@@ -72,7 +72,7 @@ static bool by_spectra(const delay_operands *operands, stream *inputs[2], sums_k
         const size_t needed =
             size_max((size_t)((ptrdiff_t)in_a - first),
                      (size_t)(first + (ptrdiff_t)(range->count[axis] + in_b) - 1));
-        const size_t size = frame_fft_good_size(size_max(needed, size_max(in_a, in_b)));
+        const size_t size = spectrum_good_size(size_max(needed, size_max(in_a, in_b)));
         pad.sizes[axis - missing] = size;
         kept[axis - missing] =
             (kept_range){(size_t)(first + (ptrdiff_t)size) % size, range->count[axis]};

@@ -10,6 +10,7 @@
 #include "data/views/view.h"
 #include "signal/kernels.h"
 #include "signal/scaling.h"
+#include "tensor/arithmetic.h"
 #include "tensor/summary.h"
 
 enum { LONGEST_FADE = 256, FADE_SHARE = 8 };
@@ -237,6 +238,50 @@ size_t delay_operands_shared(const delay_operands *found, size_t axis, ptrdiff_t
     const size_t in_b = found->shapes[1][axis];
     return size_min(in_a - size_min(lag > 0 ? (size_t)lag : 0, in_a),
                     in_b - size_min(lag < 0 ? (size_t)-lag : 0, in_b));
+}
+
+typedef struct {
+    size_t parts;
+    double of_each[2], of_both; /* Σ|a|², Σ|b|² and Σ|a·b|² */
+} powers;
+
+static bool add_powers(void *context, const row_block *rows) {
+    const signal_kernels *kernels = signal_kernels_for(FFTK_DOUBLE);
+    powers *sums = context;
+    const size_t reals = rows->count * sums->parts;
+    for (size_t i = 0; i < 2; i++) {
+        sums->of_each[i] += kernels->energy(rows->inputs[i], reals);
+    }
+    multiply(dtype_working(FFTK_DOUBLE, sums->parts == 2), rows->inputs[0], rows->inputs[0],
+             rows->inputs[1], rows->count);
+    sums->of_both += kernels->energy(rows->inputs[0], reals);
+    return true;
+}
+
+bool delay_operands_evenness(const delay_operands *found, const double lags[LAG_AXES],
+                             double *evenness) {
+    const size_t missing = LAG_AXES - found->axes;
+    powers sums = {.parts = found->type.is_complex ? 2 : 1};
+    row_job job = {.gather = add_powers, .context = &sums};
+    for (size_t i = 0; i < 2; i++) {
+        stream *part = delay_operands_open(found, i, false);
+        for (size_t axis = missing; part != NULL && axis < LAG_AXES; axis++) {
+            const ptrdiff_t lag = lround(lags[axis]);
+            const ptrdiff_t start = i == 0 ? lag : -lag;
+            part = stream_slice(part, axis - missing, start > 0 ? (size_t)start : 0, 1,
+                                delay_operands_shared(found, axis, lag))
+                       ? part
+                       : NULL;
+        }
+        if (part == NULL) {
+            return false;
+        }
+        job.inputs[i] = (row_input){part, part->layout.type, 1};
+        job.rows = layout_elements(&part->layout);
+    }
+    const bool well = rows_run(&job, found->parts[0].samples->limits);
+    *evenness = fmin(sums.of_each[0] * sums.of_each[1] / sums.of_both / (double)job.rows, 1);
+    return well;
 }
 
 typedef struct {

@@ -39,6 +39,11 @@ bool delay_operand_read(stream *operand, double *values, ptrdiff_t first, size_t
 /* By how many samples the two overlap along an axis of their shapes. */
 size_t delay_operands_shared(const delay_operands *found, size_t axis, ptrdiff_t lag);
 
+/* The share of the overlap that in effect carries the sum at those lags: 1 for steady signals, and
+ * little where bursts meet. Chance raises a coefficient by the inverse of its root. */
+bool delay_operands_evenness(const delay_operands *found, const double lags[LAG_AXES],
+                             double *evenness);
+
 /* Reads an operand for its sums at each lag of the box. The caller frees sums->cells. */
 bool delay_operands_overlap(const delay_operands *found, size_t operand, const lag_box *box,
                             overlap *sums);

@@ -20,6 +20,10 @@ static const double LEAST_SPREAD = 1e-13;
 /* A coefficient counts if rounding changes it by less than this. */
 static const double MOST_ERROR = 3e-3;
 
+/* Coefficients this near are a tie, which goes to more overlap and to equal loudness. */
+static const double TIE = 1e-10;
+static const double SAME_LEVEL = 1e-6;
+
 /* The sum of the values and that of their squares, at each of some places. */
 typedef struct {
     double *sums, *squares;
@@ -37,6 +41,7 @@ typedef struct {
     const correlation *all;
     size_t parts;
     double most_lag, least_overlap, least_spreads[2], least_product;
+    double level_ratio; /* undoes the scaling of the operands' powers */
     double mean_weight; /* 0 leaves the means in the sums */
 
     totals entering[2], leaving[2];
@@ -124,10 +129,14 @@ static void consider(scan *self, ptrdiff_t lag, const comparison *at, bool is_sa
         return;
     }
     lag_survey *survey = self->survey;
-    const double scores[] = {at->power / (n * n), at->power / product};
+    const double squared = fmin(at->power / product, 1);
+    const bool is_level =
+        fabs(at->spreads[0] / at->spreads[1] * self->level_ratio - 1) < SAME_LEVEL;
+    const double shortfall = 1 - (n / self->least_overlap * LEAST_OVERLAP_SHARE + is_level) / 2;
+    const double scores[] = {at->power / (n * n), squared * (1 - TIE * shortfall)};
     if (is_sampled) {
         survey->usual_sum += scores[0];
-        survey->usual_match += fmin(scores[1], 1) * n;
+        survey->usual_match += squared * n;
         self->sampled++;
     }
     self->lags[LAST] = lag;
@@ -142,7 +151,8 @@ static void consider(scan *self, ptrdiff_t lag, const comparison *at, bool is_sa
     for (size_t i = 0; i < 2; i++) {
         if (scores[i] > best[i]->score) {
             *best[i] = (lag_match){.score = scores[i],
-                                   .coefficient = sqrt(fmin(scores[1], 1)),
+                                   .coefficient = sqrt(squared),
+                                   .is_level = is_level,
                                    .share = sqrt(product / parts[0].energy / parts[1].energy) / n};
             memcpy(best[i]->lags, self->lags, sizeof self->lags);
         }
@@ -308,6 +318,8 @@ bool delay_scan(const delay_operands *operands, const correlation *sums, bool is
                  .least_overlap = delay_least_overlap(operands),
                  .least_spreads = {LEAST_SPREAD * energies[0], LEAST_SPREAD * energies[1]},
                  .least_product = least_share * least_share * energies[0] * energies[1],
+                 .level_ratio =
+                     ldexp(1, 2 * (operands->parts[0].exponent - operands->parts[1].exponent)),
                  .mean_weight = is_whitened ? 0 : 1,
                  .survey = survey,
                  .sampling = layout_elements(&sums->sums->layout) / LEAST_SAMPLED | 1};

@@ -9,6 +9,7 @@ typedef struct {
     ptrdiff_t lags[LAG_AXES];
     double coefficient; /* Pearson's there, as a magnitude */
     double share;       /* the root of the product of the shares of each energy that overlap */
+    bool is_level;      /* the two are equally loud there */
 } lag_match;
 
 /* Each has an upright match and an inverted one. Those of complex operands are all upright. */

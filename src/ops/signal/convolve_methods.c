@@ -134,7 +134,7 @@ stream *convolve_by_spectra(const convolve_task *task, storage_order order) {
     kept_range kept[MAX_RANK] = {0};
     for (size_t axis = 0; axis < shapes->rank; axis++) {
         if (shapes->convolved[axis]) {
-            pad.sizes[axis] = frame_fft_good_size(shapes->a[axis] + shapes->b[axis] - 1);
+            pad.sizes[axis] = spectrum_good_size(shapes->a[axis] + shapes->b[axis] - 1);
             kept[axis] = convolution_range(shapes->mode, shapes->a[axis], shapes->b[axis]);
             /* Conjugating B's spectrum reverses B about its start, which moves the result back. */
             kept[axis].first += shapes->correlate ? pad.sizes[axis] - (shapes->b[axis] - 1) : 0;

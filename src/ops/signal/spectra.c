@@ -8,8 +8,24 @@
 #include "data/views/view.h"
 #include "ops/signal/spectra_in_place.h"
 #include "ops/transform/execute.h"
+#include "signal/frame_fft.h"
 #include "tensor/broadcast.h"
 #include "tensor/convert.h"
+
+size_t spectrum_good_size(size_t least) {
+    enum { LONG = 1 << 21, STEPS = 32 };
+    static const size_t multiples[] = {16, 18, 20, 21, 24, 25, 27, 28, 30};
+    size_t unit = 1;
+    while (least / unit >= STEPS) {
+        unit *= 2;
+    }
+    for (size_t i = 0; least >= LONG && i < sizeof multiples / sizeof *multiples; i++) {
+        if (multiples[i] * unit >= least) {
+            return multiples[i] * unit;
+        }
+    }
+    return frame_fft_good_size(least);
+}
 
 /* With nothing `kept`, the forward transform. */
 static operation padded_operation(const padding *pad, const layout *given, const kept_range *kept) {

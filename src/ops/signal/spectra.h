@@ -12,6 +12,9 @@ typedef struct {
     bool is_lazy; /* for many small transforms: they are made as they are read, and not settled */
 } padding;
 
+/* A length from `least` up that transforms quickly, and wastes little memory if it is long. */
+size_t spectrum_good_size(size_t least);
+
 /* Settles the spectrum of the samples over 2^exponent. Their shape must be known. */
 bool spectrum_take(stream *samples, const padding *pad, int exponent, storage_order order);
 
