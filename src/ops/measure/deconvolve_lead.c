@@ -11,15 +11,24 @@
 #include "signal/kernels.h"
 #include "signal/scaling.h"
 
-enum { FIRST_SPAN = 16, MOST_SPANS = 62, SHORT_STIMULUS = 1024, USUAL_ROOM = 4096 };
+enum {
+    FIRST_SPAN = 16,
+    MOST_SPANS = 62,
+    NOISE_SPANS = 3,
+    SHORT_STIMULUS = 1024,
+    USUAL_ROOM = 4096
+};
 
 /* The second harmonic of a sweep comes earlier than this share of its length. */
 enum { RINGING_SHARE = 8, LEAST_RINGING = 256 };
 
 static const double MOST_CHANGE = 0.00577; /* 0.05 dB */
 
-/* A span with no more than this times the least power is noise. */
-static const double NOISE_MARGIN = 4;
+/* A span with no more than this times the least power of the longest ones is noise. */
+static const double NOISE_MARGIN = 8;
+
+/* One that reaches this share of the peak is its flank, however loud the noise is. */
+static const double PEAK_SHARE = 0.5;
 
 typedef struct {
     double magnitudes, energy, peak;
@@ -60,12 +69,13 @@ static size_t lead_of_response(const watch *self) {
         end++;
     }
     double noise = INFINITY;
-    for (size_t span = loudest + 1; span <= end; span++) {
+    for (size_t span = end; span > loudest && span + NOISE_SPANS > end; span--) {
         noise = fmin(noise, span_power(self, span));
     }
     noise = self->room < LEAST_RINGING ? 0 : noise; /* too short to tell it from ringing */
     size_t kept = loudest;
-    while (kept < end && span_power(self, kept + 1) > NOISE_MARGIN * noise) {
+    while (kept < end && (span_power(self, kept + 1) > NOISE_MARGIN * noise ||
+                          self->spans[kept + 1].peak > PEAK_SHARE * self->spans[loudest].peak)) {
         kept++;
     }
     for (size_t span = 1; span <= kept; span++) {

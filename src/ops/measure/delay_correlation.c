@@ -177,7 +177,8 @@ static bool show_total(const delay_operands *operands, const framed_sum *self, b
 }
 
 static size_t frame_size_for(size_t lags) {
-    return frame_fft_good_size(size_mul(lags, lags < CACHED_FRAME / 4 ? 4 : 2));
+    const size_t halves = lags < CACHED_FRAME / 4 ? 8 : lags < SERIAL_FRAME ? 4 : 3;
+    return frame_fft_good_size(size_mul(lags, halves) / 2);
 }
 
 static bool by_frames(const delay_operands *operands, stream *inputs[2], bool whitens,

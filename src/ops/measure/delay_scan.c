@@ -10,7 +10,7 @@
 #include "base/checked.h"
 #include "signal/kernels.h"
 
-enum { LAST = LAG_AXES - 1, RUN = 4096, LEAST_SAMPLED = 1 << 14 };
+enum { LAST = LAG_AXES - 1, RUN = 4096, SKIP = 256, LEAST_SAMPLED = 1 << 14 };
 
 static const double LEAST_OVERLAP_SHARE = 0.25;
 
@@ -19,6 +19,9 @@ static const double LEAST_SPREAD = 1e-13;
 
 /* A coefficient counts if rounding changes it by less than this. */
 static const double MOST_ERROR = 3e-3;
+
+/* A match below this share of the best one is of no use. */
+static const double NEAR_SHARE = 0.6;
 
 /* Coefficients this near are a tie, which goes to more overlap and to equal loudness. */
 static const double TIE = 1e-10;
@@ -167,6 +170,55 @@ static inline void move(running *total, totals entering, totals leaving, size_t 
     }
 }
 
+/* What enters and leaves one operand's overlap in SKIP lags. */
+typedef struct {
+    running after;
+    double least_spread, most_sum; /* at any of them */
+} passage;
+
+/* The overlap never spreads less than the part of it that stays, of at least `staying` samples. */
+static passage pass_over(const scan *self, size_t operand, size_t first, running before,
+                         double rows, double staying) {
+    const signal_kernels *kernels = signal_kernels_for(FFTK_DOUBLE);
+    const totals *sides[] = {&self->entering[operand], &self->leaving[operand]};
+    running moved[2];
+    for (size_t i = 0; i < 2; i++) {
+        moved[i] = (running){.re = kernels->sum(sides[i]->sums + first, SKIP),
+                             .squares = kernels->sum(sides[i]->squares + first, SKIP)};
+    }
+    const double sum = before.re - moved[1].re;
+    const double squares = before.squares - moved[1].squares;
+    return (passage){.after = {.re = sum + moved[0].re, .squares = squares + moved[0].squares},
+                     .least_spread = squares - sum * sum / staying,
+                     .most_sum = fabs(before.re) +
+                                 sqrt(2 * SKIP * rows * fabs(moved[0].squares + moved[1].squares))};
+}
+
+/* Moves the totals over SKIP lags of real operands, from `at` of the run on, if none of those can
+ * come near the best so far. */
+static bool skip_lags(const scan *self, running totals_of[2], ptrdiff_t lag, size_t at, size_t run,
+                      double rows) {
+    const lag_survey *survey = self->survey;
+    const size_t shared = delay_operands_shared(self->operands, LAST, lag);
+    if (shared <= 2 * (size_t)SKIP) {
+        return false;
+    }
+    const double staying = rows * (double)(shared - SKIP);
+    const passage a = pass_over(self, 0, at, totals_of[0], rows, staying);
+    const passage b = pass_over(self, 1, run - at - SKIP, totals_of[1], rows, staying);
+    const double most = signal_kernels_for(FFTK_DOUBLE)->peak(self->products + at, SKIP) +
+                        a.most_sum * b.most_sum / staying;
+    const double power = most * most / (NEAR_SHARE * NEAR_SHARE);
+    const double closest = fmax(survey->closest[0].score, survey->closest[1].score);
+    if (power > fmax(survey->strongest[0].score, survey->strongest[1].score) ||
+        a.least_spread <= 0 || power > closest * a.least_spread * b.least_spread) {
+        return false;
+    }
+    totals_of[0] = a.after;
+    totals_of[1] = b.after;
+    return true;
+}
+
 /* Few lags beat the best so far, and the test for that needs no division. */
 __attribute__((always_inline)) static inline void compare_run(scan *self, running totals_of[2],
                                                               ptrdiff_t first, size_t count,
@@ -180,6 +232,15 @@ __attribute__((always_inline)) static inline void compare_run(scan *self, runnin
     size_t next_sample = (self->sampling - self->place % self->sampling) % self->sampling;
     for (size_t i = 0; i < count; i++) {
         const ptrdiff_t lag = first + (ptrdiff_t)i;
+        if (parts == 1 && i % SKIP == 0 && i + SKIP <= size_min(count, next_sample)) {
+            running later[] = {a, b};
+            if (skip_lags(self, later, lag, i, count, rows)) {
+                a = later[0];
+                b = later[1];
+                i += SKIP - 1;
+                continue;
+            }
+        }
         const double n =
             rows * (double)((lag + in_b < in_a ? lag + in_b : in_a) - (lag > 0 ? lag : 0));
         double re = n * self->products[i * parts] - mean_weight * a.re * b.re;
