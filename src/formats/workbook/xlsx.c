@@ -36,7 +36,7 @@ typedef enum { CELL_NUMBER, CELL_SHARED, CELL_TEXT, CELL_BOOLEAN, CELL_ERROR } c
 
 typedef struct {
     bool is_probe; /* it only looks for a number, and makes no text */
-    bool has_number;
+    bool has_number, follows_lone_number;
     size_t row, lines;    /* the number of the open row, and of the last that has ended */
     size_t column, given; /* the same of that row's cells */
     size_t width;
@@ -134,7 +134,17 @@ static bool pad_row(sheet_reader *self, size_t width) {
 
 static bool give_cell(sheet_reader *self, const char *text, size_t length) {
     sheet_state *sheet = &self->sheet;
+    /* Between two numbers of a lone column, an empty row is a missing sample. */
+    const bool is_first_in_row = sheet->given == 0;
+    const bool is_number = sheet->type == CELL_NUMBER;
     for (; sheet->lines + 1 < sheet->row; sheet->lines++) {
+        if (is_number && sheet->follows_lone_number) {
+            if (!pad_row(self, sheet->column - 1)) {
+                return false;
+            }
+            sheet->given = 0;
+            cell_add_text(&self->base, "NA", strlen("NA"));
+        }
         cell_end_row(&self->base);
     }
     if (!pad_row(self, sheet->column - 1)) {
@@ -144,6 +154,7 @@ static bool give_cell(sheet_reader *self, const char *text, size_t length) {
     sheet->cells++;
     sheet->given++;
     sheet->width = size_max(sheet->width, sheet->given);
+    sheet->follows_lone_number = is_number && is_first_in_row;
     return sheet->type != CELL_SHARED || xml_add_growth(self->book.xml, length);
 }
 

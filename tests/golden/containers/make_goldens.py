@@ -39,6 +39,7 @@ def by_openpyxl() -> None:
         + [[start + timedelta(seconds=n / 4), "ok", x] for n, x in enumerate([1.154, 845, -2, 1e-7])],
         "Days": [["Day", "Clock", "x"]] + [[datetime(2024, 3, 1 + n // 2), time(n % 2 * 12), n * n] for n in range(4)],
         "Holes": [["a", "b"], [1, 2], [3], [5, "#N/A"], [None, 8], [9, 10]],
+        "Lone": [["x"], [], [1], [], [3], [4]],
         "Formula": [["a", "b"], [1, "=A2*2"], [4, "=A3*2"]],
     }
     for name, rows in sheets.items():
