@@ -203,7 +203,7 @@ bool trial_sigmf(const uint8_t *data, size_t size) {
 
 bool trial_safetensors(const uint8_t *data, size_t size) {
     const option_values values = {
-        1, &(filled_set){&member_option_set, &(member_options){"x"}, &(bool){true}}};
+        1, &(filled_set){&member_option_set, (void *)&(const char *){"x"}, &(bool){true}}};
     return file_and_pipe_agree(data, size, &(read_request){.format = "safetensors"}) &&
            file_and_pipe_agree(data, size,
                                &(read_request){.format = "safetensors", .values = &values});
