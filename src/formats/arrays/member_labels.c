@@ -13,6 +13,7 @@
 #include "formats/text/options.h"
 
 enum { BLOCK = 1 << 15, FEW_SIGNALS = 16, MANY_TIMES = 10, DAY = 86400 };
+enum { DAY_NUMBER_OF_1800 = 657438, DAY_NUMBER_OF_2200 = 803535 };
 
 typedef struct {
     const member_list *list;
@@ -195,6 +196,13 @@ static bool label_time(const labeller *self, const member *vector, size_t count,
     axis->name = "time";
     axis->unit = "s";
     const bool has_unit = per_second != 0;
+    if (!has_unit && self->needs_rate && self->stated.hertz == 0 &&
+        is->first > DAY_NUMBER_OF_1800 && is->last < DAY_NUMBER_OF_2200 &&
+        text_options_for(self->from->request).time_unit == TIME_UNSTATED) {
+        return input_fail(
+            input,
+            "its times may be MATLAB's numbers of days; give --time-unit day, or --time-unit s");
+    }
     per_second = has_unit ? per_second : guess_time_unit(self, is, axis);
     if (per_second == 0) {
         return true;

@@ -45,6 +45,8 @@ typedef struct {
     opened_file file;
     const member *which; /* NULL while none is open */
     size_t position;
+    resources quiet; /* its warnings are not the input's */
+    report unheard;
 } side_member;
 
 static bool read_side(unpacker *base, void *bytes, size_t count, size_t *got) {
@@ -54,19 +56,23 @@ static bool read_side(unpacker *base, void *bytes, size_t count, size_t *got) {
 static void close_side(side_member *self) {
     stream_close(self->file.tensor);
     free(self->file.input.ahead);
-    *self = (side_member){self->base, self->archive, .which = NULL};
+    self->file = (opened_file){0};
+    self->which = NULL;
 }
 
-static bool open_side(side_member *self, const opened_file *from, const member *which,
-                      const resources *limits) {
+static bool open_side(side_member *self, const opened_file *from, const member *which) {
     const char *name = from->tensor->name;
     size_t most = 0;
     close_side(self);
-    self->file = (opened_file){
-        .request = from->request,
-        .limits = limits,
-        .input = {.file = {-1, name, limits->report}, .limits = limits, .packed = &self->base},
-        .tensor = stream_create(name, limits)};
+    self->unheard = (report){0};
+    self->quiet = *from->limits;
+    self->quiet.report = &self->unheard;
+    self->file = (opened_file){.request = from->request,
+                               .limits = &self->quiet,
+                               .input = {.file = {-1, name, &self->unheard},
+                                         .limits = &self->quiet,
+                                         .packed = &self->base},
+                               .tensor = stream_create(name, &self->quiet)};
     self->which = which;
     return self->file.tensor != NULL && zip_reader_select(self->archive, which->keys[0], &most) &&
            npy_open(&self->file);
@@ -75,27 +81,21 @@ static bool open_side(side_member *self, const opened_file *from, const member *
 static bool read_numbers(const member_list *list, const member *which, double *numbers,
                          size_t first, size_t count) {
     side_member *side = list->context;
-    const bool is_open = (side->which == which && side->position <= first) ||
-                         open_side(side, list->from, which, list->from->limits);
+    const bool is_open =
+        (side->which == which && side->position <= first) || open_side(side, list->from, which);
     side->position = first + count;
-    return is_open && stream_read_at(side->file.tensor, dtype_working(FFTK_DOUBLE, false), numbers,
-                                     first, count);
+    return (is_open && stream_read_at(side->file.tensor, dtype_working(FFTK_DOUBLE, false), numbers,
+                                      first, count)) ||
+           report_fail(list->from->limits->report, "%s", side->unheard.cause);
 }
 
 /* One that is no array of numbers fails only if it is picked. */
 static bool learn_shapes(side_member *side, const opened_file *from, member *all, size_t count) {
-    resources *quiet = arena_copy(from->limits, from->limits, sizeof *quiet);
-    report *unheard = arena_allocate(from->limits, 1, sizeof *unheard);
-    if (quiet == NULL || unheard == NULL) {
-        return false;
-    }
-    quiet->report = unheard;
     for (size_t i = 0; i < count; i++) {
-        if (open_side(side, from, &all[i], quiet)) {
+        if (open_side(side, from, &all[i])) {
             all[i].kind = MEMBER_ARRAY;
             all[i].layout = side->file.tensor->layout;
         }
-        *unheard = (report){0};
     }
     close_side(side);
     return !atomic_load(&from->limits->report->failed);
@@ -105,11 +105,12 @@ static bool learn_shapes(side_member *side, const opened_file *from, member *all
 static bool pick_member(zip_reader *archive, opened_file *from, size_t *index) {
     const size_t count = zip_reader_count(archive);
     member *all = arena_allocate(from->limits, count + 1, sizeof *all);
-    side_member side = {{read_side, NULL}, archive, .which = NULL};
-    member_list list = {from, all, 0, '/', ".npy", read_numbers, &side};
+    side_member *side = arena_copy(
+        from->limits, &(side_member){{read_side, NULL}, archive, .which = NULL}, sizeof *side);
+    member_list list = {from, all, 0, '/', ".npy", read_numbers, side};
     const char *refusal = "the zip archive holds no .npy file; take one file out of it, as with "
                           "'unzip -p FILE NAME | fftk ...'";
-    bool well = all != NULL;
+    bool well = all != NULL && side != NULL;
     for (size_t i = 0; well && i < count; i++) {
         const char *name = zip_reader_name(archive, i);
         refusal = name != NULL ? refusal_for(name, refusal) : refusal;
@@ -121,7 +122,7 @@ static bool pick_member(zip_reader *archive, opened_file *from, size_t *index) {
     }
     well =
         well && (list.count > 0 || count == 0 || input_fail(&from->input, "%s", refusal)) &&
-        (list.count < 2 || list.count > MOST_SHAPES || learn_shapes(&side, from, all, list.count));
+        (list.count < 2 || list.count > MOST_SHAPES || learn_shapes(side, from, all, list.count));
     const member *chosen = well ? member_choose(&list) : NULL;
     if (chosen == NULL) {
         return false;
@@ -132,7 +133,7 @@ static bool pick_member(zip_reader *archive, opened_file *from, size_t *index) {
     *index = chosen->keys[0];
     from->tensor->layout = chosen->layout;
     well = member_label(&list, chosen);
-    close_side(&side);
+    close_side(side);
     return well;
 }
 

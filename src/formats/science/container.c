@@ -182,6 +182,22 @@ static bool read_runs(container *self, const member *which, char *elements, size
     return well;
 }
 
+/* Of big-endian integers. */
+static void flip_signs(unsigned char *bytes, size_t width, size_t count) {
+    unsigned char signs[64];
+    for (size_t i = 0; i < sizeof signs; i++) {
+        signs[i] = i % width == 0 ? 0x80 : 0;
+    }
+    for (; count >= sizeof signs; bytes += sizeof signs, count -= sizeof signs) {
+        for (size_t i = 0; i < sizeof signs; i++) {
+            bytes[i] ^= signs[i];
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        bytes[i] ^= signs[i];
+    }
+}
+
 bool container_read(container *self, const member *which, void *elements, size_t first,
                     size_t count) {
     const dtype type = which->layout.type;
@@ -200,8 +216,8 @@ bool container_read(container *self, const member *which, void *elements, size_t
               : read_bytes(self, elements, size_add(which->offset, first * size), count * size))) {
         return false;
     }
-    for (size_t i = 0; which->is_unsigned && i < count; i++) {
-        ((unsigned char *)elements)[i * size] ^= 0x80; /* only FITS, which is big-endian */
+    if (which->is_unsigned) {
+        flip_signs(elements, size, count * size);
     }
     convert_byte_order(type, which->bytes, elements, count);
     return true;

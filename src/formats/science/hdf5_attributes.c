@@ -1,6 +1,4 @@
 /* The attributes of HDF5's objects, and its texts. */
-#ifndef WITHOUT_HDF5
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -167,7 +165,3 @@ bool hdf5_add_attributes(hdf5_file *self, hid_t object) {
     return self->h5.H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, add_attribute, self) >=
            0;
 }
-
-#else
-typedef int hdf5_is_left_out;
-#endif

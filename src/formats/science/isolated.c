@@ -22,6 +22,9 @@ enum {
     LEAST_SECONDS = 3,
     BYTES_A_SECOND = 1 << 17, /* of a file, which may unpack to a thousand times as many */
     STACK_BYTES = 8 << 20,
+    SPARE_BYTES = 128 << 20,
+    MOST_GROWTH = 1 << 14, /* from bytes that are deflated to doubles, and a copy of those */
+    DATA_FIELD = 6,
 };
 
 /* A task that computes for so long without a word is taken to loop, and dies of SIGPROF. */
@@ -31,13 +34,30 @@ static void restart_clock(const isolated *self) {
     (void)setitimer(ITIMER_PROF, &limit, NULL);
 }
 
-/* The process starts with the job's memory and its threads' stacks, which count too. */
-static void cap_memory(const resources *limits) {
+/* What the process starts with, which a cap on its data counts too. Where the system does not tell,
+ * it is at most the job's memory and its threads' stacks. */
+static size_t inherited_bytes(const resources *limits) {
+    char line[128] = "";
+    const int file = open("/proc/self/statm", O_RDONLY);
+    if (file < 0 || read(file, line, sizeof line - 1) <= 0) {
+        return size_add(limits->memory, size_mul(limits->threads, STACK_BYTES));
+    }
+    char *field = line;
+    size_t pages = 0;
+    for (int i = 0; i < DATA_FIELD; i++) {
+        pages = strtoul(field, &field, 10);
+    }
+    return size_mul(pages, (size_t)sysconf(_SC_PAGESIZE));
+}
+
+/* A sanitizer cannot run under a cap. */
+static void cap_memory(const isolated *self) {
+    const size_t needed =
+        size_min(size_mul(self->bytes, MOST_GROWTH), size_mul(self->limits->memory, 2));
+    const size_t bytes = size_add(inherited_bytes(self->limits), size_add(needed, SPARE_BYTES));
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-    (void)limits;
+    (void)bytes;
 #else
-    const size_t bytes =
-        size_add(size_mul(limits->memory, 2), size_mul((size_t)limits->threads + 64, STACK_BYTES));
     (void)setrlimit(RLIMIT_DATA, &(struct rlimit){bytes, bytes}); /* a lower cap stays */
 #endif
 }
@@ -71,7 +91,7 @@ static _Noreturn void run_child(isolated *self, int file, isolated_task *task, v
     (void)sigemptyset(&none);
     (void)pthread_sigmask(SIG_SETMASK, &none, NULL);
     (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    cap_memory(self->limits);
+    cap_memory(self);
     restart_clock(self);
     *problems = (report){0};
     const bool is_ready = keep_only(file, self->socket) || report_errno(problems, self->name);

@@ -272,8 +272,12 @@ static void join_parts(const matlab_array *array, dtype type, const mat_complex_
         for (size_t k = 0; k < 2; k++) {
             const char *from = k == 0 ? parts->Re : parts->Im;
             convert(part, block, held, from + (first + done) * dtype_size(held), step, NULL);
-            for (size_t i = 0; i < step; i++) {
-                memcpy(elements + (2 * (done + i) + k) * size, block + i * size, size);
+            char *to = elements + (2 * done + k) * size;
+            for (size_t i = 0; size == sizeof(float) && i < step; i++) {
+                memcpy(to + 2 * i * sizeof(float), block + i * sizeof(float), sizeof(float));
+            }
+            for (size_t i = 0; size == sizeof(double) && i < step; i++) {
+                memcpy(to + 2 * i * sizeof(double), block + i * sizeof(double), sizeof(double));
             }
         }
     }

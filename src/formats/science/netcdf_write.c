@@ -168,6 +168,18 @@ static bool put_elements(const netcdf_file *self, int variable, const layout *st
     return well;
 }
 
+/* A variable has one unit, so that of signals is shown only if they share it. */
+static const char *common_unit(const writer *output) {
+    const char *unit = output->labels->unit;
+    for (size_t axis = 0; axis < output->layout.rank; axis++) {
+        const char *const *units = output->labels->axes[axis].units;
+        for (size_t i = 0; units != NULL && i < output->layout.shape[axis]; i++) {
+            unit = i == 0 || (unit != NULL && strcmp(unit, units[i]) == 0) ? units[i] : NULL;
+        }
+    }
+    return unit;
+}
+
 static bool make_file(const writer *output, const void *library, const char *path) {
     const layout *tensor = &output->layout;
     netcdf_file self = {library, output, member_name_to_write(output->request->values), 0,
@@ -191,7 +203,7 @@ static bool make_file(const writer *output, const void *library, const char *pat
     well = well && labels != NULL &&
            define(&self, self.name, type_number(stored.type.part), stored.rank, dimensions,
                   &variable) &&
-           put_text(&self, variable, "units", output->labels->unit) &&
+           put_text(&self, variable, "units", common_unit(output)) &&
            put_text(&self, variable, ATTRIBUTE_LABELS, labels) &&
            put_text(&self, variable, ATTRIBUTE_SHAPE, layout_shape_text(tensor).text) &&
            put_elements(&self, variable, &stored) && check(&self, self.nc->nc_close(self.id));

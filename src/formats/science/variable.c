@@ -13,6 +13,7 @@
 #include "tensor/convert.h"
 
 enum {
+    RUN = 64,
     BLOCK = 1 << 14,
     SEARCHED = 1 << 17,
     ALWAYS_ALLOWED_BYTES = 256 << 20,
@@ -68,14 +69,25 @@ static variable describe(container *file, const member *which) {
     return self;
 }
 
-/* Floats that are only to be searched for missing ones need no copy. */
-#define MARK_MISSING(real, values, count, self)                                                    \
-    for (size_t k = 0; k < (self)->missing_count; k++) {                                           \
-        const real code = (real)(self)->missing[k];                                                \
-        for (size_t i = 0; i < (count); i++) {                                                     \
-            (values)[i] = (values)[i] == code ? (real)NAN : (values)[i];                           \
+/* The compiler makes vectors of a loop whose length it knows. */
+#define MARK_MISSING(name, real)                                                                   \
+    static inline void name##_run(__typeof__(real) *values, size_t count, real code) {             \
+        for (size_t i = 0; i < count; i++) {                                                       \
+            values[i] = values[i] == code ? (real)NAN : values[i];                                 \
+        }                                                                                          \
+    }                                                                                              \
+    static void name(const variable *self, __typeof__(real) *values, size_t count) {               \
+        for (size_t k = 0; k < self->missing_count; k++) {                                         \
+            const real code = (real)self->missing[k];                                              \
+            size_t done = 0;                                                                       \
+            for (; done + RUN <= count; done += RUN) {                                             \
+                name##_run(values + done, RUN, code);                                              \
+            }                                                                                      \
+            name##_run(values + done, count - done, code);                                         \
         }                                                                                          \
     }
+MARK_MISSING(mark_singles, float)
+MARK_MISSING(mark_doubles, double)
 
 static bool read_values(const variable *self, dtype type, void *values, size_t first,
                         size_t count) {
@@ -85,9 +97,9 @@ static bool read_values(const variable *self, dtype type, void *values, size_t f
     if (dtype_equal(type, held) && !is_scaled) {
         const bool well = container_read(self->file, &self->held, values, first, count);
         if (well && type.part == SCALAR_FLOAT32) {
-            MARK_MISSING(float, (float *)values, count *parts, self)
+            mark_singles(self, values, count * parts);
         } else if (well && type.part == SCALAR_FLOAT64) {
-            MARK_MISSING(double, (double *)values, count *parts, self)
+            mark_doubles(self, values, count * parts);
         }
         return well;
     }
@@ -100,7 +112,7 @@ static bool read_values(const variable *self, dtype type, void *values, size_t f
         well = container_read(self->file, &self->held, raw, first + done, some);
         if (well) {
             convert(wide, numbers, held, raw, some, NULL);
-            MARK_MISSING(double, numbers, some *parts, self)
+            mark_doubles(self, numbers, some * parts);
             for (size_t i = 0; is_scaled && i < some * parts; i++) {
                 numbers[i] = numbers[i] * self->scale + self->offset;
             }
@@ -180,6 +192,7 @@ static bool take_own_labels(stream *tensor, const member *held, bool *is_own) {
     if (!labels_parse(tensor, text, strlen(text), "remove the attribute " ATTRIBUTE_LABELS)) {
         return false;
     }
+    bool has_units = false;
     for (size_t i = 0; i < tensor->layout.rank; i++) {
         axis_label *own = &tensor->labels.axes[i];
         const axis_label *shown = &plain.axes[i];
@@ -190,9 +203,10 @@ static bool take_own_labels(stream *tensor, const member *held, bool *is_own) {
         } else if (axis_has_coordinates(shown)) {
             *own = *shown; /* a list too long for the attribute */
         }
+        has_units |= own->units != NULL;
         own->names = shown->names != NULL ? shown->names : own->names;
     }
-    tensor->labels.unit = plain.unit;
+    tensor->labels.unit = has_units ? tensor->labels.unit : plain.unit;
     tensor->labels = *is_own ? tensor->labels : plain;
     return true;
 }
@@ -285,7 +299,8 @@ bool variable_fill_gaps(opened_file *from) {
     size_t filled = 0;
     if (!stream_convert(signals, whole.type) || !stream_reorder(signals, ORDER_F) ||
         !stream_reshape(signals, &table) || !stream_settle(signals) ||
-        !gaps_fill(signals, NULL, length, false, true, &filled) || !stream_reshape(signals, &whole)) {
+        !gaps_fill(signals, NULL, length, false, true, &filled) ||
+        !stream_reshape(signals, &whole)) {
         return false;
     }
     signals->labels = labels;

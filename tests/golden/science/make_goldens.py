@@ -39,6 +39,7 @@ def make_matlab() -> None:
     scipy.io.savemat("bearing.mat", {"bearing": bearing}, do_compression=True)
     scipy.io.savemat("times.mat", {"x": np.tile(TONE[:, None], 20), "t": 3 + STEPS / 400},
                      do_compression=True)
+    scipy.io.savemat("days.mat", {"x": TONE, "time": 738000 + STEPS / 24}, do_compression=True)
     scipy.io.savemat("columns.mat", {"x": np.tile(TONE[:, None], 20), "fs": 80}, do_compression=True)
     with h5py.File("v73.mat", "w", userblock_size=512) as file:
         file["s/z"] = COMPLEX.T.copy().view([("real", "f4"), ("imag", "f4")])
