@@ -217,9 +217,9 @@ static bool label_time(const labeller *self, const member *vector, size_t count,
     const double days = DAY * per_second;
     const bool is_calendar = (is->least_step >= 28 * days && is->greatest_step <= 31 * days) ||
                              (is->least_step >= 365 * days && is->greatest_step <= 366 * days);
-    const bool is_even =
-        is->stray <= fmin(rounding, fabs(is->step)) + 1e-6 * fabs(is->step) ||
-        (self->from->request->fills_gaps && (is->stray <= 0.25 * fabs(is->step) || is_calendar));
+    const bool is_even = is->stray <= fmin(rounding, fabs(is->step)) + 1e-6 * fabs(is->step) ||
+                         is_calendar ||
+                         (self->from->request->fills_gaps && is->stray <= 0.25 * fabs(is->step));
     axis->epoch += origin / per_second;
     if (is_even && is->step > 0) {
         axis->start = (is->first - origin) / per_second;
@@ -228,9 +228,9 @@ static bool label_time(const labeller *self, const member *vector, size_t count,
         return true;
     }
     if (self->needs_rate && count > 1 && text_options_for(self->from->request).gaps != GAPS_KEEP) {
-        return input_fail(input,
-                          "its times do not rise evenly; give --gaps keep to take their mean "
-                          "step, or fill the gaps with 'fftk cast FILE --to csv | fftk ...'");
+        return input_fail(
+            input, "its times do not rise evenly; give --gaps keep to take their mean "
+                   "step, or fill the gaps with 'fftk cast FILE --to csv --header | fftk ...'");
     }
     axis->span = isfinite(is->step) ? is->step / per_second : 0;
     return isnan(is->stray) || list_values(self, vector, count, origin, per_second, axis);
@@ -440,7 +440,11 @@ bool member_label(const member_list *list, const member *chosen) {
     const read_request *request = list->from->request;
     labeller self = {list, chosen, list->from, list->from->tensor,
                      .needs_rate = request->fills_gaps && request->select.rate == 0};
-    if (!keep_text(&self, unit_of(chosen), &self.tensor->labels.unit)) {
+    /* Among named dimensions a name tells what was measured. Elsewhere it is often just x. */
+    const char *name =
+        member_dimension(chosen, 0) != NULL ? member_own_name(list, chosen->name) : NULL;
+    if (!keep_text(&self, name, &self.tensor->labels.name) ||
+        !keep_text(&self, unit_of(chosen), &self.tensor->labels.unit)) {
         return false;
     }
     return layout_elements(&self.tensor->layout) <= 1 ||

@@ -264,6 +264,9 @@ bool container_open(opened_file *from, const container_kind *kind, void *state) 
         !receive_list(self)) {
         return false;
     }
+    if (self->members.count > 0 && member_attribute(self->members.all, "_NCProperties") != NULL) {
+        from->tensor->origin.format_name = "netcdf";
+    }
     const member *chosen = member_choose(&self->members);
     if (chosen == NULL) {
         return false;

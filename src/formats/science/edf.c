@@ -211,6 +211,26 @@ static axis_label time_of(const struct edf_hdr_struct *header, size_t run) {
     return time;
 }
 
+/* A request that lists members is told of the signals instead. */
+static bool refuse_rates(const opened_file *from, const struct edf_hdr_struct *header,
+                         const char *const *names, size_t one, size_t other) {
+    const read_request *request = from->request;
+    const struct edf_param_struct *all = header->signalparam;
+    if (request->list_member != NULL && request->select.channels == NULL) {
+        for (int i = 0; i < header->edfsignals; i++) {
+            request->list_member(request->list_context, from->tensor, names[i], NULL,
+                                 &(layout){.rank = 1, .shape = {(size_t)all[i].smp_in_file}});
+        }
+        return false;
+    }
+    const axis_label times[] = {time_of(header, (size_t)all[one].smp_in_datarecord),
+                                time_of(header, (size_t)all[other].smp_in_datarecord)};
+    return input_fail(&from->input,
+                      "'%s' has %.6g Hz and '%s' has %.6g Hz; pick signals of one rate with "
+                      "--channel, from those that 'fftk info' lists",
+                      names[one], axis_rate(&times[0]), names[other], axis_rate(&times[1]));
+}
+
 static bool show_signals(opened_file *from, const struct edf_hdr_struct *header, axis_label names,
                          const size_t *picks, size_t count) {
     static const stream_methods methods = {.fetch = fetch};
@@ -231,13 +251,7 @@ static bool show_signals(opened_file *from, const struct edf_hdr_struct *header,
     for (size_t i = 0; i < count; i++) {
         const struct edf_param_struct *each = &header->signalparam[picks[i]];
         if ((size_t)each->smp_in_datarecord != own.run) {
-            const axis_label rates[] = {time_of(header, own.run),
-                                        time_of(header, (size_t)each->smp_in_datarecord)};
-            return input_fail(
-                &from->input,
-                "'%s' has %.6g Hz and '%s' has %.6g Hz; pick signals of one rate with --channel",
-                names.names[*picks], axis_rate(&rates[0]), names.names[picks[i]],
-                axis_rate(&rates[1]));
+            return refuse_rates(from, header, names.names, *picks, picks[i]);
         }
         const double scale =
             (each->phys_max - each->phys_min) / ((double)each->dig_max - each->dig_min);
