@@ -21,8 +21,10 @@ enum {
 };
 
 /* Beside the greatest of the samples that Burg's predictor was fitted to. A parabola grows 13 times
- * within its own length; beyond that, the prediction is running away. */
+ * within its own length; beyond that, the prediction is running away. A short signal gets less
+ * room, since its far future weighs as much as it does. */
 static const double MOST_GROWTH = 16;
+static const double MOST_GROWTH_IF_SHORT = 3;
 static const double DIED_AWAY = 1e-6;
 
 /* The next value is the product of the weights with the last `order`. */
@@ -30,7 +32,7 @@ typedef struct {
     size_t order;
     double weights[MOST_ORDER];
     double values[MOST_ORDER + PIECE]; /* the past, and then a piece of the future */
-    double peak, decay;
+    double peak, most_growth, decay;
 } recursion;
 
 typedef struct {
@@ -124,7 +126,7 @@ static void run_recursion(const predictor *owner, recursion *self, size_t count,
             sum += self->weights[k] * past[k];
         }
         next[i] = sum;
-        if (fabs(next[i]) > MOST_GROWTH * self->peak) {
+        if (fabs(next[i]) > self->most_growth * self->peak) {
             self->order = 1;
             self->weights[0] = self->decay;
             next[i] = (next + i)[-1];
@@ -165,12 +167,15 @@ static void put_sample(const row_end *end, size_t distance, double value) {
     }
 }
 
+static bool is_short(size_t fitted, size_t reach) {
+    return fitted < reach && fitted < MOST_FITTED;
+}
+
 /* Silence, or any level that has lasted a while, just goes on. But the ends of a signal that is
  * shorter than the reach must lie on one line, or the bend between them would outweigh it. */
 static bool has_come_to_rest(const double *samples, size_t fitted, size_t reach) {
-    const size_t enough = fitted < reach && fitted < MOST_FITTED
-                              ? fitted
-                              : size_min(size_max(fitted / 8, TONE_RUN / 4), fitted);
+    const size_t enough =
+        is_short(fitted, reach) ? fitted : size_min(size_max(fitted / 8, TONE_RUN / 4), fitted);
     size_t same = 1;
     while (same < enough && samples[fitted - 1 - same] == samples[fitted - 1]) {
         same++;
@@ -202,6 +207,7 @@ static bool make_forecast(const predictor *self, void *room, const row_end *end,
     double *samples = room;
     double *spare = samples + size_round_up(fitted, TONE_RUN);
     made->rest.order = 0;
+    made->rest.most_growth = is_short(fitted, reach) ? MOST_GROWTH_IF_SHORT : MOST_GROWTH;
     for (size_t i = 0; i < fitted; i++) {
         samples[i] = sample_at(end, (ptrdiff_t)i + 1 - (ptrdiff_t)fitted);
     }

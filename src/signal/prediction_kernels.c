@@ -4,6 +4,9 @@
 
 #include "tensor/lanes.h"
 
+enum { WHOLE_STRIDE = LANES };
+static const real STRIDE = WHOLE_STRIDE; /* from one vector of times to the next */
+
 KERNEL double total(vec terms) {
     double sum = 0;
     for (int lane = 0; lane < LANES; lane++) {
@@ -74,7 +77,7 @@ static tone_sums correlate(const void *samples, const void *weights, size_t coun
         im += value * wave.im;
         timed_re += value * time * wave.re;
         timed_im += value * time * wave.im;
-        time += (real)LANES;
+        time += STRIDE;
         advance(&wave);
     }
     return (tone_sums){{total(re), total(im)}, {total(timed_re), total(timed_im)}};
@@ -91,7 +94,7 @@ static double add_line(void *samples, const void *weights, size_t count, double 
         if (weights != NULL) {
             energy += value * value * vec_load((const real *)weights + i);
         }
-        time += (real)LANES;
+        time += STRIDE;
     }
     return total(energy);
 }

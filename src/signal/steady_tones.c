@@ -221,6 +221,15 @@ static void return_unsteady(const tone_fitter *self, double *samples, steady_par
     found->count = kept;
 }
 
+/* The samples that tell as much as one of white noise would: 1 unless neighbours are alike. */
+static double likeness(const tone_fitter *self, const double *samples) {
+    const size_t pairs = self->length - 1;
+    const double energy = self->kernels->product(samples, samples, pairs) +
+                          self->kernels->product(samples + 1, samples + 1, pairs);
+    const double shared = 2 * self->kernels->product(samples, samples + 1, pairs);
+    return shared > 0 ? fmin((energy + shared) / fabs(energy - shared), (double)self->length) : 1;
+}
+
 void steady_part_take(const tone_fitter *self, double *samples, void *room, steady_part *found) {
     found->level = found->slope = 0;
     found->count = 0;
@@ -232,11 +241,12 @@ void steady_part_take(const tone_fitter *self, double *samples, void *room, stea
         left = settle(self, samples, found);
         may_hide = left < before / 100;
     }
-    /* A slope that noise could explain is no drift. */
+    /* A slope that noise or a slow swing could explain is no drift. */
     const double rise = found->slope * found->slope * self->spread;
     if (rise > 0) {
-        (void)move_line(self, 0, -found->slope * fmin(SLOPE_DOUBT * left / rise, 1), samples,
-                        found);
+        (void)move_line(
+            self, 0, -found->slope * fmin(SLOPE_DOUBT * likeness(self, samples) * left / rise, 1),
+            samples, found);
     }
     return_unsteady(self, samples, found);
 }
