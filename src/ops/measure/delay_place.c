@@ -12,8 +12,11 @@ static const dtype WIDE = {SCALAR_FLOAT64, true};
 /* So much lower a coefficient still counts as the same, once B is cut. */
 static const double SAME_COEFFICIENT = 0.02;
 
-/* A coefficient this near to 1 is that of a copy. */
-static const double EXACT_MISFIT = 1e-11;
+/* A coefficient this near to 1 is that of a copy. In a quiet passage it may be further, since the
+ * energy there is a difference of large sums. */
+static const double LEAST_MISFIT = 1e-11;
+static const double MOST_MISFIT = 1e-5;
+static const double ENERGY_ROUNDING = 1e-14;
 
 /* A peak is placed from rounded sums if it falls by so many times their error within a sample. */
 static const double SHARP_FALL = 1000;
@@ -66,7 +69,11 @@ bool search_load_sums(search *self, const correlation *from) {
     const lag_box *box = &self->surface.box;
     free(self->surface.values);
     double complex *values = self->surface.values = calloc(lag_box_count(box), sizeof *values);
-    bool well = values != NULL || report_no_memory(from->sums->limits->report);
+    if (values == NULL) {
+        (void)report_no_memory(self->operands.parts[0].samples->limits->report);
+        return false;
+    }
+    bool well = true;
     for (size_t i = 0; well && i < lag_box_count(box); i++) {
         ptrdiff_t lags[LAG_AXES];
         lag_box_lags(box, i, lags);
@@ -123,8 +130,8 @@ static lag_peak nearest_whole(const lag_surface *surface, lag_peak peak) {
 }
 
 /* An exact match stays where it is: a sinc would take a kink beside it for a higher peak. */
-static bool is_exact(const lag_peak *peak) {
-    return peak->height > 1 - EXACT_MISFIT;
+static bool is_exact(const lag_peak *peak, double misfit) {
+    return peak->height > 1 - misfit;
 }
 
 bool candidate_is_copy(const candidate *match) {
@@ -132,7 +139,7 @@ bool candidate_is_copy(const candidate *match) {
     for (size_t axis = 0; axis < LAG_AXES; axis++) {
         is_whole = is_whole && match->peak.lags[axis] == round(match->peak.lags[axis]);
     }
-    return is_whole && is_exact(&match->peak) && match->error < EXACT_MISFIT;
+    return is_whole && is_exact(&match->peak, match->misfit) && match->error < match->misfit;
 }
 
 bool candidate_is_excerpt(const search *self, const candidate *match) {
@@ -141,19 +148,19 @@ bool candidate_is_excerpt(const search *self, const candidate *match) {
 }
 
 /* The top of a broad peak can lie beyond the box, which then follows it. */
-static bool climb(search *self, lag_peak *peak) {
+static bool climb(search *self, double misfit, lag_peak *peak) {
     bool has_strayed = true;
     for (int move = 0; has_strayed && move < MOST_MOVES; move++) {
         if (!search_load_coefficients(self, peak)) {
             return false;
         }
         lag_peak whole = nearest_whole(&self->surface, *peak);
-        if (!is_exact(&whole)) {
+        if (!is_exact(&whole, misfit)) {
             *peak = lag_peak_climb(&self->surface, *peak);
             whole = nearest_whole(&self->surface, *peak);
         }
-        *peak = is_exact(&whole) ? whole : *peak;
-        has_strayed = !is_exact(&whole) && lag_peak_has_strayed(&self->surface.box, peak);
+        *peak = is_exact(&whole, misfit) ? whole : *peak;
+        has_strayed = !is_exact(&whole, misfit) && lag_peak_has_strayed(&self->surface.box, peak);
     }
     peak->height = fmin(peak->height, 1);
     return true;
@@ -172,9 +179,11 @@ static bool is_blunt(const search *self, const candidate *placed) {
 
 candidate candidate_at(search *self, const lag_match *match, size_t way) {
     const height_rule upright = self->operands.type.is_complex ? HEIGHT_MAGNITUDE : HEIGHT_POSITIVE;
-    candidate start = {.rule = way == INVERTED ? HEIGHT_NEGATIVE : upright,
-                       .evenness = 1,
-                       .is_level = match->is_level};
+    candidate start = {
+        .rule = way == INVERTED ? HEIGHT_NEGATIVE : upright,
+        .misfit = fmin(LEAST_MISFIT + ENERGY_ROUNDING / (match->share * match->share), MOST_MISFIT),
+        .evenness = 1,
+        .is_level = match->is_level};
     for (size_t axis = 0; axis < LAG_AXES; axis++) {
         start.peak.lags[axis] = (double)match->lags[axis];
     }
@@ -191,7 +200,7 @@ bool candidate_place(search *self, const lag_match *match, size_t way, bool by_s
         return false;
     }
     placed->peak = by_sums ? lag_peak_find(&self->surface) : placed->peak;
-    if (!climb(self, &placed->peak)) {
+    if (!climb(self, placed->misfit, &placed->peak)) {
         return false;
     }
     placed->error = self->plain.rounding / match->share;
@@ -226,7 +235,7 @@ bool candidate_refine(const search *whole, candidate *best) {
         return true;
     }
     lag_peak inner = best->peak;
-    const bool well = climb(&cut, &inner);
+    const bool well = climb(&cut, best->misfit, &inner);
     search_release(&cut);
     if (inner.height > best->peak.height * (1 - SAME_COEFFICIENT)) {
         best->peak = inner;

@@ -17,7 +17,8 @@ typedef struct {
     lag_peak peak; /* its height is the coefficient, by its rule; 0 if there is no match */
     height_rule rule;
     double error;  /* of that coefficient, from the rounding of the sums */
-    bool is_blunt; /* that error could move it */
+    double misfit; /* by which that of a copy may fall short of 1 */
+    bool is_blunt; /* the error could move it */
     bool is_quiet; /* another match is stronger */
     bool is_level; /* see lag_match */
     bool is_refined, is_whitened;

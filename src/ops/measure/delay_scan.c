@@ -128,10 +128,14 @@ static void consider(scan *self, ptrdiff_t lag, const comparison *at, bool is_sa
     const double n = at->samples;
     const double product = at->spreads[0] * at->spreads[1];
     if (n < self->least_overlap || at->spreads[0] <= n * self->least_spreads[0] ||
-        at->spreads[1] <= n * self->least_spreads[1] || product <= n * n * self->least_product) {
+        at->spreads[1] <= n * self->least_spreads[1]) {
         return;
     }
     lag_survey *survey = self->survey;
+    if (product <= n * n * self->least_product) {
+        survey->has_drowned = true;
+        return;
+    }
     const double squared = fmin(at->power / product, 1);
     const bool is_level =
         fabs(at->spreads[0] / at->spreads[1] * self->level_ratio - 1) < SAME_LEVEL;

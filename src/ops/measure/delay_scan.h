@@ -18,6 +18,7 @@ typedef struct {
     lag_match closest[2];   /* by the coefficient */
     double usual_sum;       /* RMS over the lags */
     double usual_match;     /* the same of the coefficient times the root of the overlap */
+    bool has_drowned;       /* some lags were too quiet for the rounding of the sums */
 } lag_survey;
 
 /* The fewest samples that must overlap for a lag to count. */

@@ -105,6 +105,20 @@ static bool best_plain(search *self, candidate *best) {
     return true;
 }
 
+static bool search_sums(search *self, const lag_range *range, sums_kind kind, candidate *best) {
+    return delay_correlate(&self->operands, range, kind, &self->plain) &&
+           delay_scan(&self->operands, &self->plain, false, self->surface.most_lag,
+                      &self->survey) &&
+           best_plain(self, best);
+}
+
+/* A better match may lie in a passage that is too quiet for the quick sums. */
+static bool find_plain(search *self, const lag_range *range, candidate *best) {
+    return search_sums(self, range, SUMS_QUICK, best) &&
+           (!self->survey.has_drowned || dtype_precision(self->operands.type) == FFTK_DOUBLE ||
+            best->peak.height > 1 - PLACING_ERROR || search_sums(self, range, SUMS_EXACT, best));
+}
+
 /* The peak keeps the height that it has among the whitened sums. */
 static bool find_whitened(search *self, const lag_range *range, candidate *best) {
     correlation whitened = {0};
@@ -213,9 +227,7 @@ bool delay_search(const delay_operands *operands, const delay_request *request,
     candidate whitened = {0};
     candidate best = {0};
     const bool well = (!request->whitens || find_whitened(&self, &range, &whitened)) &&
-                      delay_correlate(operands, &range, SUMS_QUICK, &self.plain) &&
-                      delay_scan(operands, &self.plain, false, request->most_lag, &self.survey) &&
-                      best_plain(&self, &best) && prefer_whitened(&self, whitened, &best) &&
+                      find_plain(&self, &range, &best) && prefer_whitened(&self, whitened, &best) &&
                       (best.is_whitened || finish_plain(&self, &best));
     search_release(&self);
     found->verdict = judge(&self, &best);
