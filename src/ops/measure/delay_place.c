@@ -110,7 +110,8 @@ bool search_load_coefficients(search *self, const lag_peak *about) {
     const bool well = cover_box(self) && search_load_sums(self, &self->plain) &&
                       delay_operands_overlap(&self->operands, 0, &surface->box, &sums[0]) &&
                       delay_operands_overlap(&self->operands, 1, &surface->box, &sums[1]);
-    for (size_t i = 0; well && i < lag_box_count(&surface->box); i++) {
+    const size_t count = surface->values != NULL ? lag_box_count(&surface->box) : 0;
+    for (size_t i = 0; well && i < count; i++) {
         ptrdiff_t lags[LAG_AXES];
         lag_box_lags(&surface->box, i, lags);
         surface->values[i] = overlap_coefficient(surface->values[i], overlap_at(&sums[0], lags),
