@@ -10,6 +10,13 @@
 
 typedef struct transform_record transform_record;
 
+/* The values at the place of that name count from 1, and text shows k as words[k − 1]. */
+typedef struct {
+    const char *name; /* or NULL, for none */
+    const char *const *words;
+    size_t count;
+} coded_place;
+
 /* All zero is an axis with no label. Its length is that of the layout. */
 typedef struct {
     const char *name, *unit; /* or NULL */
@@ -22,6 +29,7 @@ typedef struct {
     const double *values; /* or NULL: coordinates that have no one step; `span` may be their mean */
     const char *const *names; /* or NULL: a name for each place */
     const char *const *units; /* or NULL: that of the values at each place; empty for none */
+    coded_place coded;
 
     double center;  /* of a time: the frequency that 0 Hz of a complex signal stands for */
     bool has_dates; /* of a time, whose 0 is then `epoch` seconds after 1970 began */

@@ -67,10 +67,50 @@ stream *table_of(const stream *input, const table_spec *spec, const double *valu
     return stream_show_memory(table, cells, &tensor) ? table : NULL;
 }
 
+/* An axis with no names gives its number, counted from 1, unless it has only one place. */
+static const char *joined_name(const stream *input, size_t signal) {
+    const char *name = "";
+    for (size_t which = input->layout.rank - 1; name != NULL && which-- > 0;) {
+        const char *const *own = input->labels.axes[which].names;
+        const size_t length = input->layout.shape[which];
+        const char *gap = *name != '\0' ? " " : "";
+        if (own != NULL) {
+            name = arena_text(input->limits, "%s%s%s", own[signal % length], gap, name);
+        } else if (length > 1) {
+            name = arena_text(input->limits, "%zu%s%s", signal % length + 1, gap, name);
+        }
+        signal /= length;
+    }
+    return name;
+}
+
+bool table_signal_names(const stream *input, const char *const **names) {
+    bool has_names = false;
+    for (size_t which = 0; which + 1 < input->layout.rank; which++) {
+        has_names = has_names || input->labels.axes[which].names != NULL;
+    }
+    *names = signals_names(input);
+    if (*names != NULL || !has_names) {
+        return true;
+    }
+    const size_t signals = signals_count(&input->layout);
+    const char **joined = (const char **)arena_allocate(input->limits, signals, sizeof *joined);
+    bool well = joined != NULL;
+    for (size_t i = 0; well && i < signals; i++) {
+        joined[i] = joined_name(input, i);
+        well = joined[i] != NULL;
+    }
+    *names = joined;
+    return well;
+}
+
 const char *const *table_names(const stream *input, const char *const *fixed, size_t fixed_count,
                                const char *quantity) {
     const size_t signals = signals_count(&input->layout);
-    const char *const *own = signals_names(input);
+    const char *const *own = NULL;
+    if (!table_signal_names(input, &own)) {
+        return NULL;
+    }
     const char **names =
         (const char **)arena_allocate(input->limits, fixed_count + signals, sizeof *names);
     const bool numbers = own == NULL && signals > 1;

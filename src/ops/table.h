@@ -30,6 +30,10 @@ typedef struct {
 /* Of a copy of (columns, rows) values. It takes its name and its limits from `input`. */
 stream *table_of(const stream *input, const table_spec *spec, const double *values);
 
+/* A name for each signal, or NULL if no axis names them. Several axes are joined, as in "left 2".
+ * False for no memory. */
+bool table_signal_names(const stream *input, const char *const **names);
+
 /* Names for columns: `fixed_count` of `fixed`, and then one for each signal of `input`. Signals
  * keep their own. Others are named for the quantity, and numbered if there are several. */
 const char *const *table_names(const stream *input, const char *const *fixed, size_t fixed_count,

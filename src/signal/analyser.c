@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "signal/frame_fft.h"
 #include "signal/kernels.h"
+#include "signal/levelling.h"
 #include "signal/weights.h"
 
 /* As exponents of two. A bin is at most the samples' peak times Σ|w|, which is its `bound`. */
@@ -33,6 +34,7 @@ struct analyser {
     int window_exponent; /* of Σ|w| */
     size_t parts, hop, hop_bytes;
     detrend_mode detrend;
+    bin_leveller *leveller; /* or NULL */
 };
 
 static bool make_weights(analyser *engine, const analyser_spec *spec, report *problems) {
@@ -80,6 +82,11 @@ bool analyser_create(const analyser_spec *spec, const resources *limits, analyse
     engine->hop = spec->hop;
     engine->hop_bytes = size_mul(spec->hop, dtype_size(spec->type));
     engine->detrend = spec->detrend;
+    engine->leveller = spec->levels ? bin_leveller_create(spec->type, spec->size) : NULL;
+    if (spec->levels && engine->leveller == NULL) {
+        analyser_destroy(engine);
+        return report_no_memory(problems);
+    }
     *created = engine;
     return true;
 }
@@ -88,6 +95,7 @@ void analyser_destroy(analyser *engine) {
     if (engine != NULL) {
         frame_fft_release(&engine->fft);
         free(engine->weights);
+        free(engine->leveller);
         free(engine);
     }
 }
@@ -146,7 +154,7 @@ frame_scale analyser_measure(const analyser *engine, const void *samples, size_t
     const double peak = peak_of_frames(engine, samples, frames);
     const int exponent =
         exponent_within(engine, peak, engine->safe->least_bound, engine->safe->most_bound);
-    return (frame_scale){peak == 0 ? EXPONENT_OF_SILENCE : exponent, isfinite(peak)};
+    return (frame_scale){peak == 0 ? EXPONENT_OF_SILENCE : exponent, isfinite(peak), 0};
 }
 
 void analyser_transform_scaled(const analyser *engine, void *memory, const void *samples,
@@ -183,50 +191,55 @@ void analyser_transform(const analyser *engine, void *memory, const void *sample
     }
 }
 
-/* The power of frame k goes through `take` to to + k·step. */
-static void take_power(const analyser *engine, void *memory, const void *samples, size_t frames,
-                       int exponent, void (*take)(void *, const void *, size_t), char *to,
-                       size_t step) {
+/* The power of frame k goes through `take` to to + k·step. Gives that of the lines. */
+static double take_power(const analyser *engine, void *memory, const void *samples, size_t frames,
+                         int exponent, void (*take)(void *, const void *, size_t), char *to,
+                         size_t step) {
+    double lines = 0;
     const frame_fft *fft = &engine->fft;
     const frame_room room = frame_fft_room(fft, memory);
     for (size_t first = 0; first < frames; first += fft->batch) {
         const size_t count = window_batch(engine, &room, samples, first, frames, exponent);
         frame_fft_run(fft, &room, room.frames, room.spectra);
         for (size_t i = 0; i < count; i++) {
-            take(to + (first + i) * step, room.spectra + i * fft->spectrum_bytes, fft->bins);
+            char *bins = room.spectra + i * fft->spectrum_bytes;
+            lines += engine->leveller != NULL ? level_bins(engine->leveller, bins) : 0;
+            take(to + (first + i) * step, bins, fft->bins);
         }
     }
+    return lines;
 }
 
 void analyser_power(const analyser *engine, void *memory, const void *samples, size_t frames,
                     int exponent, void *power) {
-    take_power(engine, memory, samples, frames, exponent, engine->kernels->power, power,
-               engine->fft.spectrum_bytes / 2);
+    (void)take_power(engine, memory, samples, frames, exponent, engine->kernels->power, power,
+                     engine->fft.spectrum_bytes / 2);
 }
 
-static void fold_scaled(const analyser *engine, void *memory, const void *samples, size_t frames,
-                        int exponent, average_mode mode, void *totals) {
+static double fold_scaled(const analyser *engine, void *memory, const void *samples, size_t frames,
+                          int exponent, average_mode mode, void *totals) {
     memset(totals, 0, engine->fft.spectrum_bytes / 2);
-    take_power(engine, memory, samples, frames, exponent,
-               mode == AVERAGE_MAX ? engine->kernels->power_max : engine->kernels->power_add,
-               totals, 0);
+    return take_power(engine, memory, samples, frames, exponent,
+                      mode == AVERAGE_MAX ? engine->kernels->power_max : engine->kernels->power_add,
+                      totals, 0);
 }
 
 /* The totals show whether the samples need a look, so ordinary ones are read only once. */
 frame_scale analyser_fold(const analyser *engine, void *memory, const void *samples, size_t frames,
                           average_mode mode, void *totals) {
-    fold_scaled(engine, memory, samples, frames, 0, mode, totals);
-    const double greatest = engine->kernels->peak(totals, engine->fft.bins);
+    const double line = fold_scaled(engine, memory, samples, frames, 0, mode, totals);
+    const double greatest = engine->kernels->peak(totals, engine->fft.bins) + line;
     const bool is_faint = greatest < engine->safe->least_total;
     if (!is_faint && greatest <= engine->safe->most_total) {
-        return (frame_scale){0, true};
+        return (frame_scale){0, true, line};
     }
-    const frame_scale scale = analyser_measure(engine, samples, frames);
+    frame_scale scale = analyser_measure(engine, samples, frames);
+    scale.line = line;
     if (is_faint && scale.exponent > 0) { /* the window hides the large samples */
-        return (frame_scale){0, true};
+        return (frame_scale){0, true, line};
     }
     if (scale.exponent != 0 && scale.exponent != EXPONENT_OF_SILENCE) {
-        fold_scaled(engine, memory, samples, frames, scale.exponent, mode, totals);
+        scale.line = fold_scaled(engine, memory, samples, frames, scale.exponent, mode, totals);
     }
     return scale;
 }

@@ -8,7 +8,7 @@
 #include "tensor/dtype.h"
 
 typedef enum { DETREND_NONE, DETREND_MEAN, DETREND_LINEAR } detrend_mode;
-typedef enum { AVERAGE_MEAN, AVERAGE_MAX } average_mode;
+typedef enum { AVERAGE_MEAN, AVERAGE_MAX, AVERAGE_MEDIAN /* only in welch.h */ } average_mode;
 
 /* Few enough to sum in single precision. No block of a frame_job has more. */
 enum { ANALYSER_MOST_FRAMES = 256 };
@@ -18,6 +18,7 @@ typedef struct {
     size_t size, hop;
     const window *taper;
     detrend_mode detrend;
+    bool levels; /* analyser_fold takes each frame's line out: see level_bins, in levelling.h */
 } analyser_spec;
 
 typedef struct {
@@ -46,6 +47,7 @@ void analyser_transform(const analyser *engine, void *memory, const void *sample
 typedef struct {
     int exponent;   /* the samples are divided by 2^exponent, and so their power by its square */
     bool is_finite; /* false if a frame holds a NaN or an infinity */
+    double line;    /* of analyser_fold: the power that `levels` took out, scaled as the rest */
 } frame_scale;
 
 /* Reads the samples, and chooses an exponent under which the products of any two of their bins can

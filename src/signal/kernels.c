@@ -291,6 +291,10 @@ static void add_compensated(void *sum, void *excess, const void *terms, size_t c
 }
 
 /* In double, since the offset to be removed may dwarf what is left. */
+KERNEL vec add_pairs(vec a, vec b) {
+    return SHUFFLE(a, b, LANE_EVEN) + SHUFFLE(a, b, LANE_ODD);
+}
+
 /* Two factors make up a power that the type cannot hold. */
 KERNEL deviations deviate_by(const real *values, size_t count, size_t parts, real half, real rest) {
     const size_t odd = parts - 1;
@@ -323,11 +327,22 @@ KERNEL deviations deviate_by(const real *values, size_t count, size_t parts, rea
     real sums[2] = {0};
     real moments[2] = {0};
     real squares = 0;
-    UNROLLED
-    for (size_t lane = 0; lane < LANES; lane++) {
-        sums[lane & odd] += LANE(sum[0], lane);
-        moments[lane & odd] += LANE(moment[0], lane);
-        squares += LANE(energy[0], lane);
+    if (parts == 1 && LANES >= 4) { /* one tree of shuffles adds up the lanes of all three */
+        vec all = add_pairs(add_pairs(sum[0], moment[0]), add_pairs(energy[0], energy[0]));
+        UNROLLED
+        for (size_t left = LANES; left > 4; left /= 2) {
+            all = add_pairs(all, all);
+        }
+        sums[0] = LANE(all, 0);
+        moments[0] = LANE(all, 1 % LANES);
+        squares = LANE(all, 2 % LANES);
+    } else {
+        UNROLLED
+        for (size_t lane = 0; lane < LANES; lane++) {
+            sums[lane & odd] += LANE(sum[0], lane);
+            moments[lane & odd] += LANE(moment[0], lane);
+            squares += LANE(energy[0], lane);
+        }
     }
     for (; i < count * parts; i++) {
         const real difference = values[i] * half * rest - first[i & odd];

@@ -1,8 +1,11 @@
 #include "signal/levelling.h"
 
+#include <complex.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/checked.h"
 #include "signal/scaling.h"
 #include "tensor/convert.h"
 
@@ -85,4 +88,81 @@ levelled level_frame(const leveller *how, const void *own, size_t from, size_t t
     }
     convert(how->type, frame, wide_type, how->wide, how->size, NULL);
     return (levelled){sqrt(removed * (double)how->size), exponent};
+}
+
+/* Under Hann's window an offset is 1 in bin 0 and −1/2 beside it. A slope is i·ramp[k] in bin k and
+ * the opposite in bin −k. That falls as 1/k³, to a billionth within NEAR_BINS. Farther
+ * bins are corrected only while that changes them by more than a part in MUCH_MORE. */
+enum { NEAR_BINS = 1024, MUCH_MORE = 1000 };
+
+struct bin_leveller {
+    dtype type;
+    size_t size, count;
+    double ramp[];
+};
+
+bin_leveller *bin_leveller_create(dtype type, size_t size) {
+    const size_t count = (size + 1) / 2;
+    bin_leveller *how = calloc(1, size_add(sizeof *how, size_mul(count, sizeof(double))));
+    if (how != NULL) {
+        *how = (bin_leveller){type, size, count};
+        /* The second difference of cot(k·step), in a form that does not cancel. */
+        const double step = M_PI / (double)size;
+        const double gap = sin(step) * sin(step);
+        for (size_t k = 1; k < count; k++) {
+            const double sine = sin((double)k * step);
+            how->ramp[k] = k == 1 ? 2 / tan(step) - 1 / tan(2 * step)
+                                  : -2 * gap * sqrt(1 - sine * sine) / (sine * (sine * sine - gap));
+        }
+    }
+    return how;
+}
+
+static double complex bin_at(const bin_leveller *how, const void *bins, size_t bin) {
+    return dtype_precision(how->type) == FFTK_DOUBLE ? ((const double complex *)bins)[bin]
+                                                     : ((const float complex *)bins)[bin];
+}
+
+static double complex image_at(const bin_leveller *how, const void *bins, size_t bin) {
+    return how->type.is_complex ? bin_at(how, bins, how->size - bin) : conj(bin_at(how, bins, bin));
+}
+
+static void subtract(const bin_leveller *how, void *bins, size_t bin, double complex value) {
+    if (dtype_precision(how->type) == FFTK_DOUBLE) {
+        ((double complex *)bins)[bin] -= value;
+    } else {
+        ((float complex *)bins)[bin] -= (float complex)value;
+    }
+}
+
+static double power_of(double complex value) {
+    return creal(value) * creal(value) + cimag(value) * cimag(value);
+}
+
+double level_bins(const bin_leveller *how, void *bins) {
+    if (how->count < 2) {
+        return 0;
+    }
+    const double complex offset =
+        (bin_at(how, bins, 0) - (bin_at(how, bins, 1) + image_at(how, bins, 1)) / 2) / 1.5;
+    double complex slope = 0;
+    double spread = 0;
+    for (size_t k = 1; k < size_min(how->count, NEAR_BINS); k++) {
+        slope += how->ramp[k] * (bin_at(how, bins, k) - image_at(how, bins, k));
+        spread += 2 * how->ramp[k] * how->ramp[k];
+    }
+    slope /= spread;
+    subtract(how, bins, 0, offset);
+    for (size_t k = 1; k < how->count; k++) {
+        if (k >= NEAR_BINS &&
+            MUCH_MORE * cabs(slope * how->ramp[k]) <= cabs(bin_at(how, bins, k))) {
+            break;
+        }
+        const double complex beside = k == 1 ? -offset / 2 : 0;
+        subtract(how, bins, k, beside + slope * how->ramp[k]);
+        if (how->type.is_complex) {
+            subtract(how, bins, how->size - k, beside - slope * how->ramp[k]);
+        }
+    }
+    return 1.5 * power_of(offset) + spread * power_of(slope);
 }

@@ -25,4 +25,12 @@ typedef struct {
 /* Writes a frame whose samples from `from` up to `to` are those at `own`, and the rest padding. */
 levelled level_frame(const leveller *how, const void *own, size_t from, size_t to, void *frame);
 
+/* The same fit for a whole frame under Hann's window, made in its first few bins, which costs far
+ * less. The caller frees it. NULL for no memory. */
+typedef struct bin_leveller bin_leveller;
+bin_leveller *bin_leveller_create(dtype type, size_t size);
+
+/* Gives the power that has left the bins, and their mirror images. */
+double level_bins(const bin_leveller *how, void *bins);
+
 #endif

@@ -2,33 +2,13 @@
 
 #include <math.h>
 
-#include "signal/kernels.h"
-
 static const double TOLERANCE = 1.2;
+
+static const double LEAST_DUTY = 0.45; /* of the time; a slow sine has 2/3 */
 
 /* What rounding leaves of an offset's energy, and of a drift's. */
 static const double OFFSET_ROUNDING = 1e-12;
 static const double DRIFT_ROUNDING = 1e-8;
-
-moments moments_of(dtype type, const void *samples, size_t count, double start, int exponent) {
-    const double n = (double)count;
-    const double middle = start + (n - 1) / 2;
-    const deviations from_first = signal_kernels_for(dtype_precision(type))
-                                      ->deviate(samples, count, type.is_complex ? 2 : 1, -exponent);
-    moments sums = {.count = n,
-                    .t = n * middle,
-                    .tt = n * (middle * middle + (n * n - 1) / 12),
-                    .xx = from_first.energy,
-                    .exponent = exponent};
-    for (size_t part = 0; part < 2; part++) {
-        const double first = from_first.first[part];
-        const double sum = from_first.sum[part];
-        sums.x[part] = n * first + sum;
-        sums.xt[part] = sums.t * first + start * sum + from_first.moment[part];
-        sums.xx += first * (n * first + 2 * sum);
-    }
-    return sums;
-}
 
 static void rescale(moments *sums, int exponent) {
     const int shift = sums->exponent - exponent;
@@ -75,4 +55,25 @@ bool moments_agree(moments a, moments b, bool is_detrended) {
     return isfinite(a.xx + b.xx) &&
            are_near(mean_square_about_line(&a), mean_square_about_line(&b)) &&
            (is_detrended || are_near(a.xx / a.count, b.xx / b.count));
+}
+
+void bunching_add(bunching *sum, bunching terms) {
+    const bool keeps_own =
+        terms.energy == 0 || (sum->energy != 0 && sum->exponent > terms.exponent);
+    const int exponent = keeps_own ? sum->exponent : terms.exponent;
+    const int own = sum->exponent - exponent;
+    const int other = terms.exponent - exponent;
+    *sum =
+        (bunching){sum->count + terms.count, ldexp(sum->energy, own) + ldexp(terms.energy, other),
+                   hypot(ldexp(sum->root, own), ldexp(terms.root, other)), exponent};
+}
+
+void bunching_add_piece(bunching *sum, const moments *piece) {
+    const double mean_square = piece->count > 2 ? fmax(mean_square_about_line(piece), 0) : 0;
+    bunching_add(sum, (bunching){piece->count, mean_square * piece->count,
+                                 mean_square * sqrt(piece->count), 2 * piece->exponent});
+}
+
+bool bunching_is_strong(const bunching *sum) {
+    return sum->energy < sqrt(LEAST_DUTY * sum->count) * sum->root;
 }

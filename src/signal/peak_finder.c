@@ -55,21 +55,14 @@ bool main_lobe_measure(main_lobe *lobe, const window *taper, size_t size) {
 static peak interpolate(const main_lobe *lobe, double below, double top, double above) {
     const double lean = lean_of(fmin(below, above), top, fmax(below, above));
     size_t step = 0;
-    while (step + 1 < LOBE_STEPS && lobe->lean[step + 1] < lean) {
-        step++;
+    for (size_t stride = LOBE_STEPS / 2; stride > 0; stride /= 2) {
+        step += lobe->lean[step + stride] < lean ? stride : 0;
     }
     const double along = (lean - lobe->lean[step]) / (lobe->lean[step + 1] - lobe->lean[step]);
     const double share = fmin(fmax(along, 0), 1);
     const double offset = ((double)step + share) / BIN;
     const double gain = lobe->gain[step] + share * (lobe->gain[step + 1] - lobe->gain[step]);
     return (peak){above > below ? offset : -offset, top / gain};
-}
-
-/* Bins go round, and a real signal's upper half mirrors its lower. */
-static double magnitude_at(const peak_search *search, size_t bin) {
-    const size_t wrapped = bin % search->size;
-    const bool mirrored = !search->is_complex && wrapped > search->size / 2;
-    return search->magnitudes[mirrored ? search->size - wrapped : wrapped];
 }
 
 static int stronger_first(const void *left, const void *right) {
@@ -85,24 +78,53 @@ void peaks_sort(peak *peaks, size_t count) {
     qsort(peaks, count, sizeof *peaks, stronger_first);
 }
 
-size_t peaks_find(const peak_search *search, peak *peaks) {
-    const size_t size = search->size;
-    const size_t bins = search->is_complex ? size : size / 2 + 1;
-    size_t count = 0;
-    for (size_t bin = search->is_complex ? 0 : 1; bin < bins; bin++) {
-        const double below = magnitude_at(search, bin + size - 1);
-        const double top = search->magnitudes[bin];
-        const double above = magnitude_at(search, bin + 1);
-        if (top > below && top >= above) {
-            peak tone = interpolate(search->lobe, below, top, above);
-            tone.bin += (double)bin;
-            if (search->is_complex && 2 * tone.bin >= (double)size) {
-                tone.bin -= (double)size;
-            } else if (!search->is_complex && 2 * tone.bin < (double)size) {
-                tone.amplitude *= 2;
-            }
-            peaks[count++] = tone;
+static void sink_peak(peak *heap, size_t count, size_t place) {
+    const peak moved = heap[place];
+    for (size_t child = 2 * place + 1; child < count; place = child, child = 2 * place + 1) {
+        child += child + 1 < count && stronger_first(&heap[child + 1], &heap[child]) < 0;
+        if (stronger_first(&moved, &heap[child]) < 0) {
+            break;
         }
+        heap[place] = heap[child];
+    }
+    heap[place] = moved;
+}
+
+void peaks_heap(peak *peaks, size_t count) {
+    for (size_t place = count / 2; place-- > 0;) {
+        sink_peak(peaks, count, place);
+    }
+}
+
+peak peaks_take_strongest(peak *heap, size_t count) {
+    const peak strongest = heap[0];
+    heap[0] = heap[count - 1];
+    sink_peak(heap, count - 1, 0);
+    return strongest;
+}
+
+bool peak_at(const peak_search *search, size_t bin, peak *tone) {
+    const double size = (double)search->size;
+    const double below = search->magnitudes[peak_bin(search, (ptrdiff_t)bin - 1)];
+    const double top = search->magnitudes[bin];
+    const double above = search->magnitudes[peak_bin(search, (ptrdiff_t)bin + 1)];
+    if (!(top > below && top >= above)) {
+        return false;
+    }
+    *tone = interpolate(search->lobe, below, top, above);
+    tone->bin += (double)bin;
+    if (search->is_complex && 2 * tone->bin >= size) {
+        tone->bin -= size;
+    } else if (!search->is_complex && 2 * tone->bin < size) {
+        tone->amplitude *= 2;
+    }
+    return true;
+}
+
+size_t peaks_find(const peak_search *search, peak *peaks) {
+    size_t count = 0;
+    for (size_t bin = search->is_complex ? 0 : 1; bin < peak_bins(search); bin++) {
+        count += peak_at(search, bin, &peaks[count]);
     }
     return count;
 }

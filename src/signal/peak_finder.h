@@ -29,6 +29,21 @@ typedef struct {
     const main_lobe *lobe;
 } peak_search;
 
+static inline size_t peak_bins(const peak_search *search) {
+    return search->is_complex ? search->size : search->size / 2 + 1;
+}
+
+/* The bin that holds a place from −size up to 2·size. Bins go round, and a real signal's upper half
+ * mirrors its lower. */
+static inline size_t peak_bin(const peak_search *search, ptrdiff_t place) {
+    const ptrdiff_t size = (ptrdiff_t)search->size;
+    const ptrdiff_t bin = place < 0 ? place + size : place >= size ? place - size : place;
+    return (size_t)(!search->is_complex && 2 * bin > size ? size - bin : bin);
+}
+
+/* False if the bin is no local maximum. */
+bool peak_at(const peak_search *search, size_t bin, peak *tone);
+
 /* No two peaks are neighbours. */
 static inline size_t peaks_most(size_t bins) {
     return bins / 2 + 1;
@@ -40,5 +55,9 @@ size_t peaks_find(const peak_search *search, peak *peaks);
 
 /* Strongest first. */
 void peaks_sort(peak *peaks, size_t count);
+
+/* The same order, for the first few. Each take leaves a heap that is shorter by one. */
+void peaks_heap(peak *peaks, size_t count);
+peak peaks_take_strongest(peak *heap, size_t count);
 
 #endif

@@ -16,9 +16,13 @@ enum {
     ROUNDS = 6,        /* in which each tone is fitted again, without the others */
 };
 
-/* In periods over the whole signal. What is slower than LEAST_LISTED is a drift. */
+/* In periods over the whole signal. What is slower than LEAST_LISTED is a drift. So is what is
+ * slower than LEAST_SURE, unless it and its harmonics leave under CLEAN of its RMS. */
 static const double LEAST_FITTED = 0.25;
-static const double LEAST_LISTED = 1.75;
+static const double LEAST_LISTED = 0.75;
+static const double LEAST_SURE = 1.75;
+static const double CLEAN = 0.15;
+static const double HARMONIC_SLACK = 0.05;
 
 /* Fast tones leak into an outline, by less than this share of their amplitude. */
 static const double LEAKAGE = 0.1;
@@ -215,23 +219,67 @@ static double normalise(const outline *shape, bool is_detrended) {
     return peak;
 }
 
-/* Whether the slow part is more than what noise, or the leakage of fast tones, would put there. */
-static bool stands_out(const fitter *fit, size_t step, double fast_rms) {
-    const size_t group = (size_t)fmax(1, (double)fit->points / (2 * fit->most_periods));
+/* Of the means of groups of points, about their own mean. */
+static double rms_of_groups(const fitter *fit, size_t group) {
     const size_t groups = fit->points / group;
+    double sum = 0;
     double energy = 0;
     for (size_t i = 0; i < groups; i++) {
         const double mean =
             signal_kernels_for(FFTK_DOUBLE)->sum(fit->rest + i * group, group) / (double)group;
-        energy += mean * mean;
+        sum += mean / (double)groups;
+        energy += mean * mean / (double)groups;
     }
-    const double share = fmax(LEAKAGE, 2 / sqrt((double)(group * step)));
-    return sqrt(energy / (double)groups) > share * fast_rms;
+    return sqrt(fmax(energy - sum * sum, 0));
+}
+
+static size_t slow_group(const fitter *fit) {
+    return (size_t)fmax(1, (double)fit->points / (2 * fit->most_periods));
+}
+
+/* Whether the slow part is more than what noise, or the leakage of fast tones, would put there. */
+static bool stands_out(const fitter *fit, size_t step, double fast_rms) {
+    const double share = fmax(LEAKAGE, 2 / sqrt((double)(slow_group(fit) * step)));
+    return rms_of_groups(fit, slow_group(fit)) > share * fast_rms;
+}
+
+/* Part of a drift looks like a wave, but leaves much that is no harmonic of it. */
+static bool is_clean(const fitter *fit, const wave *tone) {
+    const double rest = rms_of_groups(fit, slow_group(fit));
+    double left = rest * rest;
+    for (const wave *other = fit->waves; other < fit->waves + fit->count; other++) {
+        const double order = other->periods / tone->periods;
+        if (fabs(order - round(order)) > HARMONIC_SLACK * order && order < NEIGHBOURHOOD / 2.0) {
+            left += amplitude_of(other) * amplitude_of(other) / 2;
+        }
+    }
+    return sqrt(2 * left) < CLEAN * amplitude_of(tone);
+}
+
+/* Puts the waves that are no tones back into the rest. `whole` turns periods into the signal's. */
+static void keep_tones(fitter *fit, double whole, double least_amplitude) {
+    bool is_tone[MOST_SLOW_TONES];
+    for (size_t i = 0; i < fit->count; i++) {
+        const wave *tone = &fit->waves[i];
+        const double periods = whole * tone->periods;
+        const bool follows_drift = i > 0 && !is_tone[0] && whole * fit->waves->periods < LEAST_SURE;
+        is_tone[i] = !follows_drift && amplitude_of(tone) > least_amplitude &&
+                     (periods >= LEAST_SURE || (periods >= LEAST_LISTED && is_clean(fit, tone)));
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < fit->count; i++) {
+        if (is_tone[i]) {
+            fit->waves[kept++] = fit->waves[i];
+        } else {
+            add_wave(fit, &fit->waves[i], 1);
+        }
+    }
+    fit->count = kept;
 }
 
 bool slow_tones_find(const outline *shape, const slow_search *search, report *problems,
-                     slow_tone tones[MOST_SLOW_TONES], size_t *count) {
-    *count = 0;
+                     slow_part *found) {
+    *found = (slow_part){0};
     const double samples = (double)(shape->count * shape->step);
     const double points = (double)shape->count;
     const double peak = shape->count < LEAST_POINTS ? 0 : normalise(shape, search->is_detrended);
@@ -243,20 +291,19 @@ bool slow_tones_find(const outline *shape, const slow_search *search, report *pr
     if (peak == 0 || !stands_out(&fit, shape->step, search->fast_rms / peak)) {
         return true;
     }
-    const double least_periods = LEAST_LISTED * samples / (double)search->length;
+    const double whole = (double)search->length / samples;
     const bool well = equip(&fit) || report_no_memory(problems);
     if (well) {
-        fit_waves(&fit, least_periods);
+        fit_waves(&fit, LEAST_LISTED / whole);
+        keep_tones(&fit, whole, LEAKAGE * M_SQRT2 * search->fast_rms / peak);
     }
-    for (size_t i = 0; i < fit.count; i++) {
-        const wave *tone = &fit.waves[i];
+    for (const wave *tone = fit.waves; tone < fit.waves + fit.count; tone++) {
         const double angle = M_PI * tone->periods / points; /* a mean over it dulls the tone */
         const double gain = sin(angle) / ((double)shape->step * sin(angle / (double)shape->step));
-        const double amplitude = peak * amplitude_of(tone) / gain;
-        if (tone->periods >= least_periods && amplitude > LEAKAGE * M_SQRT2 * search->fast_rms) {
-            tones[(*count)++] = (slow_tone){tone->periods / samples, amplitude};
-        }
+        found->tones[found->count++] =
+            (slow_tone){tone->periods / samples, peak * amplitude_of(tone) / gain};
     }
+    found->drift_rms = peak * rms_of_groups(&fit, size_min(2 * slow_group(&fit), fit.points / 2));
     fftk_plan_destroy(fit.plan);
     free(fit.weights);
     free(fit.bins);

@@ -23,8 +23,14 @@ typedef struct {
     bool is_detrended;
 } slow_search;
 
+typedef struct {
+    slow_tone tones[MOST_SLOW_TONES];
+    size_t count;
+    double drift_rms; /* of what those tones leave of the slow part, about its mean */
+} slow_part;
+
 /* Uses up the outline. It finds none where the slow part is faint, noise, or mostly a drift. */
 bool slow_tones_find(const outline *shape, const slow_search *search, report *problems,
-                     slow_tone tones[MOST_SLOW_TONES], size_t *count);
+                     slow_part *found);
 
 #endif

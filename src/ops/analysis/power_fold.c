@@ -23,7 +23,7 @@ static size_t buffer_offset(const power_fold *fold, size_t which) {
     const analyser_info *info = analyser_describe(fold->engine);
     const size_t narrow = dtype_size(real_type(fold));
     const size_t spectra = fold->is_cross ? info->batch * 2 * fold->bins * narrow : 0;
-    const size_t reals = fold->levels_ends ? fold->cut.size * (fold->type.is_complex ? 2 : 1) : 0;
+    const size_t reals = fold->levels ? fold->cut.size * (fold->type.is_complex ? 2 : 1) : 0;
     const size_t bins = fold->condense != NULL ? fold->bins : 0;
     const size_t bytes[BUFFERS] = {
         [ROOM] = info->room_bytes,       [SPECTRA_X] = spectra,
@@ -44,7 +44,7 @@ static void *buffer(const power_fold *fold, void *scratch, size_t which) {
 /* Runs. */
 
 static bool has_many_runs(const power_fold *fold) {
-    return fold->stretch_end != NULL || fold->levels_ends || fold->is_live;
+    return fold->stretch_end != NULL || fold->levels || fold->is_live;
 }
 
 static size_t run_bytes(const power_fold *fold) {
@@ -90,7 +90,7 @@ static frame_part own_part(const framing *cut, size_t frame, size_t length) {
 
 static bool is_end_frame(const power_fold *fold, const frame_block *frames, size_t frame) {
     const frame_part own = own_part(&fold->cut, frame, frames->length);
-    return fold->levels_ends && own.to - own.from < fold->cut.size;
+    return fold->levels && own.to - own.from < fold->cut.size;
 }
 
 static size_t stretch_end(const power_fold *fold, size_t frame) {
@@ -111,17 +111,19 @@ static size_t run_end(const power_fold *fold, const frame_block *frames, size_t 
 
 /* Summing a block's runs, on any thread. */
 
-/* Gives the exponent of the values. `exponent` is that of the magnitudes in POWER_NARROW. */
-static int condense_run(const power_fold *fold, void *scratch, levelled run, int exponent,
+/* Gives the exponent of the values. `scale` is that of the powers in POWER_NARROW. */
+static int condense_run(const power_fold *fold, void *scratch, levelled run, frame_scale scale,
                         void *values) {
     double *power = buffer(fold, scratch, POWER_WIDE);
+    const int exponent = scale.exponent + run.exponent;
     const int common = run.line > 0 ? (int)fmax(exponent, logb(run.line) + run.exponent) : exponent;
     const double line = ldexp(run.line, run.exponent - common);
     convert(DOUBLES, power, real_type(fold), buffer(fold, scratch, POWER_NARROW), fold->bins, NULL);
     if (exponent > EXPONENT_OF_SILENCE / 2) {
         scaling_apply(DOUBLES, power, power, fold->bins, 2 * (exponent - common));
     }
-    fold->condense(fold->context, &(run_power){power, line * line, 2 * common}, values);
+    const double lines = line * line + ldexp(scale.line, 2 * (exponent - common));
+    fold->condense(fold->context, &(run_power){power, lines, 2 * common}, values);
     return 2 * common;
 }
 
@@ -132,7 +134,7 @@ static void sum_power(const power_fold *fold, void *scratch, const void *samples
                       fold->condense != NULL ? buffer(fold, scratch, POWER_NARROW) : slot.values);
     const int exponent = scale.exponent + run.exponent;
     slot.note->exponents[0] = fold->condense != NULL
-                                  ? condense_run(fold, scratch, run, exponent, slot.values)
+                                  ? condense_run(fold, scratch, run, scale, slot.values)
                                   : 2 * exponent;
     slot.note->is_spoilt = !scale.is_finite;
 }
@@ -306,9 +308,11 @@ static bool add_block(void *context, const frame_block *frames) {
 
 /* Planning. */
 
-/* Only a sum over a whole signal is long enough to need its rounding made good. */
+/* Only a sum over a whole signal of several frames is long enough to need its rounding made good.
+ */
 static size_t sum_doubles(const power_fold *fold) {
-    return (fold->stretch_end == NULL ? 2 : 1) * fold->width;
+    const size_t length = signals_length(&fold->input->layout);
+    return (fold->stretch_end == NULL && length > fold->cut.size ? 2 : 1) * fold->width;
 }
 
 static size_t total_doubles(const power_fold *fold) {
@@ -316,7 +320,7 @@ static size_t total_doubles(const power_fold *fold) {
 }
 
 static bool needs_weights(const power_fold *fold) {
-    return fold->levels_ends || fold->counts_all;
+    return fold->levels || fold->counts_all;
 }
 
 static bool hold_totals(power_fold *fold) {
@@ -345,8 +349,8 @@ static bool hold_totals(power_fold *fold) {
 }
 
 bool power_fold_plan(power_fold *fold) {
-    const analyser_spec spec = {fold->type, fold->cut.size, fold->cut.hop, fold->taper,
-                                fold->detrend};
+    const analyser_spec spec = {fold->type,  fold->cut.size, fold->cut.hop,
+                                fold->taper, fold->detrend,  fold->levels};
     if (!analyser_create(&spec, fold->input->limits, &fold->engine)) {
         return false;
     }

@@ -27,7 +27,7 @@ typedef struct {
 /* The power of one run. It and the offset stand for 2^exponent times as much. */
 typedef struct {
     const double *power;
-    double offset; /* the power that was taken out of bin 0: see `levels_ends` */
+    double offset; /* the power that was taken out of the bins: see `levels` */
     int exponent;
 } run_power;
 
@@ -52,10 +52,11 @@ typedef struct {
      * total is that of frames at every place, also past both ends, which weigh all samples alike.
      * A steady signal keeps the plain frames, and so the window's range. */
     bool counts_all;
+    bool seeks_bursts; /* a burst makes a signal unsteady, even if the frames have its energy */
 
-    /* A frame that reaches into the padding has its straight line taken out, and told to
-     * `condense`: see levelling.h. */
-    bool levels_ends;
+    /* For Hann's window. Each frame has its straight line taken out, and told to `condense`. In one
+     * that reaches into the padding, it is the line of the signal's own samples. */
+    bool levels;
 
     /* Or NULL, for whole signals. The frame after the last of the stretch that holds `frame`. */
     size_t (*stretch_end)(const void *context, size_t frame);

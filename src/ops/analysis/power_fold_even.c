@@ -28,12 +28,17 @@ static const double MOST_ENERGY = 0x1p100;
 enum { PLAIN, FLAT, STEPPED, VIEWS };
 
 typedef struct {
-    moments views[2][VIEWS]; /* of each signal of the total */
-    bool is_stepped;         /* the runs after the first are there too */
+    moments views[VIEWS];
+    bunching bursts; /* if the fold seeks them */
+} survey;
+
+typedef struct {
+    survey signals[2]; /* of the total */
+    bool is_stepped;   /* the runs after the first are there too */
 } block_note;
 
 typedef struct {
-    moments views[2][VIEWS];
+    survey signals[2];
     /* Of the blocks that were stepped: their plain frames, and all their frames, weighed. */
     scaled_sums replaced[CROSS_SUMS], stepped[CROSS_SUMS];
     bool has_steps;
@@ -42,6 +47,7 @@ typedef struct {
 
 struct even_fold {
     size_t span, hop; /* the samples under the window, and from one frame to the next */
+    const signal_kernels *kernels;
     size_t pieces, edges[PIECES + 1];
     double weights[VIEWS][REACH][PIECES];
     even_total *totals;
@@ -84,59 +90,116 @@ static bool is_last(const power_fold *fold, const frame_block *frames) {
 
 /* Judging a block, on any thread. */
 
-static void view_block(const power_fold *fold, const frame_block *frames, const char *samples,
-                       int exponent, moments views[VIEWS]) {
-    const even_fold *even = fold->even;
-    const size_t start = frames->first * even->hop;
-    const size_t known = size_min(frames->length - start, frames->count * even->hop + even->span);
-    const size_t own_hops = is_last(fold, frames) ? SIZE_MAX : frames->count;
-    for (size_t view = 0; view < VIEWS; view++) {
-        views[view] = (moments){.exponent = exponent};
+/* The samples of one signal in a block. */
+typedef struct {
+    const power_fold *fold;
+    const frame_block *frames;
+    const char *samples;
+    size_t count, sample_bytes;
+    int exponent;
+    bool is_last;
+} stretch;
+
+/* Of the pieces from `piece` up to `end` of a hop. They have no samples beyond the signal's end. */
+static inline moments measure_pieces(const stretch *all, size_t hop, size_t piece, size_t end) {
+    const even_fold *even = all->fold->even;
+    const size_t from = hop * even->hop + even->edges[piece];
+    const size_t to = size_min(hop * even->hop + even->edges[end], all->count);
+    if (from >= to) {
+        return (moments){.exponent = all->exponent};
     }
-    for (size_t hop = 0; hop * even->hop < known; hop++) {
+    const deviations found =
+        even->kernels->deviate(all->samples + from * all->sample_bytes, to - from,
+                               all->fold->type.is_complex ? 2 : 1, -all->exponent);
+    return moments_of(&found, to - from, (double)(all->frames->first * even->hop + from),
+                      all->exponent);
+}
+
+static void weigh_in_views(const stretch *all, const moments *sums, size_t hop, size_t piece,
+                           size_t end, moments views[VIEWS]) {
+    for (size_t view = 0; view < VIEWS; view++) {
+        double weight = 0;
+        for (size_t back = 0; back < REACH && back <= hop; back++) {
+            for (size_t i = piece; hop - back < all->frames->count && i < end; i++) {
+                weight += all->fold->even->weights[view][back][i];
+            }
+        }
+        moments_weigh(&views[view], sums,
+                      view == FLAT && all->is_last ? 1
+                      : end - piece == 2           ? weight / 2
+                                                   : weight);
+    }
+}
+
+/* Hops with frames on either side all have the same weights, and Hann's then vary so little that
+ * pieces can go in pairs. Gives the first hop after those. */
+static size_t view_inner_hops(const stretch *all, moments views[VIEWS]) {
+    enum { FIRST = REACH - 1 };
+    moments pairs[PIECES / 2] = {0};
+    for (size_t hop = FIRST; hop < all->frames->count; hop++) {
+        for (size_t piece = 0; piece < PIECES; piece += 2) {
+            const moments sums = measure_pieces(all, hop, piece, piece + 2);
+            moments_weigh(&pairs[piece / 2], &sums, 1);
+        }
+    }
+    for (size_t piece = 0; piece < PIECES; piece += 2) {
+        weigh_in_views(all, &pairs[piece / 2], FIRST, piece, piece + 2, views);
+    }
+    return all->frames->count;
+}
+
+static void view_block(const power_fold *fold, const frame_block *frames, const char *samples,
+                       int exponent, survey *seen) {
+    const even_fold *even = fold->even;
+    const stretch all = {fold,
+                         frames,
+                         samples,
+                         size_min(frames->length - frames->first * even->hop,
+                                  frames->count * even->hop + even->span),
+                         dtype_size(fold->type),
+                         exponent,
+                         is_last(fold, frames)};
+    const bool has_inner = frames->count >= REACH && even->pieces == PIECES &&
+                           fold->taper->kind == WINDOW_HANN && !fold->seeks_bursts;
+    *seen = (survey){0};
+    for (size_t view = 0; view < VIEWS; view++) {
+        seen->views[view].exponent = exponent;
+    }
+    for (size_t hop = 0; hop * even->hop < all.count; hop++) {
+        hop = has_inner && hop == REACH - 1 ? view_inner_hops(&all, seen->views) : hop;
         for (size_t piece = 0; piece < even->pieces; piece++) {
-            const size_t from = hop * even->hop + even->edges[piece];
-            const size_t to = size_min(hop * even->hop + even->edges[piece + 1], known);
-            if (from >= to) {
-                break;
+            const moments sums = measure_pieces(&all, hop, piece, piece + 1);
+            weigh_in_views(&all, &sums, hop, piece, piece + 1, seen->views);
+            if (fold->seeks_bursts && (hop < frames->count || all.is_last)) {
+                bunching_add_piece(&seen->bursts, &sums);
             }
-            const moments sums = moments_of(fold->type, samples + from * dtype_size(fold->type),
-                                            to - from, (double)(start + from), exponent);
-            double plain = 0;
-            double stepped = 0;
-            for (size_t back = 0; back < REACH; back++) {
-                const bool is_frame = back <= hop && hop - back < frames->count;
-                plain += is_frame ? even->weights[PLAIN][back][piece] : 0;
-                stepped += is_frame ? even->weights[STEPPED][back][piece] : 0;
-            }
-            moments_weigh(&views[PLAIN], &sums, plain);
-            moments_weigh(&views[STEPPED], &sums, stepped);
-            moments_weigh(&views[FLAT], &sums, hop < own_hops ? 1 : 0);
         }
     }
 }
 
 /* Ordinary samples are read once. */
 static void judge_signal(const power_fold *fold, const frame_block *frames, size_t total,
-                         size_t member, moments views[VIEWS]) {
+                         size_t member, survey *seen) {
     const char *samples = own_samples(fold, frames, total, member, frames->first);
-    view_block(fold, frames, samples, 0, views);
-    const double energy = views[FLAT].xx + views[STEPPED].xx;
+    view_block(fold, frames, samples, 0, seen);
+    const double energy = seen->views[FLAT].xx + seen->views[STEPPED].xx;
     if (!(energy > LEAST_ENERGY && energy < MOST_ENERGY)) {
         const double peak =
             scaling_peak(fold->type, samples, frames->count * fold->even->hop + fold->even->span);
         if (!isfinite(peak)) {
             frames_note_non_finite(frames, frames->first_signal + total + member);
         } else if (peak > 0) {
-            view_block(fold, frames, samples, ilogb(peak), views);
+            view_block(fold, frames, samples, ilogb(peak), seen);
         }
     }
 }
 
-static bool is_fair(const power_fold *fold, moments views[2][VIEWS], size_t truth) {
+static bool is_fair(const power_fold *fold, const survey *signals, size_t truth) {
     bool is_so = true;
     for (size_t i = 0; is_so && i < members(fold); i++) {
-        is_so = moments_agree(views[i][PLAIN], views[i][truth], fold->detrend != DETREND_NONE);
+        is_so = moments_agree(signals[i].views[PLAIN], signals[i].views[truth],
+                              fold->detrend != DETREND_NONE) &&
+                !bunching_is_strong(&signals[i].bursts);
     }
     return is_so;
 }
@@ -149,12 +212,12 @@ static size_t frames_to_step(const power_fold *fold, const frame_block *frames) 
 void even_sum(const power_fold *fold, const frame_block *frames, size_t total) {
     block_note *note = note_of(fold, frames, total);
     for (size_t i = 0; i < members(fold); i++) {
-        judge_signal(fold, frames, total, i, note->views[i]);
+        judge_signal(fold, frames, total, i, &note->signals[i]);
     }
     const size_t count = frames_to_step(fold, frames);
     const bool is_whole = frames->first == 0 && is_last(fold, frames);
-    note->is_stepped = is_whole ? !is_fair(fold, note->views, FLAT)
-                                : count == 0 || !is_fair(fold, note->views, STEPPED);
+    note->is_stepped = is_whole ? !is_fair(fold, note->signals, FLAT)
+                                : count == 0 || !is_fair(fold, note->signals, STEPPED);
     for (size_t step = 1; note->is_stepped && count > 0 && step < EVEN_STEPS; step++) {
         fold_sum(fold, frames->scratch,
                  fold_start(fold, frames, total, frames->first, step_at(fold->even->hop, step)),
@@ -232,7 +295,7 @@ static void merge(const power_fold *fold, scaled_sums *sums, const scaled_sums *
 static void settle(power_fold *fold, const frame_block *frames, size_t index) {
     power_total *total = &fold->totals[index];
     even_total *state = &fold->even->totals[index];
-    if (!is_fair(fold, state->views, FLAT)) {
+    if (!is_fair(fold, state->signals, FLAT)) {
         add_ends(fold, frames, index);
         merge(fold, state->replaced, total->sums);
         merge(fold, total->sums, stepped_sums(fold, state));
@@ -241,7 +304,7 @@ static void settle(power_fold *fold, const frame_block *frames, size_t index) {
     } else if (state->has_steps) {
         merge(fold, total->sums, state->replaced);
     }
-    memset(state->views, 0, sizeof state->views);
+    memset(state->signals, 0, sizeof state->signals);
     state->has_steps = false;
 }
 
@@ -250,8 +313,10 @@ void even_add(power_fold *fold, const frame_block *frames, size_t total) {
     even_total *state = &fold->even->totals[total];
     const size_t head_bytes = fold->even->span * dtype_size(fold->type);
     for (size_t i = 0; i < members(fold); i++) {
-        moments_add(&state->views[i][PLAIN], note->views[i][PLAIN]);
-        moments_add(&state->views[i][FLAT], note->views[i][FLAT]);
+        survey *seen = &state->signals[i];
+        moments_add(&seen->views[PLAIN], note->signals[i].views[PLAIN]);
+        moments_add(&seen->views[FLAT], note->signals[i].views[FLAT]);
+        bunching_add(&seen->bursts, note->signals[i].bursts);
         if (frames->first == 0 && !is_last(fold, frames)) {
             memcpy(state->heads + i * head_bytes, own_samples(fold, frames, total, i, 0),
                    head_bytes);
@@ -304,6 +369,7 @@ static void weigh_pieces(even_fold *even, const double *weights) {
         const size_t hop = i / even->pieces;
         const size_t piece = i % even->pieces;
         const size_t count = even->edges[piece + 1] - even->edges[piece];
+        even->weights[FLAT][hop][piece] = hop == 0 ? 1 : 0;
         for (size_t step = 0; step < EVEN_STEPS; step++) {
             const size_t start = hop * even->hop + even->edges[piece];
             const size_t late = step_at(even->hop, step);
@@ -326,6 +392,7 @@ bool even_create(power_fold *fold) {
     const size_t each_head = members(fold) * frame_bytes(fold, fold->type);
     even->span = span_of(&fold->cut);
     even->hop = fold->cut.hop;
+    even->kernels = signal_kernels_for(dtype_precision(fold->type));
     even->totals = calloc(count, sizeof *even->totals);
     even->memory = malloc(size_mul(count, 2 * sums_bytes(fold)));
     even->heads = malloc(size_mul(count, each_head));

@@ -11,13 +11,11 @@
 #include "ops/table.h"
 #include "signal/smoothing.h"
 
-enum { DEFAULT_SIZE = 8192, MOST_FRACTION = 96 };
+enum { DEFAULT_SIZE = 8192, MOST_FRACTION = 96, PIECE_ROWS = 1 << 16 };
 
-static const choice scales[] = {{"amplitude", SPECTRUM_AMPLITUDE},
-                                {"power", SPECTRUM_POWER},
-                                {"density", SPECTRUM_DENSITY},
-                                {"gain", SPECTRUM_GAIN},
-                                {0}};
+static const choice scales[] = {{"amplitude", SPECTRUM_AMPLITUDE}, {"power", SPECTRUM_POWER},
+                                {"density", SPECTRUM_DENSITY},     {"asd", SPECTRUM_ASD},
+                                {"gain", SPECTRUM_GAIN},           {0}};
 static const option_row option_rows[] = {
     {CHOICE("scale", scales, spectrum_options, scale, "what a bin measures (default amplitude)")},
     {FLAG("db", spectrum_options, db, "write decibels")},
@@ -30,7 +28,8 @@ typedef struct {
     const spectrum_options *options;
     welch average;
     bool warns_of_no_rate;
-    double *column;   /* (rows) of one signal */
+    size_t piece_rows;
+    double *column;   /* (piece_rows) of one signal */
     double *smoothed; /* (bins), and as many for scratch; or NULL */
     sink *output;
 } spectra;
@@ -39,22 +38,39 @@ static bool is_power(spectrum_scale scale) {
     return scale == SPECTRUM_POWER || scale == SPECTRUM_DENSITY;
 }
 
-/* The power stands for 2^exponent times as much. */
-static double scaled(const spectra *job, double power, int exponent, size_t bin) {
-    const spectrum_scale scale = job->options->scale;
-    const analyser *engine = job->average.fold.engine;
-    const analyser_info *info = analyser_describe(engine);
-    /* A smoothed bin at half the rate is made of those below it, and so is doubled as they are. */
-    const double sides = job->smoothed != NULL && bin > 0 ? 2 : analyser_sides(engine, bin);
-    const double value =
-        scale == SPECTRUM_GAIN        ? sqrt(power)
-        : scale == SPECTRUM_AMPLITUDE ? sides * sqrt(power) / fabs(info->window_sum)
-        : scale == SPECTRUM_POWER     ? sides * power / (info->window_sum * info->window_sum)
-                                  : sides * power / (job->average.range.rate * info->window_energy);
-    exponent /= is_power(scale) ? 1 : 2;
-    return job->options->db ? decibels(value, exponent, is_power(scale) ? 10 : 20)
-           : exponent == 0  ? value
-                            : ldexp(value, exponent);
+/* What turns the power of a bin with that many sides into the value, or into its square. */
+static double gain_of(const spectra *job, double sides) {
+    const analyser_info *info = analyser_describe(job->average.fold.engine);
+    switch (job->options->scale) {
+    case SPECTRUM_GAIN:
+        return 1;
+    case SPECTRUM_AMPLITUDE:
+        return sides * sides / (info->window_sum * info->window_sum);
+    case SPECTRUM_POWER:
+        return sides / (info->window_sum * info->window_sum);
+    default:
+        return sides / (job->average.range.rate * info->window_energy);
+    }
+}
+
+/* The power stands for 2^exponent times as much. A smoothed bin at half the rate is made of those
+ * below it, and so is doubled as they are. */
+static void scale_rows(const spectra *job, const double *power, int exponent, size_t first,
+                       size_t count, double *values) {
+    const welch *average = &job->average;
+    const bool takes_root = !is_power(job->options->scale);
+    const double gains[] = {gain_of(job, 1), gain_of(job, average->range.two_sided ? 1 : 2)};
+    const size_t unmirrored = job->smoothed != NULL ? 0 : average->size;
+    for (size_t i = 0; i < count; i++) {
+        const size_t bin = welch_bin(average, first + i);
+        const double value = power[bin] * gains[bin > 0 && 2 * bin != unmirrored];
+        values[i] = takes_root ? sqrt(value) : value;
+    }
+    exponent /= takes_root ? 2 : 1;
+    for (size_t i = 0; (job->options->db || exponent != 0) && i < count; i++) {
+        values[i] = job->options->db ? decibels(values[i], exponent, takes_root ? 20 : 10)
+                                     : ldexp(values[i], exponent);
+    }
 }
 
 static bool write_column(void *context, power_total *total) {
@@ -65,11 +81,13 @@ static bool write_column(void *context, power_total *total) {
         smooth_by_octaves(job->smoothed, power, bins, job->options->smooth, job->smoothed + bins);
         power = job->smoothed;
     }
-    for (size_t row = 0; row < job->average.rows; row++) {
-        const size_t bin = welch_bin(&job->average, row);
-        job->column[row] = scaled(job, power[bin], total->sums->exponent, bin);
+    bool well = true;
+    for (size_t row = 0; well && row < job->average.rows; row += job->piece_rows) {
+        const size_t count = size_min(job->piece_rows, job->average.rows - row);
+        scale_rows(job, power, total->sums->exponent, row, count, job->column);
+        well = sink_write(job->output, job->column, count);
     }
-    return sink_write(job->output, job->column, job->average.rows);
+    return well;
 }
 
 static bool pour_spectra(stream *self, sink *output) {
@@ -110,12 +128,13 @@ static bool plan(spectra *job, const invocation *call, stream *input) {
         return false;
     }
     const size_t smoothing = job->options->smooth != 0 ? 2 * average->fold.bins : 0;
-    const size_t bytes = (average->rows + smoothing) * sizeof(double);
+    job->piece_rows = size_min(average->rows, PIECE_ROWS);
+    const size_t bytes = (job->piece_rows + smoothing) * sizeof(double);
     if (!budget_require(&call->limits, bytes, "a table of %zu spectra", average->fold.signals)) {
         return false;
     }
     job->column = malloc(bytes);
-    job->smoothed = job->column != NULL && smoothing > 0 ? job->column + average->rows : NULL;
+    job->smoothed = job->column != NULL && smoothing > 0 ? job->column + job->piece_rows : NULL;
     return job->column != NULL || report_no_memory(call->limits.report);
 }
 
@@ -128,8 +147,10 @@ stream *spectrum_of(invocation *call, stream *input, double wanted_bins) {
     }
     job->options = call->options;
     job->warns_of_no_rate = !format_is_picture(call->format);
+    const bool grows = wanted_bins > 0 || option_given_among(call->values, "hop window") == NULL;
     job->average = (welch){.default_size = DEFAULT_SIZE,
-                           .wanted_bins = wanted_bins,
+                           .wanted_bins = grows ? fmax(wanted_bins, WELCH_BAND_BINS) : 0,
+                           .may_pad = wanted_bins > 0,
                            .counts_all = job->options->scale != SPECTRUM_GAIN};
     if (!plan(job, call, input)) {
         return NULL;
@@ -148,6 +169,12 @@ static const char *unit_of_spectrum(const invocation *call, const stream *result
                                     const char *unit) {
     const spectrum_options *options = call->options;
     const char *per = result->labels.axes[1].unit;
+    if (options->scale == SPECTRUM_ASD && !options->db && *unit != '\0') {
+        return per == NULL
+                   ? ""
+                   : arena_text(&call->limits,
+                                caption_unit_is_compound(per) ? "%s/√(%s)" : "%s/√%s", unit, per);
+    }
     if (options->db || *unit == '\0' || !is_power(options->scale)) {
         return options->db ? "dB" : options->scale == SPECTRUM_GAIN ? "" : unit;
     }
@@ -202,7 +229,8 @@ const op spectrum_op = {
         "if it is shorter, which overlap by half. A sine of amplitude A at a bin's\n"
         "centre reads A. Writes the frequency, and then a column for each signal.\n"
         "--scale gain is the frequency response of an impulse response. A plot takes\n"
-        "several inputs, and a longer transform where its band is narrow.",
+        "several inputs, and frames grow where the band is narrow. Unless the frames are\n"
+        "given, every sample counts, also in a burst at either end.",
     .examples =
         EXAMPLES("fftk spectrum scope.csv -n all -o spectrum.csv",
                  "fftk spectrum music.wav --db --freq-scale log -o spectrum.png",

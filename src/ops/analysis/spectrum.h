@@ -8,6 +8,7 @@ typedef enum {
     SPECTRUM_AMPLITUDE,
     SPECTRUM_POWER,
     SPECTRUM_DENSITY,
+    SPECTRUM_ASD, /* the root of the density */
     SPECTRUM_GAIN /* |X| of the whole signal */
 } spectrum_scale;
 
@@ -18,7 +19,8 @@ typedef struct {
 } spectrum_options;
 
 /* The (signals, frequency) spectra of an input. They are made a signal
- * at a time as they are poured. For `wanted_bins`, see welch.h. */
+ * at a time as they are poured. A plot says how many bins it wants in a narrow band; a table gives
+ * 0. */
 stream *spectrum_of(invocation *call, stream *input, double wanted_bins);
 
 /* The spectra of all the call's inputs, in one picture. */

@@ -1,3 +1,4 @@
+#include <math.h>
 #include <string.h>
 
 #include "base/arena.h"
@@ -17,6 +18,16 @@ enum {
     PIXELS_PER_BIN = 4, /* at most, where the size is ours to choose */
 };
 
+/* In bins from its centre, for the default window and for any. */
+static const double HANN_LOBE = 1.9;
+static const double WIDEST_LOBE = 7;
+
+/* Ratios of amplitudes: an offset this far above the rest is cut off, unless that is its rounding.
+ */
+static const double TALL_OFFSET = 2;
+static const double ROUNDING = 1e7;
+static const double HEADROOM = 1.1;
+
 static const struct {
     const char *name;
     measure kind;
@@ -24,13 +35,15 @@ static const struct {
     [SPECTRUM_AMPLITUDE] = {"Amplitude", MEASURE_AMPLITUDE},
     [SPECTRUM_POWER] = {"Power", MEASURE_POWER},
     [SPECTRUM_DENSITY] = {"Power density", MEASURE_DENSITY},
+    [SPECTRUM_ASD] = {"Amplitude density", MEASURE_AMPLITUDE},
     [SPECTRUM_GAIN] = {"Gain", MEASURE_AMPLITUDE},
 };
 
 typedef struct {
     const stream *input;
     size_t signals, rows;
-    double *values; /* (1 + signals, rows), the frequencies first */
+    double center, lobe; /* where an offset lies, and how far from there it shows */
+    double *values;      /* (1 + signals, rows), the frequencies first */
 } held_spectra;
 
 typedef struct {
@@ -41,13 +54,13 @@ typedef struct {
     band range; /* of the first input */
 } overlay;
 
-static bool check_frequencies(overlay *plot, stream *input, bool is_first) {
-    band range;
-    if (!call_band(plot->call, input, &range) ||
+static bool check_frequencies(overlay *plot, stream *input, bool is_first, band *found) {
+    if (!call_band(plot->call, input, found) ||
         (call_picture_options(plot->call)->frequency_scale == AXIS_MEL &&
-         !band_require_hertz(&range, input, "--freq-scale mel"))) {
+         !band_require_hertz(found, input, "--freq-scale mel"))) {
         return false;
     }
+    const band range = *found;
     plot->range = is_first ? range : plot->range;
     if (range.has_rate != plot->range.has_rate) {
         return stream_fail(input, "only some of the inputs have a sample rate; give --rate");
@@ -68,7 +81,8 @@ static bool hold_spectra(overlay *plot, size_t index) {
     const read_request request = call_request(call, 0);
     const double bins = (double)picture_panel_extent(&plot->picture, 1).width / PIXELS_PER_BIN;
     stream *input = call_open(call, call->inputs[index], &request);
-    stream *spectra = input != NULL && check_frequencies(plot, input, index == 0)
+    band range;
+    stream *spectra = input != NULL && check_frequencies(plot, input, index == 0, &range)
                           ? spectrum_of(call, input, bins)
                           : NULL;
     if (spectra == NULL) {
@@ -76,7 +90,12 @@ static bool hold_spectra(overlay *plot, size_t index) {
     }
     const axis_label *frequencies = &spectra->labels.axes[1];
     held_spectra *held = &plot->held[index];
-    *held = (held_spectra){input, spectra->layout.shape[0], spectra->layout.shape[1], NULL};
+    *held = (held_spectra){input, spectra->layout.shape[0], spectra->layout.shape[1],
+                           .center = range.center};
+    const bool is_hann = option_given_among(call->values, "window") == NULL;
+    held->lobe = (is_hann ? HANN_LOBE : WIDEST_LOBE) *
+                 fmax(frequencies->span / frequencies->per,
+                      range.rate / (double)signals_length(&input->layout));
     if (call_picture_options(call)->frequency_scale != AXIS_LINEAR && frequencies->start < 0) {
         return stream_fail(input,
                            "this --freq-scale cannot show negative frequencies; give --fmin 0");
@@ -133,10 +152,47 @@ static caption_text name_levels(const overlay *plot) {
         const char *other = caption_unit(plot->held[i].input, asked);
         unit = other != NULL && strcmp(unit, other) == 0 ? unit : NULL;
     }
+    if (options->scale == SPECTRUM_ASD && unit != NULL) {
+        unit = plot->range.is_in_hertz ? arena_text(&call->limits, "%s/√Hz", unit) : NULL;
+    }
     const measure kind = quantities[options->scale].kind;
     const bool is_per_cycle = kind == MEASURE_DENSITY && !plot->range.is_in_hertz;
     return caption_quantity(quantities[options->scale].name,
                             is_per_cycle ? MEASURE_DENSITY_PER_CYCLE : kind, unit, options->db);
+}
+
+/* An offset does not set the scale. */
+static void cut_off_offsets(const overlay *plot, value_limits *limits) {
+    const spectrum_options *options = plot->call->options;
+    double offset = -INFINITY;
+    double rest = -INFINITY;
+    for (const held_spectra *held = plot->held; held < plot->held + plot->call->input_count;
+         held++) {
+        for (size_t i = 0; i < held->signals; i++) {
+            const double *levels = held->values + (1 + i) * held->rows;
+            double centre = -INFINITY;
+            double beside = -INFINITY;
+            for (size_t row = 0; row < held->rows; row++) {
+                const double distance = fabs(held->values[row] - held->center);
+                double *top = distance < held->lobe / 16 ? &centre
+                              : distance < held->lobe    ? &beside
+                                                         : &rest;
+                *top = fmax(*top, levels[row]);
+            }
+            /* The bin beside an offset is doubled, and so as high as it. More is a slow tone. */
+            const bool is_offset = beside <= (options->db ? centre + 1 : centre * HEADROOM);
+            offset = fmax(offset, centre);
+            rest = is_offset ? rest : fmax(rest, beside);
+        }
+    }
+    const double order = limits->is_power ? 2 : 1;
+    const double ratio =
+        options->db ? pow(10, (offset - rest) / 20) : pow(offset / rest, 1 / order);
+    if (!limits->has_top && options->scale != SPECTRUM_GAIN && ratio > TALL_OFFSET &&
+        ratio < ROUNDING) {
+        limits->has_top = true;
+        limits->top = options->db ? rest + 20 * log10(TALL_OFFSET) : rest * HEADROOM;
+    }
 }
 
 bool spectrum_plot(invocation *call) {
@@ -170,6 +226,7 @@ bool spectrum_plot(invocation *call) {
                          .count = plot.curves};
     panel.limits.is_power = quantities[options->scale].kind != MEASURE_AMPLITUDE;
     panel.limits.depth = options->db || is_log ? DEPTH_DB : 0;
+    cut_off_offsets(&plot, &panel.limits);
     chart content = {.panels = &panel, .count = 1};
     return caption_frequency(&call->limits, plot.range.unit, looks->frequency_scale,
                              &content.x_axis) &&

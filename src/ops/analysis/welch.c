@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/checked.h"
+#include "ops/analysis/welch_median.h"
 #include "ops/analysis/window_option.h"
 #include "signal/kernels.h"
 
@@ -17,7 +18,8 @@ enum {
     ZOOM_BYTES = 96, /* about what is held for each sample of a frame */
 };
 
-static const choice averages[] = {{"mean", AVERAGE_MEAN}, {"max", AVERAGE_MAX}, {0}};
+static const choice averages[] = {
+    {"mean", AVERAGE_MEAN}, {"max", AVERAGE_MAX}, {"median", AVERAGE_MEDIAN}, {0}};
 static const choice detrends[] = {
     {"none", DETREND_NONE}, {"mean", DETREND_MEAN}, {"linear", DETREND_LINEAR}, {0}};
 static const option_row rows[] = {
@@ -38,7 +40,9 @@ bool welch_read_options(welch *average, const invocation *call, stream *input) {
         !call_band(call, input, &average->range)) {
         return false;
     }
-    average->counts_all &= option_given_among(call->values, "size hop window") == NULL;
+    average->takes_median = options->average == AVERAGE_MEDIAN;
+    average->counts_all &=
+        !average->takes_median && option_given_among(call->values, "size hop window") == NULL;
     if (range->fmin > range->fmax) {
         return call_fail(call, "--fmin %.10g is above --fmax %.10g", range->fmin, range->fmax);
     }
@@ -92,7 +96,8 @@ static bool choose_frames(welch *average) {
                     fold->input->name, wanted, length);
     }
     /* A trend would be fitted to the zeros too, and a file of weights has its own length. */
-    const bool may_pad = fold->detrend == DETREND_NONE && average->taper.length == 0;
+    const bool may_pad =
+        average->may_pad && fold->detrend == DETREND_NONE && average->taper.length == 0;
     average->size = size_max(length, may_pad ? padded_size : 0);
     const size_t padding = average->size - length;
     fold->cut = (framing){.size = average->size,
@@ -105,7 +110,8 @@ static bool choose_frames(welch *average) {
 
 static outline choose_outline(const welch *average) {
     const framing *cut = &average->fold.cut;
-    if (!average->keeps_outlines || average->range.two_sided || cut->hop > cut->size) {
+    if (!average->keeps_outlines || average->range.two_sided || cut->hop > cut->size ||
+        average->takes_median) {
         return (outline){0};
     }
     const size_t step = size_max(cut->size / FRAME_POINTS, 1);
@@ -115,8 +121,14 @@ static outline choose_outline(const welch *average) {
 
 static bool take_total(void *context, power_total *total) {
     welch *average = context;
-    for (size_t bin = 0; !average->is_cross && bin < total->sums->count; bin++) {
+    for (size_t bin = 0; !average->is_cross && total->divisor != 1 && bin < total->sums->count;
+         bin++) {
         total->sums->values[bin] /= total->divisor;
+    }
+    for (size_t bin = 0; !average->is_cross && total->plain != NULL && bin < total->plain->count;
+         bin++) {
+        total->plain->values[bin] /=
+            average->fold.average == AVERAGE_MAX ? 1 : (double)total->frames;
     }
     return average->visit(average->context, total);
 }
@@ -129,9 +141,13 @@ bool welch_plan(welch *average) {
     fold->type = frame_options_type(&average->frames, fold->input);
     fold->taper = &average->taper;
     fold->shape = choose_outline(average);
+    fold->seeks_bursts = average->is_for_tones;
     fold->is_cross = average->is_cross;
     fold->visit = take_total;
     fold->context = average;
+    if (average->takes_median) {
+        median_prepare(fold);
+    }
     return power_fold_plan(fold) &&
            (analyser_describe(fold->engine)->window_sum != 0 ||
             report_fail(fold->input->limits->report, "the weights of --window %s sum to 0",
@@ -141,7 +157,8 @@ bool welch_plan(welch *average) {
 bool welch_run(welch *average, bool (*visit)(void *context, power_total *total), void *context) {
     average->visit = visit;
     average->context = context;
-    return power_fold_run(&average->fold);
+    return average->takes_median ? median_run(&average->fold, !average->is_for_tones)
+                                 : power_fold_run(&average->fold);
 }
 
 void welch_release(welch *average) {

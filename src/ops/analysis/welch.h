@@ -19,6 +19,9 @@ extern const option_set average_option_set;
     {&segment_option_set, of_frames}, {&average_option_set, of_average}, {&band_option_set, NULL}, \
         PRECISION_OPTION, RESAMPLE_OPTION
 
+/* What a narrow band gets, as far as the signal allows. */
+enum { WELCH_BAND_BINS = 100 };
+
 /* Starts zeroed, must not move once it is planned, and is released whatever became of it. */
 typedef struct {
     /* welch_read_options sets these, and the caller may then change them. */
@@ -28,6 +31,8 @@ typedef struct {
     /* The caller sets these. */
     size_t default_size;
     double wanted_bins;  /* or 0: without --size, frames grow to give a narrow band so many */
+    bool may_pad;        /* with zeros, if even the whole signal gives too few for a curve */
+    bool is_for_tones;   /* bursts are sought, and a median is not raised to suit noise */
     bool keeps_outlines; /* of real signals, for frames that overlap */
     bool counts_all;     /* unless the user chose the frames: see power_fold */
     bool is_cross;       /* see power_fold */
@@ -42,6 +47,7 @@ typedef struct {
     size_t rows;
 
     /* The rest is private. */
+    bool takes_median;
     bool (*visit)(void *context, power_total *total);
     void *context;
 } welch;

@@ -5,7 +5,12 @@
 #include <math.h>
 
 #include "base/arena.h"
+#include "base/checked.h"
+#include "data/views/view.h"
 #include "ops/analysis/power_fold.h"
+
+/* Of one frame of all signals. Beyond this they are taken one after another. */
+enum { MOST_FRAME_BYTES = 32 << 20 };
 
 typedef struct {
     const levels_request *request;
@@ -80,15 +85,18 @@ bool levels_measure(stream *input, const levels_request *request, double *levels
         .type = input->layout.type,
         .cut = {.size = size, .hop = hop, .before = size - hop, .after = size - 1},
         .taper = &(window){.kind = WINDOW_HANN},
-        .levels_ends = true,
+        .levels = true,
         .condense = sum_bands,
         .width = request->count,
         .visit = take_levels,
         .context = &self,
         .held_bytes = (request->range.two_sided ? size : size / 2) * sizeof *self.gains,
     };
-    const bool well =
-        power_fold_plan(&self.fold) && make_gains(&self) && power_fold_run(&self.fold);
+    const size_t frame_bytes =
+        size_mul(signals_count(&input->layout), size_mul(size, dtype_size(input->layout.type)));
+    const bool well = (frame_bytes <= MOST_FRAME_BYTES || stream_reorder(input, ORDER_C)) &&
+                      power_fold_plan(&self.fold) && make_gains(&self) &&
+                      power_fold_run(&self.fold);
     power_fold_release(&self.fold);
     return well;
 }

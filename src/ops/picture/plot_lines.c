@@ -10,10 +10,12 @@
 
 enum { STRETCHES_PER_PIXEL = 8 };
 
-/* The last two are the tables of `transfer` and `bands`. */
-typedef enum { DRAWN_AS_LINES, DRAWN_AS_RESPONSE, DRAWN_AS_BANDS } drawing;
+/* The last three are the tables of `transfer`, `bands` and `peaks`. */
+typedef enum { DRAWN_AS_LINES, DRAWN_AS_RESPONSE, DRAWN_AS_BANDS, DRAWN_AS_TONES } drawing;
 
-enum { BAND_EDGES = 2, RESPONSE_CURVES = 3 };
+enum { BAND_EDGES = 2, RESPONSE_CURVES = 3, TONE_LEVELS = 2 };
+
+static const double STEM_SHARE = 0.004; /* of the axis, on either side of a tone */
 
 typedef struct {
     const plot_plan *plan;
@@ -36,6 +38,9 @@ static drawing drawing_of(const plot_plan *plan) {
     }
     if (plan->items > BAND_EDGES && is_named(plan, 0, "low") && is_named(plan, 1, "high")) {
         return DRAWN_AS_BANDS;
+    }
+    if (!plan->options->lines && is_named(plan, 0, "amplitude") && is_named(plan, 1, "db")) {
+        return DRAWN_AS_TONES;
     }
     return !plan->options->lines && plan->items == RESPONSE_CURVES &&
                    is_named(plan, 0, "gain_db") && is_named(plan, 1, "phase_deg") &&
@@ -104,7 +109,8 @@ static bool read_lines(line_reader *reader, drawing kind) {
     const size_t most = size_mul(picture_panel_size(&plan->picture, 1).width, STRETCHES_PER_PIXEL);
     const size_t lines = plan->items;
     reader->points = places->end - places->first;
-    if (kind != DRAWN_AS_BANDS && reader->points / 2 > most && !cut_into_stretches(reader, most)) {
+    if (kind != DRAWN_AS_BANDS && kind != DRAWN_AS_TONES && reader->points / 2 > most &&
+        !cut_into_stretches(reader, most)) {
         return false;
     }
     const size_t line_bytes = size_add(size_mul(reader->points, sizeof *reader->x), sizeof(curve));
@@ -144,9 +150,28 @@ static void set_edges_apart(line_set *lines) {
               lines->count * lines->points);
 }
 
+/* Nothing lies between two tones, so each is a thin bar. Gives their left and right edges. */
+static double *raise_stems(line_set *lines, const double *frequencies) {
+    double *edges = arena_allocate(lines->plan->input->limits, 2 * lines->points, sizeof *edges);
+    axis *along = &lines->x_axis;
+    along->from = frequencies[0];
+    along->to = frequencies[lines->points - 1];
+    axis_ensure_span(along);
+    const axis tight = *along;
+    along->from = axis_value(&tight, -8 * STEM_SHARE);
+    along->to = axis_value(&tight, 1 + 8 * STEM_SHARE);
+    for (size_t i = 0; edges != NULL && i < lines->points; i++) {
+        const double place = axis_place(&tight, frequencies[i]);
+        edges[i] = axis_value(&tight, place - STEM_SHARE);
+        edges[lines->points + i] = axis_value(&tight, place + STEM_SHARE);
+    }
+    lines->count = TONE_LEVELS;
+    return edges;
+}
+
 static bool draw_curves(const line_reader *reader, drawing kind) {
     const plot_plan *plan = reader->plan;
-    const bool bars = kind == DRAWN_AS_BANDS && !plan->options->lines;
+    const bool bars = (kind == DRAWN_AS_BANDS || kind == DRAWN_AS_TONES) && !plan->options->lines;
     line_set lines = {.plan = plan,
                       .x_axis = reader->places.along,
 
@@ -156,13 +181,17 @@ static bool draw_curves(const line_reader *reader, drawing kind) {
     if (kind == DRAWN_AS_BANDS) {
         set_edges_apart(&lines);
     }
+    const double *edges = kind == DRAWN_AS_TONES ? raise_stems(&lines, reader->x) : reader->y;
+    if (edges == NULL) {
+        return false;
+    }
     lines.curves = arena_allocate(plan->input->limits, lines.count, sizeof *lines.curves);
     for (size_t i = 0; lines.curves != NULL && i < lines.count; i++) {
         lines.curves[i] = (curve){.points = lines.points,
                                   .x = bars ? NULL : reader->x,
                                   .y = lines.y + i * lines.points,
-                                  .left = bars ? reader->y : NULL,
-                                  .right = bars ? reader->y + lines.points : NULL};
+                                  .left = bars ? edges : NULL,
+                                  .right = bars ? edges + lines.points : NULL};
     }
     return lines.curves != NULL && lines_write(&lines);
 }

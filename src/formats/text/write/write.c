@@ -1,6 +1,7 @@
 /* The one writer of text: a line for each step of the outermost stored axis. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/checked.h"
 #include "base/team.h"
@@ -148,6 +149,20 @@ static bool add_lead(text_writer *self, size_t line) {
                                        axis_coordinate(&down->label, down->length, line)});
 }
 
+static bool has_coded_column(const table_frame *frame) {
+    const axis_label *columns = &frame->across.label;
+    return columns->coded.name != NULL && columns->names != NULL && !frame->is_paired;
+}
+
+/* That which a cell's number stands for, or NULL. */
+static const char *word_for(const table_frame *frame, size_t column, double value) {
+    const axis_label *columns = &frame->across.label;
+    const bool is_coded = has_coded_column(frame) && value >= 1 && value == floor(value) &&
+                          value <= (double)columns->coded.count &&
+                          strcmp(columns->names[column], columns->coded.name) == 0;
+    return is_coded ? columns->coded.words[(size_t)value - 1] : NULL;
+}
+
 static bool add_elements(text_writer *self) {
     const dtype type = self->base.layout.type;
     const dtype widest = widest_of_kind(type);
@@ -161,12 +176,14 @@ static bool add_elements(text_writer *self) {
             widened_run run;
             convert(widest, &run, type, element, 1, NULL);
             *print_field(text, self, widest, &run, 0) = '\0';
-        } else {
+        }
+        if (!type.is_complex) {
             convert((dtype){SCALAR_FLOAT64, false}, &value, type, element, 1, NULL);
         }
         const size_t place = self->first + i;
+        const char *word = word_for(&self->frame, place % columns, value);
         well = (place % columns > 0 || !self->frame.has_lead || add_lead(self, place / columns)) &&
-               add_cell(self, (table_cell){text, false, value});
+               add_cell(self, (table_cell){word != NULL ? word : text, word != NULL, value});
     }
     return well;
 }
@@ -216,7 +233,8 @@ static bool begin(text_writer *self) {
 
 static bool put_text(writer *base, const void *elements, size_t first, size_t count) {
     text_writer *self = (text_writer *)base;
-    const bool is_plain = self->style->separator != 0 && !leads_with_words(&self->frame);
+    const bool is_plain = self->style->separator != 0 && !leads_with_words(&self->frame) &&
+                          !has_coded_column(&self->frame);
     bool well = begin(self);
     for (size_t done = 0; well && done < count; done += self->count) {
         self->elements = (const char *)elements + done * dtype_size(base->layout.type);
