@@ -253,6 +253,9 @@ static const char *read_field(const option_row *option, const char *text, void *
         return read_bytes(text, option->sign, field);
     case VALUE_NUMBER:
         return read_number(text, option->sign, field);
+    case VALUE_OR_AUTO:
+        *(double *)field = NAN;
+        return strcasecmp(text, "auto") == 0 ? NULL : read_number(text, option->sign, field);
     case VALUE_AMPLITUDE:
         return read_amplitude(text, option->sign, field);
     case VALUE_FREQUENCY:

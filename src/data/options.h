@@ -20,6 +20,7 @@ typedef enum {
     VALUE_FRACTION,    /* size_t, from 1/N or N */
     VALUE_BYTES,       /* size_t */
     VALUE_NUMBER,      /* double */
+    VALUE_OR_AUTO,     /* double, where "auto" is NaN */
     VALUE_AMPLITUDE,   /* double, which may be written in decibels */
     VALUE_FREQUENCY,   /* double */
     VALUE_FREQUENCIES, /* frequency_list, which grows each time it is given */

@@ -108,7 +108,7 @@ static int heading_width(const figure *content, canvas *on, const arrangement *p
 static void arrange_across(const figure *content, canvas *on, arrangement *plan) {
     const metrics *unit = &plan->unit;
     box *panel = &plan->first_panel;
-    const char *title = on->request->title != NULL ? on->request->title : "";
+    const char *title = on->title != NULL ? on->title : "";
     const int title_width =
         greater(panel->width,
                 (int)fmin(width_of(on, title, unit->title_font) + 1, LEAST_TITLE_EMS * unit->font));
@@ -185,7 +185,7 @@ static void arrange_down(const figure *content, canvas *on, arrangement *plan) {
     }
     const int stack = plan->bar.height;
     int y = unit->margin;
-    y += unit->title_row * title_lines(on, on->request->title, unit->title_font, plan->title.width);
+    y += unit->title_row * title_lines(on, on->title, unit->title_font, plan->title.width);
     y += arrange_legend(content, on, plan, y);
     const double upright = y + unit->row / 2.0;
     y += unit->cells && !own_axes ? unit->row : 0;

@@ -33,6 +33,9 @@ bool canvas_open(const picture_request *request, report *problems, canvas **open
         canvas_abandon(on);
         return false;
     }
+    const bool needs_spare =
+        request->spare_title != NULL && kind->can_set != NULL && !kind->can_set(on, request->title);
+    on->title = needs_spare ? request->spare_title : request->title;
     *opened = on;
     return true;
 }

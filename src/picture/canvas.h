@@ -30,6 +30,7 @@ typedef struct {
     size_t bytes;           /* of the kind's own structure, which starts zeroed */
     bool (*open)(canvas *); /* may be NULL */
     double (*text_width)(canvas *, const char *text, int size);
+    bool (*can_set)(canvas *, const char *text); /* NULL if it sets any */
     bool (*begin)(canvas *, int width, int height);
     void (*rule)(canvas *, box area, color ink); /* a level or upright line that fills `area` */
     void (*line)(canvas *, const point *points, size_t count, stroke style); /* x never falls */
@@ -49,6 +50,7 @@ enum { CANVAS_BUFFER_BYTES = 1 << 16 };
 struct canvas {
     const canvas_kind *kind;
     const picture_request *request;
+    const char *title; /* the request's, or its spare */
     report *problems;
     output_file *file;
     bool failed;

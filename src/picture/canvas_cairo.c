@@ -88,6 +88,10 @@ static void draw_symbol(canvas *on, size_t symbol, point middle, double radius) 
     stroke_path(self, (stroke){paint.edge, paint.edge_width, 1});
 }
 
+static bool can_set(canvas *on, const char *text) {
+    return typeface_has_letters(&own(on)->face, text) && !text_needs_shaping(text);
+}
+
 static void refuse_misprint(cairo_canvas *self, const char *text) {
     const char *fault = !typeface_has_letters(&self->face, text) ? "the font lacks letters of"
                         : text_needs_shaping(text) ? "letters are set one by one from the left in"
@@ -219,6 +223,7 @@ const canvas_kind canvas_png = {
     .bytes = sizeof(cairo_canvas),
     .open = open_face,
     .text_width = text_width,
+    .can_set = can_set,
     .begin = png_begin,
     .rule = rule,
     .line = png_line,
@@ -294,6 +299,7 @@ const canvas_kind canvas_pdf = {
     .bytes = sizeof(cairo_canvas),
     .open = open_face,
     .text_width = text_width,
+    .can_set = can_set,
     .begin = pdf_begin,
     .rule = rule,
     .line = pdf_line,

@@ -174,7 +174,7 @@ static void draw_side_caption(canvas *on, const metrics *unit, const char *capti
 
 static void draw_margins(const figure *content, canvas *on, const arrangement *plan) {
     const metrics *unit = &plan->unit;
-    title_draw(on, on->request->title, unit->title_font, unit->title_row, plan->title);
+    title_draw(on, on->title, unit->title_font, unit->title_row, plan->title);
     draw_legend(&content->legend, on, plan);
     write_text(on, unit, plan->x_ticks.caption, plan->x_caption, ALIGN_MIDDLE);
     for (size_t i = 0; i < content->y_axis_count; i++) {

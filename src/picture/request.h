@@ -23,12 +23,13 @@ typedef struct {
 typedef struct {
     const char *path; /* NULL or "-" is standard output */
     picture_medium medium;
-    terminal_view terminal; /* draw with characters instead */
-    size_t width, height;   /* of one panel, without its margins; 0 for the default */
-    const char *title;      /* UTF-8; NULL or empty for none */
-    const char *labels;     /* --labels as typed, for the curves or the panels; or NULL */
-    size_t dpi;             /* of the panels in SVG and PDF; 0 for PICTURE_DPI */
-    bool bare;              /* the panels alone */
+    terminal_view terminal;  /* draw with characters instead */
+    size_t width, height;    /* of one panel, without its margins; 0 for the default */
+    const char *title;       /* UTF-8; NULL or empty for none */
+    const char *spare_title; /* or NULL: it stands in for a title that the font cannot set */
+    const char *labels;      /* --labels as typed, for the curves or the panels; or NULL */
+    size_t dpi;              /* of the panels in SVG and PDF; 0 for PICTURE_DPI */
+    bool bare;               /* the panels alone */
     colormap colors;
 } picture_request;
 

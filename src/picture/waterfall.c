@@ -24,6 +24,7 @@ struct waterfall {
     canvas *on;
     box pixels; /* of a line */
     size_t lines;
+    bool has_new_scale;
     double labelled; /* the time that was last written */
     tick_set ticks;
 };
@@ -178,12 +179,19 @@ static bool print_line(waterfall *fall, const double *levels, double time) {
     return print_rows(fall);
 }
 
+void waterfall_rescale(waterfall *fall, axis level) {
+    const axis *old = &fall->spec.level;
+    fall->has_new_scale = fall->lines > 0 && (level.from != old->from || level.to != old->to);
+    fall->spec.level = level;
+}
+
 bool waterfall_add(waterfall *fall, const double *levels, double time) {
     const bool has_axes = !fall->request.bare;
     const bool on_screen = fall->spec.on_screen;
     canvas_print(fall->on, "%s", on_screen ? BEFORE_LINE : "");
-    bool well =
-        (fall->lines > 0 || !has_axes || print_heading(fall)) && print_line(fall, levels, time);
+    bool well = (fall->lines > 0 || !has_axes || print_heading(fall)) &&
+                (!fall->has_new_scale || !has_axes || on_screen || print_axes(fall)) &&
+                print_line(fall, levels, time);
     if (well && on_screen && has_axes) {
         well = print_axes(fall);
         canvas_print(fall->on, "\033[%dA", AXES_ROWS);

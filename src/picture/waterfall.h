@@ -23,6 +23,9 @@ bool waterfall_open(const waterfall_spec *spec, const picture_request *request, 
 /* Takes the terminal as it is now, and gives the pixels of a row from here on. */
 size_t waterfall_fit(waterfall *fall, terminal_view view);
 
+/* For the lines from here on. In a pipe or a file, the axes then come again. */
+void waterfall_rescale(waterfall *fall, axis level);
+
 /* Shows a line at once. `levels` is its two rows, the earlier first, which starts at `time`. */
 bool waterfall_add(waterfall *fall, const double *levels, double time);
 

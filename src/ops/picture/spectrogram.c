@@ -1,9 +1,12 @@
 #include "ops/picture/spectrogram.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
 #include "base/arena.h"
 #include "base/checked.h"
+#include "base/text.h"
 #include "data/store.h"
 #include "data/views/view.h"
 #include "formats/catalog.h"
@@ -19,10 +22,13 @@ typedef struct {
 } spectrogram_options;
 
 static const option_row rows[] = {
-    {VALUE("max", "DB", VALUE_NUMBER, spectrogram_options, top,
-           "the level at the top of the scale (default 0)")},
-    {POSITIVE("range", "DB", VALUE_NUMBER, spectrogram_options, range,
-              "how far the scale reaches below that (default 120)")},
+    {VALUE("max", "DB|auto", VALUE_OR_AUTO, spectrogram_options, top,
+           "the top of the scale; auto is the greatest level (default 0 for audio and IQ, else "
+           "auto)"),
+     .hints = "auto"},
+    {POSITIVE("range", "DB|auto", VALUE_OR_AUTO, spectrogram_options, range,
+              "how far the scale reaches below that; auto is to the noise (default 120)"),
+     .hints = "auto"},
     {FLAG("live", spectrogram_options, is_live,
           "draw a waterfall on the terminal, as the samples arrive")},
 };
@@ -164,18 +170,39 @@ static stream *open_pixels(invocation *call) {
                : NULL;
 }
 
-/* Samples that have a unit have no full scale. */
-static axis level_axis(const invocation *call, const stream *input, caption_text *name) {
+/* Audio and IQ have a full scale, unless their samples have a unit. */
+static level_scale choose_scale(const invocation *call, const stream *input) {
     const spectrogram_options *options = call->options;
-    const char *unit = caption_unit(input, call_picture_options(call)->unit);
-    *name =
-        caption_quantity("Level", MEASURE_AMPLITUDE, unit != NULL ? unit : "dBFS", unit != NULL);
-    axis levels = {.name = name->text, .from = options->top - options->range, .to = options->top};
-    axis_ensure_span(&levels);
-    return levels;
+    const stream_origin *origin = &input->origin;
+    const bool is_iq = origin->type.is_complex && (origin->format == format_from_name("raw") ||
+                                                   origin->format == format_from_name("sigmf"));
+    level_scale scale = {.unit = caption_unit(input, call_picture_options(call)->unit),
+                         .top = given(call, &options->top) ? options->top : NAN,
+                         .range = options->range};
+    scale.has_full_scale = scale.unit == NULL && (format_is_audio(origin->format) || is_iq ||
+                                                  dtype_kind(origin->type) == KIND_SCALED);
+    scale.tops_at_full_scale = scale.has_full_scale && !given(call, &options->top);
+    return scale;
 }
 
-/* The title does not name the file, since a pipe must give the same bytes. */
+/* The file's name, or `nameless` for a pipe, and for a name that the font cannot set. */
+static bool choose_title(const invocation *call, const char *nameless, picture_request *picture) {
+    const char *path = call->inputs[0];
+    struct stat status;
+    *picture = call_picture(call, nameless);
+    if (call_picture_options(call)->title != NULL || path_is_standard(path) ||
+        strncmp(path, "/dev/", strlen("/dev/")) == 0 ||
+        (stat(path, &status) == 0 && S_ISFIFO(status.st_mode))) {
+        return true;
+    }
+    const char *name = strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
+    char *clean = text_clean(name, strlen(name));
+    picture->spare_title = nameless;
+    picture->title = clean == NULL ? NULL : arena_text(&call->limits, "%s", clean);
+    free(clean);
+    return picture->title != NULL || report_no_memory(call->limits.report);
+}
+
 static bool draw_levels(const invocation *call, const spectrogram *job, const double *levels) {
     static const char *const windows[] = {
         [WINDOW_HANN] = "Hann ",         [WINDOW_HAMMING] = "Hamming ",
@@ -187,18 +214,19 @@ static bool draw_levels(const invocation *call, const spectrogram *job, const do
     const char *title = arena_text(&call->limits, "Spectrogram (%zu-sample %swindow)",
                                    job->taper.length, windows[job->taper.kind]);
     const char *const *names = caption_signals(input);
-    caption_text level_name;
+    picture_request picture = call_picture(call, NULL);
+    const panel_size panel = picture_panel_size(&picture, panels);
+    level_scale scale = choose_scale(call, input);
     heat_map map = {
         .y_axis = job->grid.frequency,
-        .level_axis = level_axis(call, input, &level_name),
+        .level_axis = level_scale_fit(&scale, levels, panels * panel.width * panel.height),
         .panels = panels,
         .names = panels > 1 || signals_names(input) != NULL ? names : NULL,
         .levels = levels,
         .bottom_row_first = true,
     };
-    const picture_request picture = call_picture(call, title);
-    return title != NULL && names != NULL && caption_time(input, &map.x_axis) &&
-           heat_map_write(&map, &picture, &call->limits);
+    return title != NULL && names != NULL && choose_title(call, title, &picture) &&
+           caption_time(input, &map.x_axis) && heat_map_write(&map, &picture, &call->limits);
 }
 
 /* One thread keeps up with a radio, and no other can draw while a signal restores the screen. */
@@ -212,8 +240,9 @@ static bool show_live(invocation *call) {
     spectrogram *job = call_refuse(call, "height dpi labels out-dir", "does not apply to --live")
                            ? prepare(call, 1)
                            : NULL;
-    caption_text level_name;
-    return job != NULL && spectrogram_live(job, call, level_axis(call, job->input, &level_name));
+    picture_request picture;
+    return job != NULL && choose_title(call, NULL, &picture) &&
+           spectrogram_live(job, call, &picture, choose_scale(call, job->input));
 }
 
 static bool show(invocation *call) {
@@ -244,7 +273,8 @@ const op spectrogram_op = {
     .name = "spectrogram",
     .summary = "draw level against time and frequency",
     .description =
-        "One panel a channel, in dB relative to a full-scale sine. The size and hop suit\n"
+        "One panel a channel, in dB: relative to a full-scale sine for audio and IQ, and\n"
+        "otherwise in the input's unit, up to its greatest level. The size and hop suit\n"
         "the picture unless they are given. A pixel takes the mean power of its frames\n"
         "and the greatest of its bins. Writes PNG, SVG or PDF, and draws in colour on a\n"
         "terminal. As .npy, or to the next link of a chain, it gives the pixels in dB.\n"

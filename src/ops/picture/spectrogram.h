@@ -5,6 +5,7 @@
 #include "ops/analysis/frame_options.h"
 #include "ops/analysis/power_fold.h"
 #include "ops/picture/spectrogram_rows.h"
+#include "ops/picture/spectrogram_scale.h"
 
 typedef struct {
     stream *input;        /* measured: see data/signals.h */
@@ -26,6 +27,7 @@ void spectrogram_scale(const power_fold *fold, double *power, double factor);
 bool spectrogram_levels(spectrogram *job, size_t columns, double *levels);
 
 /* Draws in text as the samples arrive. */
-bool spectrogram_live(spectrogram *job, const invocation *call, axis level_axis);
+bool spectrogram_live(spectrogram *job, const invocation *call, const picture_request *picture,
+                      level_scale scale);
 
 #endif

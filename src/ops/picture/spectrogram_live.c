@@ -20,6 +20,7 @@ typedef struct {
     size_t row_frames;
     terminal_view view;
     waterfall *fall;
+    level_scale scale;
 
     scaled_sums rows[2]; /* the power of the line in hand… */
     size_t filled;       /* …in so many of them */
@@ -67,6 +68,8 @@ static bool end_line(live_view *live) {
         }
     }
     live->filled = 0;
+    waterfall_rescale(live->fall,
+                      level_scale_follow(&live->scale, live->levels, 2 * live->grid->rows));
     return waterfall_add(live->fall, live->levels, time_of_line(live));
 }
 
@@ -122,18 +125,17 @@ static bool plan(live_view *live, spectrogram *job) {
     return true;
 }
 
-bool spectrogram_live(spectrogram *job, const invocation *call, axis level_axis) {
-    const picture_request picture = call_picture(call, NULL);
+bool spectrogram_live(spectrogram *job, const invocation *call, const picture_request *picture,
+                      level_scale scale) {
     const waterfall_spec spec = {.frequency = job->grid.frequency,
-                                 .level = level_axis,
                                  .has_rate = job->grid.whole.is_in_hertz,
                                  .on_screen = call->prints_to_screen};
-    live_view live = {.call = call, .view = picture.terminal, .grid = &job->grid};
+    live_view live = {.call = call, .view = picture->terminal, .scale = scale, .grid = &job->grid};
     if (spec.on_screen) {
-        call->front->guard_screen(waterfall_farewell(&picture));
+        call->front->guard_screen(waterfall_farewell(picture));
     }
     const bool well = plan(&live, job) &&
-                      waterfall_open(&spec, &picture, call->limits.report, &live.fall) &&
+                      waterfall_open(&spec, picture, call->limits.report, &live.fall) &&
                       waterfall_close(live.fall, power_fold_run(&live.fold) &&
                                                      (live.filled == 0 || end_line(&live)));
     if (spec.on_screen) {
