@@ -152,6 +152,20 @@ static double free_power(const purity_search *search) {
     return sum;
 }
 
+/* These two are the strongest harmonics of most devices, so without them the result is too good. */
+static size_t find_hidden_order(const purity_search *search, double bin, double nearest) {
+    for (size_t order = 2; order <= 3; order++) {
+        for (int sign = 1; sign >= -1; sign -= 2) {
+            const double place = sign * (double)order * bin;
+            if (fabs(alias(search, place)) < nearest ||
+                fabs(alias(search, place - bin)) < nearest) {
+                return order;
+            }
+        }
+    }
+    return 0;
+}
+
 purity purity_measure(const purity_search *search) {
     const size_t bins = search->is_complex ? search->size : search->size / 2 + 1;
     memset(search->taken, 0, bins * sizeof *search->taken);
@@ -165,6 +179,7 @@ purity purity_measure(const purity_search *search) {
     found.bin = (double)centre + tone.moment / tone.power;
     found.is_crowded = fabs(found.bin) < 2 * PURITY_LOBE + 1 ||
                        (!search->is_complex && centre + PURITY_LOBE / 2 > highest_bin(search));
+    found.hidden_order = find_hidden_order(search, found.bin, PURITY_LOBE + CORE + 1);
 
     found.spur = strongest_spur(search);
     take_harmonics(search, &found);
@@ -187,6 +202,7 @@ purity purity_of_fit(const purity_search *search, const sine_fit *fit) {
         .spur = strongest_spur(search),
     };
     found.is_crowded = found.bin < FEWEST_FITTED_PERIODS || found.bin > top - 1;
+    found.hidden_order = find_hidden_order(search, found.bin, 1);
     double detectable = 0;
     for (size_t order = 2; order <= search->harmonics; order++) {
         if (counts(search, alias(search, (double)order * found.bin)) && fit->powers[order] > 0) {

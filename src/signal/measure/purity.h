@@ -20,7 +20,8 @@ typedef struct {
 typedef struct {
     double bin; /* of the strongest tone; negative in the upper half of a complex signal's bins */
     double offset, tone, harmonics, noise, spur; /* powers; the spur is the next strongest tone */
-    bool is_crowded; /* the tone cannot be told from the offset, or from its mirror image */
+    bool is_crowded;     /* the tone cannot be told from the offset, or from its mirror image */
+    size_t hidden_order; /* 2 or 3, if that harmonic aliases onto the tone or 0; or else 0 */
 } purity;
 
 purity purity_measure(const purity_search *search);

@@ -6,7 +6,7 @@
 
 /* The terms, in the order in which they may claim the signal. A cosine and a sine for each harmonic
  * follow. The slope is that of the whole model with the frequency. */
-enum { OFFSET, COSINE, SINE, SLOPE, MOST_TERMS = 2 * FIT_MOST_HARMONICS + 2 };
+enum { OFFSET, COSINE, SINE, SLOPE, DRIFT, MOST_TERMS = 2 * FIT_MOST_HARMONICS + 3 };
 enum { SCAN_STEPS = 4, MOST_ROUNDS = 16 };
 
 /* A step is the last if it is so small a share of the periods, or of their scatter by the noise. */
@@ -43,7 +43,7 @@ void sine_fit_slow(const double *samples, size_t count, double *periods, double 
 }
 
 static size_t cosine_of(size_t order) {
-    return order == 1 ? COSINE : 2 * order;
+    return order == 1 ? COSINE : 2 * order + 1;
 }
 
 static double amplitude_of(const model *fit, size_t order) {
@@ -58,7 +58,7 @@ static double evaluate(const model *fit, size_t sample, double *terms) {
     double cosine = 1;
     double sine = 0;
     double slope = 0;
-    double value = fit->weights[OFFSET];
+    double value = fit->weights[OFFSET] + fit->weights[DRIFT] * time;
     for (size_t order = 1; order <= fit->harmonics; order++) {
         const double *weights = &fit->weights[cosine_of(order)];
         const double turned = cosine * first[0] - sine * first[1];
@@ -70,6 +70,7 @@ static double evaluate(const model *fit, size_t sample, double *terms) {
         slope += (double)order * (weights[1] * cosine - weights[0] * sine);
     }
     terms[OFFSET] = 1;
+    terms[DRIFT] = time;
     terms[SLOPE] = slope * time;
     return value;
 }
@@ -126,7 +127,7 @@ static void solve_equations(model *fit) {
 /* Gauss and Newton's method. The first round has no slope yet, and only finds the weights. */
 static void converge(model *fit, const double *samples, size_t harmonics) {
     fit->harmonics = harmonics;
-    fit->terms = 2 * harmonics + 2;
+    fit->terms = 2 * harmonics + 3;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         const double left = gather_equations(fit, samples);
         solve_equations(fit);

@@ -1,4 +1,4 @@
-/* Fits an offset, a tone and its harmonics to a real signal by least squares, as IEEE 1241 does. On
+/* Fits a line, a tone and its harmonics to a real signal by least squares, as IEEE 1241 does. On
  * a short record this does better than a window, which wastes most samples and needs many periods.
  */
 #ifndef SIGNAL_MEASURE_SINE_FIT_H
