@@ -7,7 +7,8 @@
 enum { LEAST_RANGE = 20, MOST_RANGE = 120, LIVE_STEP = 10 }; /* dB */
 
 static const double MOST_OVER_FULL_SCALE = 6.1; /* dB: the lobe of a full-scale offset */
-static const double DARKEST_SHARE = 0.05;       /* of the pixels that are not silent */
+static const double UNSEEN = 0.5;         /* dB over the top, for which a scale takes no step */
+static const double DARKEST_SHARE = 0.05; /* of the pixels that are not silent */
 
 static bool is_sound(double level) {
     return level > 10 * log10(LEAST_POWER) + 1 && isfinite(level);
@@ -43,7 +44,7 @@ static axis widen(level_scale *scale, const double *levels, size_t count, double
         scale->greatest = scale->has_sound ? fmax(scale->greatest, greatest) : greatest;
         scale->has_sound = true;
     }
-    double top = step != 0 ? step * ceil(scale->greatest / step) + 0.0 : scale->greatest;
+    double top = step != 0 ? step * ceil((scale->greatest - UNSEEN) / step) + 0.0 : scale->greatest;
     top = scale->tops_at_full_scale && scale->greatest <= MOST_OVER_FULL_SCALE ? 0 : top;
     top = isnan(scale->top) ? top : scale->top;
     const double bottom = step != 0 ? step * floor(scale->floor / step) : scale->floor;

@@ -12,7 +12,7 @@ enum { SEED_CELLS = 4, SLOW_CROSSINGS = 16 };
 
 static const double QUIET_SHARE = 0.05; /* of the energy */
 static const double SEED_SHARE = 0.2;   /* likewise */
-static const double RESTING = 0.01; /* of the swing */
+static const double RESTING = 0.01;     /* of the swing */
 static const double SIGMAS = 4.5;
 static const double ROUNDING = 1e-9, MOST_WANDER = 0.01; /* of the level */
 
@@ -68,7 +68,8 @@ sample_span plateau_moving_span(const double *samples, size_t count) {
         high = fmax(high, samples[i]);
     }
     const size_t from = count_resting(samples, 1, count, low, high);
-    return (sample_span){from, count - count_resting(samples + count - 1, -1, count - from, low, high)};
+    return (sample_span){from,
+                         count - count_resting(samples + count - 1, -1, count - from, low, high)};
 }
 
 /* The cells reach well beyond the loud span. Few samples are left over, at both ends. */

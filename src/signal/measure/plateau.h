@@ -22,8 +22,8 @@ sample_span plateau_loud_span(const tone_samples *tone);
  * which the samples rest between its crests. */
 sample_span plateau_moving_span(const double *samples, size_t count);
 
-/* Starts from the loud span and a rough frequency, in cycles a sample. A tone of under three periods
- * cannot be judged, and gives all the samples. False if the level never holds. */
+/* Starts from the loud span and a rough frequency, in cycles a sample. A tone of under three
+ * periods cannot be judged, and gives all the samples. False if the level never holds. */
 bool plateau_find(const tone_samples *tone, sample_span loud, double frequency,
                   sample_span *steady);
 
