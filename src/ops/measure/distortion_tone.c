@@ -19,7 +19,7 @@ static const double LOUDER = 1.02; /* so a steady signal is copied once */
 /* The power of each of its frames follows it. */
 typedef struct {
     size_t samples, frames; /* that lie within the signal */
-    double log_energy;      /* about the straight line through it */
+    double log_energy;      /* without an offset or a drift */
     frame_tone tones[TONE_HOPS];
 } segment;
 
@@ -61,24 +61,24 @@ static const char *samples_at(const tone_job *all, const frame_block *block, siz
            i * all->job.cut.hop * dtype_size(all->job.type);
 }
 
-/* In pieces that stay in cache, each about its own line, so that a drift does not count. */
-static double energy_of(const tone_job *all, void *room, const char *samples, size_t count,
-                        int exponent) {
+/* Each piece is taken about its own straight line, so that a drift does not count. */
+static double energy_of(const tone_job *all, const char *samples, size_t count, int exponent) {
     const dtype type = all->job.type;
     const signal_kernels *kernels = signal_kernels_for(dtype_precision(type));
     const size_t parts = type.is_complex ? 2 : 1;
     double energy = 0;
     for (size_t done = 0; done + 1 < count; done += all->hop) {
         const size_t piece = size_min(all->hop, count - done);
-        const void *from = samples + done * dtype_size(type);
-        if (exponent != 0) {
-            scaling_apply(type, room, from, piece, -exponent);
-            from = room;
+        const double n = (double)piece;
+        const deviations sums =
+            kernels->deviate(samples + done * dtype_size(type), piece, parts, -exponent);
+        energy += sums.energy;
+        for (size_t part = 0; part < parts; part++) {
+            const double tilt = sums.moment[part] - sums.sum[part] * (n - 1) / 2;
+            energy -= sums.sum[part] * sums.sum[part] / n + 12 * tilt * tilt / (n * (n * n - 1));
         }
-        kernels->detrend(room, from, piece, parts, true);
-        energy += kernels->energy(room, piece * parts);
     }
-    return energy;
+    return fmax(energy, 0);
 }
 
 static void analyse_segment(const tone_job *all, void *room, const char *samples, segment *own) {
@@ -86,8 +86,7 @@ static void analyse_segment(const tone_job *all, void *room, const char *samples
     char *power = (char *)(own + 1);
     const int scale = analyser_measure(all->engine, samples, TONE_HOPS).exponent;
     const int exponent = scale > EXPONENT_OF_SILENCE / 2 ? scale : 0;
-    own->log_energy =
-        scaling_log10(energy_of(all, power, samples, own->samples, exponent), 2 * exponent);
+    own->log_energy = scaling_log10(energy_of(all, samples, own->samples, exponent), 2 * exponent);
     own->frames = own->samples < all->size ? 0 : (own->samples - all->size) / all->hop + 1;
     if (own->frames > 0) {
         analyser_power(all->engine, room, samples, own->frames, exponent, power);
