@@ -143,6 +143,7 @@ static bool fetch(stream *base, void *elements, size_t first, size_t count, size
     *got = count;
     for (size_t done = 0, step = 0; well && done < count; done += step) {
         unsigned char *records = (unsigned char *)aside + frame_bytes;
+        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): there is at least one signal */
         const size_t frame = (first + done) / self->count;
         const size_t skipped = (first + done) % self->count;
         const size_t record = frame / self->run;
@@ -317,8 +318,11 @@ static bool open_edf(opened_file *from) {
 
 /* A table may start with a 0 and spaces too, so the date and the time are looked for. */
 static bool is_edf(const unsigned char *head, size_t got) {
-    return got >= 256 && memcmp(head, "0       ", 8) == 0 && memchr(head, '\n', 256) == NULL &&
-           head[170] == head[173] && head[178] == head[181] && head[170] != ' ' && head[252] != ' ';
+    bool fits = got >= 256 && memcmp(head, "0       ", 8) == 0 && memchr(head, '\n', 256) == NULL;
+    for (size_t i = 0; fits && i < 16; i++) {
+        fits = (head[168 + i] >= '0' && head[168 + i] <= '9') == ("dd.mm.yyhh.mm.ss"[i] != '.');
+    }
+    return fits;
 }
 
 const file_format edf_format = {

@@ -74,7 +74,7 @@ static bool is_complex(const hdf5_library *h5, hid_t stored) {
 
 /* The same for an element. Of a record, `field` counts from 1 the one that is read. */
 static hid_t element_type(const hdf5_library *h5, hid_t stored, size_t field, dtype *type) {
-    type->is_complex = is_complex(h5, stored);
+    *type = (dtype){SCALAR_BOOL, is_complex(h5, stored)};
     if (field == 0 && !type->is_complex) {
         return number_type(h5, stored, &type->part);
     }
@@ -364,7 +364,7 @@ static bool open_dataset(hdf5_file *self, const member *which, const layout *sto
         return false;
     }
     (void)h5->H5Oclose(found); /* or else it would keep its first cache */
-    dtype type;
+    dtype type = {0};
     memcpy(self->keys, which->keys, sizeof self->keys);
     self->dataset = h5->H5Dopen2(self->file, path, access);
     self->space = h5->H5Dget_space(self->dataset);

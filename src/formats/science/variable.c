@@ -104,7 +104,7 @@ static bool read_values(const variable *self, dtype type, void *values, size_t f
         return well;
     }
     const dtype wide = {SCALAR_FLOAT64, type.is_complex};
-    double *numbers = stream_chunk(self->file->from->limits, 2 * BLOCK * dtype_size(wide));
+    double *numbers = stream_chunk(self->file->from->limits, dtype_size(wide) * 2 * BLOCK);
     bool well = numbers != NULL;
     for (size_t done = 0; well && done < count; done += BLOCK) {
         const size_t some = size_min(BLOCK, count - done);
