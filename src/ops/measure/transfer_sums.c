@@ -10,6 +10,7 @@
 #include "base/budget.h"
 #include "base/checked.h"
 #include "data/store.h"
+#include "data/views/view.h"
 #include "ops/measure/transfer_hits.h"
 #include "ops/measure/transfer_lag.h"
 
@@ -192,7 +193,7 @@ static bool survey_frames(const welch *asked, const pair_levels *levels, cross_s
                                  starts[1] - size_min(starts[1], HEAD_BLOCK)};
     ptrdiff_t lag = 0;
     bool is_short = false;
-    if ((result->frames == 0 && !sum_aligned(asked, both, asked->default_size, 0, result)) ||
+    if (!sum_aligned(asked, both, asked->default_size, 0, result) ||
         (1 - result->explained >= EXACT &&
          !pair_find_lag(both, levels->length, 2 * HEAD_BLOCK, leads, &lag)) ||
         !try_lag(asked, both, lag, result) || !grow_frames(asked, both, result, &is_short) ||
@@ -206,7 +207,6 @@ static bool survey_frames(const welch *asked, const pair_levels *levels, cross_s
                        result->size);
 }
 
-/* The result may already be that of the usual frames, with no lag. */
 static bool survey(const welch *asked, stream *both, cross_spectra *result) {
     pair_levels levels;
     const bool well =
@@ -258,11 +258,29 @@ static bool spectra_are_alike(const cross_spectra *result) {
     return shared > ALIKE * sqrt(stimulus) * sqrt(response);
 }
 
+/* The plain frames do not see the last samples. */
+static bool judge_tail(stream *both, size_t size, head_verdict *verdict) {
+    pair_levels levels = {0};
+    stream *tail = stream_share(both);
+    const size_t length = LEAST_SPANS * size;
+    const bool well = tail != NULL &&
+                      stream_cut(tail, signals_length(&both->layout) - length, length) &&
+                      pair_levels_read(tail, &levels);
+    *verdict = well && pair_levels_are_steady(&levels) ? *verdict : HEAD_UNCLEAR;
+    pair_levels_release(&levels);
+    stream_close(tail);
+    return well;
+}
+
+/* A steady stimulus needs only the plain frames, which are quicker. */
 static bool sum_long(const welch *asked, const cross_spectra *head, head_verdict verdict,
                      cross_spectra *result) {
     stream *both = asked->fold.input;
     const size_t size = asked->default_size;
-    if (verdict != HEAD_SETTLES && !stream_make_seekable(both)) {
+    welch plain = *asked;
+    plain.counts_all = false;
+    if ((verdict != HEAD_SETTLES && !stream_make_seekable(both)) ||
+        (verdict == HEAD_UNRELATED && !judge_tail(both, size, &verdict))) {
         return false;
     }
     if (verdict == HEAD_UNCLEAR) {
@@ -272,7 +290,7 @@ static bool sum_long(const welch *asked, const cross_spectra *head, head_verdict
     if (is_pipe) {
         pair_align_pipe(both, head->lag);
     }
-    if (!sum_frames(asked, is_pipe ? both : pair_aligned(both, head->lag, SIZE_MAX), size,
+    if (!sum_frames(&plain, is_pipe ? both : pair_aligned(both, head->lag, SIZE_MAX), size,
                     head->lag, result)) {
         return false;
     }
@@ -283,9 +301,7 @@ static bool sum_long(const welch *asked, const cross_spectra *head, head_verdict
             : is_same && result->explained < RELATED && !spectra_are_alike(result)) {
         return true;
     }
-    if (result->lag != 0) {
-        cross_spectra_release(result);
-    }
+    cross_spectra_release(result);
     return is_pipe ? stream_fail(both, "the stimulus changes after its first samples, so it must "
                                        "be read twice; give a file, or a later --start")
                    : survey(asked, both, result);
