@@ -70,8 +70,10 @@ static bool prepare(const excerpt_meter *meter, kept_analyser *kept, const char 
     forget(kept);
     window taper = {0};
     (void)window_parse(name, &taper);
-    const analyser_spec spec = {dtype_working(FFTK_DOUBLE, meter->is_complex), size, size, &taper,
-                                DETREND_NONE};
+    const analyser_spec spec = {.type = dtype_working(FFTK_DOUBLE, meter->is_complex),
+                                .size = size,
+                                .hop = size,
+                                .taper = &taper};
     if (!analyser_create(&spec, meter->limits, &kept->engine)) {
         return false;
     }

@@ -235,7 +235,8 @@ static bool choose_segments(tone_job *all, const tone_request *request) {
                              .after = TONE_HOPS * all->hop - 1};
     window taper = {0};
     (void)window_parse(PURITY_WINDOW, &taper);
-    const analyser_spec spec = {all->job.type, all->size, all->hop, &taper, DETREND_NONE};
+    const analyser_spec spec = {
+        .type = all->job.type, .size = all->size, .hop = all->hop, .taper = &taper};
     return analyser_create(&spec, input->limits, &all->engine);
 }
 

@@ -306,8 +306,10 @@ static bool add_event(const hit_job *job, event one) {
 static bool open_job(hit_job *job) {
     const resources *limits = job->all->both->limits;
     const size_t size = job->hits->size;
-    const analyser_spec spec = {dtype_working(FFTK_DOUBLE, true), size, size,
-                                &(window){.kind = WINDOW_RECT}, DETREND_NONE};
+    const analyser_spec spec = {.type = dtype_working(FFTK_DOUBLE, true),
+                                .size = size,
+                                .hop = size,
+                                .taper = &(window){.kind = WINDOW_RECT}};
     if (!budget_require(limits, size * EVENT_BYTES, "%s: a response of %zu samples",
                         job->all->both->name, size) ||
         !analyser_create(&spec, limits, &job->engine)) {

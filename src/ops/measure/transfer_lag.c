@@ -111,8 +111,10 @@ bool pair_find_lag(stream *both, size_t length, size_t block, const size_t start
     while (search.size < 2 * size_min(block, length)) {
         search.size *= 2;
     }
-    const analyser_spec spec = {dtype_working(FFTK_DOUBLE, true), search.size, search.size,
-                                &(window){.kind = WINDOW_RECT}, DETREND_NONE};
+    const analyser_spec spec = {.type = dtype_working(FFTK_DOUBLE, true),
+                                .size = search.size,
+                                .hop = search.size,
+                                .taper = &(window){.kind = WINDOW_RECT}};
     if (!analyser_create(&spec, both->limits, &search.engine)) {
         return false;
     }
