@@ -179,6 +179,7 @@ bool trial_text(const uint8_t *data, size_t size) {
         {.fills_gaps = false},
         {.fills_gaps = true},
         {true, .text = {.skip_bad_lines = true}},
+        {true, .text = {.where = "2=a", .missing = "0,-1", .decimal_point = true}},
         {true, {.time_format = "%d/%m/%Y %H:%M:%S.%f"}, {.mono = true}},
         {true, {.time_column = "2", .time_unit = TIME_MS}, {.channels = "a,3"}},
         {true, .text = {.decimal_comma = true, .rows = true}},

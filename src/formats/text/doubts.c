@@ -53,7 +53,7 @@ double marks_see(mark_uses *marks, text_span field, const text_number *number, s
         use->is_decimal |= number->has_comma || (number->group != '.' && span_has(field, '.'));
         return value;
     }
-    if (use->is_decimal && !use->separates) {
+    if (marks_are_settled(marks, number)) {
         return value;
     }
     const char *whole = field.start;

@@ -19,6 +19,12 @@ typedef struct {
     bool has_wholes;
 } mark_uses;
 
+/* Whether a number without separators of thousands can tell nothing new. */
+static inline bool marks_are_settled(const mark_uses *marks, const text_number *number) {
+    const mark_use *use = number->has_comma ? &marks->comma : &marks->point;
+    return use->is_decimal && !use->separates;
+}
+
 /* Gives the value of the field, which `number` has with any lone mark as a decimal one. */
 double marks_see(mark_uses *marks, text_span field, const text_number *number, size_t line);
 void marks_add(mark_uses *all, const mark_uses *own);

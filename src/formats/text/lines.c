@@ -53,6 +53,8 @@ static bool refill(line_reader *lines) {
     if (lines->offset == got) {
         lines->are_quoted = lines_are_quoted(lines->buffer + mark_bytes(lines->buffer));
     }
+    lines->has_brackets = memchr(lines->buffer, '(', lines->filled) != NULL ||
+                          memchr(lines->buffer, '[', lines->filled) != NULL;
     lines->ended = got < BLOCK_BYTES;
     return true;
 }
@@ -100,7 +102,11 @@ bool lines_next(line_reader *lines, text_span *line) {
     /* Files joined with cat have the mark of UTF-8 on later lines too. */
     const size_t mark = *start == '\xEF' ? mark_bytes(start) : 0;
     start += mark;
-    *line = (text_span){start, start + tidy_line(start, length - mark, lines->are_quoted)};
+    length -= mark;
+    if (lines->are_quoted || lines->has_brackets || (length > 2 && start[2] == ':')) {
+        length = tidy_line(start, length, lines->are_quoted);
+    }
+    *line = (text_span){start, start + length};
     return true;
 }
 

@@ -18,7 +18,8 @@ typedef struct {
     size_t offset; /* in the input */
     bool ended;
     bool after_return;
-    bool are_quoted; /* each as a whole */
+    bool has_brackets; /* somewhere in the buffer */
+    bool are_quoted;   /* each as a whole */
 } line_reader;
 
 /* The line has no start after the last. It ends in a NUL, and is valid until the next call. */

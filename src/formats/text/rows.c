@@ -4,9 +4,8 @@
 #include <stdlib.h>
 
 #include "formats/text/codes.h"
+#include "formats/text/last_line.h"
 #include "formats/text/where.h"
-
-enum { FEWEST_ROWS_OF_A_FORM = 8 };
 
 typedef enum { LINE_GOOD, LINE_SHORT, LINE_LONG, LINE_BAD_CELL, LINE_FAILED } line_state;
 
@@ -152,7 +151,7 @@ static line_state read_cells(row_reader *rows, text_span row, double *cells) {
         text_number number;
         if ((i >= in->typed || in->columns[i].kind == HOLDS_NUMBERS) &&
             next_plain_number(&rest, separator, rows->decimal_comma, &field, &number)) {
-            cells[i] = rows->decimal_comma
+            cells[i] = rows->decimal_comma && !marks_are_settled(marks_of(rows, i), &number)
                            ? marks_see(marks_of(rows, i), field, &number, rows->line)
                            : number.parts[0];
             continue;
@@ -258,49 +257,9 @@ static bool refuse_line(const row_reader *rows, line_state state) {
                       way_out);
 }
 
-/* From its decimal mark on. */
-static size_t tail_length(text_span number) {
-    const char *at = number.end;
-    while (at > number.start && at[-1] != '.' && at[-1] != ',') {
-        at--;
-    }
-    return at > number.start ? (size_t)(number.end - at) + 1 : 0;
-}
-
-/* The last number has fewer decimals than all those above it have. If they are whole, it has fewer
- * digits and lies far below them. */
-static bool is_shorter_than_its_form(const row_reader *rows, text_span row) {
-    const table *in = rows->in;
-    const size_t last = in->width - 1;
-    if (last >= in->typed || in->columns[last].kind != HOLDS_NUMBERS) {
-        return false;
-    }
-    size_t count = 0;
-    size_t tail = 0;
-    size_t shortest = SIZE_MAX;
-    for (size_t i = in->start.first; i < in->head.count && !in->head.lines[i].is_open; i++) {
-        const text_span cell = cell_at(in->head.lines[i].row, in->start.separator, last);
-        if (span_length(cell) > 0 && is_digit(cell.end[-1])) {
-            if (count++ > 0 && tail_length(cell) != tail) {
-                return false;
-            }
-            tail = tail_length(cell);
-            shortest = span_length(cell) < shortest ? span_length(cell) : shortest;
-        }
-    }
-    const text_span own = cell_at(row, in->start.separator, last);
-    const value_range *range = &in->ranges[last];
-    const double value = cells_next_row(&in->cells)[last];
-    const double spread = range->greatest - range->least;
-    return count >= FEWEST_ROWS_OF_A_FORM && own.end == row.end && isfinite(value) &&
-           (tail > 0 ? tail_length(own) < tail
-                     : span_length(own) < shortest &&
-                           (value < range->least - spread || value > range->greatest + spread));
-}
-
 /* What a cut leaves of a line: too few cells, or a last one that is not whole. */
 static bool was_cut(const row_reader *rows, line_state state, text_span row) {
-    if (state == LINE_GOOD && is_shorter_than_its_form(rows, row)) {
+    if (state == LINE_GOOD && last_number_was_cut(rows->in, row)) {
         return true;
     }
     if (state == LINE_GOOD) {
@@ -310,21 +269,6 @@ static bool was_cut(const row_reader *rows, line_state state, text_span row) {
                span_length(last->field) <= 1 && last->field.end == row.end;
     }
     return state == LINE_SHORT || (state == LINE_BAD_CELL && rows->field.end == row.end);
-}
-
-/* The last line of one signal that runs along the lines may be short. */
-static bool ends_wrapped_signal(const row_reader *rows) {
-    table *in = rows->in;
-    const size_t count = in->cells.rows * in->width + rows->cell_count;
-    if (!rows->is_plain || rows->skipped > 0 || in->wrapped_cells != 0 ||
-        in->cells.rows < FEWEST_ROWS_OF_A_FORM || !table_states_count(in, count)) {
-        return false;
-    }
-    in->wrapped_cells = count;
-    for (size_t i = rows->cell_count; i < in->width; i++) {
-        cells_next_row(&in->cells)[i] = NAN;
-    }
-    return true;
 }
 
 static bool read_line(row_reader *rows, text_span line, size_t number, bool is_open) {
@@ -344,7 +288,8 @@ static bool read_line(row_reader *rows, text_span line, size_t number, bool is_o
     }
     rows->line = number;
     const line_state state = read_cells(rows, row, cells_next_row(&in->cells));
-    if (state == LINE_SHORT && ends_wrapped_signal(rows)) {
+    if (state == LINE_SHORT && rows->is_plain && rows->skipped == 0 &&
+        last_line_ends_signal(in, rows->cell_count)) {
         return keep_row(rows, row);
     }
     if (is_open && in->cells.rows > 0 && was_cut(rows, state, row)) {
