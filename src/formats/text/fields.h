@@ -114,9 +114,10 @@ bool resembles_number(text_span field);
 bool next_plain_number(text_span *rest, char separator, bool decimal_comma, text_span *field,
                        text_number *number);
 
-/* A whole line of `count` such numbers with decimal points, straight from the text. Gives the start
- * of the next line, or NULL if this one is anything else. */
-const char *scan_plain_row(const char *text, char separator, size_t count, double *values);
+/* A whole line of `count` such numbers with that decimal mark, straight from the text. Gives the
+ * start of the next line, or NULL if this one is anything else. */
+const char *scan_plain_row(const char *text, char separator, char mark, size_t count,
+                           double *values);
 
 /* Whether a spreadsheet would run the name, but for any ' before it. Such a name is written with
  * one more ', and read with one less. */

@@ -95,15 +95,18 @@ bool next_plain_number(text_span *rest, char separator, bool decimal_comma, text
     return true;
 }
 
-const char *scan_plain_row(const char *text, char separator, size_t count, double *values) {
+static inline __attribute__((always_inline)) const char *
+scan_row(const char *text, char separator, bool decimal_comma, size_t count, double *values) {
     const char *at = text;
     for (size_t i = 0; i < count; i++) {
         text_number number;
         while (*at == ' ') {
             at++;
         }
-        at = scan_number(at, false, &number);
-        if (at == NULL || (*at != separator && i + 1 < count)) {
+        const char *start = at;
+        at = scan_number(at, decimal_comma, &number);
+        if (at == NULL || (*at != separator && i + 1 < count) ||
+            (decimal_comma && !number.has_comma && span_has((text_span){start, at}, '.'))) {
             return NULL;
         }
         values[i] = number.parts[0];
@@ -111,4 +114,10 @@ const char *scan_plain_row(const char *text, char separator, size_t count, doubl
     }
     at += *at == '\r';
     return *at == '\n' ? at + 1 : NULL;
+}
+
+const char *scan_plain_row(const char *text, char separator, char mark, size_t count,
+                           double *values) {
+    return mark == ',' ? scan_row(text, separator, true, count, values)
+                       : scan_row(text, separator, false, count, values);
 }

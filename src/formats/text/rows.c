@@ -19,9 +19,9 @@ typedef struct {
 typedef struct {
     table *in;
     bool decimal_comma;
-    bool is_plain;      /* every column holds numbers */
-    bool trusts_points; /* none of them separates thousands */
-    size_t needed;      /* the cells up to the last column of numbers or stamps */
+    bool is_plain;  /* every column holds numbers */
+    char sure_mark; /* the one that is decimal wherever it stands, or NUL */
+    size_t needed;  /* the cells up to the last column of numbers or stamps */
     comma_doubts doubts;
     mark_uses untyped; /* of the columns past the typed ones */
     size_t last_line;
@@ -308,13 +308,13 @@ static bool read_line(row_reader *rows, text_span line, size_t number, bool is_o
 static bool read_plain_rows(row_reader *rows) {
     table *in = rows->in;
     const comma_doubts *doubts = &rows->doubts;
-    if (!rows->is_plain || !rows->trusts_points || doubts->may_be_grouped ||
+    if (!rows->is_plain || rows->sure_mark == '\0' || doubts->may_be_grouped ||
         doubts->may_be_one_column || in->condition_count > 0 || in->imaginary.store != NULL ||
         rows->last_line != in->lines.number) {
         return true;
     }
     const char *text = lines_ahead(&in->lines);
-    while ((text = scan_plain_row(text, in->start.separator, in->width,
+    while ((text = scan_plain_row(text, in->start.separator, rows->sure_mark, in->width,
                                   cells_next_row(&in->cells))) != NULL) {
         lines_pass(&in->lines, text);
         if (!keep_cells(in)) {
@@ -366,6 +366,20 @@ static mark_uses marks_of_all(const row_reader *rows) {
     return all;
 }
 
+static char find_sure_mark(const row_reader *rows) {
+    const table *in = rows->in;
+    const mark_uses all = marks_of_all(rows);
+    if (!rows->decimal_comma || (all.point.is_decimal && !all.point.separates)) {
+        return '.';
+    }
+    for (size_t i = 0; i < in->typed; i++) {
+        if (!in->columns[i].marks.comma.is_decimal) {
+            return '\0';
+        }
+    }
+    return in->start.separator != ',' && in->typed == in->width ? ',' : '\0';
+}
+
 static bool check_marks(row_reader *rows) {
     const table *in = rows->in;
     const mark_uses all = marks_of_all(rows);
@@ -389,8 +403,7 @@ bool table_read_rows(table *in) {
            in->columns[rows.needed - 1].kind == HOLDS_OTHER) {
         rows.needed--;
     }
-    const mark_uses marks = marks_of_all(&rows);
-    rows.trusts_points = !rows.decimal_comma || (marks.point.is_decimal && !marks.point.separates);
+    rows.sure_mark = find_sure_mark(&rows);
     rows.is_plain = in->slots == in->width;
     for (size_t i = 0; i < in->typed; i++) {
         rows.is_plain = rows.is_plain && in->columns[i].kind == HOLDS_NUMBERS;

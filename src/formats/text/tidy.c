@@ -100,7 +100,9 @@ static void open_brackets(char *line) {
             }
         }
         char *outside = *at == '(' || *at == '[' ? at - (at > line) : at + 1;
-        *outside = *outside == '"' ? ' ' : *outside;
+        if (*outside == '"') {
+            *outside = ' ';
+        }
         *at = ' ';
     }
 }
