@@ -5,28 +5,37 @@
 #include "fft/kernels/locate.h"
 #include "fft/prefetch_line.h"
 
+/* Other builds have too few registers for pillars, or windows too narrow to gain. */
+#define BUILDS_PILLARS (VECTOR_DOUBLE && VECTOR_BYTES == 64)
+
 enum {
     BLOCK = VECTOR_DOUBLE ? 32 : 64, /* points at a time: what the stack has room for */
     VECTOR_CELLS = LANES / 2,
     WIDEST = VECTOR_DOUBLE ? WIDEST_DOUBLE : WIDEST_SINGLE,
     MOST_ROW_VECTORS = (WIDEST + 2 * VECTOR_CELLS - 2) / VECTOR_CELLS,
     MOST_WEIGHT_VECTORS = (MOST_ROW_VECTORS + 1) / 2,
+    SPARE_ROWS =
+        BUILDS_PILLARS ? PILLAR_ROWS - 1 : 0, /* of zeros, about the second axis's weights */
+    FIRST_ROW_WEIGHT = WIDEST + SPARE_ROWS,
     POINT_GROUP = LANES > 4 ? LANES : 4, /* a block is filled up to a multiple of this */
 };
+
+#define LANE_REAL(i) (1 - (i) % 2)
+#define LANE_NEGATED_IMAGINARY(i) (-((i) % 2))
 
 /* A row of cells starts at a whole vector, with weights of 0 before the point's first cell. So no
  * load or store crosses a cache line, and a load that meets a recent store takes its value. */
 typedef struct {
     vec row[BLOCK * MOST_WEIGHT_VECTORS];
-    real across[LAST_AXIS][WIDEST][BLOCK];
+    /* [cell][point]: along the first axis; and from FIRST_ROW_WEIGHT on, along the second. */
+    real across[(FIRST_ROW_WEIGHT + WIDEST + SPARE_ROWS) * BLOCK];
     real offsets[BLOCK];
-    uint32_t cells[BLOCK];  /* along the last axis */
-    uint32_t starts[BLOCK]; /* in the patch, in cells */
+    uint32_t cells[GRID_AXES][BLOCK]; /* the first, in the grid */
+    uint32_t starts[BLOCK];           /* the same in the patch, along all axes */
 } footprints;
 
 /* With a point in each lane. Cells at the same distance from the middle share their terms. */
-KERNEL void weigh_across(const point_map *map, const real *offsets, size_t count,
-                         real weights[WIDEST][BLOCK]) {
+KERNEL void weigh_across(const point_map *map, const real *offsets, size_t count, real *weights) {
     const size_t width = map->geometry.window.width;
     const size_t pairs = (map->geometry.window.terms + 1) / 2;
     for (size_t i = 0; i < count; i += LANES) {
@@ -40,37 +49,37 @@ KERNEL void weigh_across(const point_map *map, const real *offsets, size_t count
                 even = even * square + powers[2 * k];
                 odd = odd * square + powers[2 * k + 1];
             }
-            vec_store(&weights[cell][i], even + odd * t);
-            vec_store(&weights[width - 1 - cell][i], even - odd * t);
+            vec_store(weights + cell * BLOCK + i, even + odd * t);
+            vec_store(weights + (width - 1 - cell) * BLOCK + i, even - odd * t);
         }
     }
 }
 
 /* With a cell in each lane, and several points at once to hide the latency. */
-KERNEL void weigh_rows(const point_map *map, size_t count, footprints *block,
-                       const size_t vectors) {
+KERNEL void weigh_rows(const point_map *map, size_t count, footprints *block, const size_t vectors,
+                       const size_t together) {
     const size_t terms = map->geometry.window.terms;
-    const size_t together = vectors <= 2 ? 4 : vectors <= 4 ? 2 : 1;
     for (size_t i = 0; i < count; i += together) {
         const vec *powers[4];
         vec t[4];
         vec sums[4][MOST_WEIGHT_VECTORS];
         UNROLLED
         for (size_t p = 0; p < together; p++) {
-            powers[p] =
-                (const vec *)map->row_powers + block->cells[i + p] % VECTOR_CELLS * terms * vectors;
+            powers[p] = (const vec *)map->row_powers +
+                        block->cells[LAST_AXIS][i + p] % VECTOR_CELLS * terms * vectors;
             t[p] = vec_splat(block->offsets[i + p]);
             UNROLLED
             for (size_t v = 0; v < vectors; v++) {
                 sums[p][v] = powers[p][(terms - 1) * vectors + v];
             }
         }
-        for (size_t k = terms - 1; k-- > 0;) {
+        /* GCC misplaces an UNROLLED that ends a loop with no step of its own. */
+        for (size_t k = terms - 1; k > 0; k--) {
             UNROLLED
             for (size_t p = 0; p < together; p++) {
                 UNROLLED
                 for (size_t v = 0; v < vectors; v++) {
-                    sums[p][v] = sums[p][v] * t[p] + powers[p][k * vectors + v];
+                    sums[p][v] = sums[p][v] * t[p] + powers[p][(k - 1) * vectors + v];
                 }
             }
         }
@@ -105,15 +114,15 @@ find_footprints(const point_map *map, point_list points, footprints *block) {
     memset(block->starts, 0, sizeof block->starts);
     for (size_t at = first_axis(&map->geometry); at < GRID_AXES; at++) {
         const grid_axis *axis = &map->geometry.axes[at];
-        (void)locate(&map->scales[at], x[at], count, block->cells, block->offsets);
+        uint32_t *cells = block->cells[at];
+        (void)locate(&map->scales[at], x[at], count, cells, block->offsets);
         const uint32_t mask = (1U << axis->tile_bits) - (at == LAST_AXIS ? VECTOR_CELLS : 1);
         const uint32_t stride = (uint32_t)axis->patch_stride;
         for (size_t i = 0; i < count; i += WIDE_LANES) {
-            *(wide_cells *)(block->starts + i) +=
-                (*(wide_cells *)(block->cells + i) & mask) * stride;
+            *(wide_cells *)(block->starts + i) += (*(wide_cells *)(cells + i) & mask) * stride;
         }
         if (at < LAST_AXIS) {
-            weigh_across(map, block->offsets, count, block->across[at]);
+            weigh_across(map, block->offsets, count, block->across + at * FIRST_ROW_WEIGHT * BLOCK);
         }
     }
 }

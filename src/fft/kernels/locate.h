@@ -23,7 +23,7 @@ __attribute__((noinline, unused)) static bool locate(const axis_scale *given, co
                                                      size_t count, uint32_t *cells, real *offsets) {
     const axis_scale scale = *given;
     const double periods_a_cell = 1 / scale.cells;
-    const wide_vec period = scale.cells - (wide_vec){0};
+    const double downward = (periods_a_cell - 1) / 2; /* makes a floor of the rounding */
     wide_bits are_near = ~(wide_bits){0};
     for (size_t i = 0; i < count; i += WIDE_LANES) {
         const wide_vec whole = *(const wide_vec *)(x + i);
@@ -31,11 +31,11 @@ __attribute__((noinline, unused)) static bool locate(const axis_scale *given, co
         const wide_vec upper = (wide_vec)((wide_bits)whole & -((int64_t)1 << 27));
         const wide_vec exact = upper * scale.high;
         const wide_vec rest = (whole - upper) * scale.high + (whole * scale.low - scale.lead);
-        const wide_vec nearest = (exact + rest + ROUNDER) - ROUNDER;
-        wide_vec cell = nearest - ((nearest * periods_a_cell + ROUNDER) - ROUNDER) * period;
-        cell += (wide_vec)((cell < 0) & (wide_bits)period);
+        const wide_vec rounded = exact + rest + ROUNDER;
+        const wide_vec nearest = rounded - ROUNDER;
+        const wide_vec periods = (nearest * periods_a_cell + downward + ROUNDER) - ROUNDER;
         *(wide_cells *)(cells + i) =
-            __builtin_convertvector((wide_bits)(cell + ROUNDER), wide_cells);
+            __builtin_convertvector((wide_bits)(rounded - periods * scale.cells), wide_cells);
         *(wide_reals *)(offsets + i) =
             __builtin_convertvector((exact - nearest) + rest, wide_reals);
     }

@@ -10,6 +10,7 @@
 static const size_t MOST_MODES_ALONG = (size_t)1 << 29;
 static const size_t MOST_MODES = SIZE_MAX / 8192;
 
+static const double NEAREST_CACHE_BYTES = 28 << 10; /* of which one point may take */
 static const double LEAST_OVERSAMPLING = 1.2, MOST_OVERSAMPLING = 2.5;
 
 /* The least multiple of `unit` from `least` on that has no other factor than 2, 3 and 5. Those with
@@ -49,17 +50,33 @@ static double error_of(const grid_geometry *geometry, size_t width, double overs
            rounding * (2 + 0.75 * pow(window_gain(width, oversampling), rank));
 }
 
-/* In rough cycles. */
-static double cost_of(const grid_geometry *geometry, size_t points, size_t lanes) {
-    const double vectors = (double)geometry->row_vectors;
-    const double width = (double)geometry->window.width;
-    const double rows = pow(width, (double)geometry->rank - 1);
-    const double each_point =
-        (geometry->rank == 3 ? 1.6 : 1.2) * rows * vectors +
-        (double)geometry->window.terms * (ceil(vectors / 2) + (double)(geometry->rank - 1)) * 0.6;
+/* In rough cycles: what does not depend on the shape of the tiles. */
+static double common_cost(const grid_geometry *geometry, double points, size_t lanes) {
+    const size_t vectors = (geometry->row_vectors + 1) / 2 + geometry->rank - 1;
     const double cells = (double)geometry->cells;
-    const double each_cell = 0.6 * (double)geometry->cell_bytes + 3 * log2(cells) / (double)lanes;
-    return (double)points * each_point + cells * each_cell;
+    /* Fresh memory is dear, and the transform of a line needs as much again. */
+    const double bytes = (double)geometry->cell_bytes * (geometry->rank == 1 ? 2 : 1);
+    return points * 0.8 * (double)(geometry->window.terms * vectors) +
+           cells * (bytes + 3 * log2(cells) / (double)lanes);
+}
+
+/* The same for the points' cells, and for copying the patches that have points. */
+static double tile_cost(const grid_geometry *geometry, double points, size_t lanes) {
+    const double width = (double)geometry->window.width;
+    const double vectors = (double)geometry->row_vectors;
+    const double touched = pow(width, (double)geometry->rank - 1) * vectors;
+    const double vector_bytes = (double)(lanes * geometry->cell_bytes) / 2;
+    const double each_point = geometry->has_pillars ? 0.72 * width * (width + 7) * vectors
+                              : touched * vector_bytes > NEAREST_CACHE_BYTES ? 2 * touched
+                                                                             : 1.3 * touched;
+    return points * each_point +
+           fmin(points, (double)geometry->tiles) * 4 * (double)geometry->patch_bytes / vector_bytes;
+}
+
+/* Pillars need many registers, and gain only with wide windows. */
+static bool allows_pillars(const grid_geometry *geometry, size_t lanes) {
+    return geometry->rank == 3 && geometry->window.width > WIDEST_SINGLE &&
+           lanes / 2 * geometry->cell_bytes == 64;
 }
 
 static void set_tiles(grid_geometry *geometry, size_t lanes) {
@@ -72,6 +89,10 @@ static void set_tiles(grid_geometry *geometry, size_t lanes) {
         grid_axis *axis = &geometry->axes[at];
         const bool is_row = at == LAST_AXIS;
         axis->tile_bits = bits[geometry->rank - 1][at] + (is_row && line == 8);
+        if (geometry->has_pillars) {
+            const size_t pillar[] = {PILLAR_DEPTH, PILLAR_ROWS, lanes / 2};
+            axis->tile_bits = (unsigned)__builtin_ctzll(pillar[at]);
+        }
         while (axis->tile_bits > 0 && axis->cells <= (size_t)1 << (axis->tile_bits - 1)) {
             axis->tile_bits--;
         }
@@ -91,6 +112,18 @@ static void set_tiles(grid_geometry *geometry, size_t lanes) {
     }
     geometry->grid_bytes = in_grid * geometry->cell_bytes;
     geometry->patch_bytes = size_round_up(in_patch * geometry->cell_bytes, CACHE_LINE);
+}
+
+static void offer(grid_geometry tried, bool has_pillars, size_t points, size_t lanes,
+                  grid_geometry *best, double *least_cost) {
+    tried.has_pillars = has_pillars;
+    set_tiles(&tried, lanes);
+    const double cost =
+        common_cost(&tried, (double)points, lanes) + tile_cost(&tried, (double)points, lanes);
+    if (cost < *least_cost) {
+        *least_cost = cost;
+        *best = tried;
+    }
 }
 
 bool geometry_choose(const fftk_nufft_spec *spec, double tolerance, size_t lanes,
@@ -122,13 +155,11 @@ bool geometry_choose(const fftk_nufft_spec *spec, double tolerance, size_t lanes
         tried.row_vectors = size_ceil_div(2 * width + lanes - 2, lanes);
         /* The bound is cautious: the finest grid meets any tolerance that a plan accepts. */
         const bool is_last_hope = oversampling == MOST_OVERSAMPLING && isinf(least_cost);
-        const double cost = cost_of(&tried, spec->point_count, lanes);
-        if (cost < least_cost &&
-            (is_last_hope || error_of(&tried, width, oversampling) <= tolerance)) {
-            least_cost = cost;
-            *chosen = tried;
+        if (is_last_hope || error_of(&tried, width, oversampling) <= tolerance) {
+            offer(tried, false, spec->point_count, lanes, chosen, &least_cost);
+            offer(tried, allows_pillars(&tried, lanes), spec->point_count, lanes, chosen,
+                  &least_cost);
         }
     }
-    set_tiles(chosen, lanes);
     return chosen->tiles < UINT32_MAX;
 }

@@ -13,6 +13,9 @@ enum { GRID_AXES = 3, LAST_AXIS = GRID_AXES - 1 };
 /* The modes of the last axis that go through the transform of the first together. */
 enum { STRIP_MODES = 16 };
 
+/* With a wide window, the tiles of a cube may be pillars: see kernels/pillars.h. */
+enum { PILLAR_DEPTH = 16, PILLAR_ROWS = 4 };
+
 typedef struct {
     size_t modes, cells;
     unsigned tile_bits; /* a tile has 2^tile_bits cells; the last may have fewer */
@@ -29,6 +32,7 @@ typedef struct {
     grid_axis axes[GRID_AXES];
     size_t cells, tiles;
     size_t grid_bytes, patch_bytes;
+    bool has_pillars;
 } grid_geometry;
 
 /* The cheapest that meets the tolerance, for vectors of so many reals. False if it is too large. */

@@ -20,7 +20,7 @@ axis_scale scale_for(const grid_geometry *geometry, size_t axis, fftk_point_unit
                         .lead = (double)(geometry->window.width - 1) / 2,
                         .cells = cells,
                         .period = period,
-                        .reach = fmin(0x1p50, tolerance * 0x1p70) / whole};
+                        .reach = fmin(0x1p48, tolerance * 0x1p70) / whole};
 }
 
 double place_far(const axis_scale *scale, double x, uint32_t *cell) {

@@ -99,6 +99,29 @@ START_TEST(each_allocation_may_fail) {
 }
 END_TEST
 
+START_TEST(so_may_each_of_a_non_uniform_transform) {
+    enum { POINTS = 40000 };
+    static const size_t shape[] = {16, 10, 12};
+    float *zeros = must_allocate((size_t)3 * POINTS, sizeof *zeros);
+    float *modes = must_allocate((size_t)2 * 16 * 10 * 12, sizeof *modes);
+    const fftk_nufft_spec spec = {
+        .rank = (size_t)_i, .shape = shape, .point_count = POINTS, .points = zeros, .threads = 2};
+    fftk_status status = FFTK_NO_MEMORY;
+    for (long failing = 1; status != FFTK_OK; failing++) {
+        watch(failing);
+        fftk_nufft_plan *plan = NULL;
+        status = fftk_nufft_create(&spec, &plan);
+        status = status == FFTK_OK ? fftk_nufft_adjoint(plan, zeros, modes, NULL) : status;
+        fftk_nufft_destroy(plan);
+        fault.watching = false;
+        ck_assert_int_eq(status, fault.allocations >= failing ? FFTK_NO_MEMORY : FFTK_OK);
+        ck_assert_int_eq(fault.held, 0);
+    }
+    free(zeros);
+    free(modes);
+}
+END_TEST
+
 START_TEST(a_run_with_work_allocates_nothing) {
     const fftk_spec spec = spec_for(_i);
     fftk_plan *plan = NULL;
@@ -229,6 +252,7 @@ START_TEST(sizes_that_overflow_are_too_large) {
 END_TEST
 
 void add_tests(TCase *cases) {
+    tcase_add_loop_test(cases, so_may_each_of_a_non_uniform_transform, 1, 4);
     const int count = (int)(KINDS * sizeof shapes / sizeof *shapes);
     tcase_add_loop_test(cases, each_allocation_may_fail, 0, count);
     tcase_add_loop_test(cases, a_run_with_work_allocates_nothing, 0, count);

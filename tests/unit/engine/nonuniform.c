@@ -219,6 +219,14 @@ START_TEST(the_worst_input_meets_it_at_every_width) {
 }
 END_TEST
 
+/* So many points make the planner choose pillars, where the build has them. */
+START_TEST(crowded_cubes_meet_it) {
+    example one =
+        example_of((const size_t[]){3, _i == 0 ? 14 : 3, 5, 6}, is_brief() ? 400 : 2000, ANYWHERE);
+    check_everywhere(&one, is_brief() ? 3000 : 6);
+}
+END_TEST
+
 START_TEST(points_come_in_any_unit_and_precision) {
     for (fftk_point_unit unit = FFTK_RADIANS; unit <= FFTK_BINS; unit++) {
         example one = example_of(SHAPES[3], 150, _i == 0 ? FAR_AWAY : ANYWHERE);
@@ -328,6 +336,7 @@ END_TEST
 void add_tests(TCase *cases) {
     tcase_add_loop_test(cases, any_points_meet_the_tolerance, 0, SHAPE_COUNT * SCATTERINGS);
     tcase_add_test(cases, the_worst_input_meets_it_at_every_width);
+    tcase_add_loop_test(cases, crowded_cubes_meet_it, 0, 2);
     tcase_add_loop_test(cases, points_come_in_any_unit_and_precision, 0, 2);
     tcase_add_test(cases, long_axes_keep_their_digits);
     tcase_add_test(cases, a_crowd_of_equal_values_adds_up);

@@ -29,12 +29,28 @@ typedef struct {
     fftk_spec spec;
     void *in, *out;
     fftk_status status;
-    uintptr_t top; /* of the stack, where the calls start */
+    uintptr_t top;                 /* of the stack, where the calls start */
+    const fftk_nufft_spec *uneven; /* or NULL: it stands for `spec` */
 } call;
+
+static fftk_status go_both_ways(const call *own) {
+    fftk_nufft_spec spec = *own->uneven;
+    spec.precision = own->spec.precision;
+    fftk_nufft_plan *plan = NULL;
+    fftk_status status = fftk_nufft_create(&spec, &plan);
+    status = status == FFTK_OK ? fftk_nufft_forward(plan, own->in, own->out, NULL) : status;
+    status = status == FFTK_OK ? fftk_nufft_adjoint(plan, own->out, own->in, NULL) : status;
+    fftk_nufft_destroy(plan);
+    return status;
+}
 
 static void *plan_and_execute(void *argument) {
     call *own = argument;
     own->top = (uintptr_t)__builtin_frame_address(0);
+    if (own->uneven != NULL) {
+        own->status = go_both_ways(own);
+        return NULL;
+    }
     fftk_plan *plan = NULL;
     own->status = fftk_plan_create(&own->spec, &plan);
     if (own->status == FFTK_OK) {
@@ -79,9 +95,7 @@ static void run_on_small_stack(call *own) {
     run_on_thread(&attributes, own);
 }
 
-static void check_stack(fftk_spec spec) {
-    call own = {spec, must_allocate(input_reals(&spec), sizeof(double)),
-                must_allocate(output_reals(&spec), sizeof(double)), FFTK_OK, 0};
+static void check_call(call own) {
     for (isa set = ISA_SCALAR; set < ISA_COUNT; set++) {
         for (int wide = 0; isa_is_tried(set) && wide <= 1; wide++) {
             setenv("FFTK_ISA", isa_name(set), 1);
@@ -92,6 +106,11 @@ static void check_stack(fftk_spec spec) {
         }
     }
     free(own.in), free(own.out);
+}
+
+static void check_stack(fftk_spec spec) {
+    check_call((call){spec, must_allocate(input_reals(&spec), sizeof(double)),
+                      .out = must_allocate(output_reals(&spec), sizeof(double))});
 }
 
 /* Between them they have the largest kernels, and the deepest plans of one axis. */
@@ -127,6 +146,18 @@ START_TEST(so_does_one_on_many_axes) {
     /* A cosine transform leaves out no axis, not even one of length 1. */
     check_stack((fftk_spec){FFTK_DCT2, .rank = MOST_AXES, .shape = shape, .threads = 2,
                             .in_strides = _i > 0 ? strides : NULL});
+}
+END_TEST
+
+START_TEST(so_does_a_non_uniform_one) {
+    enum { POINTS = 2000 };
+    static const size_t shape[] = {20, 9, 11};
+    static const float points[3 * POINTS];
+    const fftk_nufft_spec spec = {
+        .rank = (size_t)_i, .shape = shape, .point_count = POINTS, .points = points, .threads = 2};
+    check_call((call){.in = must_allocate((size_t)2 * POINTS, sizeof(double)),
+                      .out = must_allocate((size_t)2 * POINTS, sizeof(double)),
+                      .uneven = &spec});
 }
 END_TEST
 
@@ -167,6 +198,7 @@ void add_tests(TCase *cases) {
         tcase_add_loop_test(cases, a_call_takes_no_more_than_is_promised, 0,
                             (int)(KINDS * sizeof shapes / sizeof *shapes));
         tcase_add_loop_test(cases, so_does_one_on_many_axes, 0, 2);
+        tcase_add_loop_test(cases, so_does_a_non_uniform_one, 1, 4);
     }
 #ifdef __GLIBC__
     tcase_add_test(cases, new_threads_do_not_rely_on_the_default_stack);
