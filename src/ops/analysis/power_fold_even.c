@@ -411,8 +411,9 @@ bool even_create(power_fold *fold) {
     even->frames[0] = even->room + fold->scratch_bytes;
     even->frames[1] = even->frames[0] + frame_bytes(fold, fold->type);
     even->values = even->room + even_held_bytes(fold) - sums_bytes(fold);
+    /* The two signals of a cross spectrum are levelled alike, or their ratio would change. */
     even->level = (leveller){fold->type, fold->cut.size, fold->weights,
-                             (double *)(void *)(even->frames[0] + each_head), true};
+                             (double *)(void *)(even->frames[0] + each_head), !fold->is_cross};
     weigh_pieces(even, fold->weights + fold->cut.before);
     return true;
 }
