@@ -18,7 +18,8 @@ static const double ROUNDING = 1e-9, MOST_WANDER = 0.01; /* of the level */
 
 /* A cell is a whole number of periods, so harmonics do not change its level. */
 typedef struct {
-    size_t first, length, count; /* the first sample, the samples of a cell, and the cells */
+    size_t first, room;   /* the samples that the cells are spread over, from end to end */
+    size_t length, count; /* the samples of a cell, and the cells */
     double levels[MOST_CELLS];
     double scatters[MOST_CELLS]; /* of a level, if all else in its cell were white noise */
     double complex turn;         /* of the tone's phase, from a cell to the next */
@@ -72,7 +73,7 @@ sample_span plateau_moving_span(const double *samples, size_t count) {
                          count - count_resting(samples + count - 1, -1, count - from, low, high)};
 }
 
-/* The cells reach well beyond the loud span. Few samples are left over, at both ends. */
+/* The cells reach well beyond the loud span. */
 static void lay_cells(const tone_samples *tone, sample_span loud, double frequency, cell_row *row) {
     const size_t span = loud.to - loud.from;
     const size_t from = loud.from - size_min(loud.from, span / 2);
@@ -83,7 +84,12 @@ static void lay_cells(const tone_samples *tone, sample_span loud, double frequen
     const double length = round(ceil(least / period) * period);
     row->length = length <= (double)room ? (size_t)length : room;
     row->count = size_min(room / row->length, MOST_CELLS);
-    row->first = from + (room - row->count * row->length) / 2;
+    row->first = from;
+    row->room = room;
+}
+
+static size_t cell_start(const cell_row *row, size_t cell) {
+    return row->first + cell * (row->room - row->length) / (row->count - 1);
 }
 
 /* Fits an offset and the tone to each cell, by least squares. */
@@ -93,7 +99,7 @@ static void measure_cells(const tone_samples *tone, double frequency, cell_row *
     double complex last = 0;
     row->turn = 0;
     for (size_t cell = 0; cell < row->count; cell++) {
-        const size_t first = row->first + cell * row->length;
+        const size_t first = cell_start(row, cell);
         double complex wave = cexp(-2 * M_PI * I * remainder(frequency * (double)first, 1));
         double complex sum = 0;
         double complex waves = 0;
@@ -227,7 +233,7 @@ bool plateau_find(const tone_samples *tone, sample_span loud, double frequency,
             return true;
         }
         measure_cells(tone, frequency, &row);
-        frequency += carg(row.turn) / (2 * M_PI * (double)row.length);
+        frequency += carg(row.turn) / (2 * M_PI * (double)(cell_start(&row, 1) - row.first));
         if (fabs(carg(row.turn)) < MOST_WANDER) {
             break;
         }
@@ -247,12 +253,11 @@ bool plateau_find(const tone_samples *tone, sample_span loud, double frequency,
     }
     /* The last of a fade may hide in the cell beside it. */
     const size_t guard = run.to - run.from > SEED_CELLS;
-    const size_t end = row.first + row.count * row.length;
-    if (run.from > 0 || row.first >= row.length) {
-        steady->from = row.first + (run.from + guard) * row.length;
+    if (run.from > 0 || row.first > 0) {
+        steady->from = cell_start(&row, run.from + guard);
     }
-    if (run.to < row.count || tone->count - end >= row.length) {
-        steady->to = row.first + (run.to - guard) * row.length;
+    if (run.to < row.count || row.first + row.room < tone->count) {
+        steady->to = cell_start(&row, run.to - guard - 1) + row.length;
     }
     return true;
 }
