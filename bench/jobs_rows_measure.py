@@ -27,6 +27,14 @@ ROWS = [
         check=Peer("theory", READ_TABLE + "noise = 1500**2 * (got[2, -1] - got[1, 0]) / 22050; "
                    "want = (8000**2 / 2 + noise) / 32768**2; "
                    "assert abs((got[3:] ** 2).sum(1) / want - 1).max() < 0.01", "numpy")),
+    Row("bands-wide", "`bands` of 1,000 channels", "fftk bands in.npy -r 48k --axis 0 -o out.csv",
+        {"in.npy": tensor((15_700, 1000), parts=1)}, most_mib=96),
+    Row("spectrum-whole", "`spectrum -n all` of an awkward length", "fftk spectrum in.npy -n all -r 1k -o out.npy",
+        LONG, slower_than=("cp", 6), most_mib=512),
+    Row("spectrum-rows", "`spectrum` of 3,000 rows", "fftk spectrum in.npy -r 1k -o out.npy",
+        {"in.npy": tensor((3000, 5003), parts=1)}, slower_than=("cp", 6)),
+    Row("peaks-each", "`peaks --each` of 32 channels", "fftk peaks in.npy --each -r 48k -o out.csv",
+        {"in.npy": tensor((32, 490_000), parts=1)}, slower_than=("cp", 6)),
     Row("hour-distortion", "`distortion`, an hour of stereo", "fftk distortion in.wav -o out.csv", HOUR,
         most_mib=64,
         check=Peer("theory", READ_TABLE + "want = numpy.array([0.0627, 0.2113]) * 44100 / (2 * numpy.pi); "

@@ -185,10 +185,15 @@ bool call_write(const invocation *call, stream *result) {
     return result != NULL && stream_drain(result, call->output, &request);
 }
 
-/* A pipe's table has its coordinates as a column, which the next link may count or ask for. */
+/* A pipe's table has its coordinates as a column, which the next link may count or ask for.
+ * A last column of words is no signal there, and so is none here. */
 static stream *show_first_column(stream *table, const invocation *next) {
     const input_options *asked = options_of(next->values, &input_option_set);
     const char *time_column = text_options_of(next->values)->time_column;
+    if (table->labels.axes[0].coded.name != NULL &&
+        !stream_slice(table, 0, 0, 1, table->layout.shape[0] - 1)) {
+        return NULL;
+    }
     if (asked->channel == NULL && time_column == NULL) {
         return table;
     }

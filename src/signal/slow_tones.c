@@ -17,12 +17,11 @@ enum {
 };
 
 /* In periods over the whole signal. What is slower than LEAST_LISTED is a drift. So is what is
- * slower than LEAST_SURE, unless it and its harmonics leave under CLEAN of its RMS. */
+ * slower than LEAST_SURE, unless it leaves under CLEAN of its RMS. */
 static const double LEAST_FITTED = 0.25;
 static const double LEAST_LISTED = 0.75;
 static const double LEAST_SURE = 1.75;
 static const double CLEAN = 0.15;
-static const double HARMONIC_SLACK = 0.05;
 
 /* Fast tones leak into an outline, by less than this share of their amplitude. */
 static const double LEAKAGE = 0.1;
@@ -243,13 +242,12 @@ static bool stands_out(const fitter *fit, size_t step, double fast_rms) {
     return rms_of_groups(fit, slow_group(fit)) > share * fast_rms;
 }
 
-/* Part of a drift looks like a wave, but leaves much that is no harmonic of it. */
+/* A step or a bend looks like part of a wave, but needs others near that one. */
 static bool is_clean(const fitter *fit, const wave *tone) {
     const double rest = rms_of_groups(fit, slow_group(fit));
     double left = rest * rest;
     for (const wave *other = fit->waves; other < fit->waves + fit->count; other++) {
-        const double order = other->periods / tone->periods;
-        if (fabs(order - round(order)) > HARMONIC_SLACK * order && order < NEIGHBOURHOOD / 2.0) {
+        if (other != tone && other->periods < NEIGHBOURHOOD) {
             left += amplitude_of(other) * amplitude_of(other) / 2;
         }
     }
