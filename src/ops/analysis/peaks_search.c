@@ -68,7 +68,7 @@ static bool add_slow(peaks_job *job, power_total *total, size_t *count) {
     if (!slow_tones_find(&total->shape, &search, average->fold.input->limits->report, &part)) {
         return false;
     }
-    peak slow[MOST_SLOW_TONES];
+    peak slow[MOST_SLOW_TONES] = {0};
     size_t slow_count = 0;
     for (const slow_tone *tone = part.tones; tone < part.tones + part.count; tone++) {
         slow[slow_count] = (peak){tone->frequency * size, tone->amplitude};

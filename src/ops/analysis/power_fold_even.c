@@ -243,7 +243,7 @@ static void add_end_frame(const power_fold *fold, even_total *state, const char 
     even_fold *even = fold->even;
     const run_slot slot = {&even->note, even->values};
     const size_t first = fold->cut.before + from;
-    int exponents[2];
+    int exponents[2] = {0};
     for (size_t i = 0; i < members(fold); i++) {
         exponents[i] =
             level_frame(&even->level, samples[i], first, first + count, even->frames[i]).exponent;
