@@ -23,9 +23,42 @@ const file_format xz_format = COMPRESSION("xz", LABELLED("\3757zXZ\0", "xz"));
 const file_format zstd_format = COMPRESSION("zst zstd", LABELLED("\x28\xb5\x2f\xfd", "zstd"),
                                             LABELLED("P*M\x18\4\0\0\0", "zstd"));
 
+static const file_format *const compressions[] = {&gzip_format, &bzip2_format, &xz_format,
+                                                  &zstd_format, NULL};
+
 static bool is_compression(const file_format *format) {
-    return format == &gzip_format || format == &bzip2_format || format == &xz_format ||
-           format == &zstd_format;
+    const file_format *const *at = compressions;
+    while (*at != NULL && *at != format) {
+        at++;
+    }
+    return *at != NULL;
+}
+
+static bool may_start_compression(const unsigned char *head, size_t got) {
+    for (const file_format *const *at = compressions; *at != NULL; at++) {
+        for (const signature *start = (*at)->signatures; start->length > 0; start++) {
+            size_t same = 0;
+            while (same < got && same < start->length &&
+                   (start->bytes[same] == '?' || (unsigned char)start->bytes[same] == head[same])) {
+                same++;
+            }
+            if (same == got && got < start->length) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* A byte at a time, so that the first samples of a live pipe are not kept waiting. */
+static bool peek_signature(input_file *input, unsigned char head[LONGEST_SIGNATURE], size_t *got) {
+    *got = 0;
+    for (size_t wanted = 1; *got + 1 == wanted && may_start_compression(head, *got); wanted++) {
+        if (!input_peek(input, head, 0, wanted, got)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 size_t compressed_inner_length(const char *path) {
@@ -69,9 +102,9 @@ bool compressed_unwrap(opened_file *from, const file_format *format, bool is_nam
     if (!is_named_compressed && told != NULL && strcasecmp(told, raw_format.name) == 0) {
         return true;
     }
-    unsigned char head[LONGEST_SIGNATURE];
+    unsigned char head[LONGEST_SIGNATURE] = {0};
     size_t got = 0;
-    if (!input_peek(input, head, 0, sizeof head, &got)) {
+    if (!peek_signature(input, head, &got)) {
         return false;
     }
     const file_format *found = &no_format;
