@@ -86,20 +86,20 @@ static void level_side(const pair_levels *all, side_levels *own, const double co
 
 static bool read_cells(const pair_levels *all, size_t side, double complex *samples, size_t piece,
                        double complex *means) {
-    for (size_t first = 0; first < all->length; first += piece) {
+    for (size_t first = 0, cell = 0; first < all->length; first += piece) {
         const size_t count = size_min(piece, all->length - first);
         if (!pair_read(all->both, side, first, count, samples)) {
             return false;
         }
-        for (size_t at = 0; at < count; at += all->cell) {
+        for (size_t at = 0; at < count; at += all->cell, cell++) {
             const size_t own = size_min(all->cell, count - at);
             const double complex mean = mean_of(samples + at, own);
             double energy = 0;
             for (size_t i = at; i < at + own; i++) {
                 energy += squared(samples[i] - mean);
             }
-            means[(first + at) / all->cell] = mean;
-            all->sides[side].levels[(first + at) / all->cell] = energy / (double)own;
+            means[cell] = mean;
+            all->sides[side].levels[cell] = energy / (double)own;
         }
     }
     return true;
@@ -107,7 +107,7 @@ static bool read_cells(const pair_levels *all, size_t side, double complex *samp
 
 bool pair_levels_read(stream *both, pair_levels *levels) {
     const size_t length = signals_length(&both->layout);
-    const size_t cell = size_max(LEAST_CELL, size_ceil_div(length, MOST_CELLS));
+    const size_t cell = LEAST_CELL * (length / LEAST_CELL / MOST_CELLS + 1);
     const size_t cells = size_ceil_div(length, cell);
     const size_t piece = size_round_up(PIECE, cell);
     *levels = (pair_levels){.both = both, .length = length, .cell = cell, .cells = cells};

@@ -130,7 +130,7 @@ stream *pair_aligned(stream *both, ptrdiff_t lag, size_t length) {
 }
 
 static size_t piece_of(const stream *pipe) {
-    return size_max(PIECE * SIDES / step_of(pipe), 1);
+    return size_max((size_t)PIECE * SIDES / step_of(pipe), 1);
 }
 
 static bool fill_ring(stream *self, size_t until) {

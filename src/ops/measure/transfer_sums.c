@@ -24,6 +24,7 @@ static const double GROWN = 1.25; /* of the power of the first samples */
 static const double ALIKE = 0.7;  /* the cosine of the angle between two spectra */
 
 void cross_spectra_release(cross_spectra *result) {
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it loses track of a struct that is replaced */
     free(result->sums[0].values);
     *result = (cross_spectra){0};
 }
@@ -122,13 +123,12 @@ static bool sum_aligned(const welch *asked, stream *both, size_t size, ptrdiff_t
                       size_min(size, longest_frame(both, lag)), lag, result);
 }
 
+/* The trial becomes the result, or is released. */
 static void take_if(bool is_better, cross_spectra *trial, cross_spectra *result) {
+    cross_spectra_release(is_better ? result : trial);
     if (is_better) {
-        const cross_spectra beaten = *result;
         *result = *trial;
-        *trial = beaten;
     }
-    cross_spectra_release(trial);
 }
 
 /* A tone matches at many lags, so one is kept only if it explains more. */
@@ -195,7 +195,7 @@ static bool survey_frames(const welch *asked, const pair_levels *levels, cross_s
     bool is_short = false;
     if (!sum_aligned(asked, both, asked->default_size, 0, result) ||
         (1 - result->explained >= EXACT &&
-         !pair_find_lag(both, levels->length, 2 * HEAD_BLOCK, leads, &lag)) ||
+         !pair_find_lag(both, levels->length, 2UL * HEAD_BLOCK, leads, &lag)) ||
         !try_lag(asked, both, lag, result) || !grow_frames(asked, both, result, &is_short) ||
         (is_short && !try_hits(asked, levels, true, result))) {
         return false;
