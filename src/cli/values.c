@@ -104,15 +104,44 @@ static const char *read_amplitude(const char *text, value_sign sign, double *val
     return word_is_decibels(text, value) ? NULL : read_number(text, sign, value);
 }
 
-/* Gives what follows the frequency, or NULL. */
+/* A number and its unit, where a unit alone is one of it. Gives what follows, or NULL. */
+static const char *scan_time(const char *text, double *seconds) {
+    static const struct {
+        const char *name;
+        double times, over;
+    } units[] = {{"ns", 1, 1e9},    {"us", 1, 1e6},
+                 {"µs", 1, 1e6},    {"μs", 1, 1e6},
+                 {"ms", 1, 1e3},    {"s", 1, 1},
+                 {"min", 60, 1},    {"h", 3600, 1},
+                 {"day", 86400, 1}, {"year", 365.25 * 86400, 1}};
+    double number = 1;
+    const char *unit = isalpha((unsigned char)*text) ? text : scan_scaled(text, 0, &number);
+    unit = unit != NULL && *unit == ' ' ? unit + 1 : unit;
+    for (size_t i = 0; unit != NULL && i < sizeof units / sizeof *units; i++) {
+        if (strncasecmp(unit, units[i].name, strlen(units[i].name)) == 0) {
+            *seconds = number * units[i].times / units[i].over;
+            return isfinite(*seconds) ? unit + strlen(units[i].name) : NULL;
+        }
+    }
+    return NULL;
+}
+
+/* Also as a count in a time, such as 1/5h. Gives what follows it, or NULL. */
 static const char *scan_frequency(const char *text, double *value) {
+    const char *period = scan_scaled(text, 0, value);
+    double seconds = 0;
+    if (period != NULL && *period == '/') {
+        period = scan_time(period + 1, &seconds);
+        *value /= seconds;
+        return isfinite(*value) ? period : NULL;
+    }
     const char *unit = scan_scaled(text, 1000, value);
     return unit != NULL && strncasecmp(unit, "Hz", 2) == 0 ? unit + 2 : unit;
 }
 
 static const char *read_frequency(const char *text, value_sign sign, double *value) {
     const char *rest = scan_frequency(text, value);
-    return rest == NULL || *rest != '\0' ? "is not a frequency, such as 440, 44.1k or 2.4M"
+    return rest == NULL || *rest != '\0' ? "is not a frequency, such as 440, 44.1k, 2.4M or 1/5h"
                                          : check_sign(sign, *value);
 }
 
@@ -160,22 +189,9 @@ static const char *read_bytes(const char *text, value_sign sign, size_t *bytes) 
     return fault;
 }
 
-/* Whether the text is a number and a unit of time. Dividing keeps 10ms from being rounded twice. */
 static bool scan_with_unit(const char *text, double *seconds) {
-    static const struct {
-        const char *name;
-        double times, over;
-    } units[] = {{"ns", 1, 1e9}, {"us", 1, 1e6}, {"µs", 1, 1e6}, {"μs", 1, 1e6},   {"ms", 1, 1e3},
-                 {"s", 1, 1},    {"min", 60, 1}, {"h", 3600, 1}, {"day", 86400, 1}};
-    double number = 0;
-    const char *unit = scan_scaled(text, 0, &number);
-    for (size_t i = 0; unit != NULL && i < sizeof units / sizeof *units; i++) {
-        if (strcasecmp(unit + (*unit == ' '), units[i].name) == 0) {
-            *seconds = number * units[i].times / units[i].over;
-            return isfinite(*seconds);
-        }
-    }
-    return false;
+    const char *rest = isalpha((unsigned char)*text) ? NULL : scan_time(text, seconds);
+    return rest != NULL && *rest == '\0';
 }
 
 static const char *read_span(const char *text, value_sign sign, time_span *span) {

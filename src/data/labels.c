@@ -52,9 +52,6 @@ bool axis_is_frequency(const axis_label *axis) {
 }
 
 double axis_rate(const axis_label *axis) {
-    if (axis->per == 0 && axis->values != NULL && axis->span != 0) {
-        return 1 / fabs(axis->span);
-    }
     return axis->per == 0 || axis_is_frequency(axis) ? 0 : fabs(axis->per / axis->span);
 }
 

@@ -24,6 +24,7 @@ typedef struct {
 
     bool is_alone;         /* no other input could be meant by an option such as --member */
     bool fills_gaps;       /* unless --gaps says otherwise */
+    bool can_fit;          /* so rows that would suffer from that come with their own times */
     bool takes_any_order;  /* so a first column of frequencies is an axis even if it is unsorted */
     bool needs_one_center; /* so a stretch in which the radio was retuned is refused */
 

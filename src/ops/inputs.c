@@ -9,6 +9,7 @@
 #include "data/views/view.h"
 #include "formats/catalog.h"
 #include "formats/open.h"
+#include "formats/text/options.h"
 #include "ops/signal/rate_change.h"
 
 static const option_row input_rows[] = {
@@ -180,6 +181,10 @@ stream *call_open(invocation *call, const char *path, const read_request *reques
     const signal_options *signals = options_of(call->values, &signal_option_set);
     if (signals->axis.count > 1) {
         return call_failure(call, "--axis: %s works along one axis", call->op->name);
+    }
+    if (text_options_for(request).must_fit && !request->can_fit) {
+        return call_failure(call, "--gaps fit is for peaks and spectrum; %s needs fill or keep",
+                            call->op->name);
     }
     size_t time_axis = NO_AXIS;
     stream *input = call->previous != NULL && path_is_standard(path)

@@ -13,6 +13,10 @@ static int by_value(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+void sort_doubles(double *values, size_t count) {
+    qsort(values, count, sizeof *values, by_value);
+}
+
 static double middle_of_three(double a, double b, double c) {
     const double low = a < b ? a : b;
     const double high = a < b ? b : a;
@@ -36,7 +40,7 @@ static inline size_t partition(double *values, size_t count, double pivot, bool 
 static void select_rank(double *values, size_t count, size_t rank) {
     for (size_t round = 0; count > 1; round++) {
         if (round == MOST_PARTITIONS) {
-            qsort(values, count, sizeof *values, by_value);
+            sort_doubles(values, count);
             return;
         }
         const double pivot =

@@ -4,6 +4,9 @@
 
 #include <stddef.h>
 
+/* Rising. None may be NaN. */
+void sort_doubles(double *values, size_t count);
+
 /* Halfway between two numbers, also where their sum would overflow. */
 double median_between(double lower, double upper);
 

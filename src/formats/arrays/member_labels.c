@@ -227,12 +227,12 @@ static bool label_time(const labeller *self, const member *vector, size_t count,
                  rounding / per_second);
         return true;
     }
-    if (self->needs_rate && count > 1 && text_options_for(self->from->request).gaps != GAPS_KEEP) {
-        return input_fail(
-            input, "its times do not rise evenly; give --gaps keep to take their mean "
-                   "step, or fill the gaps with 'fftk cast FILE --to csv --header | fftk ...'");
+    if (self->needs_rate && count > 1 && self->from->request->select.takes_signals &&
+        !text_options_for(self->from->request).may_fit) {
+        return input_fail(input, "its times do not rise evenly; give --rate to take the samples as "
+                                 "even, or fill the gaps with 'fftk cast FILE --to csv --header | "
+                                 "fftk ...'");
     }
-    axis->span = isfinite(is->step) ? is->step / per_second : 0;
     return isnan(is->stray) || list_values(self, vector, count, origin, per_second, axis);
 }
 

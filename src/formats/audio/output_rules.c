@@ -72,7 +72,10 @@ static bool settle_rate(const audio_limits *limits, const char *name, report *pr
                         sink_plan *plan) {
     const double rate = plan->request.rate;
     if (rate <= 0) {
-        return report_fail(problems, "%s: audio needs a sample rate; give --rate or --like", name);
+        return report_fail(
+            problems,
+            "%s: audio needs a sample rate; give --rate or --like, or --gaps fill for uneven rows",
+            name);
     }
     plan->request.rate = is_whole_rate(rate) ? round(rate) : rate;
     if (plan->request.rate < 1 || plan->request.rate > limits->most_rate) {

@@ -99,7 +99,9 @@ static bool start_gzip(input_file *input, const char *program) {
 bool compressed_unwrap(opened_file *from, const file_format *format, bool is_named_compressed) {
     input_file *input = &from->input;
     const char *told = from->request->format;
-    if (!is_named_compressed && told != NULL && strcasecmp(told, raw_format.name) == 0) {
+    const bool is_called_raw = told != NULL ? strcasecmp(told, raw_format.name) == 0
+                                            : format_from_extension(from->path) == &raw_format;
+    if (!is_named_compressed && is_called_raw) {
         return true;
     }
     unsigned char head[LONGEST_SIGNATURE] = {0};

@@ -284,6 +284,7 @@ bool variable_fill_gaps(opened_file *from) {
     const size_t rank = signals->layout.rank;
     bool has_gaps = false;
     if (text_options_for(from->request).gaps != GAPS_FILL || rank == 0 ||
+        signals->labels.axes[rank - 1].values != NULL ||
         !(from->request->select.takes_signals || axis_is_time(&signals->labels.axes[rank - 1]))) {
         return true;
     }
@@ -297,14 +298,21 @@ bool variable_fill_gaps(opened_file *from) {
     const size_t length = whole.shape[rank - 1];
     const layout table = {whole.type, ORDER_F, 2, {layout_elements(&whole) / length, length}};
     size_t filled = 0;
+    bool fits = false;
     if (!stream_convert(signals, whole.type) || !stream_reorder(signals, ORDER_F) ||
         !stream_reshape(signals, &table) || !stream_settle(signals) ||
-        !gaps_fill(signals, NULL, length, false, true, &filled) ||
+        !gaps_choose(from, NULL, (double)length, true, &fits) ||
+        (!fits && !gaps_fill(signals, NULL, length, false, true, &filled)) ||
         !stream_reshape(signals, &whole)) {
         return false;
     }
     signals->labels = labels;
-    report_warn(from->limits->report, "%s: %zu missing value%s filled by interpolation; see --gaps",
-                signals->name, filled, filled == 1 ? " is" : "s are");
-    return rank > 1 || stream_reorder(signals, ORDER_C);
+    if (!fits) {
+        report_warn(from->limits->report,
+                    "%s: %zu missing value%s filled by interpolation; see --gaps", signals->name,
+                    filled, filled == 1 ? " is" : "s are");
+    }
+    return (!fits ||
+            gaps_list_times(NULL, length, from->limits, &signals->labels.axes[rank - 1])) &&
+           (rank > 1 || stream_reorder(signals, ORDER_C));
 }

@@ -132,8 +132,7 @@ bool table_label_time(table *in, double rate, bool is_listed) {
     if (!is_listed) {
         return true;
     }
-    axis->start = axis->per = 0;
-    axis->span = 1 / rate;
+    axis->start = axis->span = axis->per = 0;
     const coordinate_list list = {&in->cells, time->trend.slot,
                                   in->is_falling ? WALK_UP : WALK_DOWN, time->per_second, offset};
     return axis_list_values(&list, in->from->limits, axis);

@@ -3,7 +3,8 @@
 static const choice time_units[] = {{"ns", TIME_NS},   {"us", TIME_US},     {"ms", TIME_MS},
                                     {"s", TIME_S},     {"min", TIME_MIN},   {"h", TIME_H},
                                     {"day", TIME_DAY}, {"year", TIME_YEAR}, {0}};
-static const choice gap_rules[] = {{"fill", GAPS_FILL}, {"keep", GAPS_KEEP}, {0}};
+static const choice gap_rules[] = {
+    {"fill", GAPS_FILL}, {"fit", GAPS_FIT}, {"keep", GAPS_KEEP}, {0}};
 static const option_row text_rows[] = {
     {VALUE("separator", "CHAR", VALUE_TEXT, text_options, separator,
            "what splits the fields of text")},
@@ -15,7 +16,7 @@ static const option_row text_rows[] = {
     {VALUE("time-format", "PATTERN", VALUE_TEXT, text_options, time_format,
            "how its stamps are written, such as '%d/%m/%Y %H:%M'")},
     {CHOICE("gaps", gap_rules, text_options, gaps,
-            "whether to interpolate the rows and cells that a table lacks")},
+            "what to do about the rows and cells that a table lacks")},
     {VALUE("missing", "LIST|none", VALUE_TEXT, text_options, missing,
            "the numbers that stand for a missing value in text")},
     {VALUE("where", "COLUMN=VALUE", VALUE_TEXT, text_options, where,
@@ -34,8 +35,13 @@ text_options text_options_for(const read_request *request) {
     if (request->role > ROLE_SELECTED) {
         own.time_column = own.where = NULL;
     }
-    if (request->role == ROLE_SIDE || option_given(request->values, &typed->gaps) == NULL) {
+    own.gaps_are_given =
+        request->role != ROLE_SIDE && option_given(request->values, &typed->gaps) != NULL;
+    if (!own.gaps_are_given) {
         own.gaps = request->fills_gaps ? GAPS_FILL : GAPS_KEEP;
     }
+    own.must_fit = own.gaps == GAPS_FIT;
+    own.may_fit = own.must_fit || (request->can_fit && !own.gaps_are_given);
+    own.gaps = own.must_fit ? GAPS_FILL : own.gaps;
     return own;
 }

@@ -7,7 +7,7 @@
 
 /* What becomes of the rows and cells that a table lacks. A recording that lost samples is read
  * only with GAPS_KEEP. */
-typedef enum { GAPS_KEEP, GAPS_FILL } gap_rule;
+typedef enum { GAPS_KEEP, GAPS_FILL, GAPS_FIT } gap_rule;
 
 typedef struct {
     const char *separator, *time_column, *time_format, *missing, *where;
@@ -15,6 +15,9 @@ typedef struct {
     gap_rule gaps;
     bool decimal_comma, decimal_point, skip_bad_lines, rows;
     bool header, no_header;
+
+    /* text_options_for sets these, and makes GAPS_FIT a GAPS_FILL that must fit. */
+    bool gaps_are_given, may_fit, must_fit;
 } text_options;
 
 extern const option_set text_option_set;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/arena.h"
 #include "base/budget.h"
 #include "data/store.h"
 #include "data/views/view.h"
@@ -18,6 +19,7 @@
 
 enum {
     LISTED_SHARE_OF_BUDGET = 4,
+    LONGEST_STEP = 10, /* in mean steps; a longer one is a gap */
     MOST_GRID_PER_ROW = 100,
     ROWS_PER_LATE_ROW = 20,
     MOST_HELD = 1 << 30
@@ -103,6 +105,10 @@ static bool refuse_order(table *in, const spacing *steps) {
         line_of_rising_row(in, steps->first_late_row), steps->late_rows);
 }
 
+static bool is_sparse(const table *in, const spacing *steps) {
+    return !(steps->grid_steps < (double)in->cells.rows * MOST_GRID_PER_ROW);
+}
+
 /* A rate that was given stands even if the times make no grid. */
 static bool check_grid(table *in, spacing *steps) {
     const size_t rows = in->cells.rows;
@@ -113,7 +119,7 @@ static bool check_grid(table *in, spacing *steps) {
                           "samples; give --rate for a coarser one",
                           steps->grid_steps);
     }
-    const bool is_long = !(steps->grid_steps < (double)rows * MOST_GRID_PER_ROW);
+    const bool is_long = is_sparse(in, steps) && !in->asked.may_fit;
     if (!is_long && !is_out_of_order(in, steps)) {
         return true;
     }
@@ -137,20 +143,24 @@ static bool steps_like_clock_digits(const column *time, const spacing *steps) {
            fabs(fmod(steps->worst_step, 4000) - 40 - step / 2) <= step;
 }
 
-static void warn_of_spacing(table *in, const spacing *steps) {
-    const double per_second = in->columns[in->time].per_second;
+static bool note_kept_rows(table *in, const spacing *steps) {
+    const column *time = &in->columns[in->time];
+    in->late_warning = arena_text(
+        in->from->limits,
+        "the time steps are uneven: %.6g%s at line %zu, and usually %.6g; the rows stay as they "
+        "are, and --gaps fill puts them on an even grid",
+        steps->worst_step / time->per_second, time->lacks_unit ? "" : " s",
+        line_of_rising_row(in, steps->worst_row), steps->span / steps->steps / time->per_second);
+    return in->late_warning != NULL;
+}
+
+static void warn_of_filling(table *in, const spacing *steps) {
     const size_t line = line_of_rising_row(in, steps->worst_row);
     if (steps->kind == SPACING_HELD) {
         table_warn(in,
                    "it lists changes of level, so each value is held until the next, in %.0f even "
                    "samples; see --gaps",
                    steps->grid_steps + 1);
-    } else if (steps->grid_steps == 0) {
-        table_warn(in,
-                   "the time steps are uneven: %.6g%s at line %zu, and %.6g on average; the rows "
-                   "stay as they are, and --gaps fill puts them on an even grid",
-                   steps->worst_step / per_second, in->columns[in->time].lacks_unit ? "" : " s",
-                   line, steps->span / steps->steps / per_second);
     } else if (steps->kind == SPACING_GAPPED) {
         const double missing = steps->grid_steps - steps->steps;
         table_warn(in,
@@ -186,6 +196,12 @@ static bool label_time(table *in, const spacing *steps, double rate) {
     return true;
 }
 
+static bool has_gap(const spacing *steps) {
+    return steps->kind == SPACING_GAPPED ||
+           (steps->kind == SPACING_VARIED &&
+            steps->worst_step > LONGEST_STEP * steps->span / steps->steps);
+}
+
 /* Leaves steps->grid_steps at 0 if the rows stay as they are. */
 static bool find_rate(table *in, spacing *steps) {
     if (in->time == NO_COLUMN) {
@@ -214,13 +230,15 @@ static bool find_rate(table *in, spacing *steps) {
     }
     if (in->asked.gaps == GAPS_KEEP) {
         if (steps->kind != SPACING_EVEN && request->select.takes_signals &&
-            request->select.rate == 0 &&
-            option_given(request->values, &text_options_of(request->values)->gaps) == NULL) {
+            request->select.rate == 0 && !in->asked.gaps_are_given) {
             return table_fail(
                 in,
                 "the time steps are uneven, most at line %zu; give --gaps fill to put the rows on "
                 "an even grid, or --gaps keep to take them as they are",
                 line_of_rising_row(in, steps->worst_row));
+        }
+        if (has_gap(steps)) { /* the mean step would be no step of theirs */
+            steps->span = steps->steps * steps->grid_span / steps->grid_steps;
         }
         steps->grid_steps = 0;
     } else if (steps->kind != SPACING_EVEN && !check_grid(in, steps)) {
@@ -238,8 +256,8 @@ static bool find_rate(table *in, spacing *steps) {
     const bool is_borne_out =
         steps->kind == SPACING_EVEN && stated > 0 && steps->wander * rate > per_second / 2 &&
         fabs(steps->steps * per_second / stated - steps->span) <= steps->wander;
-    if (steps->kind != SPACING_EVEN) {
-        warn_of_spacing(in, steps);
+    if (steps->kind != SPACING_EVEN && steps->grid_steps == 0 && !note_kept_rows(in, steps)) {
+        return false;
     }
     const bool is_given = request->select.rate > 0 &&
                           (steps->kind == SPACING_HELD || in->columns[in->time].lacks_unit);
@@ -255,9 +273,23 @@ static bool fill_gaps(table *in, spacing *steps, bool may_have_nans) {
     if (!stream_reorder(from->tensor, ORDER_F) || !stream_settle(from->tensor)) {
         return false;
     }
-    const size_t length = has_grid ? (size_t)steps->grid_steps + 1 : from->tensor->layout.shape[1];
+    const size_t rows = from->tensor->layout.shape[1];
+    const double length = has_grid ? steps->grid_steps + 1 : (double)rows;
+    spool *places = has_grid ? steps->places.store : NULL;
+    bool fits = has_grid && in->asked.may_fit && steps->kind != SPACING_HELD &&
+                (steps->late_rows > 0 || is_sparse(in, steps));
+    if (!fits && steps->kind != SPACING_HELD &&
+        !gaps_choose(from, places, length, steps->kind != SPACING_VARIED, &fits)) {
+        return false;
+    }
+    if (fits) {
+        return gaps_list_times(places, rows, from->limits, &from->tensor->labels.axes[1]);
+    }
+    if (has_grid) {
+        warn_of_filling(in, steps);
+    }
     size_t filled = 0;
-    if (!gaps_fill(from->tensor, has_grid ? cells_take(&steps->places) : NULL, length,
+    if (!gaps_fill(from->tensor, has_grid ? cells_take(&steps->places) : NULL, (size_t)length,
                    steps->kind == SPACING_HELD, may_have_nans, &filled)) {
         return false;
     }

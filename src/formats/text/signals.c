@@ -23,6 +23,7 @@ typedef struct {
     size_t first_row; /* 1 below a row of coordinates */
     bool is_reversed;
     column_title bare_time; /* one that has no unit, or empty */
+    const char *warning;    /* or NULL */
 } signal_reader;
 
 /* The cells of a spool, read a chunk at a time. */
@@ -79,9 +80,12 @@ static bool fetch_signals(stream *base, void *elements, size_t first, size_t cou
            (!is_complex || gather(self, self->parts[1], (double *)elements + 1, 2, first, count));
 }
 
-/* Only now, so that a command that needs the unit refuses in one line. */
-static bool tell_of_bare_time(stream *base) {
+/* Only now, so that a command that needs the unit, or even steps, refuses in one line. */
+static bool tell_of_time(stream *base) {
     const signal_reader *self = base->state;
+    if (self->warning != NULL) {
+        report_warn(base->limits->report, "%s: %s", base->name, self->warning);
+    }
     if (self->bare_time.text[0] != '\0') {
         report_warn(base->limits->report,
                     "%s: %s states no unit, so frequencies are in cycles per unit of it; for "
@@ -245,7 +249,7 @@ static bool is_identity(const column_picks *picks) {
 bool table_give_signals(table *in, bool *may_have_nans) {
     opened_file *from = in->from;
     static const stream_methods methods = {
-        .fetch = fetch_signals, .finish = tell_of_bare_time, .release = release_signals};
+        .fetch = fetch_signals, .finish = tell_of_time, .release = release_signals};
     signal_reader *self = file_wrap(from, &methods, sizeof *self);
     if (self == NULL) {
         return false;
@@ -259,6 +263,7 @@ bool table_give_signals(table *in, bool *may_have_nans) {
     if (axis_is_time(&in->axis) && in->axis.unit == NULL && from->request->select.rate == 0) {
         self->bare_time = table_title(in, (size_t)in->time);
     }
+    self->warning = in->late_warning;
     *may_have_nans = in->has_nans || first_with_gap(in, &self->picks) != NULL;
     if (is_identity(&self->picks)) {
         free(self->picks.columns);

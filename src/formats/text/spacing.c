@@ -6,8 +6,9 @@
 #include "base/checked.h"
 #include "formats/text/rounding.h"
 #include "formats/text/step_profile.h"
+#include "tensor/median.h"
 
-enum { JITTER_BLOCK = 32, FEWEST_CHANGES = 8 };
+enum { JITTER_BLOCK = 32, FEWEST_CHANGES = 8, SLOW_SECONDS = 60 };
 
 /* A grid for held levels has so many samples in the shortest of them, if it stays small enough. */
 enum { SAMPLES_PER_LEVEL = 32, FEWEST_PER_LEVEL = 2, ROOMY_GRID = 1 << 24 };
@@ -210,7 +211,9 @@ static bool judge(const resources *limits, const step_profile *profile, slotting
     return !(is_even && profile->repeats) || span_between_ticks(times, found);
 }
 
-static bool turn_into_places(const step_profile *profile, const slotting *plan, spacing *found) {
+/* For a fit, a late row keeps its own time. */
+static bool turn_into_places(const step_profile *profile, const slotting *plan, bool may_fit,
+                             spacing *found) {
     const bool is_slotted = found->kind == SPACING_GAPPED;
     found->grid_span = is_slotted ? found->span : found->grid_span;
     found->grid_steps =
@@ -221,7 +224,8 @@ static bool turn_into_places(const step_profile *profile, const slotting *plan, 
     row_walk walk = walk_of(&found->places, WALK_AND_REWRITE);
     for (double *time; (time = walk_next(&walk)) != NULL;) {
         place = is_slotted ? place + slots_of(plan, *time - last)
-                           : fmax(place, *time / found->grid_span * found->grid_steps);
+                           : fmax(may_fit ? -INFINITY : place,
+                                  *time / found->grid_span * found->grid_steps);
         last = *time;
         *time = place;
     }
@@ -298,7 +302,16 @@ bool spacing_measure(table *in, spacing *found) {
     }
     step_profile profile = {0};
     slotting plan = {0};
-    return profile_steps(&found->places, mean, in->from->limits->report, &profile) &&
-           survey(&found->places, found) && judge(in->from->limits, &profile, &plan, found) &&
-           (found->kind == SPACING_EVEN || turn_into_places(&profile, &plan, found));
+    if (!profile_steps(&found->places, mean, in->from->limits->report, &profile) ||
+        !survey(&found->places, found) || !judge(in->from->limits, &profile, &plan, found)) {
+        return false;
+    }
+    /* Rows that lie minutes apart were taken when their stamps say, and not on a clock's beat. */
+    if (in->asked.may_fit && found->kind == SPACING_GAPPED && profile.tick == 0 &&
+        plan.step > SLOW_SECONDS * in->columns[in->time].per_second &&
+        plan.wander > plan.step / 50) {
+        found->kind = SPACING_VARIED;
+    }
+    return found->kind == SPACING_EVEN ||
+           turn_into_places(&profile, &plan, in->asked.may_fit, found);
 }

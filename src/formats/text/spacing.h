@@ -25,7 +25,7 @@ typedef struct {
     size_t first_late_row;
     double grid_steps; /* in the span from the first row to the latest */
     double grid_span;
-    cell_store places; /* of each row, in steps of the grid; they never fall */
+    cell_store places; /* of each row, in steps of the grid; they fall only for a fit */
 } spacing;
 
 /* The caller closes found->places, even after a failure. */

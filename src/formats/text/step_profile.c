@@ -4,16 +4,9 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "tensor/median.h"
 
 enum { SAMPLED_STEPS = 4096, LONGEST_BURST = 256, FEWEST_BURSTS = 8 };
-
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-void sort_doubles(double *values, size_t count) {
-    qsort(values, count, sizeof *values, by_value);
-}
 
 static size_t count_up_to(const double *sorted, size_t count, double limit) {
     size_t below = 0;

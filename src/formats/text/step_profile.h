@@ -17,6 +17,4 @@ bool profile_steps(const cell_store *times, double mean, report *problems, step_
 /* Stamps are rounded to a decimal place, or to the minute. */
 bool step_is_resolution(double step);
 
-void sort_doubles(double *values, size_t count);
-
 #endif

@@ -131,8 +131,9 @@ typedef struct {
     ptrdiff_t time; /* the column that gives the rate */
     bool is_falling;
 
-    axis_label axis; /* of the rows */
-    bool has_axis;   /* the first column has labelled them, and is no time */
+    const char *late_warning; /* given once it is read, so that a refusal is one line */
+    axis_label axis;          /* of the rows */
+    bool has_axis;            /* the first column has labelled them, and is no time */
 
     /* If it has a name, the first row holds the coordinates of the columns. */
     axis_label line_axis;

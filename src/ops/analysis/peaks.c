@@ -3,7 +3,7 @@
 
 #include "base/arena.h"
 #include "base/time_unit.h"
-#include "ops/analysis/peaks_search.h"
+#include "ops/analysis/uneven.h"
 #include "ops/table.h"
 
 typedef struct {
@@ -68,10 +68,9 @@ static size_t choose_columns(const peaks_options *options, const stream *input, 
     return count;
 }
 
-static stream *make_table(const peaks_options *options, const welch *average,
+static stream *make_table(const peaks_options *options, const stream *input, const band *range,
                           const peak_list *list) {
-    const stream *input = average->fold.input;
-    const char *const all_units[COLUMNS] = {[FREQUENCY] = average->range.unit,
+    const char *const all_units[COLUMNS] = {[FREQUENCY] = range->unit,
                                             [AMPLITUDE] = signals_common_unit(input),
                                             [LEVEL] = "dB",
                                             [PERIOD] = period_unit(options->period)};
@@ -105,26 +104,45 @@ static stream *make_table(const peaks_options *options, const welch *average,
     return table;
 }
 
-static stream *open_peaks(invocation *call) {
+static bool check_period(const peaks_options *options, const band *range, const stream *input) {
+    return options->period == TIME_UNSTATED || band_require_hertz(range, input, "--period");
+}
+
+static bool search_frames(const invocation *call, stream *input, band *range, peak_list *list) {
     const peaks_options *options = call->options;
-    stream *input = call_input(call, 0);
     welch average = {.frames.window = "kaiser:20",
                      .default_size = DEFAULT_SIZE,
                      .wanted_bins = WELCH_BAND_BINS,
                      .counts_all = true,
                      .is_for_tones = true};
-    if (input == NULL || !welch_read_options(&average, call, input) ||
-        (options->period != TIME_UNSTATED &&
-         !band_require_hertz(&average.range, input, "--period"))) {
-        return NULL;
+    if (!welch_read_options(&average, call, input) ||
+        !check_period(options, &average.range, input)) {
+        return false;
     }
     /* Slow tones are fitted to an outline. Frames of the user's choice are taken as they are. */
     average.keeps_outlines = option_given_among(call->values, "window hop") == NULL &&
                              (average.frames.size == 0 || average.frames.size == SIZE_MAX);
+    const bool well = peaks_measure(&average, &options->request, list);
+    *range = average.range;
+    welch_release(&average);
+    return well;
+}
+
+static stream *open_peaks(invocation *call) {
+    const peaks_options *options = call->options;
+    uneven *fit = NULL;
+    stream *input = uneven_open(call, call->inputs[0], &fit);
+    if (input == NULL) {
+        return NULL;
+    }
+    band range = fit != NULL ? fit->range : (band){0};
     peak_list list = {0};
-    stream *table = peaks_measure(&average, &options->request, &list) &&
-                            band_warn_of_no_rate(&average.range, input)
-                        ? make_table(options, &average, &list)
+    const bool well = fit == NULL ? search_frames(call, input, &range, &list)
+                                  : check_period(options, &range, input) &&
+                                        uneven_peaks(fit, &options->request,
+                                                     given(call, &options->request.count), &list);
+    stream *table = well && band_warn_of_no_rate(&range, input)
+                        ? make_table(options, input, &range, &list)
                         : NULL;
     if (table != NULL && list.is_outweighed) {
         report_warn(call->limits.report,
@@ -133,7 +151,6 @@ static stream *open_peaks(invocation *call) {
                     input->name);
     }
     free(list.rows);
-    welch_release(&average);
     return table;
 }
 

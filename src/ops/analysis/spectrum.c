@@ -215,8 +215,12 @@ static stream *open_table(invocation *call) {
         return call_failure(call, "several inputs go into one plot; write PNG, SVG or PDF, or give "
                                   "--out-dir for a table of each");
     }
-    stream *input = call_check_picture_options(call) ? call_input(call, 0) : NULL;
-    stream *result = input == NULL ? NULL : spectrum_of(call, input, 0);
+    uneven *fit = NULL;
+    stream *input =
+        call_check_picture_options(call) ? uneven_open(call, call->inputs[0], &fit) : NULL;
+    stream *result = input == NULL ? NULL
+                     : fit != NULL ? spectrum_fitted(call, fit)
+                                   : spectrum_of(call, input, 0);
     const bool keeps_names = format_is_text(call->format) || call->format->holds_labels;
     return result != NULL && (!keeps_names || label_columns(call, input, result)) ? result : NULL;
 }

@@ -2,7 +2,7 @@
 #ifndef OPS_ANALYSIS_SPECTRUM_H
 #define OPS_ANALYSIS_SPECTRUM_H
 
-#include "ops/op.h"
+#include "ops/analysis/uneven.h"
 
 typedef enum {
     SPECTRUM_AMPLITUDE,
@@ -22,6 +22,9 @@ typedef struct {
  * at a time as they are poured. A plot says how many bins it wants in a narrow band; a table gives
  * 0. */
 stream *spectrum_of(invocation *call, stream *input, double wanted_bins);
+
+/* The same for an input that is fitted. */
+stream *spectrum_fitted(const invocation *call, uneven *fit);
 
 /* The spectra of all the call's inputs, in one picture. */
 bool spectrum_plot(invocation *call);

@@ -78,13 +78,13 @@ static bool put_levels(void *context, const void *elements, size_t first, size_t
 
 static bool hold_spectra(overlay *plot, size_t index) {
     invocation *call = plot->call;
-    const read_request request = call_request(call, 0);
+    uneven *fit = NULL;
     const double bins = (double)picture_panel_extent(&plot->picture, 1).width / PIXELS_PER_BIN;
-    stream *input = call_open(call, call->inputs[index], &request);
+    stream *input = uneven_open(call, call->inputs[index], &fit);
     band range;
-    stream *spectra = input != NULL && check_frequencies(plot, input, index == 0, &range)
-                          ? spectrum_of(call, input, bins)
-                          : NULL;
+    stream *spectra = input == NULL || !check_frequencies(plot, input, index == 0, &range) ? NULL
+                      : fit != NULL ? spectrum_fitted(call, fit)
+                                    : spectrum_of(call, input, bins);
     if (spectra == NULL) {
         return false;
     }
@@ -96,6 +96,7 @@ static bool hold_spectra(overlay *plot, size_t index) {
     held->lobe = (is_hann ? HANN_LOBE : WIDEST_LOBE) *
                  fmax(frequencies->span / frequencies->per,
                       range.rate / (double)signals_length(&input->layout));
+    held->lobe = fit != NULL ? fit->grid.step / 2 : held->lobe;
     if (call_picture_options(call)->frequency_scale != AXIS_LINEAR && frequencies->start < 0) {
         return stream_fail(input,
                            "this --freq-scale cannot show negative frequencies; give --fmin 0");
