@@ -13,11 +13,7 @@ fftk tune "${capture[@]}" --freq 100.29M --out-rate 48k : peaks -k 1 | grep -E '
 fftk tune "${capture[@]}" --freq 99.4M --out-rate 250k -o station.wav
 fftk spectrogram station.wav -n 32 --hop 2 --title "The FM station" -o station.png
 
-# FM carries its sound in the turn of phase from each sample to the next, which is 4 us later.
-# The turn is in radians, and so may pass full scale.
-fftk cast station.wav --duration 6ms --part conj \
-    : mul station.wav - --start 4us --duration 6ms --part phase \
-    : resample --out-rate 48k -o sound.wav
+fftk demod fm station.wav --deviation 75k --deemphasis 75us : resample --out-rate 48k -o sound.wav
 
 # The station sends a tone of 1 kHz.
 fftk peaks sound.wav -k 1 | grep -E '^(99[5-9]|100[0-4])\b'

@@ -15,7 +15,7 @@
     X(nufft) X(inufft) \
     X(fftshift) X(ifftshift) X(fftfreq) X(rfftfreq) \
     HEADING("Making and conditioning signals") \
-    X(generate) X(resample) X(filter) X(tune) X(hilbert) X(envelope) \
+    X(generate) X(resample) X(filter) X(tune) X(hilbert) X(envelope) X(demod) \
     HEADING("Signal analysis") \
     X(stft) X(istft) X(mel) X(mfcc) X(spectrum) X(peaks) X(convolve) X(correlate) \
     HEADING("Measurements") \
