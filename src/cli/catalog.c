@@ -16,6 +16,7 @@
     X(fftshift) X(ifftshift) X(fftfreq) X(rfftfreq) \
     HEADING("Making and conditioning signals") \
     X(generate) X(resample) X(filter) X(tune) X(hilbert) X(envelope) X(demod) \
+    X(integrate) X(differentiate) \
     HEADING("Signal analysis") \
     X(stft) X(istft) X(mel) X(mfcc) X(spectrum) X(peaks) X(convolve) X(correlate) \
     HEADING("Measurements") \

@@ -8,6 +8,10 @@
 enum { REACH = 20 };
 static const double TAPER_STEEPNESS = 12;
 
+/* The taps of a slope are mostly zeros, since a signal's ends are predicted from as many samples.
+ */
+enum { SLOPE_REACH = 128, VERY_WIDE = 1 << 12 };
+
 /* After this many time constants, a lag has settled to a part in 10^7. */
 static const double SETTLING = 16;
 
@@ -54,5 +58,72 @@ void analog_lag(double time, size_t count, double *taps) {
     }
     for (size_t i = 0; i < count; i++) {
         taps[i] /= sum;
+    }
+}
+
+size_t analog_slope_taps(void) {
+    return taps_within(SLOPE_REACH);
+}
+
+/* The answer of odd taps to a ramp that rises by 1 in each sample. */
+static double answer_to_ramp(const double *taps, size_t count) {
+    const size_t middle = count / 2;
+    double sum = 0;
+    for (size_t i = 1; i <= middle; i++) {
+        sum -= 2 * (double)i * taps[middle + i];
+    }
+    return sum;
+}
+
+void analog_slope(size_t count, double gain, double *taps) {
+    const size_t middle = count / 2;
+    taps[middle] = 0;
+    for (size_t i = 1; i <= middle; i++) {
+        taps[middle + i] = taper((double)i / REACH) * (i % 2 == 0 ? 1 : -1) / (double)i;
+    }
+    const double scale = gain / answer_to_ramp(taps, count);
+    for (size_t i = 1; i <= middle; i++) {
+        taps[middle + i] *= scale;
+        taps[middle - i] = -taps[middle + i];
+    }
+}
+
+size_t analog_integral_taps(double lowest) {
+    return taps_within(fmax(REACH, TAPER_STEEPNESS / (2 * M_PI * lowest / 4)));
+}
+
+/* A step that rises as fast as a sample's pulse, less one that rises slowly. Each is summed inward
+ * from where it has settled. A pulse that is very wide is as good as straight within a sample. */
+void analog_integral(double lowest, size_t count, double gain, double *taps) {
+    const size_t middle = count / 2;
+    const double reach = (double)middle;
+    const double edge = 0.75 * lowest;
+    double *late = taps + middle;
+    double slow = 0;
+    for (size_t i = middle + 1; i-- > 0;) {
+        const double time = (double)i;
+        slow +=
+            middle > VERY_WIDE ? pulse(edge, reach, time + 0.5) : inflow(edge, reach, time + 1, 0);
+        late[i] = slow;
+    }
+    double fast[REACH + 1] = {0};
+    for (size_t i = REACH; i-- > 0;) {
+        fast[i] = fast[i + 1] + inflow(0.5, REACH, (double)i + 1, 0);
+    }
+    for (size_t i = 0; i <= middle; i++) {
+        late[i] = gain / 2 * (late[i] / slow - (i < REACH ? fast[i] / fast[0] : 0));
+    }
+    /* What a drift would leave is taken out with a shape that is slow too. */
+    for (size_t i = 0; i < middle; i++) {
+        taps[i] = taper((double)(middle - i) / reach) * (double)(middle - i);
+    }
+    double shape = 0;
+    for (size_t i = 1; i <= middle; i++) {
+        shape -= 2 * (double)i * taps[middle - i];
+    }
+    const double share = answer_to_ramp(taps, count) / shape;
+    for (size_t i = 1; i <= middle; i++) {
+        late[i] -= share * taps[middle - i];
+        taps[middle - i] = -late[i];
     }
 }

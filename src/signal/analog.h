@@ -10,4 +10,12 @@
 size_t analog_lag_taps(double time);
 void analog_lag(double time, size_t count, double *taps);
 
+/* iω·gain */
+size_t analog_slope_taps(void);
+void analog_slope(size_t count, double gain, double *taps);
+
+/* gain / iω from `lowest` cycles a sample upward, and 0 below half of that. */
+size_t analog_integral_taps(double lowest);
+void analog_integral(double lowest, size_t count, double gain, double *taps);
+
 #endif
