@@ -20,7 +20,7 @@
     HEADING("Signal analysis") \
     X(stft) X(istft) X(mel) X(mfcc) X(spectrum) X(peaks) X(convolve) X(correlate) \
     HEADING("Measurements") \
-    X(transfer) X(deconvolve) X(distortion) X(bands) X(delay) \
+    X(transfer) X(deconvolve) X(distortion) X(bands) X(delay) X(decay) \
     HEADING("Pictures") \
     X(spectrogram) X(plot) \
     HEADING("Moving elements") \

@@ -11,6 +11,7 @@
 #include "ops/table.h"
 #include "picture/chart.h"
 #include "signal/frequency_list.h"
+#include "signal/octaves.h"
 
 typedef struct {
     size_t fraction;
@@ -37,10 +38,6 @@ enum { FREQUENCY, LOW, HIGH, FIRST_LEVEL };
 enum { USUAL_SIZE = 1 << 16, MOST_SIZE = 1 << 19, LEAST_SIZE = 16, WANTED_BINS = 6, FEW_BINS = 2 };
 enum { USUAL_FMIN = 20, USUAL_FMAX = 20000, PLOT_DEPTH_DB = 100 };
 
-/* IEC 61260's base-ten octave is a ratio of 10^0.3, and its bands are counted from 1 kHz. */
-static const double OCTAVE_DECADES = 0.3;
-static const double REFERENCE_HZ = 1000;
-
 typedef struct {
     const bands_options *options;
     stream *input;
@@ -52,16 +49,6 @@ typedef struct {
 
 static double *column_of(const band_table *all, size_t column) {
     return all->values + column * all->request.count;
-}
-
-/* Band k has its middle at step k. If the fraction is even, 1 kHz is an edge and no middle. */
-static double frequency_at(size_t fraction, double step) {
-    const double steps = step + (fraction % 2 == 0 ? 0.5 : 0);
-    return REFERENCE_HZ * pow(10, OCTAVE_DECADES * steps / (double)fraction);
-}
-
-static double step_of(size_t fraction, double frequency) {
-    return log10(frequency / frequency_at(fraction, 0)) * (double)fraction / OCTAVE_DECADES;
 }
 
 static bool make_room(band_table *all, size_t count) {
@@ -88,10 +75,10 @@ static bool list_standard_bands(band_table *all) {
                                                : "frequencies above 0; give a higher --fmin");
     }
     const double first =
-        fmax(round(step_of(fraction, from)),
-             range->low > 0 ? ceil(step_of(fraction, range->low) + 0.5) : -INFINITY);
-    const double last = fmin(round(step_of(fraction, fmax(to / slack, from))),
-                             floor(step_of(fraction, range->high) - 0.5));
+        fmax(round(octave_step(fraction, from)),
+             range->low > 0 ? ceil(octave_step(fraction, range->low) + 0.5) : -INFINITY);
+    const double last = fmin(round(octave_step(fraction, fmax(to / slack, from))),
+                             floor(octave_step(fraction, range->high) - 0.5));
     if (to < from || range->high <= 0 || !(first <= last)) {
         return report_fail(all->limits->report,
                            "%s: no band from %.10g to %.10g Hz fits within %.10g to %.10g Hz; give "
@@ -102,9 +89,9 @@ static bool list_standard_bands(band_table *all) {
         return false;
     }
     for (size_t i = 0; i < all->request.count; i++) {
-        column_of(all, FREQUENCY)[i] = frequency_at(fraction, first + (double)i);
-        column_of(all, LOW)[i] = frequency_at(fraction, first + (double)i - 0.5);
-        column_of(all, HIGH)[i] = frequency_at(fraction, first + (double)i + 0.5);
+        column_of(all, FREQUENCY)[i] = octave_frequency(fraction, first + (double)i);
+        column_of(all, LOW)[i] = octave_frequency(fraction, first + (double)i - 0.5);
+        column_of(all, HIGH)[i] = octave_frequency(fraction, first + (double)i + 0.5);
     }
     return true;
 }
