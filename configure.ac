@@ -27,8 +27,21 @@ AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_CHECK_FUNCS([fallocate madvise sched_getaffinity])
 
-# OPTIONAL_LIBRARY(PREFIX, name, MODULE, FORMATS): libname, which the tool loads when it meets such
-# a file. PREFIX_FLAGS then gives its path, under the name that a linked program would ask for.
+# LIBRARY_PATH(PREFIX, name, MODULE): libname, which the tool loads when a file needs it.
+# PREFIX_FLAGS gives its path, under the name that a linked program would ask for.
+AC_DEFUN([LIBRARY_PATH], [
+    directory=m4_ifval([$3], [`$PKG_CONFIG --variable=libdir "$3"`])
+    m4_ifval([$3], [: ${directory:=`$PKG_CONFIG --libs-only-L "$3" | sed 's/^ *-L//; s/ .*//'`}])
+    : ${directory:=`dirname "$($CC -print-file-name=lib$2.so)"`}
+    AS_CASE([$directory], [.], [directory=/usr/local/lib],
+        [*/../*], [directory=`cd "$directory" && pwd -P`])
+    AS_CASE([$host_os], [darwin*], [soname=lib$2.dylib],
+        [soname=`$OBJDUMP -p "$directory/lib$2.so" 2>/dev/null | sed -n 's/^ *SONAME *//p'`])
+    $1_FLAGS="$$1_CFLAGS -D$1_PATH='\"$directory/${soname:-lib$2.so}\"'"
+    AC_SUBST([$1_FLAGS])
+])
+
+# OPTIONAL_LIBRARY(PREFIX, name, MODULE, FORMATS): such a library, if it is there.
 # A library that pkg-config does not know has no MODULE, and a HEADER as a fifth argument.
 AC_DEFUN([OPTIONAL_LIBRARY], [
     AC_ARG_WITH([$2], [AS_HELP_STRING([--without-$2], [leave out lib$2, and so $4])])
@@ -40,16 +53,7 @@ AC_DEFUN([OPTIONAL_LIBRARY], [
             AS_IF([test "$with_$2" = yes], [AC_MSG_ERROR([--with-$2 needs $3$5])])
             AC_MSG_WARN([$3$5 was not found, so fftk will refuse $4])])
         with_$2=$found])
-    AS_IF([test "$with_$2" = yes], [
-        directory=m4_ifval([$3], [`$PKG_CONFIG --variable=libdir "$3"`])
-        m4_ifval([$3], [: ${directory:=`$PKG_CONFIG --libs-only-L "$3" | sed 's/^ *-L//; s/ .*//'`}])
-        : ${directory:=`dirname "$($CC -print-file-name=lib$2.so)"`}
-        AS_CASE([$directory], [.], [directory=/usr/local/lib],
-            [*/../*], [directory=`cd "$directory" && pwd -P`])
-        AS_CASE([$host_os], [darwin*], [soname=lib$2.dylib],
-            [soname=`$OBJDUMP -p "$directory/lib$2.so" 2>/dev/null | sed -n 's/^ *SONAME *//p'`])
-        $1_FLAGS="$$1_CFLAGS -D$1_PATH='\"$directory/${soname:-lib$2.so}\"'"])
-    AC_SUBST([$1_FLAGS])
+    AS_IF([test "$with_$2" = yes], [LIBRARY_PATH([$1], [$2], [$3])])
     AM_CONDITIONAL([WITH_$1], [test "$with_$2" = yes])
 ])
 
@@ -58,7 +62,9 @@ AC_ARG_ENABLE([tool],
     [], [enable_tool=yes])
 AS_IF([test "$enable_tool" = yes], [
     PKG_CHECK_MODULES([SNDFILE], [sndfile >= 1.0.28])
+    LIBRARY_PATH([SNDFILE], [sndfile], [sndfile])
     PKG_CHECK_MODULES([MPG123], [libmpg123])
+    LIBRARY_PATH([MPG123], [mpg123], [libmpg123])
     PKG_CHECK_MODULES([CJSON], [libcjson])
     PKG_CHECK_MODULES([CAIRO], [cairo >= 1.16 cairo-pdf])
     PKG_CHECK_VAR([CAIRO_LIBDIR], [cairo], [libdir],

@@ -2,6 +2,12 @@
 
 #include <stddef.h>
 
+#ifndef SNDFILE_PATH
+#define SNDFILE_PATH NULL
+#endif
+#ifndef MPG123_PATH
+#define MPG123_PATH NULL
+#endif
 #ifndef TIFF_PATH
 #define TIFF_PATH NULL
 #endif
@@ -39,6 +45,8 @@ static const struct {
     const char *path; /* NULL if it was left out */
     const char *name, *format, *way_out;
 } libraries[] = {
+    [LIBRARY_SNDFILE] = {SNDFILE_PATH, "libsndfile", "this kind of audio", "use WAV"},
+    [LIBRARY_MPG123] = {MPG123_PATH, "libmpg123", "MP3", "use WAV"},
     [LIBRARY_TIFF] = {TIFF_PATH, "libtiff", "TIFF", "use PNG or .npy"},
     [LIBRARY_JPEG] = {JPEG_PATH, "libjpeg", "JPEG", "convert it to PNG"},
     [LIBRARY_EXPAT] = {EXPAT_PATH, "libexpat", "a workbook", "save the sheet as CSV"},

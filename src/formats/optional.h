@@ -1,4 +1,5 @@
-/* The libraries of formats that configure may leave out. */
+/* The libraries of formats that are loaded on demand. configure may leave out all but the first
+ * two. */
 #ifndef FORMATS_OPTIONAL_H
 #define FORMATS_OPTIONAL_H
 
@@ -6,6 +7,8 @@
 #include "base/report.h"
 
 typedef enum {
+    LIBRARY_SNDFILE,
+    LIBRARY_MPG123,
     LIBRARY_TIFF,
     LIBRARY_JPEG,
     LIBRARY_ZIP,

@@ -45,8 +45,8 @@ static bool find_named_order(const sound_file *file, bool is_caf, size_t channel
         return false;
     }
     if (load_big(code + 2, 2) != channels ||
-        sf_command(file->handle, SFC_GET_CHANNEL_MAP_INFO, places,
-                   (int)(channels * sizeof *places)) != SF_TRUE) {
+        file->library.sf_command(file->handle, SFC_GET_CHANNEL_MAP_INFO, places,
+                                 (int)(channels * sizeof *places)) != SF_TRUE) {
         return true;
     }
     for (size_t i = 0; i < sizeof wav_order / sizeof wav_order[0]; i++) {

@@ -24,9 +24,10 @@ static bool fail(const encoder *self, const char *cause) {
 static bool flush(encoder *self) {
     SNDFILE *handle = self->file.handle;
     const sf_count_t count = (sf_count_t)self->count;
-    const sf_count_t written = sf_write_int(handle, self->held, count);
+    const sf_count_t written = self->file.library.sf_write_int(handle, self->held, count);
     self->count = 0;
-    return (written == count && !self->file.failed) || fail(self, sf_strerror(handle));
+    return (written == count && !self->file.failed) ||
+           fail(self, self->file.library.sf_strerror(handle));
 }
 
 static bool put_encoded(writer *base, const void *elements, size_t first, size_t count) {
@@ -74,7 +75,7 @@ static bool open_writer(const writer *model, writer **opened) {
         return fail(self, "libsndfile cannot write FLAC here; write WAV");
     }
     /* This starts the encoder while there is room for it, and even if no sample comes. */
-    (void)sf_command(self->file.handle, SFC_UPDATE_HEADER_NOW, NULL, 0);
+    (void)self->file.library.sf_command(self->file.handle, SFC_UPDATE_HEADER_NOW, NULL, 0);
     return !self->file.failed;
 }
 

@@ -94,9 +94,10 @@ bool metadata_note_flac(input_file *input, size_t start, size_t *end) {
     return true;
 }
 
-void metadata_note_tags(const input_file *input, SNDFILE *handle) {
+void metadata_note_tags(const sound_file *file) {
+    const input_file *input = file->input;
     for (int kind = SF_STR_FIRST; kind <= SF_STR_LAST; kind++) {
-        const char *text = sf_get_string(handle, kind);
+        const char *text = file->library.sf_get_string(file->handle, kind);
         if (kind != SF_STR_SOFTWARE && text != NULL && *text != '\0' &&
             strcmp(text, SOX_COMMENT) != 0) {
             input_leave_out(input, "its tags");

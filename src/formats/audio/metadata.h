@@ -3,9 +3,8 @@
 #ifndef FORMATS_AUDIO_METADATA_H
 #define FORMATS_AUDIO_METADATA_H
 
-#include <sndfile.h>
-
 #include "formats/audio/chunks.h"
+#include "formats/audio/sound_file.h"
 
 /* A chunk of WAV, Wave64, AIFF or CAF. */
 bool metadata_note_chunk(input_file *input, const chunk *piece);
@@ -14,6 +13,6 @@ bool metadata_note_chunk(input_file *input, const chunk *piece);
 bool metadata_note_flac(input_file *input, size_t start, size_t *end);
 
 /* The tags that libsndfile has found. */
-void metadata_note_tags(const input_file *input, SNDFILE *handle);
+void metadata_note_tags(const sound_file *file);
 
 #endif

@@ -10,9 +10,25 @@
 #include "formats/audio/joined.h"
 #include "formats/audio/tags.h"
 #include "formats/catalog.h"
+#include "formats/optional.h"
 #include "formats/recording.h"
 
 enum { FRAME_HEADER_BYTES = 4, LONGEST_FRAME = 4096, TRUSTED_RUN = 8, MOST_JUNK = 1 << 16 };
+
+/* clang-format off */
+#define MPG123_FUNCTIONS(X) \
+    X(mpg123_decode_frame) X(mpg123_delete) X(mpg123_errcode) \
+    X(mpg123_framebyframe_next) X(mpg123_framepos) X(mpg123_getformat) \
+    X(mpg123_length) X(mpg123_new) X(mpg123_open_handle) \
+    X(mpg123_param) X(mpg123_replace_reader_handle)
+/* clang-format on */
+
+typedef struct {
+    MPG123_FUNCTIONS(LOADED_POINTER)
+} mpg123_library;
+
+#define SYMBOL(name) LOADED_SYMBOL(mpg123_library, name)
+static const loaded_symbol symbols[] = {MPG123_FUNCTIONS(SYMBOL){NULL, 0}};
 
 typedef struct {
     long rate;
@@ -21,6 +37,7 @@ typedef struct {
 
 typedef struct {
     decoder base;
+    mpg123_library library;
     mpg123_handle *handle;
     mpeg_format format;
     size_t end;
@@ -65,13 +82,14 @@ static bool open_at(mpeg_reader *self, size_t offset, mpeg_format *format) {
     }
     self->track_start = self->position = offset;
     self->frame_end = self->track_samples = 0;
-    if (mpg123_open_handle(self->handle, self) != MPG123_OK ||
-        mpg123_getformat(self->handle, &format->rate, &format->channels, &encoding) != MPG123_OK) {
+    if (self->library.mpg123_open_handle(self->handle, self) != MPG123_OK ||
+        self->library.mpg123_getformat(self->handle, &format->rate, &format->channels, &encoding) !=
+            MPG123_OK) {
         format->rate = 0;
-        return !self->failed && (mpg123_errcode(self->handle) != MPG123_OUT_OF_MEM ||
+        return !self->failed && (self->library.mpg123_errcode(self->handle) != MPG123_OUT_OF_MEM ||
                                  report_no_memory(self->base.base.input->file.report));
     }
-    const off_t declared = mpg123_length(self->handle);
+    const off_t declared = self->library.mpg123_length(self->handle);
     self->declared_samples = declared > 0 ? (size_t)declared : 0;
     return encoding == MPG123_ENC_FLOAT_32 ||
            input_fail(self->base.base.input, "this libmpg123 gives no floats; " DECODE_ELSEWHERE);
@@ -79,15 +97,15 @@ static bool open_at(mpeg_reader *self, size_t offset, mpeg_format *format) {
 
 /* Other bytes often look like a frame or two, but not like a run of them. */
 static bool starts_run(mpeg_reader *self) {
-    if (mpg123_framebyframe_next(self->handle) != MPG123_OK) {
+    if (self->library.mpg123_framebyframe_next(self->handle) != MPG123_OK) {
         return self->position >= self->end;
     }
     for (size_t count = 0; count < TRUSTED_RUN; count++) {
         const size_t frame_end = self->position;
-        if (mpg123_framebyframe_next(self->handle) != MPG123_OK) {
+        if (self->library.mpg123_framebyframe_next(self->handle) != MPG123_OK) {
             return self->position >= self->end && self->end - frame_end < LONGEST_FRAME;
         }
-        if (self->track_start + (size_t)mpg123_framepos(self->handle) != frame_end) {
+        if (self->track_start + (size_t)self->library.mpg123_framepos(self->handle) != frame_end) {
             return false;
         }
     }
@@ -104,7 +122,7 @@ static bool open_track(mpeg_reader *self, size_t offset, size_t limit, mpeg_form
             offset = size_max(self->position, self->track_start + 1);
             continue;
         }
-        const size_t junk = (size_t)mpg123_framepos(self->handle);
+        const size_t junk = (size_t)self->library.mpg123_framepos(self->handle);
         if (junk == 0 || self->declared_samples > 0) {
             return true;
         }
@@ -172,14 +190,15 @@ static bool decode_more(decoder *base) {
     unsigned char *samples = NULL;
     size_t bytes = 0;
     off_t number = 0;
-    const int status = mpg123_decode_frame(self->handle, &number, &samples, &bytes);
+    const int status = self->library.mpg123_decode_frame(self->handle, &number, &samples, &bytes);
     if (self->failed) {
         return false;
     }
     if (status != MPG123_OK) {
         return open_next_track(self);
     }
-    const size_t frame_start = self->track_start + (size_t)mpg123_framepos(self->handle);
+    const size_t frame_start =
+        self->track_start + (size_t)self->library.mpg123_framepos(self->handle);
     if (self->frame_end != 0 && frame_start > self->frame_end) {
         size_t after_tags = self->frame_end;
         if (!tags_skip(base->base.input, &after_tags)) {
@@ -197,21 +216,24 @@ static bool decode_more(decoder *base) {
 }
 
 static void release_decoder(decoder *base) {
-    mpg123_delete(((mpeg_reader *)base)->handle);
+    mpeg_reader *self = (mpeg_reader *)base;
+    self->library.mpg123_delete(self->handle);
 }
 
 static bool create_handle(mpeg_reader *self) {
     const long flags = MPG123_QUIET | MPG123_FORCE_FLOAT | MPG123_GAPLESS | MPG123_SKIP_ID3V2 |
                        MPG123_NO_FRANKENSTEIN | MPG123_NO_PEEK_END | MPG123_FORCE_SEEKABLE;
-    self->handle = mpg123_new(NULL, NULL);
+    self->handle = self->library.mpg123_new(NULL, NULL);
     return self->handle != NULL &&
-           mpg123_param(self->handle, MPG123_FLAGS, flags, 0) == MPG123_OK &&
-           mpg123_replace_reader_handle(self->handle, read_bytes, seek, NULL) == MPG123_OK;
+           self->library.mpg123_param(self->handle, MPG123_FLAGS, flags, 0) == MPG123_OK &&
+           self->library.mpg123_replace_reader_handle(self->handle, read_bytes, seek, NULL) ==
+               MPG123_OK;
 }
 
 bool mpeg_open(opened_file *from, size_t start, size_t end) {
     mpeg_reader *self = decoder_push(from, sizeof *self, decode_more);
-    if (self == NULL) {
+    if (self == NULL || !optional_load(LIBRARY_MPG123, symbols, &self->library, from->tensor->name,
+                                       from->limits->report)) {
         return false;
     }
     self->base.release = release_decoder;

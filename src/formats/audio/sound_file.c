@@ -5,6 +5,10 @@
 #include <sys/mman.h>
 
 #include "base/checked.h"
+#include "formats/optional.h"
+
+#define SYMBOL(name) LOADED_SYMBOL(sndfile_library, name)
+static const loaded_symbol symbols[] = {SNDFILE_FUNCTIONS(SYMBOL){NULL, 0}};
 
 static sf_count_t get_length(void *context) {
     const sound_file *file = context;
@@ -70,18 +74,21 @@ static bool has_room_for_codec(void) {
 }
 
 bool sound_file_open(sound_file *file, SF_INFO *info, report *problems) {
-    if (!has_room_for_codec()) {
+    if (!optional_load(LIBRARY_SNDFILE, symbols, &file->library,
+                       file->input != NULL ? file->input->file.name : "the output", problems) ||
+        !(has_room_for_codec() || report_no_memory(problems))) {
         file->failed = true;
-        return report_no_memory(problems);
+        return false;
     }
     file->position = file->start;
     SF_VIRTUAL_IO calls = {get_length, seek, read_bytes, write_bytes, tell};
-    file->handle = sf_open_virtual(&calls, file->input != NULL ? SFM_READ : SFM_WRITE, info, file);
+    file->handle = file->library.sf_open_virtual(&calls, file->input != NULL ? SFM_READ : SFM_WRITE,
+                                                 info, file);
     return file->handle != NULL;
 }
 
 bool sound_file_close(sound_file *file) {
-    const bool closed = file->handle == NULL || sf_close(file->handle) == 0;
+    const bool closed = file->handle == NULL || file->library.sf_close(file->handle) == 0;
     file->handle = NULL;
     return closed && !file->failed;
 }

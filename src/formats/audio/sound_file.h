@@ -4,8 +4,19 @@
 
 #include <sndfile.h>
 
+#include "base/loader.h"
 #include "data/files/input.h"
 #include "data/files/output.h"
+
+/* clang-format off */
+#define SNDFILE_FUNCTIONS(X) \
+    X(sf_close) X(sf_command) X(sf_error) X(sf_get_string) X(sf_open_virtual) X(sf_readf_double) \
+    X(sf_readf_float) X(sf_readf_int) X(sf_readf_short) X(sf_strerror) X(sf_write_int)
+/* clang-format on */
+
+typedef struct {
+    SNDFILE_FUNCTIONS(LOADED_POINTER)
+} sndfile_library;
 
 /* Starts zeroed, with one of the first two members set. It must not move while it is open. */
 typedef struct {
@@ -22,6 +33,7 @@ typedef struct {
     size_t position; /* in the input, not from `start` */
     bool failed;     /* a read or write did, and the report has the cause */
     SNDFILE *handle;
+    sndfile_library library;
 } sound_file;
 
 /* Unless `failed` is set, the message is left to the caller. libsndfile keeps its own reason in a

@@ -71,13 +71,13 @@ static sf_count_t decode_frames(sound_reader *self, sf_count_t frames) {
     void *samples = self->decoded;
     switch (self->base.held_type.part) {
     case SCALAR_PCM16:
-        return sf_readf_short(self->file.handle, samples, frames);
+        return self->file.library.sf_readf_short(self->file.handle, samples, frames);
     case SCALAR_PCM32:
-        return sf_readf_int(self->file.handle, samples, frames);
+        return self->file.library.sf_readf_int(self->file.handle, samples, frames);
     case SCALAR_FLOAT32:
-        return sf_readf_float(self->file.handle, samples, frames);
+        return self->file.library.sf_readf_float(self->file.handle, samples, frames);
     default:
-        return sf_readf_double(self->file.handle, samples, frames);
+        return self->file.library.sf_readf_double(self->file.handle, samples, frames);
     }
 }
 
@@ -120,7 +120,7 @@ static bool open_part(sound_reader *self, input_file *input, size_t start) {
     if (left_over > 0 && (left_over > 1 || bytes % 2 != 0)) { /* or else it is padding */
         warn_of_half_a_sample(input);
     }
-    metadata_note_tags(input, file->handle);
+    metadata_note_tags(file);
     return find_wav_order(file, &part->info, &part->order);
 }
 
@@ -182,7 +182,7 @@ static bool decode_more(decoder *base) {
     const sf_count_t wanted = (sf_count_t)(DECODED_SAMPLES / channels);
     const sf_count_t decoded = decode_frames(self, wanted);
     const size_t frames = decoded > 0 ? (size_t)decoded : 0;
-    const bool has_failed = sf_error(self->file.handle) != SF_ERR_NO_ERROR;
+    const bool has_failed = self->file.library.sf_error(self->file.handle) != SF_ERR_NO_ERROR;
     base->count = frames * channels;
     self->part.frames += frames;
     if (self->file.failed) {
