@@ -1,6 +1,6 @@
 /* Both kinds start from each sample's own angle, so the signal's level does not matter. */
 #include <math.h>
-#include <stdlib.h>
+#include <stdint.h>
 
 #include "base/arena.h"
 #include "base/checked.h"
@@ -110,7 +110,8 @@ static bool detect(stream *signal, bool is_fm, detector how) {
 
 /* Whole circles are counted apart from the angle, so that rounding does not add up. */
 typedef struct {
-    double angle, circles;
+    double angle;
+    int64_t circles;
 } winding;
 
 typedef struct {
@@ -122,13 +123,14 @@ typedef struct {
 static void unwind(winding *state, double *angles, size_t count, size_t stride) {
     winding now = *state;
     for (size_t i = 0; i < count; i += stride) {
-        if (isnan(angles[i])) {
+        if (angles[i] < NO_ANGLE) {
+            const double turn = angles[i] - now.angle;
+            now.circles += (turn < -M_PI) - (turn > M_PI);
+            now.angle = angles[i];
+        } else if (isnan(angles[i])) {
             continue;
         }
-        const double angle = angles[i] == NO_ANGLE ? now.angle : angles[i];
-        now.circles += (angle - now.angle < -M_PI) - (angle - now.angle > M_PI);
-        now.angle = angle;
-        angles[i] = angle + 2 * M_PI * now.circles;
+        angles[i] = now.angle + 2 * M_PI * (double)now.circles;
     }
     *state = now;
 }
