@@ -20,6 +20,7 @@ LEAST_SINGLE, LEAST_ROUNDED, LEAST_DOUBLE = 1e-6, 1e-7, 1e-13
 class Spec(ctypes.Structure):
     _fields_ = [
         ("precision", c_int),
+        ("threads", c_uint),
         ("rank", c_size_t),
         ("shape", POINTER(c_size_t)),
         ("point_count", c_size_t),
@@ -27,7 +28,6 @@ class Spec(ctypes.Structure):
         ("point_precision", c_int),
         ("point_unit", c_int),
         ("tolerance", c_double),
-        ("threads", c_uint),
         ("reserved", c_size_t * 6),
     ]
 
@@ -72,8 +72,8 @@ def transform(
     out = np.empty(batch + (modes if is_adjoint else points.shape[1:]), x.dtype)
     threads = get_workers() if workers is None else count_workers(workers)
     spec = Spec(
-        not is_single, len(modes), c_array(c_size_t, modes), points.shape[1], points.ctypes.data,
-        points.itemsize == 8, 0, tolerance or 0, min(threads, 1 << 16),
+        not is_single, min(threads, 1 << 16), len(modes), c_array(c_size_t, modes),
+        points.shape[1], points.ctypes.data, points.itemsize == 8, 0, tolerance or 0,
     )
     plan = c_void_p()
     status = library.fftk_nufft_create(spec, plan)

@@ -73,6 +73,7 @@ typedef enum { FFTK_RADIANS, FFTK_CYCLES, FFTK_BINS } fftk_point_unit;
 
 typedef struct {
     fftk_precision precision; /* of the modes and the values, which are complex */
+    unsigned threads;         /* 0 or 1: the calling thread alone */
     size_t rank;              /* 1 to 3 */
     const size_t *shape;      /* of the modes, in C order */
     size_t point_count;
@@ -80,7 +81,6 @@ typedef struct {
     fftk_precision point_precision;
     fftk_point_unit point_unit;
     double tolerance;   /* of the relative error; 0: 1e-5 in single precision, 1e-12 in double */
-    unsigned threads;   /* 0 or 1: the calling thread alone */
     size_t reserved[6]; /* zero; room for later fields */
 } fftk_nufft_spec;
 

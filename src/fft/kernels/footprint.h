@@ -65,8 +65,9 @@ KERNEL void weigh_rows(const point_map *map, size_t count, footprints *block, co
         vec sums[4][MOST_WEIGHT_VECTORS];
         UNROLLED
         for (size_t p = 0; p < together; p++) {
-            powers[p] = (const vec *)map->row_powers +
-                        block->cells[LAST_AXIS][i + p] % VECTOR_CELLS * terms * vectors;
+            /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): in whole groups */
+            const size_t shift = block->cells[LAST_AXIS][i + p] % VECTOR_CELLS;
+            powers[p] = (const vec *)map->row_powers + shift * terms * vectors;
             t[p] = vec_splat(block->offsets[i + p]);
             UNROLLED
             for (size_t v = 0; v < vectors; v++) {

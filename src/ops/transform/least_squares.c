@@ -78,7 +78,8 @@ static void put(bool is_single, void *reals, size_t at, double value) {
 static void double_bins(const fftk_nufft_spec *spec, double *bins) {
     for (size_t i = 0; i < spec->rank * spec->point_count; i++) {
         const double x = get(spec->point_precision == FFTK_SINGLE, spec->points, i);
-        const double period = (double)spec->shape[i / spec->point_count];
+        const size_t axis = i / spec->point_count;
+        const double period = (double)spec->shape[axis];
         bins[i] = 2 * (fabs(x) <= period ? x : fmod(x, period));
     }
 }

@@ -152,7 +152,7 @@ const op inufft_op = {
     .summary = "the grid that fits values at any points best",
     .description =
         "Undoes nufft by least squares, in steps of conjugate gradients. It stops sooner\n"
-        "once the fit is within --tolerance. POINTS is (M,), or (d, M) with d up to 3.",
+        "once the residual is within --tolerance. POINTS is as for nufft.",
     .examples = EXAMPLES("fftk nufft image.npy spokes.npy -o samples.npy",
                          "fftk inufft samples.npy spokes.npy --size 64,64 -o back.npy"),
     .operands = {"VALUES", "POINTS"},

@@ -78,10 +78,13 @@ static void sum_directly(example *of) {
         phases[0] = 1;
         for (size_t axis = 0, filled = 1; axis < of->spec.rank; axis++) {
             fill_phases(of, axis, of->points[axis * count + j], along);
-            filled *= of->shape[axis];
-            for (size_t k = filled; k-- > 0;) {
-                phases[k] = phases[k / of->shape[axis]] * along[k % of->shape[axis]];
+            const size_t length = of->shape[axis];
+            for (size_t outer = filled; outer-- > 0;) {
+                for (size_t k = length; k-- > 0;) {
+                    phases[outer * length + k] = phases[outer] * along[k];
+                }
             }
+            filled *= length;
         }
         for (size_t k = 0; k < of->modes; k++) {
             of->wanted[0][j] += value_at(of->inputs[0], k) * phases[k];
@@ -181,11 +184,12 @@ static unsigned check_everywhere(example *of, double ratio) {
             continue;
         }
         setenv("FFTK_ISA", isa_name(set), 1);
-        for (double tolerance = FFTK_NUFFT_LEAST_DOUBLE; tolerance < 1; tolerance *= ratio) {
-            widths |= 1U << check_example(of, FFTK_DOUBLE, tolerance);
-        }
-        for (double tolerance = FFTK_NUFFT_LEAST_SINGLE; tolerance < 1; tolerance *= ratio) {
-            check_example(of, FFTK_SINGLE, tolerance);
+        for (int step = 0; FFTK_NUFFT_LEAST_DOUBLE * pow(ratio, step) < 1; step++) {
+            const double factor = pow(ratio, step);
+            widths |= 1U << check_example(of, FFTK_DOUBLE, FFTK_NUFFT_LEAST_DOUBLE * factor);
+            if (FFTK_NUFFT_LEAST_SINGLE * factor < 1) {
+                check_example(of, FFTK_SINGLE, FFTK_NUFFT_LEAST_SINGLE * factor);
+            }
         }
     }
     unsetenv("FFTK_ISA");
