@@ -13,10 +13,10 @@ static const size_t MOST_MODES = SIZE_MAX / 8192;
 static const double NEAREST_CACHE_BYTES = 28 << 10; /* of which one point may take */
 static const double LEAST_OVERSAMPLING = 1.2, MOST_OVERSAMPLING = 2.5;
 
-/* The least multiple of `unit` from `least` on that has no other factor than 2, 3 and 5. Those with
+/* The least multiple of `unit` from `least` on that has no prime factor above 7. Those with
  * many odd factors are slow, and are left out. */
 static size_t quick_length(size_t least, size_t unit) {
-    static const size_t odd_parts[] = {1, 3, 5, 9, 15, 25, 27, 45, 75};
+    static const size_t odd_parts[] = {1, 3, 5, 7, 9, 15, 21, 25, 27, 35, 45, 75};
     size_t best = SIZE_MAX;
     for (size_t i = 0; i < sizeof odd_parts / sizeof *odd_parts; i++) {
         size_t length = unit * odd_parts[i];
