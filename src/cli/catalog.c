@@ -15,10 +15,11 @@
     X(nufft) X(inufft) \
     X(fftshift) X(ifftshift) X(fftfreq) X(rfftfreq) \
     HEADING("Making and conditioning signals") \
-    X(generate) X(resample) X(filter) X(tune) X(hilbert) X(envelope) X(demod) \
+    X(generate) X(resample) X(filter) X(denoise) X(tune) X(hilbert) X(envelope) X(demod) \
     X(integrate) X(differentiate) \
     HEADING("Signal analysis") \
-    X(stft) X(istft) X(mel) X(mfcc) X(spectrum) X(peaks) X(convolve) X(correlate) \
+    X(stft) X(istft) X(cwt) X(mel) X(mfcc) X(pitch) \
+    X(spectrum) X(peaks) X(convolve) X(correlate) \
     HEADING("Measurements") \
     X(transfer) X(deconvolve) X(distortion) X(bands) X(delay) X(decay) \
     HEADING("Pictures") \

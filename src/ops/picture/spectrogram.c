@@ -18,7 +18,7 @@
 
 typedef struct {
     double top, range; /* of the colour scale, in dB */
-    bool is_live;
+    bool is_live, has_wavelets;
 } spectrogram_options;
 
 static const option_row rows[] = {
@@ -31,6 +31,8 @@ static const option_row rows[] = {
      .hints = "auto"},
     {FLAG("live", spectrogram_options, is_live,
           "draw a waterfall on the terminal, as the samples arrive")},
+    {FLAG("wavelet", spectrogram_options, has_wavelets,
+          "use the wavelets of cwt, on a logarithmic axis by default")},
 };
 
 /* Three decades, or for sound as far as the ear goes. */
@@ -38,8 +40,18 @@ static double lowest_on_log_axis(double highest) {
     return highest >= 2e3 && highest <= 1e5 ? 20 : highest / 1000;
 }
 
+static bool has_wavelets(const invocation *call) {
+    return ((const spectrogram_options *)call->options)->has_wavelets;
+}
+
+static bool fill_levels(const invocation *call, spectrogram *job, size_t columns, double *levels) {
+    return (has_wavelets(call) ? spectrogram_wavelet_levels : spectrogram_levels)(job, columns,
+                                                                                  levels);
+}
+
 static bool choose_frequencies(const invocation *call, const stream *input, row_grid *grid) {
-    const axis_scale scale = call_picture_options(call)->frequency_scale;
+    const axis_scale *asked = &call_picture_options(call)->frequency_scale;
+    const axis_scale scale = has_wavelets(call) && !given(call, asked) ? AXIS_LOG : *asked;
     const band *whole = &grid->whole;
     if (!call_band(call, input, &grid->whole)) {
         return false;
@@ -85,6 +97,8 @@ static spectrogram *prepare(invocation *call, size_t samples) {
     }
     *job = (spectrogram){.input = input, .average = averaging->average};
     const bool well =
+        (!has_wavelets(call) ||
+         call_refuse(call, "size hop window win-length live", "does not apply to --wavelet")) &&
         call_frame_options(call, input, signals_rate(input), &job->frames) &&
         choose_frequencies(call, input, &job->grid) &&
         arena_defer(&call->limits, release_window, job) &&
@@ -160,7 +174,7 @@ static stream *open_pixels(invocation *call) {
     pixels.shape[pixels.rank++] = panel.width;
     double *levels = calloc(panel.width * panel.height, pixel_bytes);
     if ((levels == NULL && !report_no_memory(call->limits.report)) ||
-        !spectrogram_levels(job, panel.width, levels) || !label_pixels(job, panel)) {
+        !fill_levels(call, job, panel.width, levels) || !label_pixels(job, panel)) {
         free(levels);
         return NULL;
     }
@@ -211,8 +225,10 @@ static bool draw_levels(const invocation *call, const spectrogram *job, const do
         [WINDOW_KAISER] = "Kaiser ",     [WINDOW_GIVEN] = ""};
     const stream *input = job->input;
     const size_t panels = signals_count(&input->layout);
-    const char *title = arena_text(&call->limits, "Spectrogram (%zu-sample %swindow)",
-                                   job->taper.length, windows[job->taper.kind]);
+    const char *title = has_wavelets(call)
+                            ? "Scalogram (Morlet wavelets)"
+                            : arena_text(&call->limits, "Spectrogram (%zu-sample %swindow)",
+                                         job->taper.length, windows[job->taper.kind]);
     const char *const *names = caption_signals(input);
     picture_request picture = call_picture(call, NULL);
     const panel_size panel = picture_panel_size(&picture, panels);
@@ -263,8 +279,7 @@ static bool show(invocation *call) {
     job->grid.rows = panel.height;
     double *levels = NULL;
     const bool well = heat_map_allocate(&picture, panels, &call->limits, &levels) &&
-                      spectrogram_levels(job, panel.width, levels) &&
-                      draw_levels(call, job, levels);
+                      fill_levels(call, job, panel.width, levels) && draw_levels(call, job, levels);
     free(levels);
     return well;
 }

@@ -26,6 +26,9 @@ void spectrogram_scale(const power_fold *fold, double *power, double factor);
  * samples evenly, so the input must know its length. */
 bool spectrogram_levels(spectrogram *job, size_t columns, double *levels);
 
+/* The same, by wavelets. */
+bool spectrogram_wavelet_levels(spectrogram *job, size_t columns, double *levels);
+
 /* Draws in text as the samples arrive. */
 bool spectrogram_live(spectrogram *job, const invocation *call, const picture_request *picture,
                       level_scale scale);
