@@ -22,11 +22,12 @@ typedef struct {
     selection select;
     double resampled_rate; /* or 0: that of --resample, which the op applies */
 
-    bool is_alone;         /* no other input could be meant by an option such as --member */
-    bool fills_gaps;       /* unless --gaps says otherwise */
-    bool can_fit;          /* so rows that would suffer from that come with their own times */
-    bool takes_any_order;  /* so a first column of frequencies is an axis even if it is unsorted */
-    bool needs_one_center; /* so a stretch in which the radio was retuned is refused */
+    bool is_alone;          /* no other input could be meant by an option such as --member */
+    bool fills_gaps;        /* unless --gaps says otherwise */
+    bool can_fit;           /* so rows that would suffer from that come with their own times */
+    bool takes_empty_cells; /* as NaN, where gaps are kept */
+    bool takes_any_order;   /* so a first column of frequencies is an axis even if it is unsorted */
+    bool needs_one_center;  /* so a stretch in which the radio was retuned is refused */
 
     /* Or NULL. Gives the type and the shape of raw input that comes with no type. Binary input of
      * no known format is then taken to be raw. */

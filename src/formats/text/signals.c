@@ -189,7 +189,7 @@ static const column *first_with_gap(const table *in, const column_picks *picks) 
 
 static bool refuse_gaps(const table *in, const column_picks *picks) {
     const column *first = first_with_gap(in, picks);
-    if (first == NULL) {
+    if (first == NULL || in->from->request->takes_empty_cells) {
         return true;
     }
     const size_t number = (size_t)(first - in->columns) + 1;

@@ -296,6 +296,7 @@ static void list_member(void *context, const stream *file, const char *name, con
 static bool describe(invocation *call, const char *path, findings *list) {
     member_listing listing = {call, list, NULL, 0};
     read_request request = call_request(call, 0);
+    request.takes_empty_cells = true;
     request.list_member = list_member;
     request.list_context = &listing;
     stream *input = call_open(call, path, &request);
