@@ -84,6 +84,36 @@ bool unwrap_signal(table *in) {
     return true;
 }
 
+/* In seconds since 1970. The powers of two on either side are likely samples. */
+static bool could_be_start(double value) {
+    return value > 0x1p30 && value < 0x1p31 - 1;
+}
+
+/* Some wearables head each column with its start and its rate, and name neither. */
+bool refuse_bare_start_and_rate(table *in) {
+    static const double greatest_sample = 1e7;
+    double heads[2] = {0};
+    bool is_so = in->header.names == NULL && in->cells.rows >= FEWEST_ROWS;
+    row_walk walk = walk_of(&in->cells, WALK_DOWN);
+    for (const double *row; is_so && (row = walk_next(&walk)) != NULL;) {
+        if (walk.taken <= 2) {
+            heads[walk.taken - 1] = row[0];
+        }
+        is_so = could_be_start(heads[0]) &&
+                (walk.taken != 2 || (row[0] > 0 && row[0] == floor(row[0])));
+        for (size_t i = 0; is_so && i < in->width; i++) {
+            is_so = (walk.taken > 2 || row[i] == row[0]) &&
+                    (walk.taken == 1 || !(fabs(row[i]) > greatest_sample));
+        }
+    }
+    return !walk.failed &&
+           (!is_so || table_fail(in,
+                                 "its first two rows look like a start time and a rate; drop them, "
+                                 "as with tail -n +%zu, and give --rate %.9g, or keep them with "
+                                 "--time-column none",
+                                 table_line_of(in, 2), heads[1]));
+}
+
 bool refuse_months_in_columns(table *in) {
     char *const *names = in->header.names;
     for (size_t i = 1; names != NULL && in->asked.gaps != GAPS_KEEP && i < in->typed; i++) {

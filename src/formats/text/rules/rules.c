@@ -6,6 +6,7 @@ static const struct {
     rule apply;
     bool concerns_time;
 } rules[] = {
+    {refuse_bare_start_and_rate, true},
     {leave_out_settings, false},
     {leave_out_words, false},
     {read_stated_rate, false},

@@ -9,6 +9,9 @@
 /* Leaves the roles, in->time and in->stated. */
 bool rules_apply(table *in);
 
+/* arrangement.c */
+bool refuse_bare_start_and_rate(table *in);
+
 /* leave_out.c */
 bool leave_out_settings(table *in);
 bool leave_out_words(table *in);
