@@ -31,7 +31,7 @@ static const struct {
 
     {WORD_SOURCE, 1,
      "channel|id|sensor|sensor id|device|device id|node|station|axis|sensor type|sensor "
-     "name|station id|node id|symbol|ticker|source|type|tag"},
+     "name|station id|node id|symbol|ticker|source|type|tag|band|passband|filter"},
     {WORD_FIRST_MONTH, 1, "jan|january"},
     {WORD_SECOND_MONTH, 1, "feb|february"},
 

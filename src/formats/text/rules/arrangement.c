@@ -286,7 +286,14 @@ bool refuse_mixed_rows(table *in) {
     return true;
 }
 
-/* A column that only rises would outweigh the tones of the others. */
+static bool is_named_as_the_time(const table *in, size_t index) {
+    const column_label *label = &in->columns[index].label;
+    return !in->has_no_time && label->says_time && !label->has_other_unit &&
+           (index == 0 || (in->header.names != NULL &&
+                           word_is(WORD_DAY_COUNT, span_of(in->header.names[index]))));
+}
+
+/* A column that only rises, or a time out of order, would outweigh the tones of the others. */
 bool refuse_possible_time(table *in) {
     const read_request *request = in->from->request;
     if (!request->fills_gaps || in->time != NO_COLUMN || request->select.channels != NULL ||
@@ -300,8 +307,15 @@ bool refuse_possible_time(table *in) {
         const bool is_coarse =
             i == 0 && table_judges_by_numbers(in, i) && of->falls == 0 &&
             (of->rises > 1 || (!of->has_fraction && of->least >= 1900 && of->greatest <= 2100));
-        const bool rises =
-            request->select.rate == 0 && in->stated.hertz == 0 && trend_rises_evenly(of);
+        const bool lacks_rate = request->select.rate == 0 && in->stated.hertz == 0;
+        const bool rises = lacks_rate && trend_rises_evenly(of);
+        if (own->role == ROLE_SIGNAL && lacks_rate && is_named_as_the_time(in, i) &&
+            of->rises > 0 && of->falls > 0 && count_signals(in) > 1) {
+            return table_fail(in,
+                              "%s is not in order; sort the rows if it is the time, or else pick "
+                              "the signals with --column",
+                              table_title(in, i).text);
+        }
         if (own->role == ROLE_SIGNAL && suspect == NO_COLUMN && (is_coarse || rises)) {
             suspect = (ptrdiff_t)i;
         }
