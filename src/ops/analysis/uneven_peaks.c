@@ -7,7 +7,7 @@
 #include "base/checked.h"
 #include "ops/analysis/uneven.h"
 
-enum { MOST_CANDIDATES = 24, UNLISTED_TONES = 16, MOST_TONES = 1024 };
+enum { MOST_CANDIDATES = 24, UNLISTED_TONES = 16, MOST_TONES = 1024, MOST_SIDES = 200 };
 
 static const double SEARCH_TOLERANCE = 1e-3;
 static const double FEWEST_PERIODS = 0.8;
@@ -21,6 +21,24 @@ static const double OUTSIDER = 0.8;
 /* The tones end where noise alone would give one as good with this chance, or at the rounding. */
 static const double CHANCE = 0.01;
 static const double ROUNDING = 1e-26;
+
+/* In cycles over the duration. A sinusoid this near to a tone is no tone of its own, but a side of
+ * one that swells or fades. */
+static const double UNRESOLVED = 1.5;
+
+/* A side that holds less than this share of its tone's power is not sought any more. */
+static const double FAINT_SIDE = 3e-4;
+
+/* The frequencies that a tone and its sides cover, and the squared amplitude that those add. */
+typedef struct {
+    double low, high, power;
+} tone_spread;
+
+typedef struct {
+    fitted_tone *tones;
+    tone_spread *spreads;
+    size_t count, most;
+} tone_list;
 
 typedef struct {
     double frequency, merit;
@@ -102,35 +120,77 @@ static bool is_listed(const uneven *self, const fitted_tone *tone) {
     return !is_slow(self, tone->frequency) && is_in_band(self, tone->frequency);
 }
 
-/* Of the chosen signal. Gives their count. A drift is fitted first as a parabola. */
-static size_t find_tones(uneven *self, size_t wanted, bool fills_list, fitted_tone *tones,
-                         size_t most, bool *is_outweighed) {
+static double amplitude_of(const tone_list *found, size_t index) {
+    const fitted_tone *tone = &found->tones[index];
+    return hypot(hypot(tone->re, tone->im), sqrt(found->spreads[index].power));
+}
+
+/* The tone that a sinusoid is a side of; else their count. */
+static size_t owner_of(const uneven *self, const tone_list *found, double frequency) {
+    const double reach = UNRESOLVED / self->duration;
+    size_t index = 0;
+    while (index < found->count && (frequency < found->spreads[index].low - reach ||
+                                    frequency > found->spreads[index].high + reach)) {
+        index++;
+    }
+    return index;
+}
+
+/* Its power counts for the tone. It is not adjusted to that, or the two would grow and cancel.
+ * Gives whether it is faint. */
+static bool take_side(uneven_signal *signal, fitted_tone side, double gain, tone_list *found,
+                      size_t owner) {
+    tone_spread *spread = &found->spreads[owner];
+    const double power = (signal->is_complex ? 1 : 2) * gain / (double)signal->count;
+    tone_fit_take(signal, &side, 1);
+    *spread = (tone_spread){fmin(spread->low, side.frequency), fmax(spread->high, side.frequency),
+                            spread->power + power};
+    return sqrt(power / FAINT_SIDE) < amplitude_of(found, owner);
+}
+
+/* Of the chosen signal. A drift is fitted first as a parabola. */
+static void find_tones(uneven *self, size_t wanted, bool fills_list, tone_list *found,
+                       bool *is_outweighed) {
     uneven_signal *signal = &self->signal;
     const double parts = signal->is_complex ? 2 : 1;
-    size_t count = 0;
-    for (size_t listed = 0; self->search != NULL && listed < wanted && count < most;) {
+    size_t sides = 0;
+    found->count = 0;
+    for (size_t listed = 0;
+         self->search != NULL && found->count < found->most && sides < MOST_SIDES;) {
+        const size_t count = found->count;
         const double error = tone_fit_error(signal);
-        const double freedom =
-            parts * (double)(signal->count - signal->baseline_terms) - 3 * (double)(count + 1);
+        const double freedom = parts * (double)(signal->count - signal->baseline_terms) -
+                               3 * (double)(count + sides + 1);
         if (freedom < 1 || error <= ROUNDING * (double)signal->count) {
             break;
         }
-        tones[count] = (fitted_tone){0};
-        const double share = find_best(self, error, &tones[count]);
-        if (share == 0 || (count > 0 && !fills_list && could_be_chance(self, share, freedom))) {
+        fitted_tone tone = {0};
+        const double share = find_best(self, error, &tone);
+        const bool is_chance = could_be_chance(self, share, freedom);
+        if (share == 0 || (count > 0 && is_chance && (!fills_list || listed >= wanted))) {
             break;
         }
-        if (is_slow(self, tones[count].frequency) && signal->baseline_terms == 1) {
-            *is_outweighed |= count == 0 && is_in_band(self, tones[count].frequency) &&
-                              !could_be_chance(self, share, freedom);
+        if (is_slow(self, tone.frequency) && signal->baseline_terms == 1) {
+            *is_outweighed |= count == 0 && is_in_band(self, tone.frequency) && !is_chance;
             signal->baseline_terms = MOST_BASELINE_TERMS;
             tone_fit_level(signal);
             continue;
         }
-        tone_fit_take(signal, tones, ++count);
-        listed += is_listed(self, &tones[count - 1]);
+        const size_t owner = owner_of(self, found, tone.frequency);
+        if (owner < count) {
+            sides++;
+            if (take_side(signal, tone, share * error, found, owner) && listed >= wanted) {
+                break;
+            }
+        } else if (listed >= wanted) {
+            break;
+        } else {
+            found->tones[count] = tone;
+            found->spreads[count] = (tone_spread){tone.frequency, tone.frequency, 0};
+            tone_fit_take(signal, found->tones, ++found->count);
+            listed += is_listed(self, &found->tones[count]);
+        }
     }
-    return count;
 }
 
 static int by_falling_amplitude(const void *left, const void *right) {
@@ -172,9 +232,11 @@ bool uneven_peaks(uneven *self, const peaks_request *request, bool fills_list, p
     const size_t wanted =
         size_min(size_mul(request->count, request->spacing > 0 ? 4 : 1), MOST_TONES);
     const size_t most = wanted + UNLISTED_TONES;
-    fitted_tone *tones = arena_allocate(limits, most, sizeof *tones);
+    tone_list found = {arena_allocate(limits, most, sizeof *found.tones),
+                       arena_allocate(limits, most, sizeof *found.spreads), 0, most};
     list->rows = calloc(size_add(size_mul(self->signals, wanted), most), sizeof *list->rows);
-    if (tones == NULL || (list->rows == NULL && !report_no_memory(limits->report)) ||
+    if (found.tones == NULL || found.spreads == NULL ||
+        (list->rows == NULL && !report_no_memory(limits->report)) ||
         !uneven_plan(self, low, high, SEARCH_TOLERANCE)) {
         return false;
     }
@@ -183,11 +245,11 @@ bool uneven_peaks(uneven *self, const peaks_request *request, bool fills_list, p
             return false;
         }
         const size_t first = request->each ? list->count : 0;
-        const size_t count =
-            find_tones(self, wanted, fills_list, tones, most, &list->is_outweighed);
-        for (const fitted_tone *tone = tones; tone < tones + count; tone++) {
+        find_tones(self, wanted, fills_list, &found, &list->is_outweighed);
+        for (size_t i = 0; i < found.count; i++) {
+            const fitted_tone *tone = &found.tones[i];
             list->rows[list->count] = (listed_peak){signal, range->center + tone->frequency,
-                                                    hypot(tone->re, tone->im) * self->scale};
+                                                    amplitude_of(&found, i) * self->scale};
             list->count += is_listed(self, tone);
         }
         thin_out(self, request, first, list);
