@@ -94,7 +94,7 @@ static size_t line_of_rising_row(table *in, size_t row) {
 }
 
 static bool is_out_of_order(const table *in, const spacing *steps) {
-    return steps->late_rows * ROWS_PER_LATE_ROW > in->cells.rows;
+    return !steps->may_repeat && steps->late_rows * ROWS_PER_LATE_ROW > in->cells.rows;
 }
 
 static bool refuse_order(table *in, const spacing *steps) {

@@ -6,6 +6,7 @@
 #include "base/checked.h"
 #include "formats/text/rounding.h"
 #include "formats/text/step_profile.h"
+#include "formats/text/true_stamps.h"
 #include "tensor/median.h"
 
 enum { JITTER_BLOCK = 32, FEWEST_CHANGES = 8, SLOW_SECONDS = 60 };
@@ -276,6 +277,27 @@ static bool place_changes(table *in, spacing *found) {
     return !walk.failed;
 }
 
+/* A fit takes the stamps at their word where the samples were not taken on a clock's beat. That is
+ * so of rows that lie minutes apart, and wherever the values follow the jitter. */
+static bool trust_stamps(table *in, const step_profile *profile, const slotting *plan,
+                         spacing *found) {
+    const bool is_slow = plan->step > SLOW_SECONDS * in->columns[in->time].per_second;
+    bool are_true = false;
+    if (profile->tick > 0) {
+        if (is_slow && !stamps_miss_ticks(&found->places, profile->tick, &are_true)) {
+            return false;
+        }
+        found->may_repeat = are_true && in->columns[in->time].trend.least_step >= 0;
+    } else if (found->kind != SPACING_VARIED && plan->wander > plan->step / 50) {
+        are_true = in->asked.must_fit || (is_slow && found->kind == SPACING_GAPPED);
+        if (!are_true && !values_follow_stamps(in, plan->step, &are_true)) {
+            return false;
+        }
+    }
+    found->kind = are_true ? SPACING_VARIED : found->kind;
+    return true;
+}
+
 bool spacing_measure(table *in, spacing *found) {
     const trend *of = &in->columns[in->time].trend;
     *found = (spacing){.steps = (double)(of->count - 1), .span = fabs(of->last - of->first)};
@@ -306,11 +328,8 @@ bool spacing_measure(table *in, spacing *found) {
         !survey(&found->places, found) || !judge(in->from->limits, &profile, &plan, found)) {
         return false;
     }
-    /* Rows that lie minutes apart were taken when their stamps say, and not on a clock's beat. */
-    if (in->asked.may_fit && found->kind == SPACING_GAPPED && profile.tick == 0 &&
-        plan.step > SLOW_SECONDS * in->columns[in->time].per_second &&
-        plan.wander > plan.step / 50) {
-        found->kind = SPACING_VARIED;
+    if (in->asked.may_fit && !trust_stamps(in, &profile, &plan, found)) {
+        return false;
     }
     return found->kind == SPACING_EVEN ||
            turn_into_places(&profile, &plan, in->asked.may_fit, found);

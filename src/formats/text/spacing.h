@@ -26,6 +26,7 @@ typedef struct {
     double grid_steps; /* in the span from the first row to the latest */
     double grid_span;
     cell_store places; /* of each row, in steps of the grid; they fall only for a fit */
+    bool may_repeat;   /* several samples were truly taken at one time */
 } spacing;
 
 /* The caller closes found->places, even after a failure. */
