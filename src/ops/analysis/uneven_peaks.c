@@ -22,16 +22,18 @@ static const double OUTSIDER = 0.8;
 static const double CHANCE = 0.01;
 static const double ROUNDING = 1e-26;
 
-/* In cycles over the duration. A sinusoid this near to a tone is no tone of its own, but a side of
- * one that swells or fades. */
+/* In cycles over the time that the samples cover. A sinusoid this near to a tone is no tone of its
+ * own, but a side of one that swells or fades. */
 static const double UNRESOLVED = 1.5;
 
 /* A side that holds less than this share of its tone's power is not sought any more. */
-static const double FAINT_SIDE = 3e-4;
+static const double FAINT_SIDE = 1e-4;
 
-/* The frequencies that a tone and its sides cover, and the squared amplitude that those add. */
+/* A tone with its sides. Once it has any, its own sinusoid no longer describes it. */
 typedef struct {
-    double low, high, power;
+    double frequency, low, high;
+    double power; /* the square of the amplitude that a steady tone would need */
+    bool has_sides;
 } tone_spread;
 
 typedef struct {
@@ -122,12 +124,14 @@ static bool is_listed(const uneven *self, const fitted_tone *tone) {
 
 static double amplitude_of(const tone_list *found, size_t index) {
     const fitted_tone *tone = &found->tones[index];
-    return hypot(hypot(tone->re, tone->im), sqrt(found->spreads[index].power));
+    const tone_spread *spread = &found->spreads[index];
+    return spread->has_sides ? sqrt(spread->power) : hypot(tone->re, tone->im);
 }
 
 /* The tone that a sinusoid is a side of; else their count. */
 static size_t owner_of(const uneven *self, const tone_list *found, double frequency) {
-    const double reach = UNRESOLVED / self->duration;
+    const double covered = fmin((double)self->signal.count * self->step, self->duration);
+    const double reach = UNRESOLVED / fmax(covered, self->duration / 2);
     size_t index = 0;
     while (index < found->count && (frequency < found->spreads[index].low - reach ||
                                     frequency > found->spreads[index].high + reach)) {
@@ -136,16 +140,20 @@ static size_t owner_of(const uneven *self, const tone_list *found, double freque
     return index;
 }
 
-/* Its power counts for the tone. It is not adjusted to that, or the two would grow and cancel.
- * Gives whether it is faint. */
-static bool take_side(uneven_signal *signal, fitted_tone side, double gain, tone_list *found,
-                      size_t owner) {
-    tone_spread *spread = &found->spreads[owner];
-    const double power = (signal->is_complex ? 1 : 2) * gain / (double)signal->count;
+/* Its power counts for the tone. It is not adjusted to that, or the two would grow and cancel. */
+static void take_side(uneven_signal *signal, fitted_tone side, double power, tone_spread *spread) {
     tone_fit_take(signal, &side, 1);
-    *spread = (tone_spread){fmin(spread->low, side.frequency), fmax(spread->high, side.frequency),
-                            spread->power + power};
-    return sqrt(power / FAINT_SIDE) < amplitude_of(found, owner);
+    *spread = (tone_spread){spread->frequency, fmin(spread->low, side.frequency),
+                            fmax(spread->high, side.frequency), spread->power + power, true};
+}
+
+/* Whether a tone may still have sides of this power. */
+static bool could_be_side(const tone_list *found, double power) {
+    bool could = false;
+    for (const tone_spread *own = found->spreads; own < found->spreads + found->count; own++) {
+        could = could || (own->has_sides && power > FAINT_SIDE * own->power);
+    }
+    return could;
 }
 
 /* Of the chosen signal. A drift is fitted first as a parabola. */
@@ -177,16 +185,17 @@ static void find_tones(uneven *self, size_t wanted, bool fills_list, tone_list *
             continue;
         }
         const size_t owner = owner_of(self, found, tone.frequency);
-        if (owner < count) {
+        const double power = 2 / parts * share * error / (double)signal->count;
+        if (owner < count &&
+            (listed < wanted || power > FAINT_SIDE * found->spreads[owner].power)) {
+            take_side(signal, tone, power, &found->spreads[owner]);
             sides++;
-            if (take_side(signal, tone, share * error, found, owner) && listed >= wanted) {
-                break;
-            }
-        } else if (listed >= wanted) {
+        } else if (listed >= wanted && (owner < count || !could_be_side(found, power))) {
             break;
         } else {
             found->tones[count] = tone;
-            found->spreads[count] = (tone_spread){tone.frequency, tone.frequency, 0};
+            found->spreads[count] =
+                (tone_spread){tone.frequency, tone.frequency, tone.frequency, power, false};
             tone_fit_take(signal, found->tones, ++found->count);
             listed += is_listed(self, &found->tones[count]);
         }
@@ -247,7 +256,9 @@ bool uneven_peaks(uneven *self, const peaks_request *request, bool fills_list, p
         const size_t first = request->each ? list->count : 0;
         find_tones(self, wanted, fills_list, &found, &list->is_outweighed);
         for (size_t i = 0; i < found.count; i++) {
-            const fitted_tone *tone = &found.tones[i];
+            fitted_tone *tone = &found.tones[i];
+            tone->frequency =
+                found.spreads[i].has_sides ? found.spreads[i].frequency : tone->frequency;
             list->rows[list->count] = (listed_peak){signal, range->center + tone->frequency,
                                                     amplitude_of(&found, i) * self->scale};
             list->count += is_listed(self, tone);
