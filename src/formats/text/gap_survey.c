@@ -18,8 +18,9 @@ static const double MOST_ERROR = 0.02;
 
 /* What filling would do to the worst of the signals. */
 typedef struct {
-    double filled; /* the share of the samples that it would make up */
-    double error;  /* roughly, as a share of the signal's deviation */
+    double filled;         /* the share of the samples that it would make up */
+    double error;          /* roughly, as a share of the signal's deviation */
+    double error_of_swing; /* the same, of its deviation about a straight drift */
 } gap_survey;
 
 /* The last three values of one part that are there, the latest last, and the sums so far. */
@@ -28,7 +29,9 @@ typedef struct {
     double places[3], values[3];
     double bend; /* of the three before the latest came */
     double origin, sum, squares;
-    double variance, filled, error;
+    double place_sum, place_squares, products;
+    double variance, swing; /* about the mean, and about a straight line */
+    double filled, error;
 } part_survey;
 
 static void add_step(part_survey *part, double step, double bend, bool is_on_grid) {
@@ -57,10 +60,13 @@ static void add_value(part_survey *part, double place, double value, bool is_on_
     }
 }
 
-static void add_to_variance(part_survey *part, double value) {
+static void add_to_variance(part_survey *part, double place, double value) {
     part->origin = part->count++ == 0 ? value : part->origin;
     part->sum += value - part->origin;
     part->squares += (value - part->origin) * (value - part->origin);
+    part->place_sum += place;
+    part->place_squares += place * place;
+    part->products += place * (value - part->origin);
 }
 
 typedef struct {
@@ -88,7 +94,7 @@ static bool sweep(const surveyor *self, bool is_first) {
             for (size_t i = 0; i < self->width; i++) {
                 const double value = self->block[row * self->width + i];
                 if (!isnan(value) && is_first) {
-                    add_to_variance(&self->parts[i], value);
+                    add_to_variance(&self->parts[i], place, value);
                 } else if (!isnan(value)) {
                     add_value(&self->parts[i], place, value, self->is_on_grid);
                 }
@@ -109,7 +115,12 @@ static bool survey(stream *rows, spool *places, double length, bool is_on_grid, 
     }
     for (part_survey *part = self.parts; part < self.parts + self.width; part++) {
         const double count = fmax((double)part->count, 1);
-        *part = (part_survey){.variance = (part->squares - part->sum * part->sum / count) / count};
+        const double variance = (part->squares - part->sum * part->sum / count) / count;
+        const double spread = part->place_squares - part->place_sum * part->place_sum / count;
+        const double shared = part->products - part->place_sum * part->sum / count;
+        const double drift = spread > 0 ? shared / spread * shared / count : 0;
+        *part =
+            (part_survey){.variance = variance, .swing = fmax(variance - drift, 1e-15 * variance)};
     }
     if (!sweep(&self, false)) {
         return false;
@@ -122,6 +133,8 @@ static bool survey(stream *rows, spool *places, double length, bool is_on_grid, 
             const double error = (part->error + tail * 2 * part->variance) / length;
             found->filled = fmax(found->filled, (part->filled + tail) / length);
             found->error = fmax(found->error, error > 0 ? sqrt(error / part->variance) : 0);
+            found->error_of_swing =
+                fmax(found->error_of_swing, error > 0 ? sqrt(error / part->swing) : 0);
         }
     }
     return true;
@@ -139,7 +152,7 @@ bool gaps_choose(const opened_file *from, spool *places, double length, bool is_
         return false;
     }
     *fits = asked.may_fit &&
-            !(is_on_grid ? found.filled <= HARMLESS_SHARE : found.error <= HARMLESS_ERROR);
+            !(is_on_grid ? found.filled <= HARMLESS_SHARE : found.error_of_swing <= HARMLESS_ERROR);
     return *fits || found.filled <= MOST_SHARE || found.error <= MOST_ERROR ||
            stream_fail(from->tensor,
                        "%.0f%% of an even grid would be made up, and the signal is not smooth "
