@@ -71,7 +71,8 @@ static solution fit_changes(const uneven_signal *signal, const fitted_tone *tone
     for (size_t i = 0; i < signal->count; i++) {
         const double place = signal->times[i] / signal->duration;
         const double complex turn = tone != NULL ? turn_of(tone->frequency, signal->times[i]) : 0;
-        const double complex swing = tone != NULL && size > 0 ? times_tone(tone, turn) * (place / size) : 0;
+        const double complex swing =
+            tone != NULL && size > 0 ? times_tone(tone, turn) * (place / size) : 0;
         for (size_t part = 0; part < parts; part++) {
             double row[MOST_TERMS + 1] = {part == 0 ? creal(turn) : cimag(turn),
                                           part == 0 ? -cimag(turn) : creal(turn),

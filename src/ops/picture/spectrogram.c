@@ -18,10 +18,14 @@
 
 typedef struct {
     double top, range; /* of the colour scale, in dB */
+    average_mode average;
     bool is_live, has_wavelets;
 } spectrogram_options;
 
+static const choice averages[] = {{"mean", AVERAGE_MEAN}, {"max", AVERAGE_MAX}, {0}};
 static const option_row rows[] = {
+    {CHOICE("average", averages, spectrogram_options, average,
+            "how the frames of a column are combined (default mean)")},
     {VALUE("max", "DB|auto", VALUE_OR_AUTO, spectrogram_options, top,
            "the top of the scale; auto is the greatest level (default 0 for audio and IQ, else "
            "auto)"),
@@ -89,13 +93,13 @@ static void release_window(void *job) {
 
 /* Waits for so many `samples` of a pipe. */
 static spectrogram *prepare(invocation *call, size_t samples) {
-    const average_options *averaging = options_of(call->values, &average_option_set);
+    const spectrogram_options *options = call->options;
     spectrogram *job = arena_allocate(&call->limits, 1, sizeof *job);
     stream *input = job == NULL ? NULL : call_input(call, 0);
     if (input == NULL) {
         return NULL;
     }
-    *job = (spectrogram){.input = input, .average = averaging->average};
+    *job = (spectrogram){.input = input, .average = options->average};
     const bool well =
         (!has_wavelets(call) ||
          call_refuse(call, "size hop window win-length live", "does not apply to --wavelet")) &&
@@ -304,10 +308,9 @@ const op spectrogram_op = {
     .works_in_hertz = true,
     .writes = WRITES_PIXELS,
     .options = &(const option_set)OPTION_SET(rows, spectrogram_options, .range = 120),
-    .shared =
-        SHARED({&frame_option_set, "size hop window win-length"}, {&average_option_set, "average"},
-               {&band_option_set, NULL}, PICTURE_OPTIONS("freq-scale colormap labels unit"),
-               PRECISION_OPTION, RESAMPLE_OPTION),
+    .shared = SHARED({&frame_option_set, "size hop window win-length"}, {&band_option_set, NULL},
+                     PICTURE_OPTIONS("freq-scale colormap labels unit"), PRECISION_OPTION,
+                     RESAMPLE_OPTION),
     .open = open_pixels,
     .show = show,
 };

@@ -108,9 +108,6 @@ bool spectrogram_wavelet_levels(spectrogram *job, size_t columns, double *levels
         return stream_fail(input, "--wavelet shows only frequencies above %.10g; give --fmin",
                            grid->whole.center);
     }
-    if (job->average == AVERAGE_MEDIAN) {
-        return report_fail(input->limits->report, "--wavelet takes --average mean or max");
-    }
     const double octaves = log2(highest) - log2(lowest);
     const double steps = ceil(octaves * PER_OCTAVE);
     scalogram self = {
