@@ -102,6 +102,10 @@ static _Noreturn void run_child(isolated *self, int file, isolated_task *task, v
     _exit(0);
 }
 
+void isolated_give_up(void) {
+    _exit(1);
+}
+
 bool isolated_start(isolated *self, int file, isolated_task *task, void *context) {
     report *problems = self->limits->report;
     int ends[2];

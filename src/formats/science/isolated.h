@@ -45,6 +45,9 @@ bool isolated_start_reading(isolated *self, input_file *input, isolated_path *pa
 /* For the task, once its file is open: it can then open no other. */
 bool isolated_shut_in(void);
 
+/* For the task: ends its process at once, so that the cause is `crash`. */
+_Noreturn void isolated_give_up(void);
+
 /* For either side. */
 bool isolated_send(const isolated *self, const void *bytes, size_t count);
 bool isolated_receive(const isolated *self, void *bytes, size_t count);

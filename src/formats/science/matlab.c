@@ -239,7 +239,7 @@ static bool add_variable(matlab_file *self, matvar_t *variable, const char *name
 static void stop_at_error(int level, char *message) { /* NOLINT(readability-non-const-parameter) */
     (void)message;
     if (level <= (MATIO_LOG_LEVEL_CRITICAL)) {
-        abort();
+        isolated_give_up();
     }
 }
 
