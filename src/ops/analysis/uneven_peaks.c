@@ -2,6 +2,7 @@
  * the search covers all frequencies, also where only a band of them is to be listed. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/arena.h"
 #include "base/checked.h"
@@ -14,6 +15,13 @@ static const double FEWEST_PERIODS = 0.8;
 
 /* A maximum this close to the highest may pass it once both are refined. */
 static const double RIVAL = 0.95;
+
+/* Among few samples, an alias may fit better than a tone that is no sinusoid. Their harmonics tell
+ * them apart. Each must lower the error by so many times the variance of the noise. */
+enum { FEW_SAMPLES = 512, LAST_HARMONIC = 5, SAMPLES_PER_HARMONIC = 8 };
+static const double RIVAL_AMONG_FEW = 0.7;
+static const double SHARE_WITH_HARMONICS = 0.25;
+static const double PRICE_OF_HARMONIC = 8;
 
 /* A tone outside the band must explain so much more than one inside, which may be its alias. */
 static const double OUTSIDER = 0.8;
@@ -63,6 +71,7 @@ static double merit_of(const uneven *self, double frequency, double share) {
 static size_t find_candidates(const uneven *self, const float *shares, candidate *best) {
     const size_t bins = self->grid.bins;
     size_t count = 0;
+    const double rival = self->signal.count <= FEW_SAMPLES ? RIVAL_AMONG_FEW : RIVAL;
     double least = 0;
     for (size_t k = 0; k < bins; k++) {
         if (shares[k] <= (float)(OUTSIDER * least)) { /* a parabola adds less than that */
@@ -83,13 +92,31 @@ static size_t find_candidates(const uneven *self, const float *shares, candidate
                 best[place] = best[place - 1];
             }
             best[place] = (candidate){frequency, merit};
-            least = fmax(RIVAL * best->merit, count == MOST_CANDIDATES ? best[count - 1].merit : 0);
+            least = fmax(rival * best->merit, count == MOST_CANDIDATES ? best[count - 1].merit : 0);
         }
     }
-    while (count > 0 && best[count - 1].merit < RIVAL * best->merit) {
+    while (count > 0 && best[count - 1].merit < rival * best->merit) {
         count--;
     }
     return count;
+}
+
+/* The error that a tone and those of its harmonics that are worth their price leave. */
+static double error_with_harmonics(const uneven_signal *signal, fitted_tone tone) {
+    double residual[2 * FEW_SAMPLES];
+    uneven_signal copy = *signal;
+    copy.residual = memcpy(residual, signal->residual, 2 * signal->count * sizeof *residual);
+    fitted_tone series[LAST_HARMONIC] = {tone};
+    tone_fit_take(&copy, series, 1);
+    double least = tone_fit_error(&copy);
+    for (size_t i = 1; i < size_min(LAST_HARMONIC, copy.count / SAMPLES_PER_HARMONIC); i++) {
+        series[i].frequency = (double)(i + 1) * tone.frequency;
+        (void)tone_fit_try(&copy, &series[i]);
+        tone_fit_take(&copy, series, i + 1);
+        least = fmin(least, tone_fit_error(&copy) *
+                                exp(PRICE_OF_HARMONIC * (double)i / (double)copy.count));
+    }
+    return least;
 }
 
 /* Gives the share of the error that it explains. Of exact aliases, the slowest wins. */
@@ -102,7 +129,11 @@ static double find_best(const uneven *self, double error, fitted_tone *best) {
     for (size_t i = 0; i < count; i++) {
         fitted_tone tone = {.frequency = found[i].frequency};
         const double share = tone_fit_try(&self->signal, &tone) / error;
-        const double merit = merit_of(self, tone.frequency, share);
+        const bool asks_harmonics = count > 1 && self->signal.count <= FEW_SAMPLES &&
+                                    share > SHARE_WITH_HARMONICS && !is_slow(self, tone.frequency);
+        const double merit = merit_of(
+            self, tone.frequency,
+            asks_harmonics ? 1 - error_with_harmonics(&self->signal, tone) / error : share);
         if (merit >
             best_merit * (fabs(tone.frequency) < fabs(best->frequency) ? 1 - 1e-9 : 1 + 1e-9)) {
             *best = tone;
