@@ -16,6 +16,7 @@ typedef struct {
     void *context;
     struct temporary_list *temporaries; /* may be NULL; see data/files/temporary.h */
     atomic_bool failed;
+    bool is_unanswered;            /* see report_mark_unanswered */
     char cause[REPORT_LINE_BYTES]; /* the first failure; read it once all threads have ended */
 } report;
 
@@ -30,6 +31,12 @@ void report_record_errno(report *to, const char *name);
 #define report_errno(to, name) (report_record_errno(to, name), false)
 
 #define report_no_memory(to) report_fail(to, "out of memory")
+
+/* For a failure that only says that good input has no answer, as silence has no tone. Among
+ * many stretches or files, that gives empty cells. */
+static inline void report_mark_unanswered(report *to) {
+    to->is_unanswered = true;
+}
 
 void report_warn(report *to, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

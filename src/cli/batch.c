@@ -34,6 +34,7 @@ typedef struct {
     const char *input;
     char *output;
     size_t bytes;
+    bool is_nested; /* its output lies in a folder below --out-dir */
 } batch_file;
 
 typedef struct {
@@ -59,20 +60,22 @@ static const char *output_extension(const invocation *call, const extension_text
     return is_iq ? to : usual->text;
 }
 
-/* DIR/STEM.EXT, for the caller to free. */
-static char *output_path(const char *directory, const char *input, const char *extension) {
+/* DIR/STEM.EXT, for the caller to free. The folders between a named one and the file stay. */
+static char *output_path(const char *directory, const char *input, size_t folder_length,
+                         const char *extension) {
     const char *slash = strrchr(input, '/');
     const char *name = slash == NULL ? input : slash + 1;
     const size_t inner = compressed_inner_length(name);
     size_t dot = inner;
     while (dot > 0 && name[--dot] != '.') {
     }
-    const size_t stem = dot > 0 ? dot : inner > 0 ? inner : strlen(name);
+    const char *kept = folder_length > 0 ? input + folder_length : name;
+    const size_t stem = (size_t)(name - kept) + (dot > 0 ? dot : inner > 0 ? inner : strlen(name));
     const char *joint = directory[strlen(directory) - 1] == '/' ? "" : "/";
     const size_t bytes = strlen(directory) + stem + strlen(extension) + sizeof "/.";
     char *path = malloc(bytes);
     if (path != NULL) {
-        (void)snprintf(path, bytes, "%s%s%.*s.%s", directory, joint, (int)stem, name, extension);
+        (void)snprintf(path, bytes, "%s%s%.*s.%s", directory, joint, (int)stem, kept, extension);
     }
     return path;
 }
@@ -147,10 +150,14 @@ static bool list_files(batch *job, const char *const *inputs) {
     const extension_text usual = format_extension(model->format);
     for (size_t i = 0; i < job->count; i++) {
         struct stat status;
+        const size_t *lengths = job->model->links->folder_lengths;
+        const size_t folder_length = lengths != NULL ? lengths[i] : 0;
+        job->files[i].is_nested =
+            folder_length > 0 && strchr(inputs[i] + folder_length, '/') != NULL;
         job->files[i].input = inputs[i];
         job->files[i].bytes = stat(inputs[i], &status) == 0 ? (size_t)status.st_size : 0;
         job->files[i].output =
-            output_path(job->directory, inputs[i], output_extension(model, &usual));
+            output_path(job->directory, inputs[i], folder_length, output_extension(model, &usual));
         if (job->files[i].output == NULL) {
             return report_no_memory(model->limits.report);
         }
@@ -180,6 +187,14 @@ static bool make_directory(const char *directory, report *problems) {
     }
     return S_ISDIR(status.st_mode) ||
            report_fail(problems, "%s: --out-dir needs a directory, and this is a file", directory);
+}
+
+static bool make_parent(const char *path, report *problems) {
+    char *parent = strndup(path, (size_t)(strrchr(path, '/') - path));
+    const bool well =
+        parent != NULL ? make_directory(parent, problems) : report_no_memory(problems);
+    free(parent);
+    return well;
 }
 
 typedef struct {
@@ -223,7 +238,8 @@ static void run_file(void *context, size_t index, unsigned worker) {
     limits.report = &problems;
     limits.overwrites = &guard;
     bool differs = false;
-    if (!job_run(job->model, file->input, file->output, &limits, &differs)) {
+    if ((file->is_nested && !make_parent(file->output, &problems)) ||
+        !job_run(job->model, file->input, file->output, &limits, &differs)) {
         console_error(file->input, problems.cause);
         atomic_store(&job->any_failed, true);
     }
@@ -290,5 +306,5 @@ bool batch_run(const job_plan *model, const char *directory, bool *differs) {
     free(job.overwrites.files);
     memory_pool_destroy(&job.memory);
     *differs = atomic_load(&job.any_differs);
-    return ready && !atomic_load(&job.any_failed);
+    return ready && !model->links->has_bad_input && !atomic_load(&job.any_failed);
 }

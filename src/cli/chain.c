@@ -43,7 +43,7 @@ static bool check_operand_count(const arguments *link, bool is_batch, report *pr
         "no input; name the output with -o",
         "one input; name the output with -o, or run on many inputs with --out-dir",
         "two inputs; name the output with -o"};
-    return count <= wanted || which->takes_many ||
+    return count <= wanted || which->takes_many || which->joins_inputs ||
            report_fail(problems, "%s: %s takes %s", link->operands[wanted], which->name,
                        limits[wanted]);
 }

@@ -67,7 +67,8 @@ void help_command(const op *which) {
         printf(" KIND");
     }
     if (op_operand_count(which) == 1) {
-        printf(" [%s%s]", which->operands[0], which->takes_many ? "..." : "");
+        printf(" [%s%s]", which->operands[0],
+               which->takes_many || which->joins_inputs ? "..." : "");
     } else if (op_operand_count(which) == 2) {
         printf(which->takes_one_too ? " %s [%s]%s" : " %s %s%s", which->operands[0],
                which->operands[1], which->takes_many ? "..." : "");

@@ -6,12 +6,15 @@
 #include "base/arena.h"
 #include "base/checked.h"
 #include "cli/console.h"
+#include "cli/folders.h"
 #include "cli/host.h"
 #include "cli/screen.h"
 #include "data/files/output.h"
 #include "data/files/overwrite.h"
+#include "ops/every.h"
 #include "ops/inputs.h"
 #include "ops/outputs.h"
+#include "ops/several.h"
 #include "signal/plan_cache.h"
 
 /* What the command writes, or NULL for a tensor. */
@@ -93,7 +96,10 @@ bool job_prepare(const chain *parsed, const resources *limits, job_plan *plan) {
         invocation *call = &plan->links[i];
         *call = describe_link(parsed, &parsed->links[i]);
         call->limits = plan->limits;
-        well = call_choose_format(call, call->is_last && general->out_dir != NULL);
+        const bool takes_folders =
+            call->op->takes_many || call->op->joins_inputs || (i == 0 && general->out_dir != NULL);
+        well = call_choose_format(call, call->is_last && general->out_dir != NULL) &&
+               (!takes_folders || folders_expand(call, general->out_dir));
     }
     well = well && guard_inputs(plan);
     for (size_t i = 0; well && i < plan->count; i++) {
@@ -105,10 +111,16 @@ bool job_prepare(const chain *parsed, const resources *limits, job_plan *plan) {
 
 static bool run_link(invocation *call) {
     const op *which = call->op;
+    const bool has_several = several_are_given(call);
+    if ((has_several || every_is_asked(call)) && format_is_picture(call->format)) {
+        return call_fail(call, "%s a table; to draw it, add ': plot'",
+                         has_several ? "several inputs make" : "--every makes");
+    }
     if (which->open == NULL || (which->show != NULL && format_is_picture(call->format))) {
         return which->show(call);
     }
-    stream *result = which->open(call);
+    stream *result = has_several ? several_open(call)
+                                 : every_open(call, call->is_last && format_is_text(call->format));
     return result != NULL &&
            (call->is_last ? call_write(call, result) : call_hand_on(call, result, call + 1));
 }
@@ -125,6 +137,8 @@ static bool run_links(const job_plan *plan, const char *const *input, const char
     if (*input != NULL) {
         links->inputs = input;
         links->input_count = 1;
+        links->folder_lengths = NULL;
+        links->has_bad_input = false;
     }
     limits.memory /= plan->count;
     bool well = true;
@@ -133,7 +147,7 @@ static bool run_links(const job_plan *plan, const char *const *input, const char
         well = run_link(call);
     }
     for (const invocation *call = links; well && call <= last; call++) {
-        well = call_finish_inputs(call);
+        well = call_finish_inputs(call) && !call->has_bad_input;
     }
     if (differs != NULL) {
         *differs = last->differs;

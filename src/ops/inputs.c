@@ -187,7 +187,8 @@ stream *call_open(invocation *call, const char *path, const read_request *reques
                             call->op->name);
     }
     size_t time_axis = NO_AXIS;
-    stream *input = call->previous != NULL && path_is_standard(path)
+    stream *input = call->supply != NULL ? call->supply(call, path, request)
+                    : call->previous != NULL && path_is_standard(path)
                         ? take_previous(call, request, &time_axis)
                         : file_open(path, request, &call->limits, &time_axis);
     opened_input *note = input == NULL ? NULL : arena_allocate(&call->limits, 1, sizeof *note);
@@ -199,7 +200,8 @@ stream *call_open(invocation *call, const char *path, const read_request *reques
     if (request->role == ROLE_FIRST) {
         call->time_axis = time_axis;
     }
-    return request->resampled_rate == 0 || resample_input(call, input, request->resampled_rate)
+    return request->resampled_rate == 0 || call->supply != NULL ||
+                   resample_input(call, input, request->resampled_rate)
                ? input
                : NULL;
 }

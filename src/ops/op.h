@@ -4,6 +4,7 @@
 
 #include "data/format.h"
 #include "data/options.h"
+#include "data/reading.h"
 #include "data/stream.h"
 #include "picture/request.h"
 
@@ -31,13 +32,15 @@ typedef struct {
 } front_end;
 
 /* With --out-dir, several run at once on different threads. */
-typedef struct {
+typedef struct invocation {
     const op *op;
     const choice *kind;          /* of an op that has kinds */
     const void *options;         /* the struct of the op's own set */
     const option_values *values; /* all the sets, that one too */
     const char *const *inputs;   /* at least one; NULL or "-" is standard input */
     size_t input_count;
+    /* NULL unless a folder was named: how much of each path is that folder, or 0. */
+    const size_t *folder_lengths;
     like_info like;
     resources limits;
     const front_end *front;
@@ -58,6 +61,10 @@ typedef struct {
     /* The rest is private. */
     stream *previous; /* the result of the link before, which stands for standard input */
     const struct file_form *previous_form;
+    /* Or NULL. It gives the inputs, in place of their files. */
+    stream *(*supply)(struct invocation *call, const char *path, const read_request *request);
+    void *supplier;
+    bool has_bad_input; /* among many; it has been reported, and the job fails at its end */
     struct opened_input *opened;
     size_t time_axis; /* where the first input had it */
 } invocation;
@@ -82,6 +89,7 @@ struct op {
     const choice *kinds; /* or NULL: one of these words must come before the inputs */
     const char *operands[MOST_OPERANDS]; /* {"INPUT"}, {"A", "B"} or none */
     bool takes_many;                     /* its last operand may be repeated */
+    bool joins_inputs;   /* it takes several, and their tables become one: see several.h */
     bool takes_one_too;  /* in place of its two inputs: one that holds both signals */
     bool takes_numbers;  /* in place of inputs, negative ones too */
     bool takes_signals;  /* it takes --axis, and its inputs come with that axis last */

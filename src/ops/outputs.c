@@ -1,5 +1,6 @@
 #include "ops/outputs.h"
 
+#include "base/arena.h"
 #include "data/drain.h"
 #include "data/views/view.h"
 #include "formats/catalog.h"
@@ -185,13 +186,23 @@ bool call_write(const invocation *call, stream *result) {
     return result != NULL && stream_drain(result, call->output, &request);
 }
 
-/* A pipe's table has its coordinates as a column, which the next link may count or ask for.
- * A last column of words is no signal there, and so is none here. */
+/* A column of words is no signal in a pipe's table, and so is none in a chain. */
+static bool drop_words(stream *table) {
+    const axis_label *columns = &table->labels.axes[0];
+    size_t *picks = arena_allocate(table->limits, table->layout.shape[0], sizeof *picks);
+    size_t count = 0;
+    for (size_t i = 0; picks != NULL && i < table->layout.shape[0]; i++) {
+        picks[count] = i;
+        count += strcmp(columns->names[i], columns->coded.name) != 0;
+    }
+    return picks != NULL && stream_pick(table, picks, count);
+}
+
+/* A pipe's table has its coordinates as a column, which the next link may count or ask for. */
 static stream *show_first_column(stream *table, const invocation *next) {
     const input_options *asked = options_of(next->values, &input_option_set);
     const char *time_column = text_options_of(next->values)->time_column;
-    if (table->labels.axes[0].coded.name != NULL &&
-        !stream_slice(table, 0, 0, 1, table->layout.shape[0] - 1)) {
+    if (table->labels.axes[0].coded.name != NULL && !drop_words(table)) {
         return NULL;
     }
     if (asked->channel == NULL && time_column == NULL) {

@@ -4,6 +4,7 @@
 #include "base/arena.h"
 #include "base/time_unit.h"
 #include "ops/analysis/uneven.h"
+#include "ops/every.h"
 #include "ops/table.h"
 
 typedef struct {
@@ -164,10 +165,11 @@ const op peaks_op = {
     .examples = EXAMPLES("fftk peaks music.wav -k 4", "fftk peaks scope.csv --each -k 1 --period s",
                          "fftk peaks scope.csv --column 2 --fmin 40 --fmax 70 -k 1 --json"),
     .operands = {"INPUT"},
+    .joins_inputs = true,
     .takes_signals = true,
     .works_in_hertz = true,
     .writes = WRITES_TABLE,
     .options = &(const option_set)OPTION_SET(option_rows, peaks_options, .request.count = 10),
-    .shared = SHARED(WELCH_OPTIONS(NULL, NULL)),
+    .shared = SHARED(EVERY_OPTION, WELCH_OPTIONS(NULL, NULL)),
     .open = open_peaks,
 };

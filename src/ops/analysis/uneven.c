@@ -81,6 +81,7 @@ static bool read_times(uneven *self) {
     }
     self->duration = last - first;
     if (self->length < FEWEST_SAMPLES || !are_finite || !isnormal(self->duration)) {
+        report_mark_unanswered(self->input->limits->report);
         return stream_fail(self->input,
                            "a fit needs at least %d samples, at different finite times",
                            FEWEST_SAMPLES);
@@ -164,6 +165,7 @@ bool uneven_plan(uneven *self, double low, double high, double tolerance) {
     const double first = ceil((low - range->center) / step - 1e-6);
     const double bins = floor((high - range->center) / step + 1e-6) - first + 1;
     if (!(bins >= 1)) {
+        report_mark_unanswered(self->input->limits->report);
         return stream_fail(self->input,
                            "--fmin and --fmax leave no frequency to try; without --fmax they end "
                            "at %.10g %s",

@@ -4,6 +4,7 @@
 #include "base/arena.h"
 #include "base/checked.h"
 #include "ops/analysis/welch.h"
+#include "ops/every.h"
 #include "ops/measure/bands_levels.h"
 #include "ops/measure/pair.h"
 #include "ops/picture/captions.h"
@@ -306,11 +307,12 @@ const op bands_op = {
                          "fftk bands music.wav --db --fraction 1 -o octaves.png",
                          "fftk bands scope.csv --band 30,70 --band 900,1100 --json"),
     .operands = {"INPUT"},
+    .joins_inputs = true,
     .takes_signals = true,
     .works_in_hertz = true,
     .writes = WRITES_SPECTRUM,
     .options = &(const option_set)OPTION_SET(option_rows, bands_options, .fraction = 3),
-    .shared = SHARED({&frame_option_set, "size"}, {&band_option_set, NULL},
+    .shared = SHARED(EVERY_OPTION, {&frame_option_set, "size"}, {&band_option_set, NULL},
                      PICTURE_OPTIONS("max range labels unit"), PRECISION_OPTION, RESAMPLE_OPTION),
     .open = open_bands,
     .show = show_bands,

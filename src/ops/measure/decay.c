@@ -275,6 +275,7 @@ const op decay_op = {
     .operands = {"INPUT"},
     .takes_signals = true,
     .works_in_hertz = true,
+    .joins_inputs = true,
     .writes = WRITES_SPECTRUM,
     .options = &(const option_set)OPTION_SET(option_rows, decay_options, .fraction = 1),
     .shared = SHARED(PICTURE_OPTIONS("labels freq-scale")),

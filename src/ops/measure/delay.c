@@ -1,6 +1,7 @@
 /* delay: its options and its table. */
 #include <math.h>
 
+#include "ops/every.h"
 #include "ops/inputs.h"
 #include "ops/measure/delay_search.h"
 #include "ops/table.h"
@@ -48,6 +49,9 @@ static stream *tabulate(const delay_operands *operands, const pair *both, const 
 static bool accept(const invocation *call, const pair *both, delay_verdict verdict) {
     const delay_options *options = call->options;
     const char *name = pair_name(both, 0);
+    if (verdict != DELAY_CLEAR) {
+        report_mark_unanswered(call->limits.report);
+    }
     if (verdict == DELAY_UNCLEAR) {
         return call_fail(call,
                          "%s: no delay stands out: the two have little in common%s; correlate "
@@ -109,7 +113,7 @@ const op delay_op = {
     .works_in_hertz = true,
     .writes = WRITES_TABLE,
     .options = &(const option_set)OPTION_SET(option_rows, delay_options, 0),
-    .shared = SHARED(RESAMPLE_OPTION, PRECISION_OPTION),
+    .shared = SHARED(EVERY_OPTION, RESAMPLE_OPTION, PRECISION_OPTION),
     .examples = EXAMPLES("fftk cast birdsong.wav --start 250ms -o late-start.wav",
                          "fftk delay birdsong.wav late-start.wav --max-lag 1",
                          "fftk delay image.npy image.npy --axes 0,1 --phat --json"),

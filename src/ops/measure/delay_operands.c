@@ -137,6 +137,7 @@ static bool level_out(delay_operands *found, size_t operand, const char *role) {
         return false;
     }
     if (seen.range.rms == 0) {
+        report_mark_unanswered(part->samples->limits->report);
         return stream_fail(part->samples, "%s is silent, so it has no delay to measure", role);
     }
     part->offset[0] = 2 * (seen.first[0] + seen.mean[0]);

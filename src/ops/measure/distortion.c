@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/checked.h"
 #include "ops/analysis/welch.h"
+#include "ops/every.h"
 #include "ops/measure/distortion_tone.h"
 #include "ops/measure/pair.h"
 #include "ops/table.h"
@@ -134,6 +135,7 @@ static bool add_row(void *context, size_t signal, const tone_reading *reading) {
         [ENOB] = (-rest_db - 1.76) / 6.02,
     };
     if (!check_tone(all, signal, reading, row)) {
+        report_mark_unanswered(all->problems);
         return false;
     }
     for (size_t column = 0; column < COLUMNS; column++) {
@@ -164,6 +166,7 @@ static stream *make_table(const survey *all) {
                                         "snr_db", "sinad_db",  "sfdr_db",   "enob"};
     const size_t signals = all->signals;
     if (all->rows == 0) {
+        report_mark_unanswered(all->problems);
         stream_record(all->input, "the input is %s, so there is no tone to measure",
                       signals == 0 ? "empty" : "silent");
         return NULL;
@@ -219,10 +222,11 @@ const op distortion_op = {
                          "fftk generate sine --freq 997 --duration 2 --dtype pcm16 : distortion",
                          "fftk distortion scope.csv --fmin 20 --fmax 2k --json"),
     .operands = {"INPUT"},
+    .joins_inputs = true,
     .takes_signals = true,
     .works_in_hertz = true,
     .writes = WRITES_TABLE,
     .options = &(const option_set)OPTION_SET(option_rows, distortion_options, .harmonics = 10),
-    .shared = SHARED(WELCH_OPTIONS("size", "")),
+    .shared = SHARED(EVERY_OPTION, WELCH_OPTIONS("size", "")),
     .open = open_distortion,
 };

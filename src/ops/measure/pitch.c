@@ -122,6 +122,7 @@ const op pitch_op = {
     .examples = EXAMPLES("fftk pitch speech.wav -o pitch.csv",
                          "fftk pitch birdsong.wav --fmin 1k --fmax 7k --hop 2ms -o song.png"),
     .operands = {"INPUT"},
+    .joins_inputs = true,
     .takes_signals = true,
     .works_in_hertz = true,
     .writes = WRITES_SPECTRUM,
