@@ -6,8 +6,9 @@
 #include "base/checked.h"
 
 enum {
-    BIN = 2 * LOBE_STEPS, /* the steps, from one bin to the next */
-    MODEL_LENGTH = 2048   /* a longer window of one formula has the same lobe, measured in bins */
+    BIN = 2 * LOBE_STEPS,          /* the steps, from one bin to the next */
+    LEVELS = BIN + LOBE_STEPS + 2, /* one to spare, so that they fill whole vectors */
+    MODEL_LENGTH = 2048 /* a longer window of one formula has the same lobe, measured in bins */
 };
 
 /* 0 for a symmetric peak, and 1 when the greater neighbour is as high as the top. */
@@ -15,18 +16,27 @@ static double lean_of(double lesser, double top, double greater) {
     return (greater - lesser) / (top - lesser);
 }
 
-static double response(const double *weights, size_t length, double bins) {
-    const double angle = 2 * M_PI * bins / (double)length;
-    const double cosine = cos(angle);
-    const double sine = sin(angle);
-    double re = 0;
-    double im = 0;
-    for (size_t i = 0; i < length; i++) { /* Horner's rule */
-        const double turned = re * cosine - im * sine;
-        im = re * sine + im * cosine;
-        re = turned + weights[i];
+/* By Horner's rule, at all the steps side by side. */
+static void respond(const double *weights, size_t length, double levels[LEVELS]) {
+    double cosines[LEVELS];
+    double sines[LEVELS];
+    double re[LEVELS] = {0};
+    double im[LEVELS] = {0};
+    for (size_t step = 0; step < LEVELS; step++) {
+        const double angle = 2 * M_PI * ((double)step / BIN) / (double)length;
+        cosines[step] = cos(angle);
+        sines[step] = sin(angle);
     }
-    return hypot(re, im);
+    for (size_t i = 0; i < length; i++) {
+        for (size_t step = 0; step < LEVELS; step++) {
+            const double turned = re[step] * cosines[step] - im[step] * sines[step];
+            im[step] = re[step] * sines[step] + im[step] * cosines[step];
+            re[step] = turned + weights[i];
+        }
+    }
+    for (size_t step = 0; step < LEVELS; step++) {
+        levels[step] = hypot(re[step], im[step]);
+    }
 }
 
 bool main_lobe_measure(main_lobe *lobe, const window *taper, size_t size) {
@@ -39,10 +49,8 @@ bool main_lobe_measure(main_lobe *lobe, const window *taper, size_t size) {
         return false;
     }
     window_fill(&model, model.length, weights);
-    double levels[BIN + LOBE_STEPS + 1];
-    for (size_t step = 0; step <= BIN + LOBE_STEPS; step++) {
-        levels[step] = response(weights, model.length, (double)step / BIN);
-    }
+    double levels[LEVELS];
+    respond(weights, model.length, levels);
     free(weights);
     for (size_t step = 0; step <= LOBE_STEPS; step++) {
         lobe->lean[step] = lean_of(levels[BIN + step], levels[step], levels[BIN - step]);

@@ -6,7 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
-enum { COSINE_TERMS = 5 };
+enum { COSINE_TERMS = 5, LANES = 12 };
+enum { BESSEL_TERMS = 512 }; /* enough for KAISER_BETA_LIMIT */
 
 /* w(x) = Σ terms[k]·cos(kx), with x = 0 at the centre and ±π at the ends. */
 static const struct {
@@ -38,15 +39,33 @@ bool window_parse(const char *name, window *taper) {
     return end != digits && *end == '\0' && taper->beta >= 0 && taper->beta <= KAISER_BETA_LIMIT;
 }
 
-/* I0(x) = Σ (x²/4)^k / k!² */
-static double bessel_i0(double x) {
-    double sum = 1;
-    double term = 1;
-    for (unsigned k = 1; term > sum * (DBL_EPSILON / 4); k++) {
-        term *= x * x / (4.0 * k * k);
-        sum += term;
+/* I0(β√u) = Σ terms[k]·u^k, where terms[k] = (β²/4)^k / k!². Several weights are summed at once,
+ * since each step of a sum waits for the one before. */
+static void fill_kaiser(double beta, size_t length, double *weights) {
+    double terms[BESSEL_TERMS] = {1};
+    double peak = 1;
+    size_t count = 1;
+    for (; count < BESSEL_TERMS && terms[count - 1] > peak * (DBL_EPSILON / 4); count++) {
+        terms[count] = terms[count - 1] * (beta * beta / (double)(4 * count * count));
+        peak += terms[count];
     }
-    return sum;
+    for (size_t first = 0; first <= length / 2; first += LANES) {
+        double u[LANES];
+        double sums[LANES] = {0};
+        for (size_t i = 0; i < LANES; i++) {
+            const double place = ((double)length - 2 * (double)(first + i)) / (double)length;
+            u[i] = (1 - place) * (1 + place);
+        }
+        for (size_t k = count; k-- > 0;) {
+#pragma GCC unroll 12
+            for (size_t i = 0; i < LANES; i++) {
+                sums[i] = sums[i] * u[i] + terms[k];
+            }
+        }
+        for (size_t i = 0; i < LANES && first + i <= length / 2; i++) {
+            weights[first + i] = 2 * (first + i) == length ? 1 : sums[i] / peak;
+        }
+    }
 }
 
 /* Each cos(kx) comes from the two before it. */
@@ -65,12 +84,14 @@ static double cosine_sum(const double *terms, double x) {
 }
 
 static void fill_periodic(const window *taper, size_t length, double *weights) {
-    const double peak = bessel_i0(taper->beta);
+    if (taper->kind == WINDOW_KAISER) {
+        fill_kaiser(taper->beta, length, weights);
+    }
     for (size_t i = 0; i <= length / 2; i++) {
-        const double place = (double)(length - 2 * i) / (double)length; /* 1 at the ends */
-        weights[i] = taper->kind == WINDOW_KAISER
-                         ? bessel_i0(taper->beta * sqrt((1 - place) * (1 + place))) / peak
-                         : cosine_sum(cosine_sums[taper->kind].terms, M_PI * place);
+        if (taper->kind != WINDOW_KAISER) {
+            const double place = (double)(length - 2 * i) / (double)length; /* 1 at the ends */
+            weights[i] = cosine_sum(cosine_sums[taper->kind].terms, M_PI * place);
+        }
         if (i > 0) {
             weights[length - i] = weights[i];
         }
