@@ -93,8 +93,11 @@ static bool fetch_combined(stream *self, void *elements, size_t first, size_t co
     const size_t size = dtype_size(self->layout.type);
     const size_t most = PIECE_BYTES / size;
     char *memory = stream_chunk(self->limits, (size_t)OPERANDS * PIECE_BYTES + CACHE_LINE);
+    if (memory == NULL) {
+        return false;
+    }
     char *room = memory + (CACHE_LINE - (uintptr_t)memory % CACHE_LINE);
-    bool well = memory != NULL;
+    bool well = true;
     *got = 0;
     for (size_t made = most; well && made == most && *got < count; *got += made) {
         made = size_min(count - *got, most);
