@@ -7,6 +7,7 @@
 #include "base/checked.h"
 #include "data/store.h"
 #include "data/views/view.h"
+#include "formats/text/labels.h"
 #include "ops/table.h"
 
 static const char signal_column[] = "signal";
@@ -129,6 +130,13 @@ static bool add_empty_rows(table_join *self, double lead, size_t rows) {
     return true;
 }
 
+/* As a first column shows it: without a unit. NULL if there is no memory. */
+static const char *bare_name(const stream *table, const char *name) {
+    const text_span whole = span_of(name);
+    const text_span bare = looks_like_unit(unit_in_name(whole)) ? name_before_unit(whole) : whole;
+    return arena_text(table->limits, "%.*s", (int)span_length(bare), bare.start);
+}
+
 static bool add_rows(table_join *self, double lead, const stream *table, const double *values,
                      size_t *places) {
     const axis_label *across = &table->labels.axes[0];
@@ -153,8 +161,9 @@ static bool add_rows(table_join *self, double lead, const stream *table, const d
             *cell = i < keys ? axis_coordinate(down, rows, row) + !axis_has_coordinates(down)
                              : values[(i - keys) * rows + row];
             const char *word = is_coded ? across->coded.words[(size_t)*cell - 1]
-                               : is_signal && down->names != NULL ? down->names[row]
-                                                                  : NULL;
+                               : is_signal && down->names != NULL
+                                   ? bare_name(table, down->names[row])
+                                   : NULL;
             self->worded = word != NULL ? self->names[places[i]] : self->worded;
             well = !is_signal || encode_signal(self, word, cell);
         }

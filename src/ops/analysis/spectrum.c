@@ -8,6 +8,7 @@
 #include "ops/analysis/welch.h"
 #include "ops/picture/captions.h"
 #include "ops/picture/picture_options.h"
+#include "ops/picture/plot.h"
 #include "ops/table.h"
 #include "signal/smoothing.h"
 
@@ -22,6 +23,9 @@ static const option_row option_rows[] = {
     {POSITIVE("smooth", "1/N", VALUE_FRACTION, spectrum_options, smooth,
               "average over that part of an octave about each frequency"),
      .most = MOST_FRACTION},
+    {FLAG("radial", spectrum_options, radial, "sum the power of an image in rings of frequency")},
+    {VALUE("axes", "LIST", VALUE_AXES, spectrum_options, axes,
+           "the axes of --radial (default: the last two)")},
 };
 
 typedef struct {
@@ -225,6 +229,29 @@ static stream *open_table(invocation *call) {
     return result != NULL && (!keeps_names || label_columns(call, input, result)) ? result : NULL;
 }
 
+static bool is_radial(const invocation *call) {
+    return ((const spectrum_options *)call->options)->radial;
+}
+
+static bool refuse_axes(const invocation *call) {
+    return call_refuse(call, "axes", "needs --radial; one axis is picked with --axis");
+}
+
+static stream *open_spectrum(invocation *call) {
+    if (is_radial(call)) {
+        return call_check_picture_options(call) ? spectrum_radial(call) : NULL;
+    }
+    return refuse_axes(call) ? open_table(call) : NULL;
+}
+
+static bool show_spectrum(invocation *call) {
+    if (!is_radial(call)) {
+        return refuse_axes(call) && spectrum_plot(call);
+    }
+    stream *table = spectrum_radial(call);
+    return table != NULL && plot_stream(call, table, "Radial spectrum");
+}
+
 const op spectrum_op = {
     .name = "spectrum",
     .summary = "average spectrum, as a table or a plot",
@@ -249,6 +276,6 @@ const op spectrum_op = {
     .options = &(const option_set)OPTION_SET(option_rows, spectrum_options, 0),
     .shared = SHARED(WELCH_OPTIONS(NULL, NULL),
                      PICTURE_OPTIONS("freq-scale level-scale max range labels unit")),
-    .open = open_table,
-    .show = spectrum_plot,
+    .open = open_spectrum,
+    .show = show_spectrum,
 };

@@ -16,6 +16,8 @@ typedef struct {
     spectrum_scale scale;
     bool db;
     size_t smooth; /* over 1/N octave; 0 for none */
+    bool radial;
+    axis_list axes;
 } spectrum_options;
 
 /* The (signals, frequency) spectra of an input. They are made a signal
@@ -25,6 +27,9 @@ stream *spectrum_of(invocation *call, stream *input, double wanted_bins);
 
 /* The same for an input that is fitted. */
 stream *spectrum_fitted(const invocation *call, uneven *fit);
+
+/* The table of --radial. */
+stream *spectrum_radial(invocation *call);
 
 /* The spectra of all the call's inputs, in one picture. */
 bool spectrum_plot(invocation *call);
