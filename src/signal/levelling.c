@@ -93,10 +93,11 @@ levelled level_frame(const leveller *how, const void *own, size_t from, size_t t
 /* Under Hann's window an offset is 1 in bin 0 and −1/2 beside it. A slope is i·ramp[k] in bin k and
  * the opposite in bin −k. That falls as 1/k³, to a billionth within NEAR_BINS. Farther
  * bins are corrected only while that changes them by more than a part in MUCH_MORE. */
-enum { NEAR_BINS = 1024, MUCH_MORE = 1000 };
+enum { FITTED_BINS = 64, NEAR_BINS = 1024, MUCH_MORE = 1000 };
 
 struct bin_leveller {
     dtype type;
+    bool is_double;
     size_t size, count;
     double ramp[];
 };
@@ -105,7 +106,7 @@ bin_leveller *bin_leveller_create(dtype type, size_t size) {
     const size_t count = (size + 1) / 2;
     bin_leveller *how = calloc(1, size_add(sizeof *how, size_mul(count, sizeof(double))));
     if (how != NULL) {
-        *how = (bin_leveller){type, size, count};
+        *how = (bin_leveller){type, dtype_precision(type) == FFTK_DOUBLE, size, count};
         /* The second difference of cot(k·step), in a form that does not cancel. */
         const double step = M_PI / (double)size;
         const double gap = sin(step) * sin(step);
@@ -118,17 +119,17 @@ bin_leveller *bin_leveller_create(dtype type, size_t size) {
     return how;
 }
 
-static double complex bin_at(const bin_leveller *how, const void *bins, size_t bin) {
-    return dtype_precision(how->type) == FFTK_DOUBLE ? ((const double complex *)bins)[bin]
+static inline double complex bin_at(const bin_leveller *how, const void *bins, size_t bin) {
+    return how->is_double ? ((const double complex *)bins)[bin]
                                                      : ((const float complex *)bins)[bin];
 }
 
-static double complex image_at(const bin_leveller *how, const void *bins, size_t bin) {
+static inline double complex image_at(const bin_leveller *how, const void *bins, size_t bin) {
     return how->type.is_complex ? bin_at(how, bins, how->size - bin) : conj(bin_at(how, bins, bin));
 }
 
-static void subtract(const bin_leveller *how, void *bins, size_t bin, double complex value) {
-    if (dtype_precision(how->type) == FFTK_DOUBLE) {
+static inline void subtract(const bin_leveller *how, void *bins, size_t bin, double complex value) {
+    if (how->is_double) {
         ((double complex *)bins)[bin] -= value;
     } else {
         ((float complex *)bins)[bin] -= (float complex)value;
@@ -147,7 +148,7 @@ double level_bins(const bin_leveller *how, void *bins) {
         (bin_at(how, bins, 0) - (bin_at(how, bins, 1) + image_at(how, bins, 1)) / 2) / 1.5;
     double complex slope = 0;
     double spread = 0;
-    for (size_t k = 1; k < size_min(how->count, NEAR_BINS); k++) {
+    for (size_t k = 1; k < size_min(how->count, FITTED_BINS); k++) {
         slope += how->ramp[k] * (bin_at(how, bins, k) - image_at(how, bins, k));
         spread += 2 * how->ramp[k] * how->ramp[k];
     }

@@ -58,14 +58,17 @@ static bool transform_block(const lag_search *search, size_t side, size_t first,
 static void compare(lag_search *search, ptrdiff_t apart, ptrdiff_t sign) {
     const size_t size = search->size;
     double mean = 0;
+    double *magnitudes = (double *)search->work;
     for (size_t bin = 0; bin < size; bin++) {
         search->other[bin] = search->model[bin] * conj(search->other[bin]);
-        mean += sqrt(squared(search->other[bin])) / (double)size;
+        magnitudes[bin] = sqrt(squared(search->other[bin]));
+        mean += magnitudes[bin];
     }
+    mean /= (double)size;
     double perfect = 0;
     double energy = 0;
     for (size_t bin = 0; mean > 0 && bin < size; bin++) {
-        const double magnitude = sqrt(squared(search->other[bin]));
+        const double magnitude = magnitudes[bin];
         const double weight = 1 / (magnitude + WHITENED * mean);
         search->other[bin] *= weight;
         perfect += magnitude * weight;
@@ -73,10 +76,15 @@ static void compare(lag_search *search, ptrdiff_t apart, ptrdiff_t sign) {
     }
     analyser_transform(search->engine, search->room, search->other, 1, search->work);
     size_t best = 0;
-    for (size_t place = 1; place < size; place++) {
-        best = squared(search->work[place]) > squared(search->work[best]) ? place : best;
+    double most = 0;
+    for (size_t place = 0; place < size; place++) {
+        const double power = squared(search->work[place]);
+        if (power > most) {
+            most = power;
+            best = place;
+        }
     }
-    const double height = cabs(search->work[best]);
+    const double height = sqrt(most);
     const ptrdiff_t lag = apart + (ptrdiff_t)best - (best > size / 2 ? (ptrdiff_t)size : 0);
     if (height > LEAST_HEIGHT * sqrt(energy) && height > BETTER * search->match * perfect &&
         (size_t)labs(lag) < search->length - search->length / FADE_SHARE) {
