@@ -35,7 +35,7 @@ enum { NO_ANGLE = 64 };
     typedef real real##_part;                                                                      \
     static void mark_##real(real##_part *restrict angles, const real *restrict z) {                \
         for (size_t i = 0; i < FRAME; i++) {                                                       \
-            angles[i] = (z[2 * i] == 0) & (z[2 * i + 1] == 0) ? NO_ANGLE : angles[i];              \
+            angles[i] = ((z[2 * i] == 0) & (z[2 * i + 1] == 0)) ? NO_ANGLE : angles[i];            \
         }                                                                                          \
     }                                                                                              \
     static void turn_##real(real##_part *restrict turns, const real *restrict angles,              \
