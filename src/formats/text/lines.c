@@ -46,6 +46,8 @@ static bool refill(line_reader *lines) {
     if (!input_read(lines->input, lines->buffer + kept, lines->offset, BLOCK_BYTES, &got)) {
         return false;
     }
+    /* A line that outgrows the buffer is not searched again from its start. */
+    const size_t searched = lines->next == 0 ? kept : 0;
     lines->offset += got;
     lines->next = 0;
     lines->filled = kept + got;
@@ -53,8 +55,9 @@ static bool refill(line_reader *lines) {
     if (lines->offset == got) {
         lines->are_quoted = lines_are_quoted(lines->buffer + mark_bytes(lines->buffer));
     }
-    lines->has_brackets = memchr(lines->buffer, '(', lines->filled) != NULL ||
-                          memchr(lines->buffer, '[', lines->filled) != NULL;
+    lines->has_brackets = (searched > 0 && lines->has_brackets) ||
+                          memchr(lines->buffer + searched, '(', lines->filled - searched) != NULL ||
+                          memchr(lines->buffer + searched, '[', lines->filled - searched) != NULL;
     lines->ended = got < BLOCK_BYTES;
     return true;
 }
