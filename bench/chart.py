@@ -5,7 +5,7 @@ import sys
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 
-COLOURS = {"fftk": "#c2410c", "FFTW": "#64748b", "MKL": "#b6c2d2"}
+COLOURS = {"fftk": "#c2410c", "FFTW": "#64748b", "Wide FFTW": "#334155", "MKL": "#b6c2d2"}
 Speeds = dict[str, list[float]]
 
 
@@ -21,7 +21,7 @@ def read_speeds(lines: list[str], precision: str) -> Speeds:
 def draw(axes: Axes, speeds: Speeds, title: str) -> None:
     height = 0.8 / len(COLOURS)
     for index, (name, colour) in enumerate(COLOURS.items()):
-        places = [row + (index - 1) * height for row in range(len(speeds))]
+        places = [row + (index - (len(COLOURS) - 1) / 2) * height for row in range(len(speeds))]
         axes.barh(places, [row[index] for row in speeds.values()], height, color=colour, label=name)
     axes.set_yticks(range(len(speeds)), list(speeds))
     axes.set(title=title, xlabel="GFLOP/s on one thread", ylim=(len(speeds) - 0.4, -0.6))

@@ -1,6 +1,7 @@
 #include "peer.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -57,15 +58,34 @@ static peer load(const char *name, const char *path, fftk_precision precision) {
     return loaded;
 }
 
-peer peer_open_fftw(fftk_precision precision) {
-    const bool single = precision == FFTK_SINGLE;
-    peer fftw = load("FFTW", single ? "libfftw3f.so.3" : "libfftw3.so.3", precision);
-    fftw.wisdom = single ? "fftw-single.wisdom" : "fftw-double.wisdom";
+static peer load_fftw(const char *name, const char *path, const char *wisdom,
+                      fftk_precision precision) {
+    peer fftw = load(name, path, precision);
+    fftw.wisdom = wisdom;
     if (fftw.library != NULL) {
         /* There is none before the first run. */
         (void)((wisdom_function *)find(&fftw, "import_wisdom_from_filename"))(fftw.wisdom);
     }
     return fftw;
+}
+
+peer peer_open_fftw(fftk_precision precision) {
+    const bool single = precision == FFTK_SINGLE;
+    return load_fftw("FFTW", single ? "libfftw3f.so.3" : "libfftw3.so.3",
+                     single ? "fftw-single.wisdom" : "fftw-double.wisdom", precision);
+}
+
+peer peer_open_wide_fftw(fftk_precision precision) {
+    const bool single = precision == FFTK_SINGLE;
+    const char *prefix = getenv("FFTW_WIDE");
+    char path[PATH_MAX];
+    if (snprintf(path, sizeof path, "%s/lib/libfftw3%s.so.3", prefix != NULL ? prefix : "fftw-wide",
+                 single ? "f" : "") >= PATH_MAX) {
+        (void)fprintf(stderr, "FFTW_WIDE is too long\n");
+        exit(EXIT_FAILURE);
+    }
+    return load_fftw("The wide FFTW", path,
+                     single ? "fftw-wide-single.wisdom" : "fftw-wide-double.wisdom", precision);
 }
 
 peer peer_open_mkl(fftk_precision precision) {

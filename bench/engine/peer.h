@@ -17,8 +17,11 @@ typedef struct {
     void (*destroy)(void *plan);
 } peer_plan;
 
-/* Both print a notice if the library is absent. MKL_LIBRARY may give MKL's path. */
+/* Each prints a notice if the library is absent. FFTW_WIDE may give the prefix that build-fftw.sh
+ * was given, and MKL_LIBRARY MKL's path. Open the packaged FFTW before the wide one, which has the
+ * same name and would be taken for it. */
 peer peer_open_fftw(fftk_precision precision);
+peer peer_open_wide_fftw(fftk_precision precision);
 peer peer_open_mkl(fftk_precision precision);
 
 /* With FFTW_MEASURE, which overwrites both buffers. Like fftk, the plan keeps its input if it can:

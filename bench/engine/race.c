@@ -10,8 +10,8 @@
 #include "unit/engine/reference.h"
 
 enum { LEAST_ROUNDS = 9, PLANNING_ROUNDS = 3 };
-/* In epsilons, for fftk, FFTW and MKL, whose own error is near 1000 at 68545 in double. */
-static const double MOST_DISAGREEMENT[RUNNERS] = {12, 12, 10000};
+/* In epsilons, for fftk, both FFTWs and MKL, whose own error is near 1000 at 68545 in double. */
+static const double MOST_DISAGREEMENT[RUNNERS] = {12, 12, 12, 10000};
 /* Many short rounds find the moments when nothing else disturbs the processor. Two threads need
  * long ones, since an idle core is slow to come up to speed. */
 static const double ROUND_SECONDS = 0.001, THREAD_ROUND_SECONDS = 0.08, RACE_SECONDS = 0.5;
@@ -115,6 +115,14 @@ static double time_runs(const peer_plan *runner, size_t runs) {
         runner->execute(runner->plan);
     }
     return (now() - start) / (double)runs;
+}
+
+double race_alone(const peer_plan *runner) {
+    double best = INFINITY;
+    for (const double end = now() + RACE_SECONDS / 5; now() < end;) {
+        best = fmin(best, time_runs(runner, 4));
+    }
+    return best;
 }
 
 /* Destroys the plans. */

@@ -4,7 +4,7 @@
 
 #include "peer.h"
 
-enum { PEERS = 2, RUNNERS = 1 + PEERS };
+enum { PEERS = 3, RUNNERS = 1 + PEERS }; /* the packaged FFTW, the wide one, and MKL */
 
 typedef struct {
     double seconds[RUNNERS]; /* fftk first; the best of the rounds, or 0 for an absent peer */
@@ -14,6 +14,9 @@ typedef struct {
 
 /* Ends the program if fftk or FFTW is wrong. MKL is only left out if it is. */
 race_result race_peers(const bench_case *which, const peer peers[PEERS], bool with_errors);
+
+/* The best time of a few short rounds. */
+double race_alone(const peer_plan *runner);
 
 /* How many times as fast two threads are as one. Ends the program if their bits differ. */
 double race_threads(const bench_case *which);
