@@ -12,6 +12,7 @@ typedef struct {
     struct group *group;      /* or NULL: the processes that share the job */
     const struct overwrite *overwrites; /* or NULL: the files that the output will replace */
     struct arena *arena;                /* what lasts until the job ends */
+    struct memo *tables;                /* or NULL: see base/memo.h */
 } resources;
 
 #endif

@@ -6,9 +6,6 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 #include "base/arena.h"
 #include "base/checked.h"
@@ -260,19 +257,6 @@ static unsigned most_files_at_once(unsigned threads, size_t pool_bytes) {
     return (unsigned)size_max(most, 1);
 }
 
-/* glibc lets each thread keep tens of MiB that it has freed, which the next file could not use. */
-static void limit_idle_memory(size_t bytes_each) {
-#ifdef __GLIBC__
-    enum { USUAL_BYTES = 64 << 20, KEPT_BYTES = 1 << 20 };
-    if (bytes_each < USUAL_BYTES) {
-        (void)mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
-        (void)mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
-    }
-#else
-    (void)bytes_each;
-#endif
-}
-
 bool batch_run(const job_plan *model, const char *directory, bool *differs) {
     const char *const *inputs = model->links->inputs;
     const size_t count = model->links->input_count;
@@ -296,7 +280,6 @@ bool batch_run(const job_plan *model, const char *directory, bool *differs) {
     }
     const bool ready = list_files(&job, inputs) && make_directory(directory, model->limits.report);
     if (ready) {
-        limit_idle_memory(pool_bytes / job.workers);
         team_run(job.workers, count, run_file, &job);
     }
     for (size_t i = 0; i < count; i++) {

@@ -164,3 +164,16 @@ unsigned host_fit_threads(unsigned wanted) {
 #endif
     return (unsigned)size_min(wanted, 1 + limit / ULIMIT_PARTS / TEAM_STACK_BYTES);
 }
+
+void host_keep_freed_memory(size_t bytes_each) {
+#ifdef __GLIBC__
+    /* Blocks that are aligned to huge pages must be mapped, or they would tear holes in the heap.
+     */
+    enum { LEAST_BYTES = 1 << 20, MOST_BYTES = 16 << 20 };
+    const size_t kept = size_max(size_min(bytes_each, MOST_BYTES), LEAST_BYTES);
+    (void)mallopt(M_MMAP_THRESHOLD, (int)size_max(kept / 4, LEAST_BYTES));
+    (void)mallopt(M_TRIM_THRESHOLD, (int)kept);
+#else
+    (void)bytes_each;
+#endif
+}

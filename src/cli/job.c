@@ -5,6 +5,7 @@
 
 #include "base/arena.h"
 #include "base/checked.h"
+#include "base/memo.h"
 #include "cli/console.h"
 #include "cli/folders.h"
 #include "cli/host.h"
@@ -82,6 +83,28 @@ static void destroy_plans(void *plans) {
     plan_cache_destroy(plans);
 }
 
+static void destroy_tables(void *tables) {
+    memo_destroy(tables);
+}
+
+/* A job that answers for many stretches or files sets up the same work each time. */
+static bool prepare_to_repeat(const chain *parsed, job_plan *plan) {
+    enum { IDLE_BYTES_EACH = 12 << 20, BUDGET_PARTS = 16 };
+    bool repeats = parsed->general.out_dir != NULL;
+    for (size_t i = 0; i < plan->count; i++) {
+        repeats = repeats || several_are_given(&plan->links[i]) || every_is_asked(&plan->links[i]);
+    }
+    if (!repeats) {
+        return true;
+    }
+    const size_t idle_bytes = size_min((size_t)IDLE_BYTES_EACH * plan->limits.threads,
+                                       plan->limits.memory / BUDGET_PARTS);
+    host_keep_freed_memory(plan->limits.memory / BUDGET_PARTS / plan->limits.threads);
+    plan->limits.tables = memo_create(idle_bytes);
+    return (plan->limits.tables != NULL || report_no_memory(plan->limits.report)) &&
+           arena_defer(&plan->limits, destroy_tables, plan->limits.tables);
+}
+
 bool job_prepare(const chain *parsed, const resources *limits, job_plan *plan) {
     const general_options *general = &parsed->general;
     *plan = (job_plan){parsed->count, arena_allocate(limits, parsed->count, sizeof *plan->links),
@@ -101,7 +124,7 @@ bool job_prepare(const chain *parsed, const resources *limits, job_plan *plan) {
         well = call_choose_format(call, call->is_last && general->out_dir != NULL) &&
                (!takes_folders || folders_expand(call, general->out_dir));
     }
-    well = well && guard_inputs(plan);
+    well = well && guard_inputs(plan) && prepare_to_repeat(parsed, plan);
     for (size_t i = 0; well && i < plan->count; i++) {
         plan->links[i].limits = plan->limits;
         well = call_read_like(&plan->links[i]);

@@ -1,10 +1,15 @@
 #include "ops/every.h"
 
 #include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "base/arena.h"
 #include "base/checked.h"
+#include "base/team.h"
+#include "base/turns.h"
 #include "data/signals.h"
+#include "data/store.h"
 #include "ops/inputs.h"
 #include "ops/stretches.h"
 #include "ops/table.h"
@@ -20,17 +25,29 @@ static const option_row every_rows[] = {
 };
 const option_set every_option_set = OPTION_SET(every_rows, every_option, 0);
 
-enum { MOST_WARNINGS = 32 };
+enum { MOST_WARNINGS = 32, MOST_AT_ONCE = 256, LEAST_WORKER_BYTES = 64 << 20 };
 
+typedef struct series series;
+
+/* The measurement of one stretch. */
 typedef struct {
+    series *all;
+    stretch places[MOST_OPERANDS];
+    char *warnings; /* lines, each ended by a 0, that wait for its turn */
+    size_t warning_bytes;
+} trial;
+
+struct series {
     invocation *call;
     stretches *inputs[MOST_OPERANDS];
     table_join *rows;
-    size_t given; /* of the cells in `rows` */
-    bool has_ended;
+    size_t given;      /* of the cells in `rows` */
     report unanswered; /* why the first stretch with no answer had none */
-    _Atomic uint64_t warnings[MOST_WARNINGS];
-} series;
+    uint64_t warnings[MOST_WARNINGS];
+    trial trials[MOST_AT_ONCE];
+    unsigned workers;
+    turns order;
+};
 
 static double every_seconds(const invocation *call) {
     return ((const every_option *)options_of(call->values, &every_option_set))->seconds;
@@ -40,20 +57,32 @@ bool every_is_asked(const invocation *call) {
     return every_seconds(call) != 0;
 }
 
+static void keep_warning(void *context, const char *line) {
+    trial *own = context;
+    const size_t bytes = strlen(line) + 1;
+    turns_lock(&own->all->order);
+    char *grown = realloc(own->warnings, own->warning_bytes + bytes);
+    if (grown != NULL) {
+        memcpy(grown + own->warning_bytes, line, bytes);
+        own->warnings = grown;
+        own->warning_bytes += bytes;
+    } else {
+        (void)report_no_memory(own->all->call->limits.report);
+    }
+    turns_unlock(&own->all->order);
+}
+
 /* Warnings that differ only in their numbers are the same one. */
-static void warn_once(void *context, const char *line) {
-    series *all = context;
+static void warn_once(series *all, const char *line, double time) {
     uint64_t hash = 1;
     for (const char *at = line; *at != '\0'; at++) {
         hash = isalpha((unsigned char)*at) && *at != 'e' ? hash * 131 + (unsigned char)*at : hash;
     }
-    for (size_t i = 0; i < MOST_WARNINGS; i++) {
-        uint64_t known = 0;
-        if (atomic_compare_exchange_strong(&all->warnings[i], &known, hash)) {
+    for (size_t i = 0; i < MOST_WARNINGS && all->warnings[i] != hash; i++) {
+        if (all->warnings[i] == 0) {
+            all->warnings[i] = hash;
             report_warn(all->call->limits.report, "%s (first in the stretch at %.10g s)", line,
-                        all->inputs[0] != NULL ? all->inputs[0]->time : 0);
-        }
-        if (known == 0 || known == hash) {
+                        time);
             return;
         }
     }
@@ -61,8 +90,10 @@ static void warn_once(void *context, const char *line) {
 
 /* The whole input is opened as the op asks for it the first time. */
 static stream *supply_stretch(invocation *part, const char *path, const read_request *request) {
-    series *all = part->supplier;
-    stretches **input = &all->inputs[request->role != ROLE_FIRST];
+    trial *own = part->supplier;
+    series *all = own->all;
+    const size_t which = request->role != ROLE_FIRST;
+    stretches **input = &all->inputs[which];
     if (*input == NULL) {
         stream *whole = call_open(all->call, path, request);
         *input = whole == NULL
@@ -72,42 +103,89 @@ static stream *supply_stretch(invocation *part, const char *path, const read_req
             !table_join_reserve_words(all->rows, signals_count(&whole->layout))) {
             return NULL;
         }
+        own->places[which] = (*input)->now;
     }
-    if ((*input)->length == 0) {
+    if (own->places[which].length == 0) {
         report_mark_unanswered(part->limits.report);
         return call_failure(part, "%s: a stretch has no samples", (*input)->input->name);
     }
-    return stretches_show(*input, &part->limits);
+    return stretches_show(*input, own->places[which], &part->limits);
+}
+
+static void measure_stretch(void *context, size_t index, unsigned worker) {
+    (void)worker;
+    series *all = context;
+    trial *own = &all->trials[index];
+    report *outer = all->call->limits.report;
+    report problems = {.warn = keep_warning, .context = own, .temporaries = outer->temporaries};
+    arena lasting = {NULL};
+    invocation part = *all->call;
+    part.limits.report = &problems;
+    part.limits.arena = &lasting;
+    part.limits.threads /= all->workers;
+    part.limits.memory /= all->workers;
+    part.opened = NULL;
+    part.supply = supply_stretch;
+    part.supplier = own;
+    stream *table = atomic_load(&outer->failed) ? NULL : part.op->open(&part);
+    const bool is_answered = table != NULL && stream_settle(table) && call_finish_inputs(&part);
+
+    turns_wait(&all->order, index);
+    if (!atomic_load(&outer->failed)) {
+        const double time = own->places[0].time;
+        for (size_t at = 0; at < own->warning_bytes; at += strlen(own->warnings + at) + 1) {
+            warn_once(all, own->warnings + at, time);
+        }
+        const bool well = (is_answered || problems.is_unanswered) &&
+                          table_join_add(all->rows, time, is_answered ? table : NULL);
+        if (!well || !is_answered) {
+            report_record(well ? &all->unanswered : outer, "%s", problems.cause);
+        }
+    }
+    turns_pass(&all->order);
+    free(own->warnings);
+    arena_release(&lasting);
+}
+
+/* Stretches go side by side once an answer has opened all the inputs, if those can seek. */
+static unsigned count_workers(const series *all) {
+    const resources *limits = &all->call->limits;
+    bool can_seek = all->rows->columns > 1;
+    for (size_t i = 0; i < MOST_OPERANDS; i++) {
+        can_seek = can_seek && (all->inputs[i] == NULL || all->inputs[i]->held == NULL);
+    }
+    const size_t most = size_max(limits->memory / LEAST_WORKER_BYTES, 1);
+    return can_seek ? (unsigned)size_min(limits->threads, most) : 1;
+}
+
+static bool has_ended(const series *all) {
+    bool ended = false;
+    for (size_t i = 0; i < MOST_OPERANDS; i++) {
+        ended = ended || (all->inputs[i] != NULL && all->inputs[i]->is_last);
+    }
+    return ended;
 }
 
 static bool measure_next(series *all) {
-    const invocation *call = all->call;
-    report *outer = call->limits.report;
-    for (size_t i = 0; i < MOST_OPERANDS; i++) {
-        if (all->inputs[i] != NULL && !stretches_advance(all->inputs[i])) {
-            return false;
+    enum { EACH_WORKER = 32 };
+    const unsigned workers = count_workers(all);
+    const size_t most = workers > 1 ? size_min((size_t)workers * EACH_WORKER, MOST_AT_ONCE) : 1;
+    size_t count = 0;
+    for (; count < most && !has_ended(all); count++) {
+        trial *next = &all->trials[count];
+        *next = (trial){.all = all};
+        for (size_t i = 0; i < MOST_OPERANDS; i++) {
+            if (all->inputs[i] != NULL && !stretches_advance(all->inputs[i])) {
+                return false;
+            }
+            next->places[i] = all->inputs[i] != NULL ? all->inputs[i]->now : (stretch){0};
         }
     }
-    report problems = {.warn = warn_once, .context = all, .temporaries = outer->temporaries};
-    arena lasting = {NULL};
-    invocation part = *call;
-    part.limits.report = &problems;
-    part.limits.arena = &lasting;
-    part.opened = NULL;
-    part.supply = supply_stretch;
-    part.supplier = all;
-    stream *table = call->op->open(&part);
-    const bool is_answered = table != NULL && call_finish_inputs(&part);
-    const bool well = (is_answered || problems.is_unanswered) && !atomic_load(&outer->failed) &&
-                      table_join_add(all->rows, all->inputs[0]->time, is_answered ? table : NULL);
-    arena_release(&lasting);
-    if (!well || !is_answered) {
-        report_record(well ? &all->unanswered : outer, "%s", problems.cause);
-    }
-    for (size_t i = 0; i < MOST_OPERANDS; i++) {
-        all->has_ended = all->has_ended || (all->inputs[i] != NULL && all->inputs[i]->is_last);
-    }
-    return well;
+    all->workers = (unsigned)size_min(workers, count);
+    all->order = TURNS_AT_START;
+    team_run(all->workers, count, measure_stretch, all);
+    turns_destroy(&all->order);
+    return !atomic_load(&all->call->limits.report->failed);
 }
 
 static size_t cells_waiting(const series *all) {
@@ -117,7 +195,7 @@ static size_t cells_waiting(const series *all) {
 static bool fetch_rows(stream *self, void *elements, size_t first, size_t count, size_t *got) {
     series *all = *(series **)self->state;
     (void)first; /* only the writer reads it, which skips nothing */
-    for (*got = 0; *got < count && (cells_waiting(all) > 0 || !all->has_ended);) {
+    for (*got = 0; *got < count && (cells_waiting(all) > 0 || !has_ended(all));) {
         if (cells_waiting(all) == 0) {
             all->given = all->rows->rows = 0;
             if (!measure_next(all)) {
@@ -173,7 +251,7 @@ stream *every_open(invocation *call, bool flows) {
     /* The first answer tells the columns. A file's first rows also tell their widths on a screen.
      */
     enum { FIRST_ROWS = 1000 };
-    while (well && !all->has_ended &&
+    while (well && !has_ended(all) &&
            (!flows || all->rows->columns == 1 || all->rows->rows == 0 ||
             (!is_live(all) && all->rows->rows < FIRST_ROWS))) {
         well = measure_next(all);

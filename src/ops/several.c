@@ -4,6 +4,7 @@
 #include "base/checked.h"
 #include "base/team.h"
 #include "base/text.h"
+#include "base/turns.h"
 #include "data/store.h"
 #include "ops/every.h"
 #include "ops/inputs.h"
@@ -15,9 +16,7 @@ typedef struct {
     invocation *call;
     unsigned workers;
     table_join *rows;
-    pthread_mutex_t lock;
-    pthread_cond_t turned;
-    size_t turn; /* the input whose rows come next */
+    turns order;
     bool has_bad_input;
 } survey;
 
@@ -45,10 +44,7 @@ static void measure_file(void *context, size_t index, unsigned worker) {
     stream *table = atomic_load(&outer->failed) ? NULL : every_open(&part, false);
     const bool is_answered = table != NULL && stream_settle(table) && call_finish_inputs(&part);
 
-    pthread_mutex_lock(&all->lock);
-    while (all->turn != index) {
-        pthread_cond_wait(&all->turned, &all->lock);
-    }
+    turns_wait(&all->order, index);
     if (!atomic_load(&outer->failed)) {
         if (!is_answered && !problems.is_unanswered) {
             part.front->complain(*part.inputs, problems.cause);
@@ -60,9 +56,7 @@ static void measure_file(void *context, size_t index, unsigned worker) {
         }
         report_progress(outer, index + 1, all->call->input_count);
     }
-    all->turn++;
-    pthread_cond_broadcast(&all->turned);
-    pthread_mutex_unlock(&all->lock);
+    turns_pass(&all->order);
     arena_release(&lasting);
 }
 
@@ -90,14 +84,12 @@ stream *several_open(invocation *call) {
     survey all = {.call = call,
                   .workers = (unsigned)size_min(size_min(limits->threads, call->input_count), most),
                   .rows = table_join_create(limits, "file", NULL),
-                  .lock = PTHREAD_MUTEX_INITIALIZER,
-                  .turned = PTHREAD_COND_INITIALIZER};
+                  .order = TURNS_AT_START};
     if (names == NULL || all.rows == NULL) {
         return NULL;
     }
     team_run(all.workers, call->input_count, measure_file, &all);
-    pthread_cond_destroy(&all.turned);
-    pthread_mutex_destroy(&all.lock);
+    turns_destroy(&all.order);
     call->has_bad_input = call->has_bad_input || all.has_bad_input;
     if (atomic_load(&limits->report->failed) || all.rows->rows == 0) {
         return NULL;

@@ -65,12 +65,12 @@ static void advance_by_times(stretches *self, const double *times, double index)
     const size_t total = signals_length(&self->input->layout);
     const double step = total > 1 ? (times[total - 1] - times[0]) / (double)(total - 1) : 0;
     const double end = times[0] + (index + 1 - 1e-9) * self->seconds;
-    self->time = times[0] + index * self->seconds;
+    self->now.time = times[0] + index * self->seconds;
     self->is_last = times[total - 1] < end || times[total - 1] + step < end + self->seconds / 2;
-    self->length = 0;
-    while (self->first + self->length < total &&
-           (self->is_last || times[self->first + self->length] < end)) {
-        self->length++;
+    self->now.length = 0;
+    while (self->now.first + self->now.length < total &&
+           (self->is_last || times[self->now.first + self->now.length] < end)) {
+        self->now.length++;
     }
 }
 
@@ -80,8 +80,8 @@ static bool hold(stretches *self, size_t wanted) {
     const size_t size = sample_bytes(input);
     const size_t signals = signals_count(&input->layout);
     size_t got = 0;
-    self->held_length -= self->length;
-    memmove(self->held, self->held + self->length * size, self->held_length * size);
+    self->held_length -= self->now.length;
+    memmove(self->held, self->held + self->now.length * size, self->held_length * size);
     const bool well = stream_read(input, input->layout.type, self->held + self->held_length * size,
                                   (wanted - self->held_length) * signals, &got);
     self->held_length += got / signals;
@@ -91,26 +91,32 @@ static bool hold(stretches *self, size_t wanted) {
 bool stretches_advance(stretches *self) {
     const axis_label *axis = signals_axis(self->input);
     const double index = (double)self->count++;
-    self->first += self->length;
+    self->now.first += self->now.length;
     if (axis->values != NULL) {
         advance_by_times(self, axis->values, index);
         return true;
     }
-    const size_t length = samples_in(self, index + 1) - self->first;
-    const size_t wanted = size_max(samples_in(self, index + 1.5) - self->first, length + 1);
+    const size_t length = samples_in(self, index + 1) - self->now.first;
+    const size_t wanted = size_max(samples_in(self, index + 1.5) - self->now.first, length + 1);
     if (self->held != NULL && !hold(self, wanted)) {
         return false;
     }
-    const size_t left =
-        self->held != NULL ? self->held_length : signals_length(&self->input->layout) - self->first;
+    const size_t left = self->held != NULL ? self->held_length
+                                           : signals_length(&self->input->layout) - self->now.first;
     self->is_last = left < wanted;
-    self->length = self->is_last ? left : length;
-    self->time = (axis->start * self->rate + (double)self->first) / self->rate;
+    self->now.length = self->is_last ? left : length;
+    self->now.time = (axis->start * self->rate + (double)self->now.first) / self->rate;
     return true;
 }
 
+typedef struct {
+    const stretches *all;
+    stretch which;
+} shown_stretch;
+
 static bool fetch_stretch(stream *self, void *elements, size_t first, size_t count, size_t *got) {
-    const stretches *from = *(const stretches **)self->state;
+    const stretches *from = ((const shown_stretch *)self->state)->all;
+    const stretch which = ((const shown_stretch *)self->state)->which;
     const dtype type = self->layout.type;
     const size_t size = dtype_size(type);
     *got = count;
@@ -120,37 +126,35 @@ static bool fetch_stretch(stream *self, void *elements, size_t first, size_t cou
     }
     if (self->layout.order == ORDER_F) {
         return stream_read_at(from->input, type, elements,
-                              from->first * signals_count(&self->layout) + first, count);
+                              which.first * signals_count(&self->layout) + first, count);
     }
     const size_t total = signals_length(&from->input->layout);
     bool well = true;
     for (size_t done = 0, run = 0; well && done < count; done += run) {
-        const size_t place = (first + done) % from->length;
-        run = size_min(count - done, from->length - place);
+        const size_t place = (first + done) % which.length;
+        run = size_min(count - done, which.length - place);
         well = stream_read_at(from->input, type, (char *)elements + done * size,
-                              (first + done) / from->length * total + from->first + place, run);
+                              (first + done) / which.length * total + which.first + place, run);
     }
     return well;
 }
 
-stream *stretches_show(const stretches *self, const resources *limits) {
+stream *stretches_show(const stretches *self, stretch which, const resources *limits) {
     static const stream_methods methods = {.fetch = fetch_stretch};
     const stream *input = self->input;
     stream *shown = stream_create(input->name, limits);
-    const stretches **state =
-        shown == NULL ? NULL
-                      : (const stretches **)stream_wrap(shown, &methods, sizeof(stretches *));
+    shown_stretch *state = shown == NULL ? NULL : stream_wrap(shown, &methods, sizeof *state);
     if (state == NULL) {
         return NULL;
     }
-    *state = self;
+    *state = (shown_stretch){self, which};
     shown->layout = input->layout;
-    shown->layout.shape[input->layout.rank - 1] = self->length;
+    shown->layout.shape[input->layout.rank - 1] = which.length;
     shown->labels = input->labels;
     shown->origin = input->origin;
     shown->access = self->held != NULL ? ACCESS_ANYWHERE : input->access;
-    return axis_take(limits, signals_axis(shown), signals_length(&input->layout), self->first, 1,
-                     self->length)
+    return axis_take(limits, signals_axis(shown), signals_length(&input->layout), which.first, 1,
+                     which.length)
                ? shown
                : NULL;
 }

@@ -4,20 +4,23 @@
 
 #include "data/stream.h"
 
+typedef struct {
+    double time;
+    size_t first, length;
+} stretch;
+
 /* It lasts until the job ends. */
 typedef struct {
     stream *input;
     double seconds;
 
-    /* Of the stretch that stretches_advance came to. */
-    double time;
-    size_t first, length;
+    stretch now; /* that stretches_advance came to */
     bool is_last;
 
     /* The rest is private. */
     size_t count;
     double rate;
-    char *held; /* of a pipe: the samples from `first` on */
+    char *held; /* of a pipe: the samples from that stretch on */
     size_t held_length;
 } stretches;
 
@@ -29,7 +32,7 @@ stretches *stretches_create(stream *input, double seconds, double rate);
 /* Comes to the first stretch, or to the next. A pipe is read half a stretch further. */
 bool stretches_advance(stretches *self);
 
-/* That stretch, as a stream of a job with these limits. */
-stream *stretches_show(const stretches *self, const resources *limits);
+/* A stretch, as a stream of a job with these limits. Of a pipe, only the latest can be shown. */
+stream *stretches_show(const stretches *self, stretch which, const resources *limits);
 
 #endif

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/checked.h"
-#include "base/memory.h"
 #include "signal/frame_fft.h"
 #include "signal/kernels.h"
 #include "signal/levelling.h"
@@ -30,33 +29,23 @@ struct analyser {
     const signal_kernels *kernels;
     frame_fft fft;
     const safe_range *safe;
-    void *weights;
+    const window_table *taper;
     int window_exponent; /* of Σ|w| */
     size_t parts, hop, hop_bytes;
     detrend_mode detrend;
-    bin_leveller *leveller; /* or NULL */
+    const bin_leveller *leveller; /* or NULL */
 };
 
-static bool make_weights(analyser *engine, const analyser_spec *spec, report *problems) {
-    double *exact = memory_allocate(size_mul(spec->size, sizeof *exact));
-    if (exact == NULL) {
-        return report_no_memory(problems);
+static bool take_window(analyser *engine, const analyser_spec *spec, const resources *limits) {
+    engine->taper = window_table_borrow(limits->tables, spec->taper, spec->size, spec->type);
+    if (engine->taper == NULL) {
+        return report_no_memory(limits->report);
     }
-    window_fill(spec->taper, spec->size, exact);
-    long double sum = 0;
-    long double energy = 0;
-    double reach = 0;
-    for (size_t i = 0; i < spec->size; i++) {
-        sum += exact[i];
-        energy += exact[i] * exact[i];
-        reach += fabs(exact[i]);
-    }
-    (void)frexp(fmax(reach, ldexp(1, LEAST_WINDOW_EXPONENT)), &engine->window_exponent);
-    engine->info.window_sum = (double)sum;
-    engine->info.window_energy = (double)energy;
-    engine->weights = weights_for(spec->type, exact, spec->size);
-    free(exact);
-    return engine->weights != NULL || report_no_memory(problems);
+    (void)frexp(fmax(engine->taper->reach, ldexp(1, LEAST_WINDOW_EXPONENT)),
+                &engine->window_exponent);
+    engine->info.window_sum = engine->taper->sum;
+    engine->info.window_energy = engine->taper->energy;
+    return true;
 }
 
 bool analyser_create(const analyser_spec *spec, const resources *limits, analyser **created) {
@@ -68,7 +57,7 @@ bool analyser_create(const analyser_spec *spec, const resources *limits, analyse
     }
     if (!frame_fft_create(&engine->fft, spec->type, spec->size, frame_fft_batch(spec->size),
                           FFTK_FORWARD, limits) ||
-        !make_weights(engine, spec, problems)) {
+        !take_window(engine, spec, limits)) {
         analyser_destroy(engine);
         return false;
     }
@@ -82,7 +71,8 @@ bool analyser_create(const analyser_spec *spec, const resources *limits, analyse
     engine->hop = spec->hop;
     engine->hop_bytes = size_mul(spec->hop, dtype_size(spec->type));
     engine->detrend = spec->detrend;
-    engine->leveller = spec->levels ? bin_leveller_create(spec->type, spec->size) : NULL;
+    engine->leveller =
+        spec->levels ? bin_leveller_borrow(limits->tables, spec->type, spec->size) : NULL;
     if (spec->levels && engine->leveller == NULL) {
         analyser_destroy(engine);
         return report_no_memory(problems);
@@ -94,8 +84,8 @@ bool analyser_create(const analyser_spec *spec, const resources *limits, analyse
 void analyser_destroy(analyser *engine) {
     if (engine != NULL) {
         frame_fft_release(&engine->fft);
-        free(engine->weights);
-        free(engine->leveller);
+        memo_return(engine->taper);
+        memo_return(engine->leveller);
         free(engine);
     }
 }
@@ -124,7 +114,8 @@ static size_t window_batch(const analyser *engine, const frame_room *room, const
                                      engine->detrend == DETREND_LINEAR);
             from = frame;
         }
-        engine->kernels->multiply(frame, from, engine->weights, engine->fft.size * engine->parts);
+        engine->kernels->multiply(frame, from, engine->taper->weights,
+                                  engine->fft.size * engine->parts);
     }
     memset(room->frames + count * engine->fft.frame_bytes, 0,
            (engine->fft.batch - count) * engine->fft.frame_bytes);

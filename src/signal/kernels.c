@@ -1,5 +1,6 @@
 #include "signal/kernels.h"
 
+#include "signal/trend_kernel.h"
 #include "tensor/lanes.h"
 
 static void add(void *to, const void *terms, size_t count) {
@@ -290,7 +291,6 @@ static void add_compensated(void *sum, void *excess, const void *terms, size_t c
     }
 }
 
-/* In double, since the offset to be removed may dwarf what is left. */
 KERNEL vec add_pairs(vec a, vec b) {
     return SHUFFLE(a, b, LANE_EVEN) + SHUFFLE(a, b, LANE_ODD);
 }
@@ -360,28 +360,6 @@ static deviations deviate(const void *samples, size_t count, size_t parts, int e
                           (real)__builtin_ldexp(1, exponent - exponent / 2));
     }
     return parts == 1 ? deviate_by(samples, count, 1, 1, 1) : deviate_by(samples, count, 2, 1, 1);
-}
-
-static void detrend(void *to, const void *from, size_t count, size_t parts, bool linear) {
-    const double centre = (double)(count - 1) / 2;
-    const double spread = (double)count * ((double)count * (double)count - 1) / 12; /* Σt² */
-    for (size_t part = 0; part < parts; part++) {
-        const real *samples = (const real *)from + part;
-        real *rest = (real *)to + part;
-        double sum = 0;
-        double moment = 0;
-        double time = -centre;
-        for (size_t i = 0; i < count; i++) {
-            sum += samples[i * parts];
-            moment += samples[i * parts] * time++;
-        }
-        const double mean = sum / (double)count;
-        const double slope = linear && count > 1 ? moment / spread : 0;
-        time = -centre;
-        for (size_t i = 0; i < count; i++) {
-            rest[i * parts] = (real)(samples[i * parts] - mean - slope * time++);
-        }
-    }
 }
 
 const signal_kernels VECTOR_NAME(signal_table) = {

@@ -17,6 +17,8 @@ typedef struct {
     double energy; /* Σd², of both parts */
 } deviations;
 
+enum { MOST_TREND_DEGREE = 3 };
+
 /* Pointers are to reals of the table's precision, which complex numbers are interleaved pairs of.
  * A `count` is of the elements written. */
 typedef struct {
@@ -60,8 +62,9 @@ typedef struct {
     /* sum += terms, by Kahan's method: `excess` keeps what rounding has added to each sum */
     void (*add_compensated)(void *sum, void *excess, const void *terms, size_t count);
 
-    /* Takes the mean, and if `linear` the least-squares line, from each part. */
-    void (*detrend)(void *to, const void *from, size_t count, size_t parts, bool linear);
+    /* Takes the least-squares polynomial of up to MOST_TREND_DEGREE from each part, and gives its
+     * energy. */
+    double (*detrend)(void *to, const void *from, size_t count, size_t parts, unsigned degree);
 } signal_kernels;
 
 const signal_kernels *signal_kernels_for(fftk_precision precision);

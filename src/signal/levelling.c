@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/checked.h"
+#include "signal/kernels.h"
 #include "signal/scaling.h"
 #include "tensor/convert.h"
 
@@ -60,13 +61,29 @@ static void add_offset(const leveller *how, size_t part, size_t parts, const str
     }
 }
 
+static levelled level_unweighted(const leveller *how, const void *own, size_t from, size_t count,
+                                 int exponent, char *frame) {
+    const size_t size = dtype_size(how->type);
+    char *samples = frame + from * size;
+    memset(frame, 0, from * size);
+    memset(samples + count * size, 0, (how->size - from - count) * size);
+    scaling_apply(how->type, samples, own, count, -exponent);
+    const double removed =
+        signal_kernels_for(dtype_precision(how->type))
+            ->detrend(samples, samples, count, how->type.is_complex ? 2 : 1, how->degree);
+    return (levelled){sqrt(removed * (double)how->size), exponent};
+}
+
 levelled level_frame(const leveller *how, const void *own, size_t from, size_t to, void *frame) {
     const dtype wide_type = dtype_working(FFTK_DOUBLE, how->type.is_complex);
     const size_t parts = wide_type.is_complex ? 2 : 1;
     const size_t count = to - from;
-    double *samples = how->wide + from * parts;
     const int exponent =
         scaling_exponent(scaling_peak(how->type, own, count), -SAFE_BITS, SAFE_BITS, 0);
+    if (how->weights == NULL) {
+        return level_unweighted(how, own, from, count, exponent, frame);
+    }
+    double *samples = how->wide + from * parts;
     memset(how->wide, 0, how->size * dtype_size(wide_type));
     convert(wide_type, samples, how->type, own, count, NULL);
     scaling_apply(wide_type, samples, samples, count, -exponent);
@@ -102,26 +119,32 @@ struct bin_leveller {
     double ramp[];
 };
 
-bin_leveller *bin_leveller_create(dtype type, size_t size) {
-    const size_t count = (size + 1) / 2;
-    bin_leveller *how = calloc(1, size_add(sizeof *how, size_mul(count, sizeof(double))));
-    if (how != NULL) {
-        *how = (bin_leveller){type, dtype_precision(type) == FFTK_DOUBLE, size, count};
-        /* The second difference of cot(k·step), in a form that does not cancel. */
-        const double step = M_PI / (double)size;
-        const double gap = sin(step) * sin(step);
-        for (size_t k = 1; k < count; k++) {
-            const double sine = sin((double)k * step);
-            how->ramp[k] = k == 1 ? 2 / tan(step) - 1 / tan(2 * step)
-                                  : -2 * gap * sqrt(1 - sine * sine) / (sine * (sine * sine - gap));
-        }
+static bool fill_leveller(const void *model, void *table) {
+    bin_leveller *how = table;
+    *how = *(const bin_leveller *)model;
+    /* The second difference of cot(k·step), in a form that does not cancel. */
+    const double step = M_PI / (double)how->size;
+    const double gap = sin(step) * sin(step);
+    for (size_t k = 1; k < how->count; k++) {
+        const double sine = sin((double)k * step);
+        how->ramp[k] = k == 1 ? 2 / tan(step) - 1 / tan(2 * step)
+                              : -2 * gap * sqrt(1 - sine * sine) / (sine * (sine * sine - gap));
     }
-    return how;
+    return true;
+}
+
+const bin_leveller *bin_leveller_borrow(memo *tables, dtype type, size_t size) {
+    const bin_leveller model = {type, dtype_precision(type) == FFTK_DOUBLE, size, (size + 1) / 2};
+    return memo_borrow(
+        tables, &(memo_order){fill_leveller,
+                              &model,
+                              {type.part, type.is_complex, (double)size},
+                              size_add(sizeof model, size_mul(model.count, sizeof(double)))});
 }
 
 static inline double complex bin_at(const bin_leveller *how, const void *bins, size_t bin) {
     return how->is_double ? ((const double complex *)bins)[bin]
-                                                     : ((const float complex *)bins)[bin];
+                          : ((const float complex *)bins)[bin];
 }
 
 static inline double complex image_at(const bin_leveller *how, const void *bins, size_t bin) {

@@ -3,6 +3,7 @@
 #ifndef SIGNAL_LEVELLING_H
 #define SIGNAL_LEVELLING_H
 
+#include "base/memo.h"
 #include "tensor/dtype.h"
 
 typedef struct {
@@ -14,6 +15,10 @@ typedef struct {
     /* Whether the line's energy comes back as an offset of the whole frame, padding and all. The
      * frame then keeps its energy, and a line with little of that is left alone. */
     bool keeps_energy;
+
+    /* For `weights` of NULL, which are all 1 and need no room: of a polynomial in the line's place.
+     */
+    unsigned degree;
 } leveller;
 
 /* Both the frame and `line` stand for 2^exponent times as much. */
@@ -26,9 +31,9 @@ typedef struct {
 levelled level_frame(const leveller *how, const void *own, size_t from, size_t to, void *frame);
 
 /* The same fit for a whole frame under Hann's window, made in its first few bins, which costs far
- * less. The caller frees it. NULL for no memory. */
+ * less. It is for memo_return. NULL for no memory. */
 typedef struct bin_leveller bin_leveller;
-bin_leveller *bin_leveller_create(dtype type, size_t size);
+const bin_leveller *bin_leveller_borrow(memo *tables, dtype type, size_t size);
 
 /* Gives the power that has left the bins, and their mirror images. */
 double level_bins(const bin_leveller *how, void *bins);

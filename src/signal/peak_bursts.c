@@ -28,12 +28,12 @@ static size_t bin_of(const burst_search *search, ptrdiff_t place) {
 }
 
 static double power_at(const burst_search *search, ptrdiff_t place, double top) {
-    const double share = search->even.magnitudes[bin_of(search, place)] / top;
+    const double share = peak_magnitude(&search->even, bin_of(search, place)) / top;
     return share * share;
 }
 
 static double top_of(const lobe *own) {
-    return own->search->even.magnitudes[bin_of(own->search, own->top)];
+    return peak_magnitude(&own->search->even, bin_of(own->search, own->top));
 }
 
 /* A real signal's lobe at half the rate goes on in its mirror image. */
@@ -172,8 +172,8 @@ size_t bursts_find(const burst_search *search, peak *peaks) {
     for (const peak *tone = search->room; tone < search->room + found; tone++) {
         const size_t bin = bin_of(search, lround(tone->bin));
         /* What lay in the middle of the plain frames is too strong in them. */
-        const double most = (1 + AGREEMENT + 2 * CUT_LOSS) * search->even.magnitudes[bin] /
-                            search->plain.magnitudes[bin];
+        const double most = (1 + AGREEMENT + 2 * CUT_LOSS) * peak_magnitude(&search->even, bin) /
+                            peak_magnitude(&search->plain, bin);
         if ((search->marks[bin] & OF_BURST) == 0) {
             peaks[count++] =
                 (peak){tone->bin, fabs(tone->bin) < OFFSET_BINS ? tone->amplitude

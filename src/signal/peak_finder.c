@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "signal/kernels.h"
+#include "signal/weights.h"
 
 enum {
     BIN = 2 * LOBE_STEPS,          /* the steps, from one bin to the next */
@@ -39,24 +41,37 @@ static void respond(const double *weights, size_t length, double levels[LEVELS])
     }
 }
 
-bool main_lobe_measure(main_lobe *lobe, const window *taper, size_t size) {
-    window model = *taper;
-    if (model.kind != WINDOW_GIVEN) {
-        model.length = size_min(size, MODEL_LENGTH);
-    }
-    double *weights = calloc(model.length, sizeof *weights);
+static bool fill_lobe(const void *context, void *table) {
+    const window *model = context;
+    main_lobe *lobe = table;
+    double *weights = calloc(model->length, sizeof *weights);
     if (weights == NULL) {
         return false;
     }
-    window_fill(&model, model.length, weights);
+    window_fill(model, model->length, weights);
     double levels[LEVELS];
-    respond(weights, model.length, levels);
+    respond(weights, model->length, levels);
     free(weights);
     for (size_t step = 0; step <= LOBE_STEPS; step++) {
         lobe->lean[step] = lean_of(levels[BIN + step], levels[step], levels[BIN - step]);
         lobe->gain[step] = levels[step] / levels[0];
     }
     return true;
+}
+
+bool main_lobe_measure(main_lobe *lobe, memo *tables, const window *taper, size_t size) {
+    window model = *taper;
+    if (model.kind != WINDOW_GIVEN) {
+        model.length = size_min(size, MODEL_LENGTH);
+    }
+    const memo_order order = {
+        fill_lobe, &model, {model.kind, (double)model.length, model.beta}, sizeof *lobe};
+    const main_lobe *kept = memo_borrow(window_memo(tables, taper), &order);
+    if (kept != NULL) {
+        *lobe = *kept;
+    }
+    memo_return(kept);
+    return kept != NULL;
 }
 
 /* The bin is counted from that of `top`. */
@@ -113,9 +128,9 @@ peak peaks_take_strongest(peak *heap, size_t count) {
 
 bool peak_at(const peak_search *search, size_t bin, peak *tone) {
     const double size = (double)search->size;
-    const double below = search->magnitudes[peak_bin(search, (ptrdiff_t)bin - 1)];
-    const double top = search->magnitudes[bin];
-    const double above = search->magnitudes[peak_bin(search, (ptrdiff_t)bin + 1)];
+    const double below = peak_magnitude(search, peak_bin(search, (ptrdiff_t)bin - 1));
+    const double top = peak_magnitude(search, bin);
+    const double above = peak_magnitude(search, peak_bin(search, (ptrdiff_t)bin + 1));
     if (!(top > below && top >= above)) {
         return false;
     }
@@ -130,9 +145,43 @@ bool peak_at(const peak_search *search, size_t bin, peak *tone) {
 }
 
 size_t peaks_find(const peak_search *search, peak *peaks) {
-    size_t count = 0;
-    for (size_t bin = search->is_complex ? 0 : 1; bin < peak_bins(search); bin++) {
-        count += peak_at(search, bin, &peaks[count]);
+    return peaks_find_strongest(search, &(peak_quota){.all_below = SIZE_MAX}, peaks);
+}
+
+/* Under this power, a bin cannot be the top of a peak of that amplitude. */
+static double least_top(const peak_search *search, double amplitude) {
+    double gain = 1;
+    for (size_t step = 0; step <= LOBE_STEPS; step++) {
+        gain = fmin(gain, search->lobe->gain[step]);
     }
-    return count;
+    const double top = ldexp(amplitude, -search->exponent) * search->window_sum * gain /
+                       (search->is_complex ? 1 : 2);
+    return isfinite(top * top) ? 0.999 * top * top : 0;
+}
+
+size_t peaks_find_strongest(const peak_search *search, const peak_quota *quota, peak *peaks) {
+    enum { RUN = 64 };
+    const signal_kernels *kernels = signal_kernels_for(FFTK_DOUBLE);
+    const size_t bins = peak_bins(search);
+    size_t low = 0;
+    size_t bin = search->is_complex ? 0 : 1;
+    for (; bin < size_min(quota->all_below, bins); bin++) {
+        low += peak_at(search, bin, &peaks[low]);
+    }
+    peak *others = peaks + low;
+    size_t count = 0;
+    for (double least = 0; bin < bins;) {
+        const size_t end = size_min(bin + RUN, bins);
+        bin = kernels->greatest(search->power + bin, end - bin, 0) < least ? end : bin;
+        for (; bin < end; bin++) {
+            count += search->power[bin] >= least && peak_at(search, bin, &others[count]) &&
+                     quota->counts(quota->context, others[count].bin);
+        }
+        if (count / 2 > quota->count) {
+            peaks_sort(others, count);
+            count = quota->count;
+            least = least_top(search, others[count - 1].amplitude);
+        }
+    }
+    return low + count;
 }

@@ -2,6 +2,9 @@
 #ifndef SIGNAL_PEAK_FINDER_H
 #define SIGNAL_PEAK_FINDER_H
 
+#include <math.h>
+
+#include "base/memo.h"
 #include "signal/window.h"
 
 typedef struct {
@@ -18,16 +21,24 @@ typedef struct {
 } main_lobe;
 
 /* For frames of `size` samples. False for no memory. */
-bool main_lobe_measure(main_lobe *lobe, const window *taper, size_t size);
+bool main_lobe_measure(main_lobe *lobe, memo *tables, const window *taper, size_t size);
 
 typedef struct {
-    /* For each bin in FFT order, |X| / Σw. It is not doubled for a real signal, since beside 0 Hz
-     * that would make a peak of the slope of an offset. */
-    const double *magnitudes;
+    const double *power; /* |X|² of each bin in FFT order, for samples over 2^exponent */
+    int exponent;
+    double window_sum;
     size_t size;
     bool is_complex;
     const main_lobe *lobe;
 } peak_search;
+
+/* |X| / Σw, or 0 if that is not finite. It is not doubled for a real signal, since beside 0 Hz that
+ * would make a peak of the slope of an offset. */
+static inline double peak_magnitude(const peak_search *search, size_t bin) {
+    const double scaled = sqrt(search->power[bin]) / search->window_sum;
+    const double magnitude = search->exponent == 0 ? scaled : ldexp(scaled, search->exponent);
+    return isfinite(magnitude) ? magnitude : 0;
+}
 
 static inline size_t peak_bins(const peak_search *search) {
     return search->is_complex ? search->size : search->size / 2 + 1;
@@ -52,6 +63,16 @@ static inline size_t peaks_most(size_t bins) {
 /* Writes all local maxima, and returns their count. The mean of a real signal is no tone, and is
  * left out. */
 size_t peaks_find(const peak_search *search, peak *peaks);
+
+typedef struct {
+    size_t all_below; /* every peak under this bin is found */
+    size_t count;     /* of the others, at least so many of the strongest… */
+    bool (*counts)(const void *context, double bin); /* …of those that this takes */
+    const void *context;
+} peak_quota;
+
+/* The same, but quicker, since it passes over the bins that are too low to matter. */
+size_t peaks_find_strongest(const peak_search *search, const peak_quota *quota, peak *peaks);
 
 /* Strongest first. */
 void peaks_sort(peak *peaks, size_t count);

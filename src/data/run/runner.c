@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "base/memo.h"
 #include "base/memory.h"
 
 enum {
@@ -120,7 +121,7 @@ bool runner_pour(const block_job *job, sink *output, const resources *limits) {
                        .slots = memory_allocate(workers * sizeof(slot)),
                        .is_live =
                            job->ready != NULL && job->ordered_read && (output == NULL || appends)};
-    char *memory = memory_allocate(size_mul(workers, slot_bytes(job)));
+    char *memory = memo_borrow_room(limits->tables, size_mul(workers, slot_bytes(job)));
     bool well = (run.slots != NULL && memory != NULL) || report_no_memory(limits->report);
     for (unsigned worker = 0; well && worker < workers; worker++) {
         run.slots[worker].work = (job_block){.worker = worker};
@@ -142,7 +143,7 @@ bool runner_pour(const block_job *job, sink *output, const resources *limits) {
     team.threads = workers;
     team.report = job->progress != NULL ? job->progress : limits->report;
     well = well && pump_run(&task, &team);
-    free(memory);
+    memo_return(memory);
     free(run.slots);
     return well;
 }

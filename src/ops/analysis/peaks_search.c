@@ -24,7 +24,6 @@ typedef struct {
     peak_list *list;
     size_t wanted; /* in one list */
     main_lobe lobe;
-    double *magnitudes, *plain; /* of the signal in hand */
     peak *found, *room;
     unsigned char *marks;
     listed_peak *pool; /* of the signals so far, and then of the one in hand */
@@ -79,28 +78,32 @@ static bool add_slow(peaks_job *job, power_total *total, size_t *count) {
     return true;
 }
 
-/* A signal that is not finite has no peaks. */
-static peak_search search_in(const peaks_job *job, const scaled_sums *power, double *magnitudes) {
+static peak_search search_in(const peaks_job *job, const scaled_sums *power) {
     const welch *average = job->average;
-    const int exponent = power->exponent / 2;
-    const double window_sum = fabs(analyser_describe(average->fold.engine)->window_sum);
-    for (size_t bin = 0; bin < power->count; bin++) {
-        const double scaled = sqrt(power->values[bin]) / window_sum;
-        const double magnitude = exponent == 0 ? scaled : ldexp(scaled, exponent);
-        magnitudes[bin] = isfinite(magnitude) ? magnitude : 0;
-    }
-    return (peak_search){magnitudes, average->size, average->range.two_sided, &job->lobe};
+    return (peak_search){power->values,
+                         power->exponent / 2,
+                         fabs(analyser_describe(average->fold.engine)->window_sum),
+                         average->size,
+                         average->range.two_sided,
+                         &job->lobe};
 }
 
+static bool is_in_band(const void *average, double bin) {
+    return welch_keeps(average, welch_frequency(average, bin));
+}
+
+/* Slow tones may replace the lowest peaks, and --spacing may put out any number. */
 static size_t find_in_spectrum(const peaks_job *job, const power_total *total) {
-    const peak_search search = search_in(job, total->sums, job->magnitudes);
+    const peak_search search = search_in(job, total->sums);
     if (total->plain == NULL) {
-        return peaks_find(&search, job->found);
+        const peak_quota quota = {job->request->spacing > 0 ? SIZE_MAX : FITTED_BINS, job->wanted,
+                                  is_in_band, job->average};
+        return peaks_find_strongest(&search, &quota, job->found);
     }
     const analyser_info *info = analyser_describe(job->average->fold.engine);
     const double size = (double)search.size;
     return bursts_find(
-        &(burst_search){search, search_in(job, total->plain, job->plain),
+        &(burst_search){search, search_in(job, total->plain),
                         size * info->window_energy / (info->window_sum * info->window_sum),
                         size / (double)length_of(job), job->room, job->marks},
         job->found);
@@ -132,7 +135,7 @@ static size_t take_strongest(const peaks_job *job, size_t found, size_t signal, 
     size_t count = 0;
     for (size_t i = 0; i < found; i++) {
         job->found[count] = job->found[i];
-        count += welch_keeps(job->average, welch_frequency(job->average, job->found[i].bin));
+        count += is_in_band(job->average, job->found[i].bin);
     }
     found = count;
     count = 0;
@@ -203,16 +206,14 @@ static bool make_room(peaks_job *job) {
     if (each && !budget_require(limits, size_mul(rows, ROW_BYTES), "a list of %zu peaks", rows)) {
         return false;
     }
-    job->magnitudes = calloc(2 * bins, sizeof *job->magnitudes);
-    job->found = calloc(most + peaks_most(bins), sizeof *job->found);
+    job->found = malloc(size_mul(most + peaks_most(bins), sizeof *job->found));
     job->marks = malloc(bins);
     job->pool = calloc(2 * job->wanted, sizeof *job->pool);
     job->list->rows = calloc(size_max(rows, 1), sizeof *job->list->rows);
-    if (job->magnitudes == NULL || job->found == NULL || job->marks == NULL || job->pool == NULL ||
-        job->list->rows == NULL || !main_lobe_measure(&job->lobe, &average->taper, average->size)) {
+    if (job->found == NULL || job->marks == NULL || job->pool == NULL || job->list->rows == NULL ||
+        !main_lobe_measure(&job->lobe, limits->tables, &average->taper, average->size)) {
         return report_no_memory(limits->report);
     }
-    job->plain = job->magnitudes + bins;
     job->room = job->found + most;
     return true;
 }
@@ -221,7 +222,6 @@ bool peaks_measure(welch *average, const peaks_request *request, peak_list *list
     peaks_job job = {.request = request, .average = average, .list = list};
     const bool well =
         welch_plan(average) && make_room(&job) && welch_run(average, take_signal, &job);
-    free(job.magnitudes);
     free(job.found);
     free(job.marks);
     free(job.pool);

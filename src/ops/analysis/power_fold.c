@@ -142,8 +142,9 @@ static void sum_power(const power_fold *fold, void *scratch, const void *samples
 static void sum_end_frame(const power_fold *fold, const frame_block *frames, const char *samples,
                           size_t frame, run_slot slot) {
     const frame_part own = own_part(&fold->cut, frame, frames->length);
-    const leveller how = {fold->type, fold->cut.size, fold->weights,
-                          buffer(fold, frames->scratch, FRAME_WIDE), false};
+    const leveller how = {fold->type,    fold->cut.size,
+                          fold->weights, buffer(fold, frames->scratch, FRAME_WIDE),
+                          false,         fold->trend_degree};
     void *level = buffer(fold, frames->scratch, FRAME_NARROW);
     const levelled run =
         level_frame(&how, samples + own.from * dtype_size(fold->type), own.from, own.to, level);
@@ -320,20 +321,25 @@ static size_t total_doubles(const power_fold *fold) {
 }
 
 static bool needs_weights(const power_fold *fold) {
-    return fold->levels || fold->counts_all;
+    return fold->counts_all || (fold->levels && fold->taper->kind != WINDOW_RECT);
+}
+
+static bool take_weights(power_fold *fold) {
+    const resources *limits = fold->input->limits;
+    if (!needs_weights(fold)) {
+        return true;
+    }
+    fold->exact = window_table_borrow(limits->tables, fold->taper, fold->cut.size, DOUBLES);
+    fold->weights = fold->exact != NULL ? window_table_doubles(fold->exact) : NULL;
+    return fold->exact != NULL || report_no_memory(limits->report);
 }
 
 static bool hold_totals(power_fold *fold) {
     fold->total_count = totals_in(fold, fold->job.block_signals);
     fold->totals = calloc(size_max(fold->total_count, 1), sizeof *fold->totals);
     fold->memory = calloc(size_max(fold->total_count, 1), total_doubles(fold) * sizeof(double));
-    fold->weights = needs_weights(fold) ? calloc(fold->cut.size, sizeof *fold->weights) : NULL;
-    if (fold->totals == NULL || fold->memory == NULL ||
-        (needs_weights(fold) && fold->weights == NULL)) {
+    if (fold->totals == NULL || fold->memory == NULL) {
         return report_no_memory(fold->input->limits->report);
-    }
-    if (needs_weights(fold)) {
-        window_fill(fold->taper, fold->cut.size, fold->weights);
     }
     double *next = fold->memory;
     for (power_total *total = fold->totals; total < fold->totals + fold->total_count; total++) {
@@ -350,7 +356,7 @@ static bool hold_totals(power_fold *fold) {
 
 bool power_fold_plan(power_fold *fold) {
     const analyser_spec spec = {fold->type,  fold->cut.size, fold->cut.hop,
-                                fold->taper, fold->detrend,  fold->levels};
+                                fold->taper, fold->detrend,  fold->levels && needs_weights(fold)};
     if (!analyser_create(&spec, fold->input->limits, &fold->engine)) {
         return false;
     }
@@ -391,7 +397,7 @@ bool power_fold_plan(power_fold *fold) {
         return false;
     }
     fold->signals = fold->job.signals;
-    return hold_totals(fold);
+    return take_weights(fold) && hold_totals(fold);
 }
 
 bool power_fold_run(power_fold *fold) {
@@ -402,7 +408,7 @@ void power_fold_release(power_fold *fold) {
     frames_release(&fold->job);
     analyser_destroy(fold->engine);
     even_release(fold);
-    free(fold->weights);
+    memo_return(fold->exact);
     free(fold->totals);
     free(fold->memory);
     *fold = (power_fold){0};

@@ -10,6 +10,7 @@
 #include "signal/analyser.h"
 #include "signal/measure/measure_kernels.h"
 #include "signal/outline.h"
+#include "signal/weights.h"
 
 /* What the frames of one stretch of one signal came to. The visitor may change its arrays. */
 typedef struct {
@@ -55,8 +56,10 @@ typedef struct {
     bool seeks_bursts; /* a burst makes a signal unsteady, even if the frames have its energy */
 
     /* For Hann's window. Each frame has its straight line taken out, and told to `condense`. In one
-     * that reaches into the padding, it is the line of the signal's own samples. */
+     * that reaches into the padding, it is the line of the signal's own samples. A rectangular
+     * window will do if every frame is such, and then the line is a curve of `trend_degree`. */
     bool levels;
+    unsigned trend_degree;
 
     /* Or NULL, for whole signals. The frame after the last of the stretch that holds `frame`. */
     size_t (*stretch_end)(const void *context, size_t frame);
@@ -77,7 +80,8 @@ typedef struct {
     dtype run_type;
     size_t parts; /* the sums in a total */
     size_t scratch_bytes;
-    double *weights;
+    const window_table *exact; /* or NULL */
+    const double *weights;     /* of that */
     even_fold *even;
     power_total *totals; /* of the signals of the block in hand */
     size_t total_count;

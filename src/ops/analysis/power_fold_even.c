@@ -396,7 +396,7 @@ bool even_create(power_fold *fold) {
     even->totals = calloc(count, sizeof *even->totals);
     even->memory = malloc(size_mul(count, 2 * sums_bytes(fold)));
     even->heads = malloc(size_mul(count, each_head));
-    even->room = memory_allocate(even_held_bytes(fold));
+    even->room = memo_borrow_room(fold->input->limits->tables, even_held_bytes(fold));
     if (even->totals == NULL || even->memory == NULL || even->heads == NULL || even->room == NULL) {
         return false;
     }
@@ -412,8 +412,9 @@ bool even_create(power_fold *fold) {
     even->frames[1] = even->frames[0] + frame_bytes(fold, fold->type);
     even->values = even->room + even_held_bytes(fold) - sums_bytes(fold);
     /* The two signals of a cross spectrum are levelled alike, or their ratio would change. */
-    even->level = (leveller){fold->type, fold->cut.size, fold->weights,
-                             (double *)(void *)(even->frames[0] + each_head), !fold->is_cross};
+    even->level = (leveller){fold->type,      fold->cut.size,
+                             fold->weights,   (double *)(void *)(even->frames[0] + each_head),
+                             !fold->is_cross, 1};
     weigh_pieces(even, fold->weights + fold->cut.before);
     return true;
 }
@@ -423,7 +424,7 @@ void even_release(power_fold *fold) {
         free(fold->even->totals);
         free(fold->even->memory);
         free(fold->even->heads);
-        free(fold->even->room);
+        memo_return(fold->even->room);
         free(fold->even);
     }
 }

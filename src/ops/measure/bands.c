@@ -142,7 +142,7 @@ static bool choose_size(band_table *all, size_t asked) {
     if (!signals_measure(all->input, size, &length)) {
         return false;
     }
-    while (size > LEAST_SIZE && size / 8 >= length) {
+    while (size > LEAST_SIZE && size / 4 >= length) {
         size /= 2;
     }
     all->request.size = asked != 0 ? size_round_up(asked, LEVELS_HOPS) : size;

@@ -86,7 +86,7 @@ static bool list_bands(survey *all, const decay_options *options) {
 static size_t find_direct_sound(double *samples, size_t length) {
     const signal_kernels *kernels = signal_kernels_for(FFTK_DOUBLE);
     const size_t last = length / 10 + 1;
-    kernels->detrend(samples, samples, length, 1, true);
+    kernels->detrend(samples, samples, length, 1, 1);
     const double peak = kernels->peak(samples, length);
     kernels->rescale(samples, length, -INFINITY, peak > 0 ? 1 / peak : 1, 0);
     const double noise = sqrt(kernels->energy(samples + length - last, last) / (double)last);

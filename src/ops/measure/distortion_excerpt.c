@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/checked.h"
-#include "base/memory.h"
+#include "base/memo.h"
 #include "signal/kernels.h"
 #include "tensor/convert.h"
 
@@ -48,7 +48,7 @@ bool excerpt_meter_open(excerpt_meter *meter, size_t longest) {
 
 static void forget(kept_analyser *kept) {
     analyser_destroy(kept->engine);
-    free(kept->room);
+    memo_return(kept->room);
     *kept = (kept_analyser){0};
 }
 
@@ -78,7 +78,8 @@ static bool prepare(const excerpt_meter *meter, kept_analyser *kept, const char 
         return false;
     }
     kept->size = size;
-    kept->room = memory_allocate(analyser_describe(kept->engine)->room_bytes);
+    kept->room =
+        memo_borrow_room(meter->limits->tables, analyser_describe(kept->engine)->room_bytes);
     return kept->room != NULL || report_no_memory(meter->limits->report);
 }
 
@@ -87,9 +88,11 @@ static purity_search search_in(const excerpt_meter *meter, const analyser *engin
                                double *power, size_t frames) {
     const analyser_info *info = analyser_describe(engine);
     const double scale = (double)size * info->window_energy * (double)frames;
-    for (size_t bin = 0; bin < info->bins; bin++) {
-        power[bin] *= analyser_sides(engine, bin) / scale;
-    }
+    const size_t last = info->bins - 1;
+    const double sides = analyser_sides(engine, 1);
+    signal_kernels_for(FFTK_DOUBLE)->rescale(power, info->bins, 0, sides / scale, 0);
+    power[0] /= sides;
+    power[last] *= analyser_sides(engine, last) / sides;
     return (purity_search){.power = power,
                            .taken = meter->taken,
                            .size = size,
@@ -110,7 +113,7 @@ static bool fit_frame(const excerpt_meter *meter, const double *samples, purity 
     const size_t size = meter->fine.size;
     sine_fit fit = {0};
     double slow_power = 0;
-    signal_kernels_for(FFTK_DOUBLE)->detrend(meter->work, samples, size, 1, true);
+    signal_kernels_for(FFTK_DOUBLE)->detrend(meter->work, samples, size, 1, 1);
     sine_fit_slow(meter->work, size, &fit.periods, &slow_power);
     const bool is_slow = slow_power > found->tone;
     if (slow_power == 0 ||
@@ -165,12 +168,15 @@ static bool find_rough_frequency(excerpt_meter *meter, sample_span loud, double 
         return false;
     }
     signal_kernels_for(FFTK_DOUBLE)
-        ->detrend(meter->work, meter->samples + loud.from * parts, count, parts, true);
+        ->detrend(meter->work, meter->samples + loud.from * parts, count, parts, 1);
     memset(meter->work + count * parts, 0, (size - count) * parts * sizeof *meter->work);
     analyser_power(meter->rough.engine, meter->rough.room, meter->work, 1, 0, meter->power);
+    const double most =
+        signal_kernels_for(FFTK_DOUBLE)
+            ->greatest(meter->power, analyser_describe(meter->rough.engine)->bins, 0);
     size_t best = 0;
-    for (size_t bin = 1; bin < analyser_describe(meter->rough.engine)->bins; bin++) {
-        best = meter->power[bin] > meter->power[best] ? bin : best;
+    while (meter->power[best] < most) {
+        best++;
     }
     *frequency = (double)best / (double)size - (best > size / 2);
     return true;
@@ -180,12 +186,12 @@ static bool find_steady_part(excerpt_meter *meter, size_t count, tone_reading *r
     const signal_kernels *kernels = signal_kernels_for(FFTK_DOUBLE);
     const tone_samples tone = {meter->work, count, meter->is_complex};
     double frequency = 0;
-    kernels->detrend(meter->work, meter->samples, count, parts_of(meter), true);
+    kernels->detrend(meter->work, meter->samples, count, parts_of(meter), 1);
     const sample_span loud = plateau_loud_span(&tone);
     if (!find_rough_frequency(meter, loud, &frequency)) {
         return false;
     }
-    kernels->detrend(meter->work, meter->samples, count, parts_of(meter), true);
+    kernels->detrend(meter->work, meter->samples, count, parts_of(meter), 1);
     reading->wanders = !plateau_find(&tone, loud, frequency, &reading->part);
     if (!meter->is_complex && frequency * (double)(loud.to - loud.from) < FEW_PERIODS) {
         const sample_span moving = plateau_moving_span(meter->samples, count);

@@ -42,7 +42,7 @@ static bool transform_block(const lag_search *search, size_t side, size_t first,
     }
     scaling_apply(type, samples, samples, count,
                   -scaling_exponent(scaling_peak(type, samples, count), -20, 20, 0));
-    signal_kernels_for(FFTK_DOUBLE)->detrend(samples, samples, count, 2, true);
+    signal_kernels_for(FFTK_DOUBLE)->detrend(samples, samples, count, 2, 1);
     for (size_t i = 0; i < fade; i++) {
         const double weight = 0.5 - 0.5 * cos(M_PI * ((double)i + 0.5) / (double)fade);
         samples[i] *= weight;

@@ -43,4 +43,118 @@ static bool repeats_at(const void *values, size_t count, size_t stride, double l
     return found;
 }
 
-const measure_kernels VECTOR_NAME(measure_table) = {cross_add, repeats_at};
+/* The samples of a run have their terms made once for the errors, and once more for the sums. */
+enum { SERIES_VECTORS = VECTOR_BYTES > 32 ? 16 : 32, SERIES_RUN = SERIES_VECTORS * LANES };
+
+typedef struct {
+    cvec first[SERIES_VECTORS], wave[SERIES_VECTORS]; /* of order 1, and of the order in hand */
+    vec rows[SERIES_SUMS][SERIES_VECTORS];
+} series_run;
+
+KERNEL cvec turned(cvec wave, cvec turn) {
+    return (cvec){wave.re * turn.re - wave.im * turn.im, wave.im * turn.re + wave.re * turn.im};
+}
+
+KERNEL double lanes_total(vec sums) {
+    double total = 0;
+    for (int lane = 0; lane < LANES; lane++) {
+        total += LANE(sums, lane);
+    }
+    return total;
+}
+
+static void find_errors(const harmonic_series *series, series_run *run) {
+    vec *errors = run->rows[SERIES_ERROR];
+    vec *slopes = run->rows[SERIES_SLOPE];
+    const vec *times = run->rows[SERIES_TIME];
+    for (size_t v = 0; v < SERIES_VECTORS; v++) {
+        errors[v] -= (real)series->cosines[0] + (real)series->drift * times[v];
+        slopes[v] = vec_splat(0);
+        run->wave[v] = run->first[v];
+    }
+    for (size_t k = 1; k <= series->order; k++) {
+        const real cosine = (real)series->cosines[k];
+        const real sine = (real)series->sines[k];
+        for (size_t v = 0; v < SERIES_VECTORS; v++) {
+            const cvec wave = run->wave[v];
+            errors[v] -= cosine * wave.re + sine * wave.im;
+            slopes[v] += (real)k * sine * wave.re - (real)k * cosine * wave.im;
+            run->wave[v] = turned(wave, run->first[v]);
+        }
+    }
+    for (size_t v = 0; v < SERIES_VECTORS; v++) {
+        slopes[v] *= times[v];
+    }
+}
+
+static void add_products(size_t order, series_run *run, series_products *sums) {
+    for (size_t row = 0; row < SERIES_SUMS; row++) {
+        for (size_t other = 0; other <= row; other++) {
+            vec sum = vec_splat(0);
+            for (size_t v = 0; v < SERIES_VECTORS; v++) {
+                sum += run->rows[row][v] * run->rows[other][v];
+            }
+            sums->among[other][row] = sums->among[row][other] += lanes_total(sum);
+        }
+    }
+    for (size_t v = 0; v < SERIES_VECTORS; v++) {
+        run->wave[v] = (cvec){vec_splat(1), vec_splat(0)};
+    }
+    for (size_t k = 0; k <= order; k++) {
+        vec cosines[SERIES_SUMS] = {0};
+        vec sines[SERIES_SUMS] = {0};
+        for (size_t v = 0; v < SERIES_VECTORS; v++) {
+            const cvec wave = run->wave[v];
+            UNROLLED
+            for (size_t row = 0; row < SERIES_SUMS; row++) {
+                cosines[row] += run->rows[row][v] * wave.re;
+                sines[row] += run->rows[row][v] * wave.im;
+            }
+            run->wave[v] = turned(wave, run->first[v]);
+        }
+        UNROLLED
+        for (size_t row = 0; row < SERIES_SUMS; row++) {
+            sums->cosines[k][row] += lanes_total(cosines[row]);
+            sums->sines[k][row] += lanes_total(sines[row]);
+        }
+    }
+}
+
+static void compare_series(const harmonic_series *series, const void *samples, size_t count,
+                           series_products *sums, void *errors) {
+    const double step = 2 * M_PI / (double)count;
+    real early[3][SERIES_RUN]; /* from the start of a run: the time, and the wave */
+    for (size_t i = 0; i < SERIES_RUN; i++) {
+        early[0][i] = (real)(step * (double)i);
+        early[1][i] = i < count ? (real)cos(series->periods * step * (double)i) : 0;
+        early[2][i] = i < count ? (real)sin(series->periods * step * (double)i) : 0;
+    }
+    series_run run;
+    for (size_t first = 0; first < count; first += SERIES_RUN) {
+        const size_t bytes =
+            (count - first < SERIES_RUN ? count - first : SERIES_RUN) * sizeof(real);
+        const size_t beyond = sizeof run.rows[0] - bytes;
+        const double time = 2 * M_PI * ((double)first / (double)count - 0.5);
+        const cvec start = {vec_splat((real)cos(series->periods * time)),
+                            vec_splat((real)sin(series->periods * time))};
+        for (size_t v = 0; v < SERIES_VECTORS; v++) {
+            run.rows[SERIES_TIME][v] = (real)time + vec_load(early[0] + v * LANES);
+            run.first[v] = turned(
+                start, (cvec){vec_load(early[1] + v * LANES), vec_load(early[2] + v * LANES)});
+        }
+        memcpy(run.rows[SERIES_ERROR], (const real *)samples + first, bytes);
+        memset((char *)run.rows[SERIES_ERROR] + bytes, 0, beyond);
+        find_errors(series, &run);
+        for (size_t row = 0; beyond > 0 && row < SERIES_SUMS; row++) {
+            memset((char *)run.rows[row] + bytes, 0, beyond);
+        }
+        if (errors != NULL) {
+            memcpy((real *)errors + first, run.rows[SERIES_ERROR], bytes);
+        }
+        if (sums != NULL) {
+            add_products(series->order, &run, sums);
+        }
+    }
+}
+
+const measure_kernels VECTOR_NAME(measure_table) = {cross_add, repeats_at, compare_series};

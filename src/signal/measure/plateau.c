@@ -6,9 +6,10 @@
 #include <string.h>
 
 #include "base/checked.h"
+#include "signal/kernels.h"
 
 enum { LOUD_CELLS = 96, MOST_CELLS = 256, SHORTEST_CELL = 16, FEWEST_CELLS = 3, ROUNDS = 3 };
-enum { SEED_CELLS = 4, SLOW_CROSSINGS = 16 };
+enum { SEED_CELLS = 4, SLOW_CROSSINGS = 16, WAVE_RUN = 128 };
 
 static const double QUIET_SHARE = 0.05; /* of the energy */
 static const double SEED_SHARE = 0.2;   /* likewise */
@@ -35,10 +36,8 @@ static double squared(double complex value) {
 }
 
 sample_span plateau_loud_span(const tone_samples *tone) {
-    double energy = 0;
-    for (size_t i = 0; i < tone->count; i++) {
-        energy += squared(sample_at(tone, i));
-    }
+    const double energy = signal_kernels_for(FFTK_DOUBLE)
+                              ->energy(tone->samples, tone->count * (tone->is_complex ? 2 : 1));
     sample_span loud = {0, tone->count};
     for (double sum = 0; (sum += squared(sample_at(tone, loud.from))) < QUIET_SHARE * energy;) {
         loud.from++;
@@ -92,39 +91,74 @@ static size_t cell_start(const cell_row *row, size_t cell) {
     return row->first + cell * (row->room - row->length) / (row->count - 1);
 }
 
+/* The first samples of a wave, as the factors that give the real and the imaginary part of a
+ * signal's product with it. */
+typedef struct {
+    double factors[2][2 * WAVE_RUN];
+    double complex turn;           /* over those samples */
+    double complex waves, squares; /* its sum over a cell, and that of its squares */
+} wave_start;
+
+static void start_wave(size_t parts, double frequency, size_t length, wave_start *start) {
+    const double complex step = cexp(-2 * M_PI * I * frequency);
+    double complex wave = 1;
+    start->turn = cexp(-2 * M_PI * I * remainder(frequency * WAVE_RUN, 1));
+    start->waves = start->squares = 0;
+    for (size_t i = 0; i < length; i++, wave *= step) {
+        start->waves += wave;
+        start->squares += wave * wave;
+        for (size_t part = 0; i < WAVE_RUN && part < parts; part++) {
+            start->factors[0][i * parts + part] = part == 0 ? creal(wave) : -cimag(wave);
+            start->factors[1][i * parts + part] = part == 0 ? cimag(wave) : creal(wave);
+        }
+    }
+}
+
+static double complex product_with(const wave_start *start, const double *samples, size_t count,
+                                   size_t parts) {
+    const signal_kernels *kernels = signal_kernels_for(FFTK_DOUBLE);
+    double complex product = 0;
+    double complex wave = 1;
+    for (size_t done = 0; done < count; done += WAVE_RUN, wave *= start->turn) {
+        const size_t reals = size_min(WAVE_RUN, count - done) * parts;
+        const filter_band both[] = {{0, reals, 0}, {0, reals, 2 * (size_t)WAVE_RUN}};
+        double sums[2];
+        kernels->filter(sums, samples + done * parts, both, start->factors, 2);
+        product += (sums[0] + I * sums[1]) * wave;
+    }
+    return product;
+}
+
 /* Fits an offset and the tone to each cell, by least squares. */
 static void measure_cells(const tone_samples *tone, double frequency, cell_row *row) {
     const double count = (double)row->length;
-    const double complex step = cexp(-2 * M_PI * I * frequency);
+    const size_t parts = tone->is_complex ? 2 : 1;
+    wave_start start;
+    start_wave(parts, frequency, row->length, &start);
+    const double own = count - squared(start.waves) / count;
+    const double complex image =
+        tone->is_complex ? 0 : start.squares - start.waves * start.waves / count;
     double complex last = 0;
     row->turn = 0;
     for (size_t cell = 0; cell < row->count; cell++) {
         const size_t first = cell_start(row, cell);
-        double complex wave = cexp(-2 * M_PI * I * remainder(frequency * (double)first, 1));
-        double complex sum = 0;
-        double complex waves = 0;
-        double complex squares = 0;
-        double complex product = 0;
-        double energy = 0;
-        for (size_t i = first; i < first + row->length; i++) {
-            const double complex sample = sample_at(tone, i);
-            sum += sample;
-            energy += squared(sample);
-            product += sample * wave;
-            waves += wave;
-            squares += wave * wave;
-            wave *= step;
-        }
-        product -= sum * waves / count;
-        const double own = count - squared(waves) / count;
-        const double complex image = tone->is_complex ? 0 : squares - waves * waves / count;
+        const double *samples = tone->samples + first * parts;
+        const deviations sums =
+            signal_kernels_for(FFTK_DOUBLE)->deviate(samples, row->length, parts, 0);
+        const double complex sum = sums.sum[0] + I * sums.sum[1];
+        const double complex mean = sums.first[0] + I * sums.first[1] + sum / count;
+        const double complex product =
+            product_with(&start, samples, row->length, parts) - mean * start.waves;
         const double complex level =
             (own * product - image * conj(product)) / (own * own - squared(image));
         const double explained = (tone->is_complex ? 1 : 2) * creal(conj(level) * product);
         row->levels[cell] = cabs(level);
-        row->scatters[cell] = sqrt(fmax(energy - squared(sum) / count - explained, 0) / 2) / count;
-        row->turn += level * conj(last);
-        last = level;
+        row->scatters[cell] =
+            sqrt(fmax(sums.energy - squared(sum) / count - explained, 0) / 2) / count;
+        const double complex placed =
+            level * cexp(-2 * M_PI * I * remainder(frequency * (double)first, 1));
+        row->turn += placed * conj(last);
+        last = placed;
     }
 }
 

@@ -4,11 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "signal/kernels.h"
+
 enum {
     CORE = 3,         /* bins on either side, which hold a tone's power to 0.03 dB */
     NEIGHBOURS = 96,  /* free bins that tell the noise under a lobe… */
     FARTHEST = 256,   /* …and how far off they may lie */
     SPUR_MEDIANS = 8, /* a bin above this is no noise */
+    RUN = 64,         /* bins that a search passes over at once */
     NOISE_BINS = 3,   /* the window's noise bandwidth */
 };
 
@@ -96,10 +99,27 @@ static double noise_near(const purity_search *search, ptrdiff_t centre) {
     return used > 0 ? sum / (double)used : 0;
 }
 
+/* Whether no lobe about the RUN bins from `first` on can have more than that power. */
+static bool is_too_low(const purity_search *search, ptrdiff_t first, double power) {
+    if ((first >= -RUN && first < CORE) || first + RUN + CORE > highest_bin(search)) {
+        return false;
+    }
+    const double *near = search->power + (first < 0 ? first + (ptrdiff_t)search->size : first);
+    static const double ones[2 * CORE + 1] = {1, 1, 1, 1, 1, 1, 1};
+    const signal_kernels *kernels = signal_kernels_for(FFTK_DOUBLE);
+    double lobes[RUN];
+    kernels->slide(lobes, near - CORE, ones, 2 * CORE + 1, RUN);
+    return kernels->greatest(lobes, RUN, 0) < power;
+}
+
 static ptrdiff_t strongest_free(const purity_search *search, bool only_counted) {
     ptrdiff_t best = 0;
     double most = 0;
     for (ptrdiff_t bin = lowest_bin(search); bin <= highest_bin(search); bin++) {
+        if (bin % RUN == 0 && is_too_low(search, bin, most)) {
+            bin += RUN - 1;
+            continue;
+        }
         const double power =
             only_counted && !counts(search, (double)bin) ? 0 : free_lobe(search, bin, CORE).power;
         best = power > most ? bin : best;
@@ -143,11 +163,11 @@ static double strongest_spur(const purity_search *search) {
 
 static double free_power(const purity_search *search) {
     double sum = 0;
-    size_t index = 0;
-    for (ptrdiff_t bin = lowest_bin(search); bin <= highest_bin(search); bin++) {
-        if (counts(search, (double)bin) && find_free(search, bin, &index)) {
-            sum += search->power[index];
-        }
+    const ptrdiff_t last = (ptrdiff_t)fmin(floor(search->high), (double)highest_bin(search));
+    for (ptrdiff_t bin = (ptrdiff_t)fmax(ceil(search->low), (double)lowest_bin(search));
+         bin <= last; bin++) {
+        const size_t index = (size_t)(bin < 0 ? bin + (ptrdiff_t)search->size : bin);
+        sum += search->taken[index] ? 0 : search->power[index];
     }
     return sum;
 }

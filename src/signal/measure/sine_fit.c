@@ -1,8 +1,11 @@
 #include "signal/measure/sine_fit.h"
 
+#include <complex.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
+
+#include "base/checked.h"
+#include "signal/kernels.h"
 
 /* The terms, in the order in which they may claim the signal. A cosine and a sine for each harmonic
  * follow. The slope is that of the whole model with the frequency. */
@@ -20,25 +23,42 @@ typedef struct {
     size_t used;                             /* terms that the others do not already explain */
 } model;
 
+/* The means of groups of samples are enough for such slow tones. */
 void sine_fit_slow(const double *samples, size_t count, double *periods, double *power) {
-    double mean = 0;
-    for (size_t i = 0; i < count; i++) {
-        mean += (samples[i] - samples[0]) / (double)count;
+    enum { MOST_GROUPS = 1024, STEPS = SCAN_STEPS * (FIT_SLOW_PERIODS - 1) + 1, SIDE_BY_SIDE = 8 };
+    const signal_kernels *kernels = signal_kernels_for(FFTK_DOUBLE);
+    const size_t group = size_ceil_div(count, MOST_GROUPS);
+    const size_t groups = count / group;
+    double means[MOST_GROUPS];
+    for (size_t i = 0; i < groups; i++) {
+        means[i] = kernels->sum(samples + i * group, group) / (double)group;
     }
+    kernels->detrend(means, means, groups, 1, 0);
     *periods = *power = 0;
-    for (int step = SCAN_STEPS; step <= SCAN_STEPS * FIT_SLOW_PERIODS; step++) {
-        const double twice_cosine = 2 * cos(2 * M_PI * step / SCAN_STEPS / (double)count);
-        double last = 0; /* Goertzel's recurrence */
-        double before = 0;
-        for (size_t i = 0; i < count; i++) {
-            const double next = (samples[i] - samples[0] - mean - before) + twice_cosine * last;
-            before = last;
-            last = next;
+    for (size_t first = 0; first < STEPS; first += SIDE_BY_SIDE) {
+        double twice_cosine[SIDE_BY_SIDE];
+        double last[SIDE_BY_SIDE] = {0}; /* Goertzel's recurrence */
+        double before[SIDE_BY_SIDE] = {0};
+        for (size_t k = 0; k < SIDE_BY_SIDE; k++) {
+            const double turns = 1 + (double)(first + k) / SCAN_STEPS;
+            twice_cosine[k] = 2 * cos(2 * M_PI * turns * (double)group / (double)count);
         }
-        const double found = 2 * (last * last + before * before - twice_cosine * last * before) /
-                             ((double)count * (double)count);
-        *periods = found > *power ? (double)step / SCAN_STEPS : *periods;
-        *power = fmax(*power, found);
+        for (size_t i = 0; i < groups; i++) {
+#pragma GCC unroll 8
+            for (size_t k = 0; k < SIDE_BY_SIDE; k++) {
+                const double next = (means[i] - before[k]) + twice_cosine[k] * last[k];
+                before[k] = last[k];
+                last[k] = next;
+            }
+        }
+        for (size_t k = 0; k < SIDE_BY_SIDE && first + k < STEPS; k++) {
+            const double found = 2 *
+                                 (last[k] * last[k] + before[k] * before[k] -
+                                  twice_cosine[k] * last[k] * before[k]) /
+                                 ((double)groups * (double)groups);
+            *periods = found > *power ? 1 + (double)(first + k) / SCAN_STEPS : *periods;
+            *power = fmax(*power, found);
+        }
     }
 }
 
@@ -50,49 +70,72 @@ static double amplitude_of(const model *fit, size_t order) {
     return hypot(fit->weights[cosine_of(order)], fit->weights[cosine_of(order) + 1]);
 }
 
-/* Sets each term at a sample, and returns the model's value. The slope is for a change of one
- * period. */
-static double evaluate(const model *fit, size_t sample, double *terms) {
-    const double time = 2 * M_PI * ((double)sample / (double)fit->count - 0.5);
-    const double first[] = {cos(fit->periods * time), sin(fit->periods * time)};
-    double cosine = 1;
-    double sine = 0;
-    double slope = 0;
-    double value = fit->weights[OFFSET] + fit->weights[DRIFT] * time;
+static void compare(const model *fit, const double *samples, series_products *sums,
+                    double *errors) {
+    harmonic_series series = {
+        fit->harmonics, fit->periods, fit->weights[DRIFT], {fit->weights[OFFSET]}, {0}};
     for (size_t order = 1; order <= fit->harmonics; order++) {
-        const double *weights = &fit->weights[cosine_of(order)];
-        const double turned = cosine * first[0] - sine * first[1];
-        sine = sine * first[0] + cosine * first[1];
-        cosine = turned;
-        terms[cosine_of(order)] = cosine;
-        terms[cosine_of(order) + 1] = sine;
-        value += weights[0] * cosine + weights[1] * sine;
-        slope += (double)order * (weights[1] * cosine - weights[0] * sine);
+        series.cosines[order] = fit->weights[cosine_of(order)];
+        series.sines[order] = fit->weights[cosine_of(order) + 1];
     }
-    terms[OFFSET] = 1;
-    terms[DRIFT] = time;
-    terms[SLOPE] = slope * time;
-    return value;
+    measure_kernels_for(FFTK_DOUBLE)->compare_series(&series, samples, fit->count, sums, errors);
 }
 
-/* Returns the RMS of what the model leaves. */
-static double gather_equations(model *fit, const double *samples) {
-    double energy = 0;
-    double terms[MOST_TERMS] = {0};
-    memset(fit->products, 0, sizeof fit->products);
-    memset(fit->changes, 0, sizeof fit->changes);
-    for (size_t i = 0; i < fit->count; i++) {
-        const double error = samples[i] - evaluate(fit, i, terms);
-        energy += error * error;
-        for (size_t row = 0; row < fit->terms; row++) {
-            const double term = terms[row];
-            fit->changes[row] += term * error;
-            for (size_t column = 0; column <= row; column++) {
-                fit->products[row][column] += term * terms[column];
-            }
+/* Σ e^(i·periods·t) over the samples' times, which go from −π up to π. */
+static double complex wave_sum(double periods, size_t count) {
+    const double n = (double)count;
+    const double folds = round(periods / n);
+    const double near = periods - folds * n;
+    const double sign = fmod(folds * n, 2) == 0 ? 1 : -1;
+    return sign * cexp(-I * M_PI * near / n) *
+           (near == 0 ? n : sin(M_PI * remainder(near, 2)) / sin(M_PI * near / n));
+}
+
+static void set_product(model *fit, size_t a, size_t b, double product) {
+    fit->products[size_max(a, b)][size_min(a, b)] = product;
+}
+
+/* The product of two waves is two others, whose sums have a formula. */
+static void multiply_waves(model *fit) {
+    double complex sums[2 * FIT_MOST_HARMONICS + 1];
+    for (size_t order = 0; order <= 2 * fit->harmonics; order++) {
+        sums[order] = wave_sum((double)order * fit->periods, fit->count);
+    }
+    set_product(fit, OFFSET, OFFSET, (double)fit->count);
+    for (size_t high = 1; high <= fit->harmonics; high++) {
+        const size_t row = cosine_of(high);
+        set_product(fit, row, OFFSET, creal(sums[high]));
+        set_product(fit, row + 1, OFFSET, cimag(sums[high]));
+        for (size_t low = 1; low <= high; low++) {
+            const double complex even = (sums[high - low] + sums[high + low]) / 2;
+            const double complex odd = (sums[high - low] - sums[high + low]) / 2;
+            set_product(fit, row, cosine_of(low), creal(even));
+            set_product(fit, row + 1, cosine_of(low), cimag(even));
+            set_product(fit, row, cosine_of(low) + 1, -cimag(odd));
+            set_product(fit, row + 1, cosine_of(low) + 1, creal(odd));
         }
     }
-    return sqrt(energy / (double)fit->count);
+}
+
+static void take_sums(model *fit, size_t term, const double sums[SERIES_SUMS]) {
+    fit->changes[term] = sums[SERIES_ERROR];
+    set_product(fit, term, SLOPE, sums[SERIES_SLOPE]);
+    set_product(fit, term, DRIFT, sums[SERIES_TIME]);
+}
+
+/* Returns the RMS of what the model leaves. The slope is for a change of one period. */
+static double gather_equations(model *fit, const double *samples) {
+    series_products sums = {0};
+    compare(fit, samples, &sums, NULL);
+    multiply_waves(fit);
+    take_sums(fit, OFFSET, sums.cosines[0]);
+    take_sums(fit, SLOPE, sums.among[SERIES_SLOPE]);
+    take_sums(fit, DRIFT, sums.among[SERIES_TIME]);
+    for (size_t order = 1; order <= fit->harmonics; order++) {
+        take_sums(fit, cosine_of(order), sums.cosines[order]);
+        take_sums(fit, cosine_of(order) + 1, sums.sines[order]);
+    }
+    return sqrt(sums.among[SERIES_ERROR][SERIES_ERROR] / (double)fit->count);
 }
 
 /* Cholesky's method. A term that those before it nearly explain is left out: it would only trade
@@ -152,12 +195,8 @@ bool sine_fit_run(double *samples, size_t count, size_t harmonics, sine_fit *fit
     best->periods = fit->periods;
     converge(best, samples, 1);
     converge(best, samples, harmonics);
-    double terms[MOST_TERMS];
-    double energy = 0;
-    for (size_t i = 0; i < count; i++) {
-        samples[i] -= evaluate(best, i, terms);
-        energy += samples[i] * samples[i];
-    }
+    compare(best, samples, NULL, samples);
+    const double energy = signal_kernels_for(FFTK_DOUBLE)->energy(samples, count);
     fit->periods = best->periods;
     fit->noise = energy / fmax((double)count - (double)best->used, 1);
     for (size_t order = 1; order <= harmonics; order++) {

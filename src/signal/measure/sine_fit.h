@@ -4,10 +4,9 @@
 #ifndef SIGNAL_MEASURE_SINE_FIT_H
 #define SIGNAL_MEASURE_SINE_FIT_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "signal/measure/measure_kernels.h"
 
-enum { FIT_MOST_HARMONICS = 40, FIT_SLOW_PERIODS = 24 };
+enum { FIT_MOST_HARMONICS = SERIES_MOST_ORDER, FIT_SLOW_PERIODS = 24 };
 
 /* On more samples, rounding would blur the search for a slow tone. */
 enum { FIT_MOST_SAMPLES = 1 << 24 };
