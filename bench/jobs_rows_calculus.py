@@ -37,7 +37,7 @@ numpy.savetxt('out.csv', times)
 
 ROWS = [
     Row("demod-fm", "`demod fm`, 256 MiB", "fftk demod fm in.npy -r 240k -o out.npy", CAPTURE,
-        slower_than=("cp", 1.5), most_mib=64),
+        (Peer("cp of the input", "cp in.npy out.copy"),), slower_than=("cp of the input", 1.5), most_mib=64),
     Row("demod-phase", "`demod phase`, 256 MiB", "fftk demod phase in.npy -o out.npy", CAPTURE,
         slower_than=("cp", 1.5), most_mib=64),
     Row("integrate", "`integrate --fmin 20`, ten minutes of stereo",

@@ -25,6 +25,7 @@ ROWS = [Row(f"every-{command}", f"`{command} --every 1s`, ten minutes of stereo"
             f"fftk {command} in.wav --every 1s -o out.csv", {"in.wav": stereo(600)},
             (Peer("all at once", f"fftk {command} in.wav -o out.csv"),),
             slower_than=("all at once", 2), most_mib=64)
-        for command in ("peaks", "bands")]
-ROWS.append(Row("folder-bands", f"`bands`, a folder of {CLIPS:,} clips of a second",
-                "fftk bands in -q -o out.csv", {"in": clips}, most_mib=64))
+        for command in ("peaks", "bands", "distortion")]
+ROWS += [Row(f"folder-{command}", f"`{command}`, a folder of {CLIPS:,} stereo clips of a second",
+             f"fftk {command} in -q {output}", {"in": clips}, most_mib=64)
+         for command, output in (("peaks", "-o out.csv"), ("bands", "-o out.csv"), ("mel", "--out-dir mels"))]

@@ -1,19 +1,16 @@
 #include "ops/every.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/arena.h"
 #include "base/checked.h"
-#include "base/team.h"
-#include "base/turns.h"
 #include "data/signals.h"
-#include "data/store.h"
 #include "ops/inputs.h"
 #include "ops/stretches.h"
 #include "ops/table.h"
 #include "ops/table_join.h"
+#include "ops/trials.h"
 
 typedef struct {
     double seconds;
@@ -25,29 +22,17 @@ static const option_row every_rows[] = {
 };
 const option_set every_option_set = OPTION_SET(every_rows, every_option, 0);
 
-enum { MOST_WARNINGS = 32, MOST_AT_ONCE = 256, LEAST_WORKER_BYTES = 64 << 20 };
+enum { MOST_WARNINGS = 32, MOST_AT_ONCE = 256 };
 
-typedef struct series series;
-
-/* The measurement of one stretch. */
 typedef struct {
-    series *all;
-    stretch places[MOST_OPERANDS];
-    char *warnings; /* lines, each ended by a 0, that wait for its turn */
-    size_t warning_bytes;
-} trial;
-
-struct series {
     invocation *call;
     stretches *inputs[MOST_OPERANDS];
+    stretch places[MOST_AT_ONCE][MOST_OPERANDS]; /* of the trials in hand */
     table_join *rows;
     size_t given;      /* of the cells in `rows` */
     report unanswered; /* why the first stretch with no answer had none */
     uint64_t warnings[MOST_WARNINGS];
-    trial trials[MOST_AT_ONCE];
-    unsigned workers;
-    turns order;
-};
+} series;
 
 static double every_seconds(const invocation *call) {
     return ((const every_option *)options_of(call->values, &every_option_set))->seconds;
@@ -57,23 +42,9 @@ bool every_is_asked(const invocation *call) {
     return every_seconds(call) != 0;
 }
 
-static void keep_warning(void *context, const char *line) {
-    trial *own = context;
-    const size_t bytes = strlen(line) + 1;
-    turns_lock(&own->all->order);
-    char *grown = realloc(own->warnings, own->warning_bytes + bytes);
-    if (grown != NULL) {
-        memcpy(grown + own->warning_bytes, line, bytes);
-        own->warnings = grown;
-        own->warning_bytes += bytes;
-    } else {
-        (void)report_no_memory(own->all->call->limits.report);
-    }
-    turns_unlock(&own->all->order);
-}
-
 /* Warnings that differ only in their numbers are the same one. */
-static void warn_once(series *all, const char *line, double time) {
+static void warn_once(const trial *own, const char *line) {
+    series *all = own->context;
     uint64_t hash = 1;
     for (const char *at = line; *at != '\0'; at++) {
         hash = isalpha((unsigned char)*at) && *at != 'e' ? hash * 131 + (unsigned char)*at : hash;
@@ -82,7 +53,7 @@ static void warn_once(series *all, const char *line, double time) {
         if (all->warnings[i] == 0) {
             all->warnings[i] = hash;
             report_warn(all->call->limits.report, "%s (first in the stretch at %.10g s)", line,
-                        time);
+                        all->places[own->index]->time);
             return;
         }
     }
@@ -90,9 +61,10 @@ static void warn_once(series *all, const char *line, double time) {
 
 /* The whole input is opened as the op asks for it the first time. */
 static stream *supply_stretch(invocation *part, const char *path, const read_request *request) {
-    trial *own = part->supplier;
-    series *all = own->all;
+    const trial *own = part->supplier;
+    series *all = own->context;
     const size_t which = request->role != ROLE_FIRST;
+    stretch *place = &all->places[own->index][which];
     stretches **input = &all->inputs[which];
     if (*input == NULL) {
         stream *whole = call_open(all->call, path, request);
@@ -103,59 +75,38 @@ static stream *supply_stretch(invocation *part, const char *path, const read_req
             !table_join_reserve_words(all->rows, signals_count(&whole->layout))) {
             return NULL;
         }
-        own->places[which] = (*input)->now;
+        *place = (*input)->now;
     }
-    if (own->places[which].length == 0) {
+    if (place->length == 0) {
         report_mark_unanswered(part->limits.report);
         return call_failure(part, "%s: a stretch has no samples", (*input)->input->name);
     }
-    return stretches_show(*input, own->places[which], &part->limits);
+    return stretches_show(*input, *place, &part->limits);
 }
 
-static void measure_stretch(void *context, size_t index, unsigned worker) {
-    (void)worker;
-    series *all = context;
-    trial *own = &all->trials[index];
-    report *outer = all->call->limits.report;
-    report problems = {.warn = keep_warning, .context = own, .temporaries = outer->temporaries};
-    arena lasting = {NULL};
-    invocation part = *all->call;
-    part.limits.report = &problems;
-    part.limits.arena = &lasting;
-    part.limits.threads /= all->workers;
-    part.limits.memory /= all->workers;
-    part.opened = NULL;
-    part.supply = supply_stretch;
-    part.supplier = own;
-    stream *table = atomic_load(&outer->failed) ? NULL : part.op->open(&part);
-    const bool is_answered = table != NULL && stream_settle(table) && call_finish_inputs(&part);
+static stream *open_stretch(trial *own) {
+    own->call.supply = supply_stretch;
+    own->call.supplier = own;
+    return own->call.op->open(&own->call);
+}
 
-    turns_wait(&all->order, index);
-    if (!atomic_load(&outer->failed)) {
-        const double time = own->places[0].time;
-        for (size_t at = 0; at < own->warning_bytes; at += strlen(own->warnings + at) + 1) {
-            warn_once(all, own->warnings + at, time);
-        }
-        const bool well = (is_answered || problems.is_unanswered) &&
-                          table_join_add(all->rows, time, is_answered ? table : NULL);
-        if (!well || !is_answered) {
-            report_record(well ? &all->unanswered : outer, "%s", problems.cause);
-        }
+static void add_stretch(const trial *own, stream *table) {
+    series *all = own->context;
+    const report *problems = own->call.limits.report;
+    const bool well = (table != NULL || problems->is_unanswered) &&
+                      table_join_add(all->rows, all->places[own->index]->time, table);
+    if (!well || table == NULL) {
+        report_record(well ? &all->unanswered : all->call->limits.report, "%s", problems->cause);
     }
-    turns_pass(&all->order);
-    free(own->warnings);
-    arena_release(&lasting);
 }
 
 /* Stretches go side by side once an answer has opened all the inputs, if those can seek. */
-static unsigned count_workers(const series *all) {
-    const resources *limits = &all->call->limits;
+static size_t count_at_once(const series *all) {
     bool can_seek = all->rows->columns > 1;
     for (size_t i = 0; i < MOST_OPERANDS; i++) {
         can_seek = can_seek && (all->inputs[i] == NULL || all->inputs[i]->held == NULL);
     }
-    const size_t most = size_max(limits->memory / LEAST_WORKER_BYTES, 1);
-    return can_seek ? (unsigned)size_min(limits->threads, most) : 1;
+    return can_seek ? MOST_AT_ONCE : 1;
 }
 
 static bool has_ended(const series *all) {
@@ -167,25 +118,16 @@ static bool has_ended(const series *all) {
 }
 
 static bool measure_next(series *all) {
-    enum { EACH_WORKER = 32 };
-    const unsigned workers = count_workers(all);
-    const size_t most = workers > 1 ? size_min((size_t)workers * EACH_WORKER, MOST_AT_ONCE) : 1;
-    size_t count = 0;
-    for (; count < most && !has_ended(all); count++) {
-        trial *next = &all->trials[count];
-        *next = (trial){.all = all};
+    trials_job job = {0, open_stretch, warn_once, add_stretch, all};
+    for (; job.count < count_at_once(all) && !has_ended(all); job.count++) {
         for (size_t i = 0; i < MOST_OPERANDS; i++) {
             if (all->inputs[i] != NULL && !stretches_advance(all->inputs[i])) {
                 return false;
             }
-            next->places[i] = all->inputs[i] != NULL ? all->inputs[i]->now : (stretch){0};
+            all->places[job.count][i] = all->inputs[i] != NULL ? all->inputs[i]->now : (stretch){0};
         }
     }
-    all->workers = (unsigned)size_min(workers, count);
-    all->order = TURNS_AT_START;
-    team_run(all->workers, count, measure_stretch, all);
-    turns_destroy(&all->order);
-    return !atomic_load(&all->call->limits.report->failed);
+    return trials_run(all->call, &job);
 }
 
 static size_t cells_waiting(const series *all) {

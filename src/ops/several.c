@@ -1,63 +1,44 @@
 #include "ops/several.h"
 
 #include "base/arena.h"
-#include "base/checked.h"
-#include "base/team.h"
 #include "base/text.h"
-#include "base/turns.h"
-#include "data/store.h"
 #include "ops/every.h"
 #include "ops/inputs.h"
 #include "ops/table_join.h"
-
-enum { MOST_WORKERS = 16, LEAST_WORKER_BYTES = 64 << 20 };
+#include "ops/trials.h"
 
 typedef struct {
     invocation *call;
-    unsigned workers;
     table_join *rows;
-    turns order;
-    bool has_bad_input;
 } survey;
 
 bool several_are_given(const invocation *call) {
     return call->op->joins_inputs && (call->input_count > 1 || call->folder_lengths != NULL);
 }
 
-static void pass_warning(void *outer, const char *line) {
-    report_warn(outer, "%s", line);
+static stream *open_file(trial *own) {
+    own->call.inputs += own->index;
+    own->call.input_count = 1;
+    return every_open(&own->call, false);
 }
 
-static void measure_file(void *context, size_t index, unsigned worker) {
-    (void)worker;
-    survey *all = context;
-    report *outer = all->call->limits.report;
-    report problems = {.warn = pass_warning, .context = outer, .temporaries = outer->temporaries};
-    arena lasting = {NULL};
-    invocation part = *all->call;
-    part.inputs += index;
-    part.input_count = 1;
-    part.limits.report = &problems;
-    part.limits.arena = &lasting;
-    part.limits.threads /= all->workers;
-    part.limits.memory /= all->workers;
-    stream *table = atomic_load(&outer->failed) ? NULL : every_open(&part, false);
-    const bool is_answered = table != NULL && stream_settle(table) && call_finish_inputs(&part);
+static void pass_warning(const trial *own, const char *line) {
+    report_warn(((const survey *)own->context)->call->limits.report, "%s", line);
+}
 
-    turns_wait(&all->order, index);
-    if (!atomic_load(&outer->failed)) {
-        if (!is_answered && !problems.is_unanswered) {
-            part.front->complain(*part.inputs, problems.cause);
-            all->has_bad_input = true;
-        } else if (!table_join_add(all->rows, (double)index + 1, is_answered ? table : NULL)) {
-            report_record(outer, "%s", problems.cause);
-        } else if (!is_answered) {
-            report_warn(outer, "%s", problems.cause);
-        }
-        report_progress(outer, index + 1, all->call->input_count);
+static void add_file(const trial *own, stream *table) {
+    const survey *all = own->context;
+    report *outer = all->call->limits.report;
+    const report *problems = own->call.limits.report;
+    if (table == NULL && !problems->is_unanswered) {
+        own->call.front->complain(*own->call.inputs, problems->cause);
+        all->call->has_bad_input = true;
+    } else if (!table_join_add(all->rows, (double)own->index + 1, table)) {
+        report_record(outer, "%s", problems->cause);
+    } else if (table == NULL) {
+        report_warn(outer, "%s", problems->cause);
     }
-    turns_pass(&all->order);
-    arena_release(&lasting);
+    report_progress(outer, own->index + 1, all->call->input_count);
 }
 
 /* A name may hold anything, but must not break a line or command a terminal. */
@@ -79,19 +60,11 @@ stream *several_open(invocation *call) {
         return call_failure(call, "%s takes several inputs only as the first link of a chain",
                             call->op->name);
     }
-    const size_t most = size_min(MOST_WORKERS, size_max(limits->memory / LEAST_WORKER_BYTES, 1));
     const char *const *names = printable_names(call);
-    survey all = {.call = call,
-                  .workers = (unsigned)size_min(size_min(limits->threads, call->input_count), most),
-                  .rows = table_join_create(limits, "file", NULL),
-                  .order = TURNS_AT_START};
-    if (names == NULL || all.rows == NULL) {
-        return NULL;
-    }
-    team_run(all.workers, call->input_count, measure_file, &all);
-    turns_destroy(&all.order);
-    call->has_bad_input = call->has_bad_input || all.has_bad_input;
-    if (atomic_load(&limits->report->failed) || all.rows->rows == 0) {
+    survey all = {call, table_join_create(limits, "file", NULL)};
+    const invocation model = *call; /* which no trial changes while others copy it */
+    const trials_job job = {call->input_count, open_file, pass_warning, add_file, &all};
+    if (names == NULL || all.rows == NULL || !trials_run(&model, &job) || all.rows->rows == 0) {
         return NULL;
     }
     return all.rows->columns > 1 ? table_join_finish(all.rows, "the inputs", names)

@@ -1,6 +1,7 @@
 /* Both kinds start from each sample's own angle, so the signal's level does not matter. */
 #include <math.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "base/arena.h"
 #include "base/checked.h"
@@ -8,6 +9,7 @@
 #include "ops/inputs.h"
 #include "ops/signal/fir_stage.h"
 #include "signal/analog.h"
+#include "signal/measure/measure_kernels.h"
 #include "tensor/part.h"
 
 typedef struct {
@@ -24,33 +26,11 @@ static const option_row rows[] = {
 enum { DEMOD_FM, DEMOD_PHASE };
 static const choice kinds[] = {{"fm", DEMOD_FM}, {"phase", DEMOD_PHASE}, {0}};
 
-enum { FRAME = 256 };
+enum { FRAME = 256 }; /* whole vectors */
 static const double LIVE_SECONDS = 0.05;
 
 /* Stands for the angle of a sample of 0, which has none. */
 enum { NO_ANGLE = 64 };
-
-/* The loops have a fixed length and no branches, so that the compiler makes vectors of them. */
-#define DEFINE_LOOPS(real)                                                                         \
-    typedef real real##_part;                                                                      \
-    static void mark_##real(real##_part *restrict angles, const real *restrict z) {                \
-        for (size_t i = 0; i < FRAME; i++) {                                                       \
-            angles[i] = ((z[2 * i] == 0) & (z[2 * i + 1] == 0)) ? NO_ANGLE : angles[i];            \
-        }                                                                                          \
-    }                                                                                              \
-    static void turn_##real(real##_part *restrict turns, const real *restrict angles,              \
-                            const real *restrict z, real gain) {                                   \
-        for (size_t i = 0; i < FRAME; i++) {                                                       \
-            const real turn = angles[i + 1] - angles[i];                                           \
-            const real over = turn > (real)M_PI ? (real)(2 * M_PI) : 0;                            \
-            const real under = turn < (real)(-M_PI) ? (real)(2 * M_PI) : 0;                        \
-            const int is_silent = ((z[2 * i] == 0) & (z[2 * i + 1] == 0)) |                        \
-                                  ((z[2 * i + 2] == 0) & (z[2 * i + 3] == 0));                     \
-            turns[i] = (turn - over + under) * (is_silent ? 0 : gain);                             \
-        }                                                                                          \
-    }
-DEFINE_LOOPS(float)
-DEFINE_LOOPS(double)
 
 typedef struct {
     dtype type;  /* of the samples */
@@ -60,32 +40,19 @@ typedef struct {
 static void find_angles(const void *context, const frame_run *run) {
     const dtype type = ((const detector *)context)->type;
     part_take(PART_PHASE, type, run->out, run->samples, run->count * FRAME);
-    for (size_t i = 0; i < run->count * FRAME; i += FRAME) {
-        if (dtype_precision(type) == FFTK_DOUBLE) {
-            mark_double((double *)run->out + i, (const double *)run->samples + 2 * i);
-        } else {
-            mark_float((float *)run->out + i, (const float *)run->samples + 2 * i);
-        }
-    }
+    measure_kernels_for(dtype_precision(type))
+        ->mark_silent(run->out, run->samples, run->count * FRAME, NO_ANGLE);
 }
 
 /* The first sample has none before it, and so takes the second one's turn. */
 static void find_turns(const void *context, const frame_run *run) {
     const detector *self = context;
     part_take(PART_PHASE, self->type, run->scratch, run->samples, run->count * FRAME + 1);
-    for (size_t i = 0; i < run->count * FRAME; i += FRAME) {
-        const size_t first = run->first == 0 && i == 0;
-        if (dtype_precision(self->type) == FFTK_DOUBLE) {
-            double *turns = (double *)run->out + i;
-            turn_double(turns, (double *)run->scratch + i, (const double *)run->samples + 2 * i,
-                        self->gain);
-            turns[0] = turns[first];
-        } else {
-            float *turns = (float *)run->out + i;
-            turn_float(turns, (float *)run->scratch + i, (const float *)run->samples + 2 * i,
-                       (float)self->gain);
-            turns[0] = turns[first];
-        }
+    measure_kernels_for(dtype_precision(self->type))
+        ->turns(run->out, run->scratch, run->samples, run->count * FRAME, self->gain);
+    if (run->first == 0) {
+        const size_t size = dtype_size((dtype){self->type.part, false});
+        memcpy(run->out, (char *)run->out + size, size);
     }
 }
 

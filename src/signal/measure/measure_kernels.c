@@ -43,6 +43,33 @@ static bool repeats_at(const void *values, size_t count, size_t stride, double l
     return found;
 }
 
+KERNEL vec_bits is_silent(const real *samples) {
+    const cvec z = cvec_load(samples);
+    return (z.re == 0) & (z.im == 0);
+}
+
+static void mark_silent(void *angles, const void *samples, size_t count, double mark) {
+    for (size_t i = 0; i < count; i += LANES) {
+        real *at = (real *)angles + i;
+        vec_store(at, vec_choose(is_silent((const real *)samples + 2 * i), vec_splat((real)mark),
+                                 vec_load(at)));
+    }
+}
+
+static void turns(void *to, const void *angles, const void *samples, size_t count, double gain) {
+    const vec none = vec_splat(0);
+    const vec circle = vec_splat((real)(2 * M_PI));
+    for (size_t i = 0; i < count; i += LANES) {
+        const real *z = (const real *)samples + 2 * i;
+        const vec turn =
+            vec_load((const real *)angles + i + 1) - vec_load((const real *)angles + i);
+        const vec shorter = turn - vec_choose(turn > (real)M_PI, circle, none) +
+                            vec_choose(turn < (real)-M_PI, circle, none);
+        vec_store((real *)to + i, shorter * vec_choose(is_silent(z) | is_silent(z + 2), none,
+                                                       vec_splat((real)gain)));
+    }
+}
+
 /* The samples of a run have their terms made once for the errors, and once more for the sums. */
 enum { SERIES_VECTORS = VECTOR_BYTES > 32 ? 16 : 32, SERIES_RUN = SERIES_VECTORS * LANES };
 
@@ -157,4 +184,5 @@ static void compare_series(const harmonic_series *series, const void *samples, s
     }
 }
 
-const measure_kernels VECTOR_NAME(measure_table) = {cross_add, repeats_at, compare_series};
+const measure_kernels VECTOR_NAME(measure_table) = {cross_add, repeats_at, mark_silent, turns,
+                                                    compare_series};

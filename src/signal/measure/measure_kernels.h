@@ -35,6 +35,12 @@ typedef struct {
     /* Whether a real of magnitude `level` or more comes again `stride` places later. */
     bool (*repeats_at)(const void *values, size_t count, size_t stride, double level);
 
+    /* For complex samples and their angles, in whole vectors. A sample of 0 has no angle: the first
+     * puts `mark` for it. The second gives gain times the shorter way from each angle to the next,
+     * or 0 beside such a sample. It reads one more of both. */
+    void (*mark_silent)(void *angles, const void *samples, size_t count, double mark);
+    void (*turns)(void *to, const void *angles, const void *samples, size_t count, double gain);
+
     /* Compares the samples with a series. It adds to `sums`, and writes e to `errors`, unless they
      * are NULL. */
     void (*compare_series)(const harmonic_series *series, const void *samples, size_t count,
