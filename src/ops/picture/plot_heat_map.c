@@ -175,27 +175,54 @@ static bool lay_side(const plot_plan *plan, size_t which, const char *plain_name
     return true;
 }
 
+static inline void add_to_cell(pixel_grid *grid, double *cell, const double *values, size_t count,
+                               size_t stride) {
+    const plot_extent found = plot_extent_of(values, count, stride);
+    if (grid->takes_mean) {
+        *cell += found.sum;
+    } else if (found.least <= found.greatest) {
+        *cell = *cell > found.greatest ? *cell : found.greatest;
+    }
+    if (axis_has_place(&grid->values, found.least) && isfinite(found.greatest)) {
+        value_span *span = &grid->span;
+        span->least = found.least < span->least ? found.least : span->least;
+        span->greatest = found.greatest > span->greatest ? found.greatest : span->greatest;
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        value_span_add(&grid->span, &grid->values, values[i * stride]);
+    }
+}
+
 /* The cells gather at the start of their matrix, until spread_cells. */
-static void note_value(void *context, size_t matrix, size_t row, size_t column, double value) {
+static void note_run(void *context, const plot_run *run) {
     pixel_grid *grid = context;
+    size_t matrix = run->item;
     if (grid->has_alpha) {
         if (matrix % (COLOR_PLANES + 1) == COLOR_PLANES) {
             return;
         }
         matrix -= matrix / (COLOR_PLANES + 1);
     }
-    const size_t y = ruler_cell(&grid->up.places, row);
-    const size_t x = ruler_cell(&grid->across.places, column);
-    if (y == SIZE_MAX || x == SIZE_MAX) {
+    const size_t line = run->goes_up ? ruler_cell(&grid->across.places, run->column)
+                                     : ruler_cell(&grid->up.places, run->row);
+    if (line == SIZE_MAX) {
         return;
     }
-    double *cell = grid->levels + (matrix * grid->up.pixels + y) * grid->across.pixels + x;
-    if (grid->takes_mean) {
-        *cell += value;
-    } else if (value > *cell || isnan(*cell)) {
-        *cell = value;
+    const size_t width = grid->across.pixels;
+    double *cells =
+        grid->levels + matrix * grid->up.pixels * width + line * (run->goes_up ? 1 : width);
+    const size_t step = run->goes_up ? width : 1;
+    ruler *along = run->goes_up ? &grid->up.places : &grid->across.places;
+    const size_t first = run->goes_up ? run->row : run->column;
+    for (size_t done = 0, count = 0; done < run->count; done += count) {
+        const size_t cell = ruler_cell(along, first + done);
+        count = size_min(ruler_run(along, first + done, cell), run->count - done);
+        if (cell != SIZE_MAX) {
+            add_to_cell(grid, cells + cell * step, run->values + done * run->stride, count,
+                        run->stride);
+        }
     }
-    value_span_add(&grid->span, &grid->values, value);
 }
 
 static double places_in(const side *self, size_t cell) {
@@ -224,7 +251,7 @@ static bool fill_pixels(pixel_grid *grid) {
     for (size_t i = 0; !grid->takes_mean && i < matrices * area; i++) {
         grid->levels[i] = NAN;
     }
-    if (!plot_scan(grid->plan, grid->plan->part, note_value, grid)) {
+    if (!plot_scan(grid->plan, grid->plan->part, note_run, grid)) {
         return false;
     }
     for (size_t i = 0; i < matrices; i++) {

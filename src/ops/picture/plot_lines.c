@@ -74,24 +74,18 @@ static bool cut_into_stretches(line_reader *reader, size_t most) {
     return true;
 }
 
-static void note_point(void *context, size_t item, size_t row, size_t column, double value) {
+static void note_points(void *context, const plot_run *run) {
     const line_reader *reader = context;
-    const size_t point = ruler_rank(&reader->places, column) - reader->places.first;
-    (void)row;
-    if (point < reader->points) {
-        reader->y[item * reader->points + point] = value;
+    for (size_t i = 0; i < run->count; i++) {
+        const size_t point = ruler_rank(&reader->places, run->column + i) - reader->places.first;
+        if (point < reader->points) {
+            reader->y[run->item * reader->points + point] = run->values[i * run->stride];
+        }
     }
 }
 
 /* A stretch is two points: its extremes, in the order in which they came. */
-static void note_in_stretch(void *context, size_t item, size_t row, size_t column, double value) {
-    line_reader *reader = context;
-    const size_t stretch = ruler_cell(&reader->places, column);
-    (void)row;
-    if (stretch == SIZE_MAX) {
-        return;
-    }
-    double *pair = reader->y + item * reader->points + 2 * stretch;
+static void add_to_stretch(double pair[2], double value) {
     if (!isfinite(pair[0])) {
         pair[0] = pair[1] = value;
     } else if (isfinite(value) && (value > pair[0]) == (value > pair[1]) && value != pair[0] &&
@@ -99,6 +93,35 @@ static void note_in_stretch(void *context, size_t item, size_t row, size_t colum
         /* Of the old two, the one that is farther from the new extreme stays. */
         pair[0] = (value > pair[0]) == (pair[1] < pair[0]) ? pair[1] : pair[0];
         pair[1] = value;
+    }
+}
+
+/* Only the extremes of the values matter, and which of them comes first. */
+static void add_all_to_stretch(double pair[2], const double *values, size_t count, size_t stride) {
+    const plot_extent found = plot_extent_of(values, count, stride);
+    if (!isfinite(found.least) || !isfinite(found.greatest)) {
+        for (size_t i = 0; i < count; i++) {
+            add_to_stretch(pair, values[i * stride]);
+        }
+        return;
+    }
+    while (*values != found.least && *values != found.greatest) {
+        values += stride;
+    }
+    add_to_stretch(pair, *values);
+    add_to_stretch(pair, *values == found.least ? found.greatest : found.least);
+}
+
+static void note_stretches(void *context, const plot_run *run) {
+    line_reader *reader = context;
+    for (size_t done = 0, count = 0; done < run->count; done += count) {
+        const size_t stretch = ruler_cell(&reader->places, run->column + done);
+        count =
+            size_min(ruler_run(&reader->places, run->column + done, stretch), run->count - done);
+        if (stretch != SIZE_MAX) {
+            add_all_to_stretch(reader->y + run->item * reader->points + 2 * stretch,
+                               run->values + done * run->stride, count, run->stride);
+        }
     }
 }
 
@@ -132,7 +155,7 @@ static bool read_lines(line_reader *reader, drawing kind) {
         reader->y[i] = NAN;
     }
     return plot_scan(plan, kind == DRAWN_AS_BANDS ? PART_WHOLE : plan->part,
-                     places->cells != 0 ? note_in_stretch : note_point, reader);
+                     places->cells != 0 ? note_stretches : note_points, reader);
 }
 
 /* Bars take a log axis unasked, unless a band reaches down to 0. */

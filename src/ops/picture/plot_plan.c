@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/checked.h"
+#include "data/run/rows.h"
 #include "picture/heat_map.h"
 
 /* A tensor with a shorter side than this is taken for a stack of narrow matrices. */
@@ -12,7 +13,10 @@ enum { LEAST_IMAGE_SIDE = 8 };
 /* Beside an axis with a label, this many places of one without are taken for signals. */
 enum { MOST_PLAIN_SIGNALS = 8 };
 
-enum { BLOCK_ELEMENTS = 512, DEPTH_DB = 120 };
+/* Runs along a shorter side would cost more than their elements. */
+enum { SHORTEST_RUN = 16 };
+
+enum { DEPTH_DB = 120 };
 
 size_t plot_length(const plot_plan *plan, size_t which) {
     return which != NO_AXIS ? plan->input->layout.shape[which] : 1;
@@ -134,6 +138,16 @@ static odometer odometer_for(const plot_plan *plan, size_t without) {
     return at;
 }
 
+static void set_place(odometer *at, size_t element) {
+    at->item = 0;
+    for (size_t stored = at->tensor->rank; stored-- > 0;) {
+        const size_t i = layout_stored_axis(at->tensor, stored);
+        at->index[i] = element % at->tensor->shape[i];
+        at->item += at->item_step[i] * at->index[i];
+        element /= at->tensor->shape[i];
+    }
+}
+
 static void advance(odometer *at) {
     const layout *tensor = at->tensor;
     for (size_t digit = 0; digit < tensor->rank; digit++) {
@@ -147,37 +161,81 @@ static void advance(odometer *at) {
     }
 }
 
+typedef struct {
+    const plot_plan *plan;
+    complex_part part;
+    dtype type;
+    plot_visitor *visit;
+    void *context;
+    odometer at;
+    size_t along;  /* the axis of the runs */
+    size_t stride; /* along it */
+} scanner;
+
+/* The side that is stored innermost, unless it is short and the other is longer. */
+static void choose_runs(scanner *self) {
+    const plot_plan *plan = self->plan;
+    const layout *tensor = &plan->input->layout;
+    self->along = NO_AXIS;
+    self->stride = 1;
+    size_t stride = 1;
+    for (size_t stored = tensor->rank; stored-- > 0;) {
+        const size_t i = layout_stored_axis(tensor, stored);
+        const size_t best = self->along == NO_AXIS ? 0 : tensor->shape[self->along];
+        if ((i == plan->across || i == plan->up) &&
+            best < size_min(tensor->shape[i], SHORTEST_RUN)) {
+            self->along = i;
+            self->stride = stride;
+        }
+        stride *= tensor->shape[i];
+    }
+}
+
+static bool take_part(void *context, const row_block *work) {
+    const scanner *self = context;
+    part_take(self->part, self->type, work->inputs[0], work->inputs[0], work->count);
+    return true;
+}
+
+/* A sheet is the elements of all the places along the runs, and of the axes within that one. */
+static bool visit_runs(void *context, const row_block *work) {
+    scanner *self = context;
+    const plot_plan *plan = self->plan;
+    const size_t sheet = self->stride * plot_length(plan, self->along);
+    for (size_t done = 0; done < work->count;) {
+        const size_t first = work->first + done;
+        const size_t count = size_min(work->count - done, sheet - first % sheet);
+        set_place(&self->at, first);
+        for (size_t i = 0; i < size_min(count, self->stride); i++, advance(&self->at)) {
+            const plot_run run = {.item = self->at.item,
+                                  .row = self->at.index[plan->up],
+                                  .column = self->at.index[plan->across],
+                                  .goes_up = plan->up != NO_AXIS && self->along == plan->up,
+                                  .values = (const double *)work->inputs[0] + done + i,
+                                  .count = size_ceil_div(count - i, self->stride),
+                                  .stride = self->stride};
+            self->visit(self->context, &run);
+        }
+        done += count;
+    }
+    return true;
+}
+
 bool plot_scan(const plot_plan *plan, complex_part part, plot_visitor *visit, void *context) {
     stream *input = plan->input;
-    const dtype type = dtype_working(FFTK_DOUBLE, input->layout.type.is_complex);
-    const size_t elements = layout_elements(&input->layout);
-    odometer at = odometer_for(plan, NO_AXIS);
-    const size_t *row = &at.index[plan->up];
-    const size_t *column = &at.index[plan->across];
-    const layout *tensor = &input->layout;
-    const size_t inner = tensor->rank == 0          ? NO_AXIS
-                         : tensor->order == ORDER_F ? 0
-                                                    : tensor->rank - 1;
-    const size_t inner_last = plot_length(plan, inner) - 1;
-    double block[2 * BLOCK_ELEMENTS];
-    for (size_t first = 0; first < elements; first += BLOCK_ELEMENTS) {
-        const size_t count = size_min(BLOCK_ELEMENTS, elements - first);
-        if (!stream_read_at(input, type, block, first, count)) {
-            return false;
-        }
-        part_take(part, type, block, block, count);
-        for (size_t i = 0; i < count; i++) {
-            visit(context, at.item, *row, *column, block[i]);
-            if (at.index[inner] < inner_last) { /* most steps carry nothing */
-                at.index[inner]++;
-                at.item += at.item_step[inner];
-            } else {
-                advance(&at);
-            }
-        }
-        report_progress(input->limits->report, first + count, elements);
-    }
-    return stream_finish(input);
+    scanner self = {.plan = plan,
+                    .part = part,
+                    .type = dtype_working(FFTK_DOUBLE, input->layout.type.is_complex),
+                    .visit = visit,
+                    .context = context,
+                    .at = odometer_for(plan, NO_AXIS)};
+    choose_runs(&self);
+    const row_job job = {.inputs = {{input, self.type, 1}},
+                         .rows = layout_elements(&input->layout),
+                         .compute = take_part,
+                         .gather = visit_runs,
+                         .context = &self};
+    return rows_run(&job, input->limits) && stream_finish(input);
 }
 
 /* The header of a table of results has no units, but names such as gain_db and amplitude_db_2. */

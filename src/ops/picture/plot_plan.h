@@ -33,9 +33,33 @@ static inline bool plot_is_of_image_file(const plot_plan *plan) {
     return format_is_picture(plan->input->origin.format);
 }
 
-/* The items count in C order. */
-typedef void plot_visitor(void *context, size_t item, size_t row, size_t column, double value);
+/* Elements of one item that follow one another along a side. The items count in C order. */
+typedef struct {
+    size_t item, row, column; /* of the first */
+    bool goes_up;             /* through the rows, and not through the columns */
+    const double *values;
+    size_t count, stride;
+} plot_run;
+
+/* Visits all the elements, one run at a time, and those of a line in their order. */
+typedef void plot_visitor(void *context, const plot_run *run);
 bool plot_scan(const plot_plan *plan, complex_part part, plot_visitor *visit, void *context);
+
+typedef struct {
+    double least, greatest; /* these pass over a NaN */
+    double sum;
+} plot_extent;
+
+static inline plot_extent plot_extent_of(const double *values, size_t count, size_t stride) {
+    plot_extent found = {INFINITY, -INFINITY, 0};
+    for (size_t i = 0; i < count; i++) {
+        const double value = values[i * stride];
+        found.least = value < found.least ? value : found.least;
+        found.greatest = value > found.greatest ? value : found.greatest;
+        found.sum += value;
+    }
+    return found;
+}
 
 /* The unit of an item's elements, which is empty if they have none; and the one that `count` items
  * from that one on all have. */

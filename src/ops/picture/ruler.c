@@ -83,6 +83,13 @@ size_t ruler_shuffled_rank(const ruler *self, size_t place) {
     return falls(self->label) ? self->length - 1 - unwrapped : unwrapped;
 }
 
+size_t ruler_shuffled_run(const ruler *self, size_t place, size_t cell) {
+    const size_t rank = ruler_shuffled_rank(self, place);
+    return self->ranks != NULL  ? 1
+           : falls(self->label) ? rank + 1 - self->cuts[cell]
+                                : self->cuts[cell + 1] - rank;
+}
+
 double ruler_coordinate(const ruler *self, size_t rank) {
     const axis_label *label = self->label;
     const size_t length = self->length;

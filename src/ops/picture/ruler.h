@@ -63,4 +63,13 @@ static inline size_t ruler_cell(ruler *self, size_t place) {
     return is_next ? ++self->latest : ruler_search_cell(self, rank);
 }
 
+size_t ruler_shuffled_run(const ruler *self, size_t place, size_t cell);
+
+/* How many places from that one on are sure to be in its cell, which may be none. */
+static inline size_t ruler_run(const ruler *self, size_t place, size_t cell) {
+    return cell == SIZE_MAX    ? 1
+           : self->is_shuffled ? ruler_shuffled_run(self, place, cell)
+                               : self->cuts[cell + 1] - place;
+}
+
 #endif
