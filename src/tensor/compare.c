@@ -9,7 +9,8 @@
 
 void comparison_types(dtype given, dtype reference, dtype types[2]) {
     const bool is_complex = given.is_complex || reference.is_complex;
-    const bool whole = is_whole_number(given) && is_whole_number(reference);
+    const bool whole = is_whole_number(given) && is_whole_number(reference) &&
+                       (is_long_integer(given) || is_long_integer(reference));
     types[0] = (dtype){whole ? widest_integer(given.part) : SCALAR_FLOAT64, is_complex};
     types[1] = (dtype){whole ? widest_integer(reference.part) : SCALAR_FLOAT64, is_complex};
 }
@@ -224,7 +225,7 @@ comparison compare(const comparison_rule *rule, const void *given, const void *r
     }
     if (rule->rounding > 0) {
         find_zeros(rule, given, errors, sizes, count, &result);
-    } else if (!rule->each && rule->rtol > 0) {
+    } else if (!rule->each && rule->rtol > 0 && result.errors.greatest > 0) {
         find_excess(rule->rtol, errors, sizes, count, &result);
     }
     if (rule->by_parts) {

@@ -13,10 +13,6 @@ ISA_TABLES(convert_kernels, converters);
 
 enum { CHUNK = 512 }; /* elements that go through the steps together, in the first-level cache */
 
-static bool is_long_integer(dtype type) {
-    return type.part == SCALAR_INT64 || type.part == SCALAR_UINT64;
-}
-
 /* No floating type holds these, so they pass through none. */
 static size_t convert_long_integers(dtype to_type, char *to, dtype from_type, const char *from,
                                     size_t count) {

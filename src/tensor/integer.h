@@ -15,6 +15,11 @@ static inline bool is_whole_number(dtype type) {
     return dtype_kind(type) == KIND_INTEGER || dtype_kind(type) == KIND_BOOL;
 }
 
+/* Whether a double would round some values of an integer type. */
+static inline bool is_long_integer(dtype type) {
+    return type.part == SCALAR_INT64 || type.part == SCALAR_UINT64;
+}
+
 /* The 64-bit type that holds every value of an integer type. */
 static inline scalar_type widest_integer(scalar_type type) {
     return scalars[type].is_signed ? SCALAR_INT64 : SCALAR_UINT64;

@@ -39,9 +39,61 @@ static summary summarise_scaled(const real *values, size_t count, real scale) {
     return all;
 }
 
-/* Values whose squares would overflow or vanish take a second pass. */
+/* Several vectors at a time, so that they do not wait for one another. The last may overlap those
+ * before it, and then counts only its new squares. */
+enum { PLAIN_VECTORS = 3, PLAIN_RUN = PLAIN_VECTORS * LANES };
+
+KERNEL void add_plain(lane_summary *lanes, vec x, vec counted) {
+    lanes->least = vec_at_most(lanes->least, x);
+    lanes->greatest = vec_at_least(lanes->greatest, x);
+    lanes->squares += counted * counted;
+}
+
+/* For a vector of values or more. Its RMS is finite only if they all are. */
+static summary summarise_plain(const real *values, size_t count) {
+    lane_summary lanes[PLAIN_VECTORS];
+    UNROLLED
+    for (size_t v = 0; v < PLAIN_VECTORS; v++) {
+        lanes[v] = (lane_summary){.least = vec_load(values), .greatest = vec_load(values)};
+    }
+    size_t done = 0;
+    for (; done + PLAIN_RUN <= count; done += PLAIN_RUN) {
+        UNROLLED
+        for (size_t v = 0; v < PLAIN_VECTORS; v++) {
+            const vec x = vec_load(values + done + v * LANES);
+            add_plain(&lanes[v], x, x);
+        }
+    }
+    for (; done + LANES <= count; done += LANES) {
+        add_plain(lanes, vec_load(values + done), vec_load(values + done));
+    }
+#define LANE_UNCOUNTED(i) (done + (i) < count ? values[done + (i)] : 0)
+    add_plain(lanes, vec_load(values + count - LANES), (vec){EACH_LANE_OR_ONE(LANE_UNCOUNTED)});
+    UNROLLED
+    for (size_t v = 1; v < PLAIN_VECTORS; v++) {
+        lanes->least = vec_at_most(lanes->least, lanes[v].least);
+        lanes->greatest = vec_at_least(lanes->greatest, lanes[v].greatest);
+        lanes->squares += lanes[v].squares;
+    }
+    const lane_summary joined = lanes[0];
+    summary all = {count, 0, values[0], values[0], 0};
+    double squares = 0;
+    for (int i = 0; i < LANES; i++) {
+        all.least = LANE(joined.least, i) < all.least ? LANE(joined.least, i) : all.least;
+        all.greatest =
+            LANE(joined.greatest, i) > all.greatest ? LANE(joined.greatest, i) : all.greatest;
+        squares += LANE(joined.squares, i);
+    }
+    all.rms = sqrt(squares / (double)count);
+    return all;
+}
+
+/* Values that are not finite, or whose squares would overflow or vanish, take further passes. */
 static summary summarise_values(const void *values, size_t count) {
-    const summary plain = summarise_scaled(values, count, 1);
+    summary plain = count >= LANES ? summarise_plain(values, count) : (summary){.rms = NAN};
+    if (!isfinite(plain.rms)) {
+        plain = summarise_scaled(values, count, 1);
+    }
     const double largest = fmax(-plain.least, plain.greatest);
     if (largest > SQUARES_SAFELY) {
         return summarise_scaled(values, count, 1 / SQUARING_SCALE);

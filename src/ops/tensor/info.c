@@ -1,6 +1,6 @@
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/arena.h"
 #include "base/checked.h"
@@ -11,6 +11,7 @@
 #include "ops/outputs.h"
 #include "ops/tensor/findings.h"
 #include "tensor/convert.h"
+#include "tensor/copy.h"
 #include "tensor/part.h"
 #include "tensor/summary.h"
 
@@ -20,7 +21,7 @@ enum {
     MOST_NAMELESS_LINES = 16
 };
 
-/* The least and the greatest integer are kept apart, since a double might round them. */
+/* The least and the greatest long integer are kept apart, since a double might round them. */
 typedef struct {
     summary values;
     exact_integer least, greatest;
@@ -28,6 +29,7 @@ typedef struct {
 
 typedef struct {
     statistics all;
+    size_t first_signal, end_signal; /* that have values in the block */
     statistics signals[MOST_SIGNALS];
     double values[BLOCK_ELEMENTS];
     uint64_t picked[BLOCK_ELEMENTS];
@@ -63,23 +65,32 @@ static statistics measure(dtype type, const void *values, size_t count, double *
     return found;
 }
 
-/* Gives how many of the block's values are the signal's. Each takes eight bytes. */
-static size_t pick_signal(const info_work *work, const row_block *part, const char *values,
-                          size_t signal, uint64_t *picked) {
-    size_t first = (signal + work->signals - part->first % work->signals) % work->signals;
-    size_t end = part->count;
-    size_t stride = work->signals;
-    if (work->length > 0) {
-        const size_t start = size_mul(signal, work->length);
-        first = size_max(start, part->first) - part->first;
-        end = size_min(end, size_max(size_add(start, work->length), part->first) - part->first);
-        stride = 1;
+enum { MEASURED_BYTES = sizeof(double) }; /* of either type that is measured */
+
+/* A block holds whole steps of all the signals. */
+static void measure_interleaved(const info_work *work, const row_block *part, const char *values,
+                                block_statistics *own) {
+    const size_t each = part->count / work->signals;
+    copy_transposed(own->picked, each, values, work->signals, each, work->signals, MEASURED_BYTES);
+    own->end_signal = work->signals;
+    for (size_t i = 0; i < work->signals; i++) {
+        own->signals[i] = measure(work->type, own->picked + i * each, each, own->values);
     }
-    size_t count = 0;
-    for (size_t i = first; i < end; i += stride) {
-        memcpy(&picked[count++], values + i * sizeof *picked, sizeof *picked);
+}
+
+static void measure_consecutive(const info_work *work, const row_block *part, const char *values,
+                                block_statistics *own) {
+    const size_t end = part->first + part->count;
+    own->first_signal = part->first / work->length;
+    own->end_signal = size_min(size_ceil_div(end, work->length), work->signals);
+    for (size_t i = own->first_signal; i < own->end_signal; i++) {
+        const size_t first = size_max(i * work->length, part->first);
+        const size_t count = size_min((i + 1) * work->length, end) - first;
+        own->signals[i] = count == part->count
+                              ? own->all
+                              : measure(work->type, values + (first - part->first) * MEASURED_BYTES,
+                                        count, own->values);
     }
-    return count;
 }
 
 static bool measure_block(void *context, const row_block *part) {
@@ -91,9 +102,9 @@ static bool measure_block(void *context, const row_block *part) {
         values = own->values;
     }
     own->all = measure(work->type, values, part->count, own->values);
-    for (size_t i = 0; i < work->signals; i++) {
-        const size_t count = pick_signal(work, part, values, i, own->picked);
-        own->signals[i] = measure(work->type, own->picked, count, own->values);
+    own->first_signal = own->end_signal = 0;
+    if (work->signals > 0) {
+        (work->length > 0 ? measure_consecutive : measure_interleaved)(work, part, values, own);
     }
     return true;
 }
@@ -107,7 +118,7 @@ static bool gather_block(void *context, const row_block *part) {
     info_work *work = context;
     const block_statistics *own = part->scratch;
     merge(&work->all, &own->all);
-    for (size_t i = 0; i < work->signals; i++) {
+    for (size_t i = own->first_signal; i < own->end_signal; i++) {
         merge(&work->apart[i], &own->signals[i]);
     }
     return true;
@@ -167,12 +178,19 @@ static void show_axes(findings *list, const stream *file) {
     }
 }
 
+static exact_integer integer_of(double whole) {
+    return (exact_integer){whole < 0, (uint64_t)fabs(whole)};
+}
+
+/* `type` is the one that is stored. */
 static void describe_values(findings *list, dtype type, const statistics *found) {
     const summary *values = &found->values;
     if (values->finite > 0) {
-        if (is_whole_number(type)) {
-            findings_add_integer(list, "min", found->least);
-            findings_add_integer(list, "max", found->greatest);
+        if (is_whole_number(type) && !type.is_complex) {
+            const bool is_long = is_long_integer(type);
+            findings_add_integer(list, "min", is_long ? found->least : integer_of(values->least));
+            findings_add_integer(list, "max",
+                                 is_long ? found->greatest : integer_of(values->greatest));
         } else {
             findings_add_number(list, type.is_complex ? "min_abs" : "min", values->least);
             findings_add_number(list, type.is_complex ? "max_abs" : "max", values->greatest);
@@ -204,7 +222,7 @@ static void list_signals(findings *list, const stream *file, const info_work *wo
     for (size_t i = 0; signals != NULL && i < count; i++) {
         findings_add_text(&signals[i], "name", label(signals_names(file), i));
         findings_add_text(&signals[i], "unit", signals_unit(file, i));
-        describe_values(&signals[i], work->type, count > 1 ? &work->apart[i] : &work->all);
+        describe_values(&signals[i], file->layout.type, count > 1 ? &work->apart[i] : &work->all);
     }
     if (signals != NULL && count > 0) {
         findings_add_lists(list, "signals", signals, count);
@@ -238,8 +256,8 @@ static void show_signals(findings *list, const stream *file, const info_work *wo
 static void plan_work(const stream *file, info_work *work) {
     const layout *tensor = &file->layout;
     const dtype stored = tensor->type;
-    work->type = is_whole_number(stored) && !stored.is_complex
-                     ? (dtype){widest_integer(stored.part), false}
+    work->type = is_long_integer(stored) && !stored.is_complex
+                     ? stored
                      : dtype_working(FFTK_DOUBLE, stored.is_complex);
     if (tensor->rank == 2 && tensor->shape[0] != 1) {
         work->signals = tensor->shape[0] == LENGTH_UNKNOWN ? MOST_SIGNALS : count_signals(file);
@@ -315,7 +333,8 @@ static bool describe(invocation *call, const char *path, findings *list) {
     const row_job job = {
         .inputs = {{input, work->type, 1}},
         .rows = layout_elements(&input->layout),
-        .block_rows = BLOCK_ELEMENTS,
+        .block_rows =
+            BLOCK_ELEMENTS - BLOCK_ELEMENTS % (work->length == 0 ? size_max(work->signals, 1) : 1),
         .scratch.fixed = sizeof(block_statistics),
         .compute = measure_block,
         .gather = gather_block,
@@ -337,7 +356,7 @@ static bool describe(invocation *call, const char *path, findings *list) {
     if (input->labels.unit != NULL && *input->labels.unit != '\0') {
         findings_add_text(list, "unit", input->labels.unit);
     }
-    describe_values(list, work->type, &work->all);
+    describe_values(list, input->layout.type, &work->all);
     (as_json ? list_signals : show_signals)(list, input, work);
     return true;
 }
