@@ -1,9 +1,11 @@
 #include "tensor/dispatch.h"
 #include "signal/kernels.h"
 #include "signal/prediction_kernels.h"
+#include "signal/waveform_kernels.h"
 
 ISA_TABLES(signal_kernels, signal_table);
 ISA_TABLES(prediction_kernels, prediction_table);
+ISA_TABLES(waveform_kernels, waveform_table);
 
 const signal_kernels *signal_kernels_for(fftk_precision precision) {
     return signal_table[isa_in_use()][precision];
@@ -11,4 +13,8 @@ const signal_kernels *signal_kernels_for(fftk_precision precision) {
 
 const prediction_kernels *prediction_kernels_in_use(void) {
     return prediction_table[isa_in_use()][FFTK_DOUBLE];
+}
+
+const waveform_kernels *waveform_kernels_in_use(void) {
+    return waveform_table[isa_in_use()][FFTK_DOUBLE];
 }

@@ -3,7 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-enum { SINES_AT_ONCE = 16 };
+#include "base/checked.h"
+#include "signal/waveform_kernels.h"
+#include "tensor/copy.h"
 
 static double angle_of(double cycles) {
     return 2 * M_PI * (cycles - rint(cycles));
@@ -53,20 +55,6 @@ static void fill_sine(const waveform *wave, size_t first, size_t count, double *
     }
 }
 
-/* sin(2π·cycles), in arithmetic that a compiler can turn into vectors. The phase is folded into a
- * quarter of a cycle either way, where 11 terms of Taylor's series reach a double's precision. */
-static inline double sine_of_cycles(double cycles) {
-    const double rounded = cycles + 0x1.8p52;
-    const double near = cycles - (rounded - 0x1.8p52);
-    const double angle = 2 * M_PI * copysign(0.25 - fabs(0.25 - fabs(near)), near);
-    double sum = 1;
-#pragma GCC unroll 10
-    for (int k = 20; k > 0; k -= 2) {
-        sum = 1 - angle * angle * (1.0 / (k * (k + 1))) * sum;
-    }
-    return angle * sum;
-}
-
 /* The frequency is f·exp(growth·n), and the phase is its integral. */
 static void fill_sweep(const waveform *wave, size_t first, size_t count, double *parts) {
     const wave_spec *spec = &wave->spec;
@@ -79,15 +67,11 @@ static void fill_sweep(const waveform *wave, size_t first, size_t count, double 
     for (size_t part = 0; part < each; part++) {
         const double phase = part + 1 < each ? start + 0.25 : start;
         double sines[WAVE_RUN];
-        for (size_t at = offset - offset % SINES_AT_ONCE; at < offset + count;
-             at += SINES_AT_ONCE) {
-            for (size_t i = 0; i < SINES_AT_ONCE; i++) {
-                (sines + at)[i] = sine_of_cycles(phase + pace * (wave->rises + at)[i]);
-            }
-        }
-        for (size_t i = 0; i < count; i++) {
-            parts[i * each + part] = spec->amplitude * sines[offset + i];
-        }
+        const size_t early = offset % SINES_AT_ONCE;
+        waveform_kernels_in_use()->sines(sines, wave->rises + offset - early,
+                                         size_round_up(early + count, SINES_AT_ONCE),
+                                         spec->amplitude, phase, pace);
+        copy_spaced(parts + part, each, sines + early, 1, count, sizeof *parts);
     }
 }
 
