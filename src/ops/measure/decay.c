@@ -1,12 +1,12 @@
 /* Each response is transformed once. A band's bins alone then give its envelope, at a low rate. */
 #include <math.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/arena.h"
 #include "base/budget.h"
 #include "base/checked.h"
-#include "base/memory.h"
+#include "data/run/rows.h"
 #include "data/signals.h"
 #include "data/store.h"
 #include "data/views/view.h"
@@ -40,15 +40,24 @@ enum { SIGNAL, FREQUENCY, FIRST_RESULT, COLUMNS = FIRST_RESULT + DECAY_RESULTS }
 /* In periods of a band's width: how far its filter spreads a click, mostly and at all. */
 static const double SPREAD = 3, WHOLE_SPREAD = 16;
 
+/* The bins of a band, and the transform that gives its envelope. */
+typedef struct {
+    size_t first, count;
+    double *gains;
+    const frame_fft *inverse; /* its own, or that of the band before */
+    frame_fft own;
+} band_filter;
+
 typedef struct {
     stream *input;
     double rate;
     const band_edges *bands;
     size_t count, rows, length;
     frame_fft forward;
-    frame_room whole;
+    band_filter *filters;
+    size_t inverse_room_bytes, held_bytes;
     double *values; /* (COLUMNS, rows) */
-    bool has_results;
+    atomic_bool has_results;
 } survey;
 
 static bool list_bands(survey *all, const decay_options *options) {
@@ -104,63 +113,82 @@ static double skirt(double place) {
 }
 
 /* The filter has no delay. Its skirts reach a quarter of the band's width to either side. */
-static bool measure_band(survey *all, band_edges edges, size_t onset, size_t length, size_t row) {
+static bool make_filter(survey *all, size_t which) {
+    const resources *limits = all->input->limits;
+    const band_edges edges = all->bands[which];
+    band_filter *filter = &all->filters[which];
     const double size = (double)all->forward.size;
     const double spacing = all->rate / size;
     const double reach = fmin(pow(edges.high / edges.low, 0.25) - 1, 0.5);
-    const size_t first = (size_t)ceil(edges.low * (1 - reach) / spacing);
     const size_t end =
         size_min((size_t)(edges.high * (1 + reach) / spacing) + 1, all->forward.bins);
-    const size_t points =
-        frame_fft_good_size(size_max(end - first, (size_t)fmin(ENVELOPE_HZ / spacing + 1, size)));
-    frame_fft inverse = {0};
-    void *memory = NULL;
-    const resources *limits = all->input->limits;
-    const bool well = frame_fft_create(&inverse, dtype_working(FFTK_DOUBLE, true), points, 1,
-                                       FFTK_INVERSE, limits) &&
-                      ((memory = memory_allocate(inverse.room_bytes)) != NULL ||
-                       report_no_memory(limits->report));
-    if (well) {
-        const frame_room room = frame_fft_room(&inverse, memory);
-        double *bins = memset(room.spectra, 0, inverse.spectrum_bytes);
-        const double *spectrum = (const void *)all->whole.spectra;
-        for (size_t bin = first; bin < end; bin++) {
-            const double frequency = (double)bin * spacing;
-            const double gain = skirt((frequency / edges.low - 1) / reach) *
-                                skirt((1 - frequency / edges.high) / reach);
-            bins[2 * (bin - first)] = gain * spectrum[2 * bin];
-            bins[2 * (bin - first) + 1] = gain * spectrum[2 * bin + 1];
-        }
-        frame_fft_run(&inverse, &room, bins, room.frames);
-        double *power = bins;
-        signal_kernels_for(FFTK_DOUBLE)->power(power, room.frames, points);
-        band_power band = {.power = power,
-                           .count = (size_t)((double)(length - onset) * (double)points / size),
-                           .rate = spacing * (double)points,
-                           .width = edges.high - edges.low};
-        const size_t early =
-            (size_t)fmin(SPREAD * band.rate / band.width, (double)(points - band.count));
-        band.early = signal_kernels_for(FFTK_DOUBLE)->sum(power + points - early, early);
-        double results[DECAY_RESULTS];
-        all->has_results |= reverberation_measure(&band, results);
-        for (size_t i = 0; i < DECAY_RESULTS; i++) {
-            all->values[(FIRST_RESULT + i) * all->rows + row] =
-                isfinite(results[i]) ? results[i] : EMPTY_CELL;
-        }
-        all->values[FREQUENCY * all->rows + row] = sqrt(edges.low * edges.high);
+    filter->first = size_min((size_t)ceil(edges.low * (1 - reach) / spacing), end);
+    filter->count = end - filter->first;
+    filter->gains = arena_allocate(limits, filter->count + 1, sizeof *filter->gains);
+    if (filter->gains == NULL) {
+        return false;
     }
-    free(memory);
-    frame_fft_release(&inverse);
-    return well;
+    for (size_t i = 0; i < filter->count; i++) {
+        const double frequency = (double)(filter->first + i) * spacing;
+        filter->gains[i] = skirt((frequency / edges.low - 1) / reach) *
+                           skirt((1 - frequency / edges.high) / reach);
+    }
+    const size_t points =
+        frame_fft_good_size(size_max(filter->count, (size_t)fmin(ENVELOPE_HZ / spacing + 1, size)));
+    const bool shares = which > 0 && filter[-1].inverse->size == points;
+    filter->inverse = shares ? filter[-1].inverse : &filter->own;
+    if (!shares && !frame_fft_create(&filter->own, dtype_working(FFTK_DOUBLE, true), points, 1,
+                                     FFTK_INVERSE, limits)) {
+        return false;
+    }
+    all->inverse_room_bytes = size_max(all->inverse_room_bytes, filter->own.room_bytes);
+    all->held_bytes += filter->own.held_bytes + filter->count * sizeof *filter->gains;
+    return true;
+}
+
+/* Of the `length` samples from the direct sound on. */
+static void measure_band(survey *all, const double *spectrum, size_t length, size_t row,
+                         void *memory) {
+    const band_edges edges = all->bands[row % all->count];
+    const band_filter *filter = &all->filters[row % all->count];
+    const double size = (double)all->forward.size;
+    const size_t points = filter->inverse->size;
+    const frame_room room = frame_fft_room(filter->inverse, memory);
+    double *bins = memset(room.spectra, 0, filter->inverse->spectrum_bytes);
+    for (size_t i = 0; i < filter->count; i++) {
+        bins[2 * i] = filter->gains[i] * spectrum[2 * (filter->first + i)];
+        bins[2 * i + 1] = filter->gains[i] * spectrum[2 * (filter->first + i) + 1];
+    }
+    frame_fft_run(filter->inverse, &room, bins, room.frames);
+    double *power = bins;
+    signal_kernels_for(FFTK_DOUBLE)->power(power, room.frames, points);
+    band_power band = {.power = power,
+                       .count = (size_t)((double)length * (double)points / size),
+                       .rate = all->rate / size * (double)points,
+                       .width = edges.high - edges.low};
+    const size_t early =
+        (size_t)fmin(SPREAD * band.rate / band.width, (double)(points - band.count));
+    band.early = signal_kernels_for(FFTK_DOUBLE)->sum(power + points - early, early);
+    double results[DECAY_RESULTS];
+    if (reverberation_measure(&band, results)) {
+        all->has_results = true;
+    }
+    for (size_t i = 0; i < DECAY_RESULTS; i++) {
+        all->values[(FIRST_RESULT + i) * all->rows + row] =
+            isfinite(results[i]) ? results[i] : EMPTY_CELL;
+    }
+    all->values[FREQUENCY * all->rows + row] = sqrt(edges.low * edges.high);
 }
 
 /* The response is turned so that its direct sound comes first. Zeros at its end are no floor. */
-static bool measure_signal(survey *all, size_t signal) {
-    double *samples = (void *)all->whole.spectra;
-    double *turned = memset(all->whole.frames, 0, all->forward.frame_bytes);
+static bool measure_signal(void *context, const row_block *work) {
+    survey *all = context;
+    const frame_room whole = frame_fft_room(&all->forward, work->scratch);
+    double *samples = (void *)whole.spectra;
+    double *turned = (void *)whole.frames;
     size_t length = all->length;
-    if (!stream_read_at(all->input, dtype_working(FFTK_DOUBLE, false), samples, signal * length,
-                        length)) {
+    if (!stream_read_at(all->input, dtype_working(FFTK_DOUBLE, false), samples,
+                        work->first * length, length)) {
         return false;
     }
     while (length > 1 && samples[length - 1] == 0) {
@@ -168,14 +196,15 @@ static bool measure_signal(survey *all, size_t signal) {
     }
     const size_t onset = find_direct_sound(samples, length);
     memcpy(turned, samples + onset, (length - onset) * sizeof *samples);
+    memset(turned + length - onset, 0, (all->forward.size - length) * sizeof *samples);
     memcpy(turned + all->forward.size - onset, samples, onset * sizeof *samples);
-    frame_fft_run(&all->forward, &all->whole, turned, all->whole.spectra);
-    bool well = true;
-    for (size_t i = 0, row = signal * all->count; well && i < all->count; i++, row++) {
-        all->values[SIGNAL * all->rows + row] = (double)signal + 1;
-        well = measure_band(all, all->bands[i], onset, length, row);
+    frame_fft_run(&all->forward, &whole, turned, whole.spectra);
+    for (size_t row = work->first * all->count; row < (work->first + 1) * all->count; row++) {
+        all->values[SIGNAL * all->rows + row] = (double)work->first + 1;
+        measure_band(all, samples, length - onset, row,
+                     (char *)work->scratch + all->forward.room_bytes);
     }
-    return well;
+    return true;
 }
 
 static bool measure_signals(survey *all) {
@@ -188,26 +217,36 @@ static bool measure_signals(survey *all) {
     }
     all->length = signals_length(&all->input->layout);
     all->rows = size_mul(signals, all->count);
+    all->held_bytes = size_mul(all->rows, 2 * sizeof(double[COLUMNS]));
     const dtype type = dtype_working(FFTK_DOUBLE, false);
     const size_t size =
         frame_fft_good_size(all->length + (size_t)fmin(padding, (double)all->length));
+    char subject[REPORT_LINE_BYTES];
+    (void)snprintf(subject, sizeof subject, "%s: a response of %zu samples", all->input->name,
+                   all->length);
     if (!budget_require(limits,
-                        size_add(size_mul(2, frame_fft_memory(type, size, 1)),
-                                 size_mul(all->rows, 2 * sizeof(double[COLUMNS]))),
-                        "%s: a response of %zu samples", all->input->name, all->length)) {
+                        size_add(size_mul(2, frame_fft_memory(type, size, 1)), all->held_bytes),
+                        "%s", subject)) {
         return false;
     }
     all->values = arena_allocate(limits, all->rows, sizeof(double[COLUMNS]));
-    void *memory = NULL;
-    bool well = all->values != NULL &&
-                frame_fft_create(&all->forward, type, size, 1, FFTK_FORWARD, limits) &&
-                ((memory = memory_allocate(all->forward.room_bytes)) != NULL ||
-                 report_no_memory(limits->report));
-    for (size_t i = 0; well && i < signals; i++) {
-        all->whole = frame_fft_room(&all->forward, memory);
-        well = measure_signal(all, i);
+    all->filters = arena_allocate(limits, all->count, sizeof *all->filters);
+    bool well = all->values != NULL && all->filters != NULL &&
+                frame_fft_create(&all->forward, type, size, 1, FFTK_FORWARD, limits);
+    for (size_t i = 0; well && i < all->count; i++) {
+        well = make_filter(all, i);
     }
-    free(memory);
+    const row_job job = {.rows = signals,
+                         .block_rows = 1,
+                         .scratch.fixed = all->forward.room_bytes + all->inverse_room_bytes,
+                         .held_bytes = all->held_bytes + all->forward.held_bytes,
+                         .subject = subject,
+                         .compute = measure_signal,
+                         .context = all};
+    well = well && rows_run(&job, limits);
+    for (size_t i = 0; all->filters != NULL && i < all->count; i++) {
+        frame_fft_release(&all->filters[i].own);
+    }
     frame_fft_release(&all->forward);
     return well;
 }

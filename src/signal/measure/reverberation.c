@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "base/checked.h"
+#include "signal/kernels.h"
 
 enum { ROUNDS = 5, FEWEST_BLOCKS = 4, LAST_PART = 10 };
 
@@ -32,11 +33,7 @@ static double slope_of(const line_sums *sums) {
 }
 
 static double mean_of(const double *power, size_t count) {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        sum += power[i];
-    }
-    return sum / (double)count;
+    return signal_kernels_for(FFTK_DOUBLE)->sum(power, count) / (double)count;
 }
 
 /* The late decay is exp(level − i / life). */
