@@ -2,13 +2,13 @@
  * samples that are scaled to about 1. What the steady part leaves goes to Burg's predictor. */
 #include "signal/prediction.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/checked.h"
+#include "base/memory.h"
 
 enum {
     MOST_ORDER = 32,
@@ -116,27 +116,50 @@ static void fit_recursion(const predictor *owner, recursion *self, double *forwa
     }
 }
 
+/* The two newest values stay in registers, since each sum would wait for them to be stored. Gives
+ * how many values it made before one ran away. */
+static size_t recur(const recursion *self, double *next, size_t count) {
+    const size_t order = self->order;
+    const double most = self->most_growth * self->peak;
+    const double newest_weight = self->weights[order - 1];
+    const double second_weight = order > 1 ? self->weights[order - 2] : 0;
+    double newest = next[-1];
+    double second = next[-2];
+    for (size_t i = 0; i < count; i++) {
+        const double *past = next + i - order;
+        double sum = 0;
+        for (size_t k = 0; k + 2 < order; k++) {
+            sum += self->weights[k] * past[k];
+        }
+        sum = sum + second_weight * second + newest_weight * newest;
+        if (fabs(sum) > most) {
+            return i;
+        }
+        second = newest;
+        next[i] = newest = sum;
+    }
+    return count;
+}
+
 /* Adds the next `count` values. One that runs away is held, and fades. */
 static void run_recursion(const predictor *owner, recursion *self, size_t count, double *sums) {
     double *next = self->values + MOST_ORDER;
-    for (size_t i = 0; self->order > 0 && i < count; i++) {
-        const double *past = next + i - self->order;
-        double sum = 0;
-        for (size_t k = 0; k < self->order; k++) {
-            sum += self->weights[k] * past[k];
-        }
-        next[i] = sum;
-        if (fabs(next[i]) > self->most_growth * self->peak) {
+    size_t done = 0;
+    while (self->order > 0 && done < count) {
+        const size_t end = size_min(size_round_up(done + 1, TONE_RUN), count);
+        done += recur(self, next + done, end - done);
+        if (done < end) {
             self->order = 1;
             self->weights[0] = self->decay;
-            next[i] = (next + i)[-1];
+            next[done] = (next + done)[-1];
+            done++;
         }
-        sums[i] += next[i];
-        if (i % TONE_RUN == TONE_RUN - 1 &&
-            peak_of(owner, next + i + 1 - MOST_ORDER, MOST_ORDER) < DIED_AWAY * self->peak) {
+        if (done % TONE_RUN == 0 && fabs(next[done - 1]) < DIED_AWAY * self->peak &&
+            peak_of(owner, next + done - MOST_ORDER, MOST_ORDER) < DIED_AWAY * self->peak) {
             self->order = 0;
         }
     }
+    owner->doubles->add(sums, next, done);
     if (self->order > 0) {
         memmove(self->values, self->values + count, MOST_ORDER * sizeof(double));
     }
@@ -155,15 +178,16 @@ static double sample_at(const row_end *end, ptrdiff_t distance) {
     return end->is_double ? ((const double *)end->row)[at] : ((const float *)end->row)[at];
 }
 
-/* A value that is beyond the type stops at its limit, since an infinity would spoil a frame. */
-static void put_sample(const row_end *end, size_t distance, double value) {
+/* From `distance` outward. */
+static void put_samples(const predictor *self, const row_end *end, size_t distance,
+                        const double *values, size_t count, double scale) {
     const ptrdiff_t at = end->edge + (ptrdiff_t)distance * end->outward;
-    const double most = end->is_double ? DBL_MAX : FLT_MAX;
-    const double held = fabs(value) > most ? copysign(most, value) : value;
     if (end->is_double) {
-        ((double *)end->row)[at] = held;
+        self->fitter.kernels->put_reals((double *)end->row + at, end->outward, values, count,
+                                        scale);
     } else {
-        ((float *)end->row)[at] = (float)held;
+        self->fitter.kernels->put_floats((float *)end->row + at, end->outward, values, count,
+                                         scale);
     }
 }
 
@@ -257,23 +281,21 @@ static void continue_end(const predictor *self, void *room, const row_end *end, 
     for (size_t done = 0; done < count; done += PIECE) {
         const size_t some = size_min(count - done, PIECE);
         const double time = (double)(self->fitter.length + 1) / 2 + (double)done;
-        double waves[PIECE] = {0};
-        if (done < horizon) {
+        _Alignas(CACHE_LINE) double waves[PIECE];
+        memset(waves, 0, samples_bytes(some));
+        if (done < horizon && (made.steady.count > 0 || made.rest.order > 0)) {
             for (size_t i = 0; i < made.steady.count; i++) {
                 const steady_tone *tone = &made.steady.tones[i];
                 kernels->add_tone(waves, some, tone->amplitude, tone->step, time);
             }
-            run_recursion(self, &made.rest, some, waves);
-        }
-        for (size_t i = fade_from - size_min(fade_from, done); i < some; i++) {
-            const double left =
-                (double)(horizon - size_min(horizon, done + i + 1)) / (double)(horizon - fade_from);
-            waves[i] *= left * left * (3 - 2 * left);
+            run_recursion(self, &made.rest, size_min(some, horizon - done), waves);
+            if (done + some > fade_from) {
+                kernels->fade(waves, some, (double)(horizon - done - 1),
+                              (double)(horizon - fade_from));
+            }
         }
         (void)kernels->add_line(waves, NULL, some, made.steady.level, made.steady.slope, time);
-        for (size_t i = 0; i < some; i++) {
-            put_sample(end, done + i + 1, waves[i] * made.scale);
-        }
+        put_samples(self, end, done + 1, waves, some, made.scale);
     }
 }
 

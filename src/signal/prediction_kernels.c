@@ -1,5 +1,6 @@
 #include "signal/prediction_kernels.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "tensor/lanes.h"
@@ -23,43 +24,49 @@ KERNEL vec times_from(double first) {
     return vec_load(times);
 }
 
-/* amplitude·exp(i·step·t) at one vector of times, and the turn to the next. */
+/* Several vectors at a time, so that their turns do not wait for one another. */
+enum { WAVES = 2, WAVE_SAMPLES = WAVES * LANES };
+
+/* amplitude·exp(i·step·t) at those vectors of times, and the turn to the next ones. */
 typedef struct {
-    vec re, im;
-    real cosine, sine;
+    cvec values[WAVES];
+    root leap;
 } phasors;
 
 KERNEL root turned(root value, root by) {
     return (root){value.re * by.re - value.im * by.im, value.re * by.im + value.im * by.re};
 }
 
+KERNEL cvec cvec_turned(cvec value, root by) {
+    return (cvec){value.re * (real)by.re - value.im * (real)by.im,
+                  value.im * (real)by.re + value.re * (real)by.im};
+}
+
 KERNEL phasors phasors_from(root amplitude, double step, double first) {
     const root turn = {cos(step), sin(step)};
     const root start = turned(amplitude, (root){cos(step * first), sin(step * first)});
     root leap = {1, 0};
-    real re[LANES];
-    real im[LANES];
+    root lanes[LANES];
+    UNROLLED
     for (int lane = 0; lane < LANES; lane++) {
-        const root value = turned(start, leap);
-        re[lane] = (real)value.re;
-        im[lane] = (real)value.im;
+        lanes[lane] = turned(start, leap);
         leap = turned(leap, turn);
     }
-    return (phasors){vec_load(re), vec_load(im), (real)leap.re, (real)leap.im};
-}
-
-KERNEL void advance(phasors *wave) {
-    const vec re = wave->re * wave->cosine - wave->im * wave->sine;
-    wave->im = wave->im * wave->cosine + wave->re * wave->sine;
-    wave->re = re;
+#define LANE_RE(i) (real) lanes[i].re
+#define LANE_IM(i) (real) lanes[i].im
+    const cvec early = {(vec){EACH_LANE_OR_ONE(LANE_RE)}, (vec){EACH_LANE_OR_ONE(LANE_IM)}};
+    return (phasors){{early, cvec_turned(early, leap)}, turned(leap, leap)};
 }
 
 static void add_tone(void *samples, size_t count, root amplitude, double step, double first) {
-    real *values = samples;
     phasors wave = phasors_from(amplitude, step, first);
-    for (size_t i = 0; i < count; i += LANES) {
-        vec_store(values + i, vec_load(values + i) + wave.re);
-        advance(&wave);
+    for (size_t i = 0; i < count; i += WAVE_SAMPLES) {
+        UNROLLED
+        for (size_t v = 0; v < WAVES; v++) {
+            real *values = (real *)samples + i + v * LANES;
+            vec_store(values, vec_load(values) + wave.values[v].re);
+            wave.values[v] = cvec_turned(wave.values[v], wave.leap);
+        }
     }
 }
 
@@ -67,20 +74,23 @@ static tone_sums correlate(const void *samples, const void *weights, size_t coun
                            double first) {
     phasors wave = phasors_from((root){1, 0}, -step, first);
     vec time = times_from(first);
-    vec re = vec_splat(0);
-    vec im = re;
-    vec timed_re = re;
-    vec timed_im = re;
-    for (size_t i = 0; i < count; i += LANES) {
-        const vec value = vec_load((const real *)samples + i) * vec_load((const real *)weights + i);
-        re += value * wave.re;
-        im += value * wave.im;
-        timed_re += value * time * wave.re;
-        timed_im += value * time * wave.im;
-        time += STRIDE;
-        advance(&wave);
+    cvec plain = {vec_splat(0), vec_splat(0)};
+    cvec timed = plain;
+    for (size_t i = 0; i < count; i += WAVE_SAMPLES) {
+        UNROLLED
+        for (size_t v = 0; v < WAVES; v++) {
+            const size_t at = i + v * LANES;
+            const vec value =
+                vec_load((const real *)samples + at) * vec_load((const real *)weights + at);
+            plain.re += value * wave.values[v].re;
+            plain.im += value * wave.values[v].im;
+            timed.re += value * time * wave.values[v].re;
+            timed.im += value * time * wave.values[v].im;
+            time += STRIDE;
+            wave.values[v] = cvec_turned(wave.values[v], wave.leap);
+        }
     }
-    return (tone_sums){{total(re), total(im)}, {total(timed_re), total(timed_im)}};
+    return (tone_sums){{total(plain.re), total(plain.im)}, {total(timed.re), total(timed.im)}};
 }
 
 static double add_line(void *samples, const void *weights, size_t count, double level, double slope,
@@ -97,6 +107,48 @@ static double add_line(void *samples, const void *weights, size_t count, double 
         time += STRIDE;
     }
     return total(energy);
+}
+
+static void fade(void *samples, size_t count, double left, double length) {
+    real *values = samples;
+    const real each = (real)(1 / length);
+    vec ahead = -times_from(-left);
+    for (size_t i = 0; i < count; i += LANES) {
+        const vec share = vec_at_least(vec_at_most(ahead * each, vec_splat(1)), vec_splat(0));
+        vec_store(values + i, vec_load(values + i) * (share * share * (3 - 2 * share)));
+        ahead -= STRIDE;
+    }
+}
+
+typedef float narrow_vec LANES_OF(float);
+#define LANE_BACKWARD(i) (LANES - 1 - (i))
+
+/* The values are in whole vectors. A real signal takes them so, at either end. */
+KERNEL void put(char *to, ptrdiff_t step, const real *values, size_t count, real scale,
+                bool narrows) {
+    const ptrdiff_t size = narrows ? sizeof(float) : sizeof(real);
+    const vec most = vec_splat(narrows || !VECTOR_DOUBLE ? FLT_MAX : (real)DBL_MAX);
+    for (size_t i = 0; i < count; i += LANES, to += LANES * step * size) {
+        const vec held = vec_at_least(vec_at_most(vec_load(values + i) * scale, most), -most);
+        const bool is_whole = i + LANES <= count && (step == 1 || step == -1);
+        const vec wide = is_whole && step < 0 ? SHUFFLE(held, held, LANE_BACKWARD) : held;
+        const narrow_vec narrow = CONVERTED(narrow_vec, wide);
+        const char *bytes = narrows ? (const char *)&narrow : (const char *)&wide;
+        if (is_whole) {
+            memcpy(step < 0 ? to - (LANES - 1) * size : to, bytes, (size_t)(LANES * size));
+        }
+        for (ptrdiff_t lane = 0; !is_whole && lane < LANES && i + (size_t)lane < count; lane++) {
+            memcpy(to + lane * step * size, bytes + lane * size, (size_t)size);
+        }
+    }
+}
+
+static void put_floats(void *to, ptrdiff_t step, const void *values, size_t count, double scale) {
+    put(to, step, values, count, (real)scale, true);
+}
+
+static void put_reals(void *to, ptrdiff_t step, const void *values, size_t count, double scale) {
+    put(to, step, values, count, (real)scale, false);
 }
 
 static double product(const void *a, const void *b, size_t count) {
@@ -134,6 +186,9 @@ const prediction_kernels VECTOR_NAME(prediction_table) = {
     .add_tone = add_tone,
     .correlate = correlate,
     .add_line = add_line,
+    .fade = fade,
+    .put_floats = put_floats,
+    .put_reals = put_reals,
     .product = product,
     .cross = cross,
 };

@@ -6,7 +6,7 @@
 
 #include "fft/roots.h"
 
-/* The first three work on whole runs of this many samples, so arrays must hold whole runs. */
+/* The first four work on whole runs of this many samples, so arrays must hold whole runs. */
 enum { TONE_RUN = 32 };
 
 /* Σ w·x·exp(−i·step·t), and the same with a factor t. */
@@ -24,6 +24,14 @@ typedef struct {
     /* samples += level + slope·t. It gives Σ w·x² of the results, or 0 if `weights` is NULL. */
     double (*add_line)(void *samples, const void *weights, size_t count, double level, double slope,
                        double first);
+
+    /* The first sample has `left` more to go, and the last `length` of them sink smoothly to 0. */
+    void (*fade)(void *samples, size_t count, double left, double length);
+
+    /* to[i·step] = values[i]·scale. A value that is beyond the type stops at its limit, since an
+     * infinity would spoil a frame. */
+    void (*put_floats)(void *to, ptrdiff_t step, const void *values, size_t count, double scale);
+    void (*put_reals)(void *to, ptrdiff_t step, const void *values, size_t count, double scale);
 
     /* Σ a·b */
     double (*product)(const void *a, const void *b, size_t count);

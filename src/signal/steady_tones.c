@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/checked.h"
 
@@ -17,7 +18,12 @@ enum {
     FARTHEST_NEIGHBOUR = 10,
     MOST_RIVALS = 7,
     TOWERING = 30,
+    BINS_AT_ONCE = 4,
 };
+
+typedef float bin_powers
+    __attribute__((vector_size(BINS_AT_ONCE * sizeof(float)), aligned(sizeof(float)), may_alias));
+typedef int bin_counts __attribute__((vector_size(BINS_AT_ONCE * sizeof(int))));
 
 /* A tone needs this many periods, and as many beats with half the rate, to be told from its image.
  */
@@ -113,34 +119,38 @@ static void correct_tone(const tone_fitter *self, double *samples, steady_tone *
     add_tone(self, (steady_tone){{-re, -im}, step}, samples);
 }
 
-/* The spectrum is mirrored about its first and last bins. */
-static bool stands_out(const float *power, size_t bin, size_t last) {
-    const float limit = power[bin] / TOWERING;
-    int rivals = 0;
-    if (bin >= FARTHEST_NEIGHBOUR && bin + FARTHEST_NEIGHBOUR <= last) {
-        const float *below = power + bin - FARTHEST_NEIGHBOUR;
-        const float *above = power + bin + NEAREST_NEIGHBOUR;
-        for (int i = 0; i <= FARTHEST_NEIGHBOUR - NEAREST_NEIGHBOUR; i++) {
-            rivals += (below[i] > limit) + (above[i] > limit);
-        }
-        return rivals <= MOST_RIVALS;
+/* For the bins from `power` on: how many of its neighbours each fails to tower over. */
+static bin_counts count_rivals(const float *power) {
+    const bin_powers limits = *(const bin_powers *)power / TOWERING;
+    bin_counts rivals = {0};
+#pragma GCC unroll 8
+    for (int away = NEAREST_NEIGHBOUR; away <= FARTHEST_NEIGHBOUR; away++) {
+        rivals -= (*(const bin_powers *)(power - away) > limits) +
+                  (*(const bin_powers *)(power + away) > limits);
     }
-    for (size_t away = NEAREST_NEIGHBOUR; away <= FARTHEST_NEIGHBOUR; away++) {
-        rivals += power[bin > away ? bin - away : away - bin] > limit;
-        rivals += power[bin + away <= last ? bin + away : 2 * last - bin - away] > limit;
-    }
-    return rivals <= MOST_RIVALS;
+    return rivals;
 }
 
+/* It is mirrored about its first and last bins, and may reach into the room of the spectrum. */
 static const float *power_of(const tone_fitter *self, const double *samples, void *room) {
     const frame_room place = frame_fft_room(&self->spectrum, room);
+    const size_t padded = size_round_up(self->length, TONE_RUN);
     float *values = (float *)(void *)place.frames;
-    for (size_t i = 0; i < self->spectrum.size; i++) {
-        values[i] = i < self->length ? (float)(samples[i] * self->taper[i]) : 0;
+    for (size_t run = 0; run < padded; run += TONE_RUN) {
+        for (size_t i = 0; i < TONE_RUN; i++) {
+            (values + run)[i] = (float)((samples + run)[i] * (self->taper + run)[i]);
+        }
     }
+    memset(values + padded, 0, (self->spectrum.size - padded) * sizeof *values);
     frame_fft_run(&self->spectrum, &place, place.frames, place.spectra);
-    self->singles->power(values, place.spectra, self->spectrum.bins);
-    return values;
+    float *first = values + FARTHEST_NEIGHBOUR;
+    float *last = first + self->spectrum.bins - 1;
+    self->singles->power(first, place.spectra, self->spectrum.bins);
+    for (int away = 1; away <= FARTHEST_NEIGHBOUR; away++) {
+        first[-away] = first[away];
+        last[away] = last[-away];
+    }
+    return first;
 }
 
 /* Adds the strongest peaks as tones of no amplitude, and gives whether there were any. */
@@ -152,10 +162,15 @@ static bool find_tones(const tone_fitter *self, const double *samples, void *roo
     const size_t last = self->spectrum.bins - 1;
     const size_t known = found->count;
     float heights[MOST_STEADY_TONES];
-    for (size_t bin = 1; bin < last; bin++) {
+    int rivals[BINS_AT_ONCE];
+    for (size_t bin = 0; bin < last; bin++) {
+        if (bin % BINS_AT_ONCE == 0) {
+            const bin_counts counted = count_rivals(power + bin);
+            memcpy(rivals, &counted, sizeof rivals);
+        }
         const float height = power[bin];
-        if (height <= least || !stands_out(power, bin, last) || height <= power[bin - 1] ||
-            height < power[bin + 1]) {
+        if (rivals[bin % BINS_AT_ONCE] > MOST_RIVALS || bin == 0 || height <= least ||
+            height <= power[bin - 1] || height < power[bin + 1]) {
             continue;
         }
         const double below = sqrt((double)power[bin - 1]);

@@ -119,12 +119,21 @@ static bool respond_as_designed(void *context, const overlap_save *plan, void *r
     return well;
 }
 
+/* Signals that come one after another cannot be filtered as they arrive, so their results may wait.
+ * Frames of three times the filter are nearly as quick as any. */
+static size_t longest_hop(const layout *tensor, const fir_design *design, dtype type) {
+    const bool may_wait = tensor->order == ORDER_C && signals_count(tensor) > 1 &&
+                          size_mul(design->taps, dtype_size(type)) <= LONG_FILTER_BYTES;
+    return may_wait ? size_max(design->longest_hop, 2 * design->taps) : design->longest_hop;
+}
+
 /* A pipe is read ahead only until its length can no longer change the frames, so that it gives the
  * bits that a file gives. The first frame needs that much anyway. */
 static bool choose_frames(stream *signals, const fir_design *design, fir_spec *spec) {
     const dtype type = dtype_working(design->precision, signals->layout.type.is_complex);
     overlap_save *plan = &spec->plan;
-    *plan = overlap_save_plan(type, design->taps, SIZE_MAX / 4, design->longest_hop);
+    const size_t hop = longest_hop(&signals->layout, design, type);
+    *plan = overlap_save_plan(type, design->taps, SIZE_MAX / 4, hop);
     const size_t lost = design->is_centred ? 0 : design->taps - 1;
     const size_t enough = size_max(plan->hop + lost, design->taps / 2 + 1);
     size_t seen = 0;
@@ -133,7 +142,7 @@ static bool choose_frames(stream *signals, const fir_design *design, fir_spec *s
     }
     if (seen < enough) {
         *plan = overlap_save_plan(type, fir_taps_needed(design->taps, seen, design->ends),
-                                  seen - lost, design->longest_hop);
+                                  seen - lost, hop);
     }
     spec->added = -(ptrdiff_t)lost;
     spec->before = design->is_centred ? plan->taps / 2 : 0;
