@@ -40,7 +40,8 @@ class Result:
         if own.mib is not None:
             cells[2] = marked(f"{own.mib / self.file_mib:.1f}",
                               own.mib > MEMORY_FACTOR * self.file_mib + MEMORY_ALLOWANCE_MIB)
-        before = f" ({self.time_over('before'):.2f} × before)" if "before" in self.contenders else ""
+        has_older = "before" in self.contenders
+        before = f" ({self.time_over('before'):.2f} × before)" if has_older else ""
         return f"| {' | '.join(cells)} | {self.title}{before} |"
 
 

@@ -113,7 +113,8 @@ class Draw(random.Random):
         shape = tuple(map(self.length, sides if rank > 1 else [side]))
         return File(shape, self.choice(types), self.choice("CCF") if rank > 1 else "C")
 
-    def signals(self, types: tuple[str, ...] = REAL, channels: int = 0, shortest: int = 2000) -> File:
+    def signals(self, types: tuple[str, ...] = REAL, channels: int = 0,
+                shortest: int = 2000) -> File:
         """One signal, two, several or thousands, unless `channels` says."""
         drawn = self.choice([1, 1, 2, 2, self.between(3, 16), self.between(16, 64),
                              self.between(200, 3000)])
