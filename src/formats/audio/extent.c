@@ -240,7 +240,8 @@ static bool measure_flac(survey *self) {
         (!is_sized && !joined_find(file->input, frames, 'f', &file->end))) {
         return false;
     }
-    self->found->open_frames = is_sized ? frames : 0;
+    self->found->flac_frames = frames;
+    self->found->is_open = is_sized;
     self->found->next = file->end < file->input->size ? file->end : 0;
     return tags_trim(file->input, &file->end);
 }

@@ -11,7 +11,8 @@ typedef struct {
     double rate;          /* exact, where the format holds fractions; or 0 */
     size_t unsized_bytes; /* of samples whose size no header gave, or 0 */
     bool is_cut;          /* known, and not yet told */
-    size_t open_frames;   /* where frames start whose end only decoding finds, or 0 */
+    size_t flac_frames;   /* where they start, or 0 */
+    bool is_open;         /* only decoding finds where they end */
     wav_contents wav;
 } file_extent;
 

@@ -2,51 +2,43 @@
  * is no guide to a cut: it says the same of short files that are whole. */
 #include <stdlib.h>
 
-#include "base/checked.h"
-#include "data/files/bytes.h"
 #include "formats/audio/complaints.h"
 #include "formats/audio/extent.h"
+#include "formats/audio/ogg_page.h"
 #include "formats/audio/trailer.h"
 
-enum {
-    PAGE_HEADER_BYTES = 27,
-    FLAGS_AT = 5,
-    POSITION_AT = 6,
-    FIRST_PAGE = 2,
-    LAST_PAGE = 4,
-    MOST_SEGMENTS = 255
-};
-
-static size_t page_bytes(const unsigned char *page, size_t got) {
-    const size_t header_bytes = PAGE_HEADER_BYTES + (size_t)page[PAGE_HEADER_BYTES - 1];
-    size_t bytes = header_bytes;
-    for (size_t segment = PAGE_HEADER_BYTES; segment < size_min(got, header_bytes); segment++) {
-        bytes += page[segment];
+void page_sums_fill(page_sums *sums) {
+    enum { POLYNOMIAL = 0x04C11DB7 };
+    for (uint32_t byte = 0; byte <= UINT8_MAX; byte++) {
+        uint32_t sum = byte << 24;
+        for (int bit = 0; bit < 8; bit++) {
+            sum = sum << 1 ^ (sum >> 31) * POLYNOMIAL;
+        }
+        sums->of_byte[byte] = sum;
     }
-    return bytes;
+}
+
+bool page_sum_holds(const page_sums *sums, unsigned char *page, size_t bytes) {
+    const uint64_t stated = load_little(page + CHECKSUM_AT, 4);
+    uint32_t sum = 0;
+    memset(page + CHECKSUM_AT, 0, 4);
+    for (size_t i = 0; i < bytes; i++) {
+        sum = sum << 8 ^ sums->of_byte[sum >> 24 ^ page[i]];
+    }
+    return sum == stated;
 }
 
 /* libsndfile drops a damaged page. Its count of samples then falls short, but for the first page
  * with sound and the last: the stream would only seem shorter. So those are checked here. */
 static bool check_page(input_file *input, size_t offset, size_t bytes) {
-    enum { CHECKSUM_AT = 22, POLYNOMIAL = 0x04C11DB7 };
     unsigned char *page = malloc(bytes);
     if (page == NULL) {
         return report_no_memory(input->file.report);
     }
-    bool well = input_peek_all(input, page, offset, bytes, "the data ends early");
-    if (well) {
-        const uint64_t stated = load_little(page + CHECKSUM_AT, 4);
-        uint32_t sum = 0;
-        memset(page + CHECKSUM_AT, 0, 4);
-        for (size_t i = 0; i < bytes; i++) {
-            sum ^= (uint32_t)page[i] << 24;
-            for (int bit = 0; bit < 8; bit++) {
-                sum = sum << 1 ^ (sum >> 31) * POLYNOMIAL;
-            }
-        }
-        well = sum == stated || refuse_damage(input, offset);
-    }
+    page_sums sums;
+    page_sums_fill(&sums);
+    const bool well = input_peek_all(input, page, offset, bytes, "the data ends early") &&
+                      (page_sum_holds(&sums, page, bytes) || refuse_damage(input, offset));
     free(page);
     return well;
 }

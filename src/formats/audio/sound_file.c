@@ -10,15 +10,26 @@
 #define SYMBOL(name) LOADED_SYMBOL(sndfile_library, name)
 static const loaded_symbol symbols[] = {SNDFILE_FUNCTIONS(SYMBOL){NULL, 0}};
 
+/* Where libsndfile sees that offset of the input. */
+static sf_count_t place_of(const sound_file *file, size_t offset) {
+    const size_t hidden = offset >= file->gap_end ? file->gap_end - file->gap_start : 0;
+    return (sf_count_t)(offset - size_min(file->start + hidden, offset));
+}
+
+static void move_to(sound_file *file, size_t place) {
+    const size_t offset = size_add(file->start, place);
+    file->position =
+        size_add(offset, offset >= file->gap_start ? file->gap_end - file->gap_start : 0);
+}
+
 static sf_count_t get_length(void *context) {
     const sound_file *file = context;
-    return (sf_count_t)(file->input != NULL ? file->end - size_min(file->start, file->end)
-                                            : output_size(file->output));
+    return file->input != NULL ? place_of(file, file->end) : (sf_count_t)output_size(file->output);
 }
 
 static sf_count_t tell(void *context) {
     const sound_file *file = context;
-    return (sf_count_t)(file->position - file->start);
+    return place_of(file, file->position);
 }
 
 static sf_count_t seek(sf_count_t offset, int whence, void *context) {
@@ -29,8 +40,7 @@ static sf_count_t seek(sf_count_t offset, int whence, void *context) {
     if (__builtin_add_overflow(from, offset, &position) || position < 0) {
         return -1;
     }
-    sound_file *file = context;
-    file->position = size_add(file->start, (size_t)position);
+    move_to(context, (size_t)position);
     return position;
 }
 
@@ -40,7 +50,9 @@ static sf_count_t read_bytes(void *bytes, sf_count_t count, void *context) {
     if (file->input == NULL || count <= 0 || file->position >= file->end) {
         return 0;
     }
-    const size_t wanted = size_min((size_t)count, file->end - file->position);
+    const bool meets_gap = file->position < file->gap_start;
+    const size_t wanted =
+        size_min((size_t)count, (meets_gap ? file->gap_start : file->end) - file->position);
     if (!input_read(file->input, bytes, file->position, wanted, &got)) {
         file->failed = true;
         return 0;
@@ -52,6 +64,10 @@ static sf_count_t read_bytes(void *bytes, sf_count_t count, void *context) {
         }
     }
     file->position += got;
+    if (meets_gap && file->position == file->gap_start) {
+        file->position = file->gap_end;
+        return (sf_count_t)got + read_bytes((char *)bytes + got, count - (sf_count_t)got, file);
+    }
     return (sf_count_t)got;
 }
 

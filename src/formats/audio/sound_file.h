@@ -27,8 +27,9 @@ typedef struct {
     size_t patch_offset;
     size_t patch_width;
     unsigned char patch[8];
-    size_t start; /* and it is to see only the bytes from here… */
-    size_t end;   /* …to here */
+    size_t start;              /* and it is to see only the bytes from here… */
+    size_t end;                /* …to here, */
+    size_t gap_start, gap_end; /* without these */
 
     size_t position; /* in the input, not from `start` */
     bool failed;     /* a read or write did, and the report has the cause */
