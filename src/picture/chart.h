@@ -19,6 +19,7 @@ typedef struct {
     const double *x; /* rising; NULL for bars */
     const double *y;
     const double *left, *right; /* of each bar, along the x axis */
+    bool is_dotted;             /* its points are not joined */
 } curve;
 
 /* The curves of a panel are all lines or all bars. Bars of several curves stand side by side. */

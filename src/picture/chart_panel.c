@@ -6,7 +6,7 @@
 #include "picture/symbol.h"
 #include "picture/trace.h"
 
-enum { MOST_MARKS = 8, LEAST_MARKS = 2 };
+enum { MOST_MARKS = 8, LEAST_MARKS = 2, FEW_POINTS = 32, MANY_DOTS = 1000 };
 
 /* What the bars of one band take of its width. */
 static const double BAR_SHARE = 0.84;
@@ -22,6 +22,45 @@ static size_t marks_of_a_curve(const chart_panel *panel, const panel_site *site)
     return has_symbols(panel, site) ? (size_t)fmin(fmax(room, LEAST_MARKS), MOST_MARKS) : 0;
 }
 
+/* Symbols between so few points would be taken for points. */
+static bool marks_each_point(const chart_panel *panel, const panel_site *site, const curve *data) {
+    return data->is_dotted || (has_symbols(panel, site) && data->points <= FEW_POINTS);
+}
+
+/* Of the points that share a cell of a dot's size, the first is drawn. */
+static void draw_points(const chart_panel *panel, const axis *x_axis, const panel_site *site,
+                        size_t which) {
+    const curve *data = &panel->curves[which];
+    const box area = site->area;
+    const double radius = site->symbol_radius / (data->points > MANY_DOTS ? 2 : 1);
+    const double cell = fmax(radius, 0.5);
+    const size_t rows = (size_t)(area.height / cell) + 1;
+    size_t *drawn = calloc(rows, sizeof *drawn); /* the latest column of each row, from 1 */
+    if (drawn == NULL) {
+        canvas_lacks_memory(site->on);
+    }
+    for (size_t i = 0; drawn != NULL && i < data->points; i++) {
+        const double across =
+            axis_has_place(x_axis, data->x[i]) ? axis_place(x_axis, data->x[i]) : NAN;
+        const double up = axis_has_place(&panel->y_axis, data->y[i])
+                              ? axis_place(&panel->y_axis, data->y[i])
+                              : NAN;
+        if (!(across >= 0 && across <= 1 && up >= 0 && up <= 1)) {
+            continue;
+        }
+        const point at = {fmin(across * area.width, area.width - 1e-6),
+                          fmin((1 - up) * area.height, area.height - 1e-6)};
+        size_t *latest = &drawn[(size_t)(at.y / cell)];
+        const size_t column = (size_t)(at.x / cell) + 1;
+        if (*latest != column) {
+            *latest = column;
+            site->on->kind->symbol(site->on, (panel->first_symbol + which) % MOST_SYMBOLS,
+                                   (point){area.x + at.x, area.y + at.y}, radius);
+        }
+    }
+    free(drawn);
+}
+
 static void draw_lines(const chart_panel *panel, const axis *x_axis, const panel_site *site) {
     canvas *on = site->on;
     const size_t marks = marks_of_a_curve(panel, site);
@@ -32,6 +71,9 @@ static void draw_lines(const chart_panel *panel, const axis *x_axis, const panel
         canvas_lacks_memory(on);
     }
     for (size_t i = 0; i < panel->count && !on->failed; i++) {
+        if (panel->curves[i].is_dotted) {
+            continue;
+        }
         trace_follow(&line, &panel->curves[i]);
         trace_draw(
             &line, on,
@@ -42,8 +84,12 @@ static void draw_lines(const chart_panel *panel, const axis *x_axis, const panel
         }
     }
     trace_close(&line);
-    for (size_t i = 0; marks > 0 && i < panel->count; i++) { /* no line hides them */
-        for (size_t mark = 0; mark < found[i]; mark++) {
+    for (size_t i = 0; i < panel->count; i++) { /* no line hides them */
+        if (marks_each_point(panel, site, &panel->curves[i])) {
+            draw_points(panel, x_axis, site, i);
+            continue;
+        }
+        for (size_t mark = 0; marks > 0 && mark < found[i]; mark++) {
             on->kind->symbol(on, panel->first_symbol + i, places[i][mark], site->symbol_radius);
         }
     }

@@ -2,8 +2,10 @@
 #include "picture/ticks.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "base/text.h"
+#include "base/time_unit.h"
 #include "picture/tick_labels.h"
 
 enum { MOST_LABELS = 128, STEPS_TRIED = 24, MOST_MINOR_DECADES = 12, ENOUGH_LABELS = 5 };
@@ -161,13 +163,33 @@ static void choose_spread(const axis *along, tick_room room, tick_set *ticks) {
     }
 }
 
+/* Beyond a clock's reach, times count in days, as Julian dates do. Or in years, if they look like
+ * those of a calendar or span a great many days. */
+static void choose_long_times(const axis *along, tick_room room, tick_set *ticks) {
+    enum { FIRST_YEAR = 1500, LAST_YEAR = 2500, MANY_YEARS = 50 };
+    const double year = time_unit_seconds(TIME_YEAR);
+    const bool in_years = greatest(along) - least(along) > MANY_YEARS * year ||
+                          (least(along) > FIRST_YEAR * year && greatest(along) < LAST_YEAR * year);
+    const double unit = in_years ? year : time_unit_seconds(TIME_DAY);
+    char name[CAPTION_BYTES];
+    (void)snprintf(name, sizeof name, "%.120s (%s)", along->name != NULL ? along->name : "",
+                   in_years ? "year" : "day");
+    choose_even(&(axis){.name = name, .from = along->from / unit, .to = along->to / unit}, room,
+                ticks);
+}
+
 void ticks_choose(const axis *along, tick_room room, tick_set *ticks) {
+    enum { LONG_SECONDS = 1000 * 3600, LEAST_LONG_SPAN = 600 };
     ticks->count = 0;
     if (isnan(axis_place(along, along->to))) { /* it has no span, or no end */
         label_spread_caption(along, ticks->caption);
     } else if (along->unit == UNIT_DATES && along->scale == AXIS_LINEAR &&
                ticks_choose_dates(along, room, ticks)) {
         return;
+    } else if (along->unit == UNIT_SECONDS && along->scale == AXIS_LINEAR &&
+               greatest(along) >= LONG_SECONDS &&
+               greatest(along) - least(along) > LEAST_LONG_SPAN) {
+        choose_long_times(along, room, ticks);
     } else if (axis_is_nearly_linear(along)) {
         choose_even(along, room, ticks);
     } else {

@@ -3,6 +3,7 @@
 #include "data/store.h"
 #include "ops/inputs.h"
 #include "ops/outputs.h"
+#include "ops/picture/plot_over_time.h"
 #include "ops/picture/plot_plan.h"
 
 /* The frames of a signal with no rate have only their record, which tells what their axes are. */
@@ -54,6 +55,9 @@ bool plot_stream(const invocation *call, stream *input, const char *usual_title)
     if (layout_elements(&input->layout) == 0) {
         return stream_fail(input, "the input is empty");
     }
+    if (!plot_arrange_bands(input)) {
+        return false;
+    }
     name_plain_frames(input);
     plot_choose_axes(&plan);
     return check_options(&plan) && (plan.up == NO_AXIS ? plot_lines(&plan) : plot_heat_map(&plan));
@@ -61,7 +65,7 @@ bool plot_stream(const invocation *call, stream *input, const char *usual_title)
 
 static bool show_plot(invocation *call) {
     read_request request = call_request(call, 0);
-    request.takes_any_order = true;
+    request.takes_any_order = request.takes_empty_cells = true;
     stream *input = call_open(call, call->inputs[0], &request);
     return input != NULL && plot_stream(call, input, NULL);
 }

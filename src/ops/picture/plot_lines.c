@@ -11,7 +11,13 @@
 enum { STRETCHES_PER_PIXEL = 8 };
 
 /* The last three are the tables of `transfer`, `bands` and `peaks`. */
-typedef enum { DRAWN_AS_LINES, DRAWN_AS_RESPONSE, DRAWN_AS_BANDS, DRAWN_AS_TONES } drawing;
+typedef enum {
+    DRAWN_AS_LINES,
+    DRAWN_AS_DOTS,
+    DRAWN_AS_RESPONSE,
+    DRAWN_AS_BANDS,
+    DRAWN_AS_TONES
+} drawing;
 
 enum { BAND_EDGES = 2, RESPONSE_CURVES = 3, TONE_LEVELS = 2 };
 
@@ -32,9 +38,25 @@ static bool is_named(const plot_plan *plan, size_t item, const char *name) {
            strcasecmp(names[item], name) == 0;
 }
 
+/* A line would tell of values that nobody saw: between rows of one time, as from `peaks --every`,
+ * or between scattered ones, as of a light curve. A few long pauses do not make rows scattered. */
+static bool is_scattered(const plot_plan *plan) {
+    enum { SPREAD = 3, ODD_SHARE = 4 };
+    const axis_label *label = plot_label(plan, plan->across);
+    const size_t length = plot_length(plan, plan->across);
+    const double *times = axis_is_time(label) && label->per == 0 ? label->values : NULL;
+    size_t odd = 0;
+    for (size_t i = 2; times != NULL && i < length; i++) {
+        const double step = fabs(times[i] - times[i - 1]);
+        const double last = fabs(times[i - 1] - times[i - 2]);
+        odd += fmax(step, last) >= SPREAD * fmin(step, last);
+    }
+    return odd * ODD_SHARE > length;
+}
+
 static drawing drawing_of(const plot_plan *plan) {
     if (!axis_is_frequency(plot_label(plan, plan->across))) {
-        return DRAWN_AS_LINES;
+        return !plan->options->lines && is_scattered(plan) ? DRAWN_AS_DOTS : DRAWN_AS_LINES;
     }
     if (plan->items > BAND_EDGES && is_named(plan, 0, "low") && is_named(plan, 1, "high")) {
         return DRAWN_AS_BANDS;
@@ -50,10 +72,11 @@ static drawing drawing_of(const plot_plan *plan) {
 }
 
 /* Measurements take a log axis unasked, if it has a place for them. */
-static axis_scale usual_scale(const ruler *places, drawing kind) {
+static axis_scale usual_scale(const plot_plan *plan, const ruler *places, drawing kind) {
     const bool fits = places->end > 0 && ruler_coordinate(places, 0) >= 0 &&
                       ruler_coordinate(places, places->end - 1) > 0;
-    return kind == DRAWN_AS_RESPONSE && fits ? AXIS_LOG : AXIS_LINEAR;
+    const bool is_of_decay = axis_is_frequency(places->label) && is_named(plan, 0, "edt");
+    return (kind == DRAWN_AS_RESPONSE || is_of_decay) && fits ? AXIS_LOG : AXIS_LINEAR;
 }
 
 /* Stretches are equally wide in the picture, so a log axis keeps its detail at the low end. */
@@ -132,7 +155,7 @@ static bool read_lines(line_reader *reader, drawing kind) {
     const size_t most = size_mul(picture_panel_size(&plan->picture, 1).width, STRETCHES_PER_PIXEL);
     const size_t lines = plan->items;
     reader->points = places->end - places->first;
-    if (kind != DRAWN_AS_BANDS && kind != DRAWN_AS_TONES && reader->points / 2 > most &&
+    if ((kind == DRAWN_AS_LINES || kind == DRAWN_AS_RESPONSE) && reader->points / 2 > most &&
         !cut_into_stretches(reader, most)) {
         return false;
     }
@@ -197,7 +220,6 @@ static bool draw_curves(const line_reader *reader, drawing kind) {
     const bool bars = (kind == DRAWN_AS_BANDS || kind == DRAWN_AS_TONES) && !plan->options->lines;
     line_set lines = {.plan = plan,
                       .x_axis = reader->places.along,
-
                       .count = plan->items,
                       .points = reader->points,
                       .y = reader->y};
@@ -214,7 +236,8 @@ static bool draw_curves(const line_reader *reader, drawing kind) {
                                   .x = bars ? NULL : reader->x,
                                   .y = lines.y + i * lines.points,
                                   .left = bars ? edges : NULL,
-                                  .right = bars ? edges + lines.points : NULL};
+                                  .right = bars ? edges + lines.points : NULL,
+                                  .is_dotted = kind == DRAWN_AS_DOTS};
     }
     return lines.curves != NULL && lines_write(&lines);
 }
@@ -234,7 +257,7 @@ bool plot_lines(const plot_plan *plan) {
         !ruler_set_scale(places,
                          given(call, &plan->options->frequency_scale)
                              ? plan->options->frequency_scale
-                             : usual_scale(places, kind),
+                             : usual_scale(plan, places, kind),
                          plan->input) ||
         !read_lines(&reader, kind)) {
         return false;

@@ -243,6 +243,9 @@ static const char *unit_or_hint(const char *unit, const char *name) {
     if (unit != NULL && unit[0] != '\0') {
         return unit;
     }
+    if (name != NULL && strcmp(name, "db") == 0) {
+        return "dB";
+    }
     const char *mark = name != NULL ? strstr(name, "_db") : NULL;
     return mark != NULL && (mark[3] == '\0' || mark[3] == '_') ? "dB" : "";
 }

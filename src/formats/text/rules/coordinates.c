@@ -8,11 +8,24 @@ static bool is_named(const table *in, size_t index, const char *name) {
     return index < in->header.width && strcmp(in->header.names[index], name) == 0;
 }
 
-/* fftk's own lists of tones, whose first column need not be in order. */
+/* fftk's own lists of tones, from that column on. They need not be in order. */
+static bool lists_tones_from(const table *in, size_t first) {
+    return (is_named(in, first, "frequency") && is_named(in, first + 1, "amplitude") &&
+            is_named(in, first + 2, "db")) ||
+           (is_named(in, first, "signal") && is_named(in, first + 1, "frequency"));
+}
+
 static bool lists_tones(const table *in) {
-    return (is_named(in, 0, "frequency") && is_named(in, 1, "amplitude") &&
-            is_named(in, 2, "db")) ||
-           (is_named(in, 0, "signal") && is_named(in, 1, "frequency"));
+    return lists_tones_from(in, 0);
+}
+
+/* The tables of --every. Rows with one time are of one stretch, and not of a clock that ticks
+ * slowly. */
+static bool lists_stretches(const table *in) {
+    return (is_named(in, 0, "time") || is_named(in, 0, "time (s)")) &&
+           in->columns[0].kind == HOLDS_NUMBERS && in->columns[0].role == ROLE_SIGNAL &&
+           (lists_tones_from(in, 1) ||
+            (is_named(in, 1, "frequency") && is_named(in, 2, "low") && is_named(in, 3, "high")));
 }
 
 static bool has_signals_and_no_time(const table *in) {
@@ -40,13 +53,35 @@ static void assume_hertz(axis_label *axis, const trend *of) {
     }
 }
 
+static bool take_repeated_times(table *in) {
+    trend of;
+    axis_label axis = {.name = "time", .unit = "s"};
+    if (!trend_measure(in, 0, &of)) {
+        return false;
+    }
+    if (of.count != in->cells.rows || of.count < 2 || of.least_step != 0) {
+        return true;
+    }
+    if (!axis_list_values(&(coordinate_list){&in->cells, 0, WALK_DOWN, 1, 0}, in->from->limits,
+                          &axis)) {
+        return false;
+    }
+    take_first_column(in, &axis);
+    return true;
+}
+
 /* Frequencies that go one way or are in FFT order, and lengths in even steps. */
 bool take_first_column_for_axis(table *in) {
     const resources *limits = in->from->limits;
     const table_header *header = &in->header;
     column *first = &in->columns[0];
-    if (header->names == NULL || in->chosen != NO_COLUMN ||
-        !(lists_tones(in) || has_signals_and_no_time(in))) {
+    if (header->names == NULL || in->chosen != NO_COLUMN) {
+        return true;
+    }
+    if (lists_stretches(in)) {
+        return take_repeated_times(in);
+    }
+    if (!lists_tones(in) && !has_signals_and_no_time(in)) {
         return true;
     }
     axis_label axis = {.name = "signal"};
