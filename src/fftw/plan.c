@@ -59,7 +59,9 @@ static standin_plan *create(const request *asked, bool in_place) {
         standin_release(plan);
         return NULL;
     }
-    if (list->is_one_transform && plan->workspaces == NULL) {
+    if (list->is_one_stage && list->stages->short_axis != NULL) {
+        plan->only_call = short_plan_as_call(list->stages->short_axis);
+    } else if (list->is_one_stage && plan->workspaces == NULL) {
         plan->short_transform = list->stages->transform;
     }
     return plan;
@@ -156,6 +158,11 @@ void standin_run(standin_plan *plan, const arrays *at) {
 
 void standin_run_on_two(standin_plan *plan, void *in, void *out) {
     standin_run(plan, &(arrays){.in = in, .out = out});
+}
+
+void standin_run_on_four(standin_plan *plan, void *in, void *out, void *in_imaginary,
+                         void *out_imaginary) {
+    standin_run(plan, &(arrays){in, out, in_imaginary, out_imaginary});
 }
 
 void standin_run_short(standin_plan *plan, void *in, void *out) {

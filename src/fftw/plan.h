@@ -22,6 +22,7 @@ typedef struct workspace workspace;
 typedef struct standin_plan {
     uint64_t mark;
     const fftk_plan *short_transform; /* if the plan is just that, with its work on the stack */
+    short_call only_call;             /* or if it is one short signal, this has a kernel */
     stage_list *stages;
     workspace *workspaces; /* as many as the threads that have run the plan at once */
     /* For a plan that was made for two arrays, and then is run on one. */
@@ -50,8 +51,22 @@ void standin_run_on_two(standin_plan *plan, void *in, void *out) PRIVATE(standin
 static inline void standin_run_interleaved(standin_plan *plan, void *in, void *out) {
     if (plan->short_transform != NULL && !stack_may_be_short()) {
         standin_run_short(plan, in, out);
+    } else if (plan->only_call.kernel != NULL) {
+        short_call_run(&plan->only_call, (arrays){.in = in, .out = out}, 1);
     } else {
         standin_run_on_two(plan, in, out);
+    }
+}
+
+/* standin_run, for arrays that are. */
+void standin_run_on_four(standin_plan *plan, void *in, void *out, void *in_imaginary,
+                         void *out_imaginary) PRIVATE(standin_run_on_four);
+
+static inline void standin_run_split(standin_plan *plan, arrays at) {
+    if (plan->only_call.kernel != NULL) {
+        short_call_run(&plan->only_call, at, 1);
+    } else {
+        standin_run_on_four(plan, at.in, at.out, at.in_imaginary, at.out_imaginary);
     }
 }
 

@@ -77,6 +77,17 @@ static inline bool is_halved(family of) {
     return reads_complex(of) != writes_complex(of);
 }
 
+static inline bool is_half_complex(int role) {
+    return role >= FFTW_R2HC && role <= FFTW_DHT;
+}
+
+/* By so many bytes on each side. */
+static inline arrays arrays_moved(const arrays *at, ptrdiff_t in, ptrdiff_t out) {
+    return (arrays){(char *)at->in + in, (char *)at->out + out,
+                    at->in_imaginary != NULL ? (char *)at->in_imaginary + in : NULL,
+                    at->out_imaginary != NULL ? (char *)at->out_imaginary + out : NULL};
+}
+
 static inline bool is_in_place(const arrays *at) {
     return at->in == at->out ||
            (at->in_imaginary != NULL &&

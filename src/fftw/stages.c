@@ -1,4 +1,4 @@
-/* Most requests are one strided transform. Split arrays, and layouts that the engine cannot
+/* Most requests are one strided transform. Long split arrays, and layouts that the engine cannot
  * transform in place, go through dense copies in scratch memory. */
 #include "fftw/stages.h"
 
@@ -7,8 +7,9 @@
 #include "base/checked.h"
 #include "base/memory.h"
 
-/* How much of a batch is copied at a time: what stays in a cache, or what is worth sharing. */
-enum { PORTION_BYTES = 64 << 10, SHARED_PORTION_BYTES = 8 << 20 };
+/* How much of a batch is copied at a time: what stays in a cache. It must not depend on the
+ * threads, since the engine chooses its algorithm by it. */
+enum { PORTION_BYTES = 64 << 10 };
 
 typedef uint64_t dimension_set;
 
@@ -20,7 +21,8 @@ typedef struct {
 } view;
 
 typedef struct {
-    request job; /* one portion of the batch */
+    request job;   /* one portion of the batch */
+    request *rest; /* what the portions leave over, unless it is empty */
     ptrdiff_t real_bytes;
     stage_list *list;
     size_t engine_bytes;
@@ -114,6 +116,18 @@ static void add_transform(builder *b, fftk_kind kind, dimension_set along, const
     b->list->stages[b->list->count++] = (stage){from->at, to->at, .transform = transform};
 }
 
+static void add_short(builder *b, size_t axis, const view *from, const view *to) {
+    dimension laid[MOST_DIMENSIONS];
+    for (size_t i = 0; i < b->job.count; i++) {
+        laid[i] = b->job.dimensions[i];
+        laid[i].in = from->strides[i];
+        laid[i].out = to->strides[i];
+    }
+    short_plan *made = short_plan_create(&b->job.call, laid, b->job.count, axis);
+    b->has_failed |= made == NULL;
+    b->list->stages[b->list->count++] = (stage){from->at, to->at, .short_axis = made};
+}
+
 /* The half-complex order has the real parts of the bins, and then their imaginary parts backwards,
  * without those that are always 0. */
 static void add_packing(builder *b, size_t axis, const view *bins, const view *packed,
@@ -161,12 +175,8 @@ static dimension_set with_role(const request *job, int role) {
     return found;
 }
 
-static bool is_half_complex(int role) {
-    return role >= FFTW_R2HC && role <= FFTW_DHT;
-}
-
 /* The first stage goes to `to`, and the others stay there. */
-static void add_real_to_real(builder *b, const view *from, const view *to, size_t taken) {
+static void add_axes_in_turn(builder *b, const view *from, const view *to, size_t taken) {
     static const fftk_kind cosines[] = {FFTK_DCT1, FFTK_DCT3, FFTK_DCT2, FFTK_DCT4,
                                         FFTK_DST1, FFTK_DST3, FFTK_DST2, FFTK_DST4};
     for (int kind = FFTW_REDFT00; kind <= FFTW_RODFT11; kind++) {
@@ -177,7 +187,10 @@ static void add_real_to_real(builder *b, const view *from, const view *to, size_
         }
     }
     for (size_t axis = 0; axis < b->job.count; axis++) {
-        if (is_half_complex(b->job.dimensions[axis].role)) {
+        if (short_suits(&b->job.call, &b->job.dimensions[axis])) {
+            add_short(b, axis, from, to);
+            from = to;
+        } else if (is_half_complex(b->job.dimensions[axis].role)) {
             add_half_complex(b, axis, from, to, taken);
             from = to;
         }
@@ -212,7 +225,6 @@ static size_t points_of(const request *job) {
 
 /* Leaves the outer part of the batch to loops. Neighbours in a cache line stay together. */
 static void take_portion(builder *b) {
-    const size_t most_bytes = b->job.call.threads > 1 ? SHARED_PORTION_BYTES : PORTION_BYTES;
     for (dimension *one = b->job.dimensions; one < b->job.dimensions + b->job.count; one++) {
         if (one->role != ALONG_BATCH) {
             continue;
@@ -220,37 +232,68 @@ static void take_portion(builder *b) {
         const size_t each = points_of(&b->job) / one->length * 2 * (size_t)b->real_bytes;
         const size_t apart = size_max(1, size_min(stride_size(one->in), stride_size(one->out)));
         const size_t in_a_line = CACHE_LINE / (apart * (size_t)b->real_bytes);
-        size_t kept = size_min(one->length, size_max(1, size_max(in_a_line, most_bytes / each)));
-        while (one->length % kept != 0) {
+        size_t kept = size_min(one->length, size_max(1, size_max(in_a_line, PORTION_BYTES / each)));
+        kept -= kept < one->length && kept > in_a_line ? kept % size_max(in_a_line, 1) : 0;
+        while (!b->rest->is_empty && one->length % kept != 0) {
             kept--;
         }
         const ptrdiff_t step = (ptrdiff_t)kept * b->real_bytes;
-        b->list->loops[b->list->depth++] =
-            (copy_loop){one->length / kept, one->in * step, one->out * step};
+        if (one->length % kept != 0) {
+            b->rest->is_empty = false;
+            b->rest->dimensions[one - b->job.dimensions].length = one->length % kept;
+            b->list->rest_in = (ptrdiff_t)(one->length / kept) * one->in * step;
+            b->list->rest_out = (ptrdiff_t)(one->length / kept) * one->out * step;
+        }
+        if (kept < one->length) {
+            b->list->loops[b->list->depth++] =
+                (copy_loop){one->length / kept, one->in * step, one->out * step};
+            b->list->portions *= one->length / kept;
+        }
         one->length = kept;
+    }
+}
+
+/* Threads take separate portions, unless those are a few large ones, which the engine shares. */
+static void share_portions(builder *b) {
+    stage_list *list = b->list;
+    const size_t each = points_of(&b->job) * 2 * (size_t)b->real_bytes;
+    const unsigned wanted = threads_worth(b->job.call.threads, each * list->portions);
+    const unsigned threads = (unsigned)size_min(wanted, list->portions);
+    if (threads > threads_worth(wanted, each) || has_items_for(wanted, list->portions)) {
+        list->threads = (workers){crew_create(threads), threads};
+        b->has_failed |= list->threads.crew == NULL;
+        b->job.call.threads = 1;
     }
 }
 
 static void add_stages(builder *b, bool in_place) {
     const call *of = &b->job.call;
-    const bool stays = stays_in_place(&b->job);
-    bool only_copies = true;
+    size_t axes = 0;
+    size_t short_axes = 0;
     bool needs_bins = false;
     bool outputs_coincide = false;
     for (const dimension *one = b->job.dimensions; one < b->job.dimensions + b->job.count; one++) {
-        only_copies &= one->role == ALONG_BATCH;
+        axes += one->role != ALONG_BATCH;
+        short_axes += short_suits(of, one);
         needs_bins |= is_half_complex(one->role);
         outputs_coincide |= one->out == 0;
     }
+    const bool only_copies = axes == 0;
+    const bool stays = stays_in_place(&b->job) || (b->job.count == 1 && short_axes == 1);
     /* Where one signal's result may land on another signal, all must be read first. */
     const bool reads_all_first = in_place && (!stays || outputs_coincide);
+    const bool is_short = !only_copies && short_axes == axes && !reads_all_first &&
+                          !outputs_coincide && (axes == 1 || !is_halved(of->family));
     if (!reads_all_first && (needs_bins || of->is_split)) {
         take_portion(b);
     }
+    if (!outputs_coincide) {
+        share_portions(b);
+    }
     const view in = callers_view(b, AT_IN);
     const view out = callers_view(b, AT_OUT);
-    const bool gathers = reads_all_first || (of->is_split && in.is_complex);
-    const bool scatters = outputs_coincide || (of->is_split && out.is_complex);
+    const bool gathers = reads_all_first || (of->is_split && in.is_complex && !is_short);
+    const bool scatters = outputs_coincide || (of->is_split && out.is_complex && !is_short);
     b->list->allows_in_place = in_place || (stays && !outputs_coincide && !only_copies);
     size_t taken = 0;
     const view from = gathers ? scratch_view(b, in.is_complex, &taken) : in;
@@ -264,8 +307,8 @@ static void add_stages(builder *b, bool in_place) {
     const view to = !scatters                           ? out
                     : gathers && !is_halved(of->family) ? from
                                                         : scratch_view(b, out.is_complex, &taken);
-    if (of->family == REAL_TO_REAL) {
-        add_real_to_real(b, &from, &to, taken);
+    if (of->family == REAL_TO_REAL || is_short) {
+        add_axes_in_turn(b, &from, &to, taken);
     } else {
         const fftk_kind kind = !in.is_complex ? FFTK_R2C : out.is_complex ? FFTK_C2C : FFTK_C2R;
         add_transform(b, kind, with_role(&b->job, ALONG_FOURIER), &from, &to);
@@ -281,26 +324,25 @@ static int outermost_first(const void *a, const void *b) {
     return (first < second) - (first > second);
 }
 
-stage_list *stages_create(const request *asked, bool in_place) {
-    if (asked->is_refused || (!asked->is_empty && points_of(asked) > PTRDIFF_MAX / 64)) {
-        return NULL;
-    }
+/* Leaves in `job` what the list's portions do not cover. */
+static stage_list *build_list(request *job, bool in_place) {
     /* A Hartley transform has four stages, and each side may have a copy. */
-    stage_list *list = calloc(1, sizeof *list + 4 * (asked->count + 1) * sizeof(stage));
+    stage_list *list = calloc(1, sizeof *list + 4 * (job->count + 1) * sizeof(stage));
     if (list == NULL) {
         return NULL;
     }
-    if (asked->is_empty) {
+    list->portions = list->threads.count = 1;
+    if (job->is_empty) {
         list->allows_in_place = true;
         return list;
     }
-    const bool is_single = asked->call.precision == FFTK_SINGLE;
-    builder b = {*asked, is_single ? sizeof(float) : sizeof(double), .list = list};
-    qsort(b.job.dimensions, b.job.count, sizeof(dimension), outermost_first);
+    const bool is_single = job->call.precision == FFTK_SINGLE;
+    builder b = {*job, job, is_single ? sizeof(float) : sizeof(double), .list = list};
+    job->is_empty = true;
     add_stages(&b, in_place);
-    list->work_bytes = size_add(list->scratch_bytes, b.engine_bytes);
-    list->is_one_transform =
-        list->count == 1 && list->depth == 0 && list->stages->transform != NULL;
+    list->worker_bytes = size_round_up(size_add(list->scratch_bytes, b.engine_bytes), CACHE_LINE);
+    list->work_bytes = size_mul(list->worker_bytes, list->threads.count);
+    list->is_one_stage = list->count == 1 && list->depth == 0;
     if (b.has_failed) {
         stages_destroy(list);
         return NULL;
@@ -308,10 +350,34 @@ stage_list *stages_create(const request *asked, bool in_place) {
     return list;
 }
 
-void stages_destroy(stage_list *list) {
-    for (size_t i = 0; list != NULL && i < list->count; i++) {
-        fftk_plan_destroy(list->stages[i].transform);
-        free(list->stages[i].copy);
+stage_list *stages_create(const request *asked, bool in_place) {
+    if (asked->is_refused || (!asked->is_empty && points_of(asked) > PTRDIFF_MAX / 64)) {
+        return NULL;
     }
-    free(list);
+    request left = *asked;
+    qsort(left.dimensions, left.count, sizeof(dimension), outermost_first);
+    stage_list *first = build_list(&left, in_place);
+    for (stage_list *last = first; last != NULL && !left.is_empty; last = last->rest) {
+        last->rest = build_list(&left, in_place);
+        if (last->rest == NULL) {
+            stages_destroy(first);
+            return NULL;
+        }
+        first->work_bytes = size_max(first->work_bytes, last->rest->work_bytes);
+    }
+    return first;
+}
+
+void stages_destroy(stage_list *list) {
+    while (list != NULL) {
+        for (size_t i = 0; i < list->count; i++) {
+            fftk_plan_destroy(list->stages[i].transform);
+            free(list->stages[i].short_axis);
+            free(list->stages[i].copy);
+        }
+        crew_destroy(list->threads.crew);
+        stage_list *rest = list->rest;
+        free(list);
+        list = rest;
+    }
 }

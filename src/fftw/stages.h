@@ -2,8 +2,9 @@
 #ifndef FFTW_STAGES_H
 #define FFTW_STAGES_H
 
+#include "fft/ranges.h"
 #include "fftw/copy.h"
-#include "fftw/request.h"
+#include "fftw/short/plan.h"
 
 typedef enum { AT_IN, AT_OUT, AT_SCRATCH, PLACES } place;
 
@@ -12,20 +13,25 @@ typedef struct {
     ptrdiff_t offset; /* in bytes */
 } address;
 
-/* Does one of three things. */
+/* Does one of four things. */
 typedef struct {
     address from, to;
     fftk_plan *transform;
+    short_plan *short_axis;
     copy_plan *copy;
     size_t hartley_bins; /* each becomes (re − im, re + im) */
 } stage;
 
-typedef struct {
-    bool is_one_transform; /* from the input to the output, with no loop round it */
+typedef struct stage_list {
+    bool is_one_stage; /* from the input to the output, with no loop round it */
     bool allows_in_place;
-    size_t scratch_bytes, work_bytes; /* the engine's work follows the scratch */
-    size_t depth;
+    size_t scratch_bytes, worker_bytes; /* the engine's work follows the scratch */
+    size_t work_bytes;                  /* for all the threads, and for the rest too */
+    workers threads;                    /* that take separate portions */
+    size_t depth, portions;
     copy_loop loops[MOST_DIMENSIONS]; /* over the part of the batch that the stages leave out */
+    struct stage_list *rest;     /* for the end of a batch that is no whole number of portions */
+    ptrdiff_t rest_in, rest_out; /* in bytes, to where that starts */
     size_t count;
     stage stages[];
 } stage_list;

@@ -23,7 +23,7 @@ void API(execute)(API(plan) plan) {
         standin_run_interleaved(ours(plan), ours(plan)->asked.call.at.in,
                                 ours(plan)->asked.call.at.out);
     } else {
-        standin_run(ours(plan), &ours(plan)->asked.call.at);
+        standin_run_split(ours(plan), ours(plan)->asked.call.at);
     }
 }
 
@@ -46,15 +46,15 @@ EXECUTE(execute_r2r, real, real)
 /* NOLINTBEGIN(readability-non-const-parameter): the types are FFTW's. FFTW's MPI library has no
  * split plans. */
 void API(execute_split_dft)(API(plan) plan, real *ri, real *ii, real *ro, real *io) {
-    standin_run(ours(plan), &(arrays){ri, ro, ii, io});
+    standin_run_split(ours(plan), (arrays){ri, ro, ii, io});
 }
 
 void API(execute_split_dft_r2c)(API(plan) plan, real *in, real *ro, real *io) {
-    standin_run(ours(plan), &(arrays){in, ro, NULL, io});
+    standin_run_split(ours(plan), (arrays){in, ro, NULL, io});
 }
 
 void API(execute_split_dft_c2r)(API(plan) plan, real *ri, real *ii, real *out) {
-    standin_run(ours(plan), &(arrays){ri, out, ii, NULL});
+    standin_run_split(ours(plan), (arrays){ri, out, ii, NULL});
 }
 /* NOLINTEND(readability-non-const-parameter) */
 

@@ -261,6 +261,71 @@ START_TEST(every_planner_gives_the_direct_transform) {
 }
 END_TEST
 
+/* The kinds that have kernels of their own while they are short, and go through copies after. */
+static const problem apart[] = {
+    {R2R, GURU, .kinds = {FFTW_R2HC}},  {R2R, GURU, .kinds = {FFTW_HC2R}},
+    {R2R, GURU, .kinds = {FFTW_DHT}},   {DFT, SPLIT, .sign = FFTW_FORWARD},
+    {R2C, SPLIT, .sign = FFTW_FORWARD}, {C2R, SPLIT, .sign = FFTW_BACKWARD}};
+enum { APART = sizeof apart / sizeof *apart };
+
+static problem batch_of(problem task, int length, int count, bool in_columns) {
+    task.rank = task.batch_rank = 1;
+    task.n[0] = length;
+    task.n[1] = count;
+    for (side of = IN; of < SIDES; of++) {
+        task.strides[of][0] = in_columns ? count : 1;
+        task.strides[of][1] = in_columns ? 1 : length_on(&task, of, 0);
+    }
+    return task;
+}
+
+START_TEST(every_short_length_is_right_alone_in_rows_and_in_columns) {
+    uint64_t seed = 1;
+    for (int length = 1; length <= 33; length++) {
+        for (int layout = 0; layout < 3; layout++) {
+            problem task = batch_of(apart[_i / 2], length, layout == 0 ? 1 : 19, layout == 2);
+            task.is_single = _i % 2 == 0;
+            task.in_place = one_in(&seed, 2);
+            try_problem(&task, 10 * length + layout, &seed);
+        }
+    }
+}
+END_TEST
+
+START_TEST(a_batch_of_a_prime_count_ends_in_a_shorter_portion) {
+    uint64_t seed = 1;
+    problem task = batch_of(apart[_i / 2], 36, 127, _i % 2 == 0);
+    try_problem(&task, 0, &seed);
+    task.in_place = true;
+    try_problem(&task, 1, &seed);
+}
+END_TEST
+
+START_TEST(threads_share_the_portions_and_change_no_bit) {
+    const size_t reals = 80000; /* enough to wake a second thread */
+    const int length = _i % 2 == 0 ? 7 : 48;
+    const problem task = batch_of(apart[_i / 2], length, (int)reals / length, _i % 4 < 2);
+    double *in = random_signal(2 * reals, 1);
+    double *outs[2];
+    for (int i = 0; i < 2; i++) {
+        outs[i] = must_allocate(2 * reals, sizeof(double));
+        fftw_plan_with_nthreads(1 + i);
+        void *plan = problem_plan(&task, (arrays){in, outs[i], in + reals, outs[i] + reals});
+        problem_execute(&task, plan, NULL);
+        problem_destroy(&task, plan);
+    }
+    ck_assert(outs[0][0] != 0);
+    ck_assert_mem_eq(outs[0], outs[1], 2 * reals * sizeof(double));
+    free(outs[0]);
+    free(outs[1]);
+    free(in);
+}
+END_TEST
+
 void add_tests(TCase *cases) {
+    tcase_add_loop_test(cases, every_short_length_is_right_alone_in_rows_and_in_columns, 0,
+                        2 * APART);
+    tcase_add_loop_test(cases, a_batch_of_a_prime_count_ends_in_a_shorter_portion, 0, 2 * APART);
+    tcase_add_loop_test(cases, threads_share_the_portions_and_change_no_bit, 0, 2 * APART);
     tcase_add_loop_test(cases, every_planner_gives_the_direct_transform, 0, WAYS);
 }
