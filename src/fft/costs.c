@@ -160,6 +160,25 @@ double real_odd_cost(const kernel_table *kernels, size_t length, double whole) {
     return whole + vector_cost(kernels, 4) * ((double)length / (double)kernels->lanes) + 50;
 }
 
+double real_single_cost(const kernel_table *kernels, size_t phases, size_t leaf, size_t leaves,
+                        double passes) {
+    const size_t half = half_lanes(kernels);
+    const size_t groups = head_groups(kernels, phases);
+    const size_t elements = groups * leaves * (leaf / 2 + 1);
+    const double real_butterfly = (leaf % 2 == 0 ? 0.36 : 0.44) * (double)leaf * log2((double)leaf);
+    const double transposing = (2 + 0.5 * log2((double)kernels->lanes)) * (double)(half * groups);
+    const double spills = phases > 12 && !has_wide_vectors(kernels) ? 1.15 : 1;
+    const double overlap = phases % kernels->lanes != 0 ? 1.1 : 1;
+    const double cycles = real_butterfly * (double)(groups * leaves) +
+                          spills * overlap * (paired_butterfly_cost(phases) + transposing) *
+                              (double)size_ceil_div(leaf * leaves, 2 * half);
+    /* Whole pages apart, more than eight rows of samples evict each other. */
+    const bool collide = leaf > 8 && phases * leaves * kernels->real_bytes % PAGE_BYTES == 0;
+    const double sweeps =
+        (collide ? 8 : 2) * sweep_cost(kernels, 3 * elements * element_bytes(kernels));
+    return vector_cost(kernels, cycles) + (passes + sweeps) * (double)elements + 45;
+}
+
 double short_columns_cost(const kernel_table *kernels, size_t length) {
     return vector_cost(kernels, paired_butterfly_cost(length) + 0.5 * (double)length) /
            (double)half_lanes(kernels);

@@ -52,6 +52,8 @@ double real_matrix_cost(const kernel_table *kernels, const problem *task, size_t
                         bool takes_rows) PRIVATE(real_matrix_cost);
 double real_odd_cost(const kernel_table *kernels, size_t length, double whole)
     PRIVATE(real_odd_cost);
+double real_single_cost(const kernel_table *kernels, size_t phases, size_t leaf, size_t leaves,
+                        double passes) PRIVATE(real_single_cost);
 double short_columns_cost(const kernel_table *kernels, size_t length) PRIVATE(short_columns_cost);
 double short_rows_cost(const kernel_table *kernels, const problem *task) PRIVATE(short_rows_cost);
 double single_cost(const kernel_table *kernels, size_t radix, size_t columns, double passes)
