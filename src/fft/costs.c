@@ -144,6 +144,13 @@ double matrix_cost(const kernel_table *kernels, size_t length, size_t elements) 
     return each * (double)elements + 1.5 * (double)length + 60;
 }
 
+double prime_blocks_cost(const kernel_table *kernels, size_t prime, size_t values) {
+    const size_t blocks = size_ceil_div(prime / 2, values);
+    const double each = 4 * (double)(values * blocks) + 3 * paired_butterfly_cost(2 * values);
+    return vector_cost(kernels, each) * (double)size_ceil_div(blocks, half_lanes(kernels)) +
+           3 * (double)prime;
+}
+
 double rader_cost(const kernel_table *kernels, size_t cycle_length, double cycle) {
     /* A move is a random access, which only the nearer caches serve quickly. */
     const size_t bytes = cycle_length * complex_bytes(kernels);

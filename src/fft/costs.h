@@ -44,6 +44,8 @@ double four_step_cost(const kernel_table *kernels, size_t rows, size_t columns, 
                       double second_sweep) PRIVATE(four_step_cost);
 double matrix_cost(const kernel_table *kernels, size_t length, size_t elements)
     PRIVATE(matrix_cost);
+double prime_blocks_cost(const kernel_table *kernels, size_t prime, size_t values)
+    PRIVATE(prime_blocks_cost);
 double rader_cost(const kernel_table *kernels, size_t cycle_length, double cycle)
     PRIVATE(rader_cost);
 double real_even_cost(const kernel_table *kernels, size_t half, double paired)

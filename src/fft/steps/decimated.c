@@ -1,10 +1,13 @@
-/* One complex transform of r·m points, where r is too small to fill the lanes and m is prime: every
+/* One complex transform of r·m points, where r is small and m is prime: every
  * r-th value goes to a row, each row has its own best algorithm, and butterflies down the columns
  * finish. */
 #include "base/checked.h"
 #include "fft/factors.h"
 #include "fft/steps/spaced.h"
 #include "fft/steps/step.h"
+
+/* Rows that would fill the lanes can still be quicker one by one, if they go in blocks. */
+enum { MOST_ROWS = 64 };
 
 typedef struct {
     step base;
@@ -86,8 +89,10 @@ void decimated_offer(const planner *plan, const problem *task, const kernel_tabl
     if (!is_complex_row(task) || kernels != plan->kernels[0]) {
         return;
     }
-    for (size_t radix = 2; radix <= MAX_LANES && radix * MAX_LANES < task->length; radix++) {
-        if (task->length % radix == 0 && is_prime(task->length / radix)) {
+    for (size_t radix = 2; radix <= MOST_ROWS && radix * MAX_LANES < task->length; radix++) {
+        if (task->length % radix == 0 &&
+            (radix <= MAX_LANES || task->length / radix <= plan->largest_direct) &&
+            is_prime(task->length / radix)) {
             const problem along = row_problem(task, radix);
             const problem down = columns_problem(task, radix);
             const double cost =

@@ -4,6 +4,8 @@
  *   X[g^−m] = x[0] + Σ x[g^q]·w^(g^(q − m)).
  *
  * A second forward transform stands for the inverse one, and turns g^−m into g^m. */
+#include "fft/steps/rader.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +13,6 @@
 #include "base/checked.h"
 #include "fft/factors.h"
 #include "fft/ranges.h"
-#include "fft/steps/step.h"
 
 /* With larger factors in p − 1, Bluestein is about as fast and more exact. */
 enum { LARGEST_CYCLE_FACTOR = 31 };
@@ -105,7 +106,7 @@ static bool is_generator(uint64_t candidate, uint64_t prime) {
 }
 
 /* Doubling the known run keeps the divisions independent of each other; g^((p − 1)/2) is −1. */
-static void fill_powers(uint32_t *powers, uint64_t prime) {
+void generator_powers(uint32_t *powers, uint64_t prime) {
     const size_t half = prime / 2;
     uint64_t leap = 2;
     while (!is_generator(leap, prime)) {
@@ -185,7 +186,7 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
                          signal_bytes,
                          planner_workers(plan, threads_worth(task->threads, signal_bytes))};
     if (spectrum != NULL) {
-        fill_powers(powers, task->length);
+        generator_powers(powers, task->length);
         fill_spectrum(plan, task, self, spectrum);
     }
     return &self->base;
