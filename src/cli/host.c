@@ -165,6 +165,15 @@ unsigned host_fit_threads(unsigned wanted) {
     return (unsigned)size_min(wanted, 1 + limit / ULIMIT_PARTS / TEAM_STACK_BYTES);
 }
 
+/* glibc keeps twice the largest mapping that has been freed. Setting that would stop it adapting.
+ */
+void host_keep_chunks(void) {
+#ifdef __GLIBC__
+    void *volatile mapping = malloc((size_t)1 << 20);
+    free(mapping);
+#endif
+}
+
 void host_keep_freed_memory(size_t bytes_each) {
 #ifdef __GLIBC__
     /* Blocks that are aligned to huge pages must be mapped, or they would tear holes in the heap.

@@ -16,6 +16,9 @@ size_t host_memory(const char *root);
  * less, and gives as many of those wanted as have their stacks in an eighth of the limit. */
 unsigned host_fit_threads(unsigned wanted);
 
+/* Lets each thread keep the chunks that nested views take and free at every read. */
+void host_keep_chunks(void);
+
 /* How much of what it frees each thread may keep for its next buffers, which then need no new
  * pages. Other threads cannot use that. */
 void host_keep_freed_memory(size_t bytes_each);

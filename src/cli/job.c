@@ -95,6 +95,7 @@ static bool prepare_to_repeat(const chain *parsed, job_plan *plan) {
         repeats = repeats || several_are_given(&plan->links[i]) || every_is_asked(&plan->links[i]);
     }
     if (!repeats) {
+        host_keep_chunks();
         return true;
     }
     const size_t idle_bytes = size_min((size_t)IDLE_BYTES_EACH * plan->limits.threads,

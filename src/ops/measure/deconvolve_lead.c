@@ -95,11 +95,10 @@ static void add_samples(const watch *self, double *values, size_t count, bool is
     scaling_apply(self->type, values, values, count, -self->exponent);
     sums->energy += kernels->energy(values, reals);
     sums->peak = fmax(sums->peak, kernels->peak(values, reals));
-    double magnitudes = 0;
     for (size_t i = 0; is_early && i < reals; i++) {
-        magnitudes += fabs(values[i]);
+        values[i] = fabs(values[i]);
     }
-    sums->magnitudes += magnitudes;
+    sums->magnitudes += is_early ? kernels->sum(values, reals) : 0;
 }
 
 static bool watch_samples(void *context, const row_block *part) {

@@ -14,8 +14,7 @@
 #include "ops/signal/spectra.h"
 #include "signal/frame_fft.h"
 #include "signal/kernels.h"
-#include "tensor/arithmetic.h"
-#include "tensor/part.h"
+#include "signal/whole_kernels.h"
 
 enum {
     LAST = LAG_AXES - 1,
@@ -33,28 +32,15 @@ static const double DOUBLE_ROUNDING = 1e-15;
  * outweigh what they hold. */
 static const double PHAT_FLOOR = 1e-4;
 
-static void cross(dtype type, void *a, void *b, size_t count) {
-    part_take(PART_CONJ, type, b, b, count);
-    multiply(type, a, a, b, count);
-}
-
-static void whiten(const delay_operands *operands, double *bins, size_t count) {
+static void whiten(const delay_operands *operands, dtype type, void *bins, size_t count) {
     const double floor = PHAT_FLOOR * sqrt(operands->parts[0].energy * operands->parts[1].energy);
-    for (size_t i = 0; i < 2 * count; i += 2) {
-        const double gain = 1 / (sqrt(bins[i] * bins[i] + bins[i + 1] * bins[i + 1]) + floor);
-        bins[i] *= gain;
-        bins[i + 1] *= gain;
-    }
+    whole_kernels_for(dtype_precision(type))->whiten(bins, floor, count);
 }
 
-/* The context is the operands if the result is to be whitened, or else NULL. */
-static void cross_bins(const void *context, dtype type, void *a, void *b, size_t first,
-                       size_t count) {
-    (void)first;
-    cross(type, a, b, count);
-    if (context != NULL) {
-        whiten(context, a, count);
-    }
+static void cross_and_whiten(const void *operands, dtype type, void *a, void *b, size_t first,
+                             size_t count) {
+    spectrum_cross(NULL, type, a, b, first, count);
+    whiten(operands, type, a, count);
 }
 
 /* The padding keeps only the lags of the range from wrapping round. */
@@ -62,8 +48,9 @@ static bool by_spectra(const delay_operands *operands, stream *inputs[2], sums_k
                        correlation *result) {
     const lag_range *range = &result->range;
     const size_t missing = LAG_AXES - operands->axes;
-    padding pad = {.type = operands->type};
-    kept_range kept[LAG_AXES];
+    const bool whitens = kind == SUMS_WHITENED;
+    merger job = {.type = operands->type,
+                  .rule = {whitens ? cross_and_whiten : spectrum_cross, operands, false}};
     size_t elements = 1;
     for (size_t axis = missing; axis < LAG_AXES; axis++) {
         const size_t in_a = operands->shapes[0][axis];
@@ -72,22 +59,18 @@ static bool by_spectra(const delay_operands *operands, stream *inputs[2], sums_k
         const size_t needed =
             size_max((size_t)((ptrdiff_t)in_a - first),
                      (size_t)(first + (ptrdiff_t)(range->count[axis] + in_b) - 1));
-        const size_t size = spectrum_good_size(size_max(needed, size_max(in_a, in_b)));
-        pad.sizes[axis - missing] = size;
-        kept[axis - missing] =
-            (kept_range){(size_t)(first + (ptrdiff_t)size) % size, range->count[axis]};
-        elements = size_mul(elements, size);
+        job.least[axis - missing] = size_max(needed, size_max(in_a, in_b));
+        job.first[axis - missing] = first;
+        job.count[axis - missing] = range->count[axis];
+        elements = size_mul(elements, job.least[axis - missing]);
     }
     if (kind == SUMS_EXACT || elements < LEAST_QUICK) {
-        pad.type = inputs[0]->layout.type;
+        job.type = inputs[0]->layout.type;
     }
-    result->rounding = dtype_precision(pad.type) == FFTK_SINGLE ? SINGLE_ROUNDING : DOUBLE_ROUNDING;
-    const bool whitens = kind == SUMS_WHITENED;
-    const bin_rule rule = {cross_bins, whitens ? operands : NULL, whitens};
-    return spectrum_take(inputs[0], &pad, 0, ORDER_C) &&
-           spectrum_take(inputs[1], &pad, 0, ORDER_C) &&
-           spectrum_combine(inputs[0], inputs[1], &rule) &&
-           spectrum_invert(inputs[0], &pad, kept, 0, ORDER_C);
+    delay_operand_narrow(inputs[0], job.type);
+    delay_operand_narrow(inputs[1], job.type);
+    result->rounding = dtype_precision(job.type) == FFTK_SINGLE ? SINGLE_ROUNDING : DOUBLE_ROUNDING;
+    return spectra_merge(inputs[0], inputs[1], &job);
 }
 
 /* B is cut into pieces of `hop`. Each meets the frame of A that holds all its lags. */
@@ -125,7 +108,7 @@ static bool cross_frames(void *context, const row_block *frames) {
         }
         memset(room.frames + taken * size, 0, (fft->size - taken) * size);
         frame_fft_run(fft, &room, samples, of_b);
-        cross(dtype_working(FFTK_DOUBLE, true), of_a, of_b, fft->bins);
+        spectrum_cross(NULL, dtype_working(FFTK_DOUBLE, true), of_a, of_b, 0, fft->bins);
         if (i > 0) {
             signal_kernels_for(FFTK_DOUBLE)->add(room.spectra, of_a, 2 * fft->bins);
         }
@@ -153,7 +136,7 @@ static void whiten_sums(const delay_operands *operands, const framed_sum *self,
     }
     memset(sums + count * parts, 0, (self->forward.size - count) * parts * sizeof *sums);
     frame_fft_run(&self->forward, room, sums, self->total);
-    whiten(operands, self->total, self->forward.bins);
+    whiten(operands, self->inputs[0]->layout.type, self->total, self->forward.bins);
     frame_fft_run(&self->inverse, room, self->total, sums);
 }
 

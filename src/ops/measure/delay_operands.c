@@ -1,34 +1,43 @@
 #include "ops/measure/delay_operands.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/arena.h"
 #include "base/checked.h"
 #include "data/axes.h"
 #include "data/run/rows.h"
 #include "data/store.h"
 #include "data/views/view.h"
+#include "ops/transform/factors.h"
 #include "signal/kernels.h"
 #include "signal/scaling.h"
 #include "tensor/arithmetic.h"
-#include "tensor/summary.h"
 
-enum { LONGEST_FADE = 256, FADE_SHARE = 8 };
+enum { LONGEST_FADE = 256, FADE_SHARE = 8, GUESSED_FROM = 1024, RUN = 8192 };
+
+/* Values within this power of two of 1 have squares that can be added up. */
+enum { ORDINARY_EXPONENT = 200, ORDINARY_SINGLE_EXPONENT = 100 };
 
 typedef struct {
     delay_operand part;
     bool fades;
+    double ramps[LAG_AXES][LONGEST_FADE];
 } preparation;
 
-/* A fade is a raised cosine. */
+static size_t fade_length(const preparation *self, size_t length) {
+    return self->fades ? size_min(length / FADE_SHARE, LONGEST_FADE) : 0;
+}
+
 static double weight_at(const preparation *self, size_t axis, size_t place) {
     const size_t length = self->part.samples->layout.shape[axis];
     if (place < self->part.cut[axis].before || place + self->part.cut[axis].after >= length) {
         return 0;
     }
-    const size_t fade = self->fades ? size_min(length / FADE_SHARE, LONGEST_FADE) : 0;
+    const size_t fade = fade_length(self, length);
     const size_t inside = size_min(place, length - 1 - place);
-    return inside >= fade ? 1 : 0.5 - 0.5 * cos(M_PI * ((double)inside + 0.5) / (double)fade);
+    return inside >= fade ? 1 : self->ramps[axis][inside];
 }
 
 static bool has_weights(const preparation *self) {
@@ -39,21 +48,29 @@ static bool has_weights(const preparation *self) {
     return found;
 }
 
-static void weigh(const preparation *self, const layout *tensor, double *values, size_t first,
+/* The middle of a row has one weight. */
+static void weigh(const preparation *self, const layout *tensor, void *values, size_t first,
                   size_t count) {
-    const size_t parts = tensor->type.is_complex ? 2 : 1;
-    const size_t length = tensor->shape[tensor->rank - 1];
+    const size_t last = tensor->rank - 1;
+    const size_t length = tensor->shape[last];
+    const size_t fade = fade_length(self, length);
+    const size_t from = size_max(self->part.cut[last].before, fade);
+    const size_t to = length - size_min(size_max(self->part.cut[last].after, fade), length);
     for (size_t i = 0; i < count;) {
         double of_row = 1;
         size_t row = (first + i) / length;
-        for (size_t axis = tensor->rank - 1; axis-- > 0; row /= tensor->shape[axis]) {
+        for (size_t axis = last; axis-- > 0; row /= tensor->shape[axis]) {
             of_row *= weight_at(self, axis, row % tensor->shape[axis]);
         }
-        for (size_t place = (first + i) % length; place < length && i < count; place++, i++) {
-            const double weight = of_row * weight_at(self, tensor->rank - 1, place);
-            for (size_t part = 0; part < parts; part++) {
-                values[i * parts + part] *= weight;
+        for (size_t place = (first + i) % length; place < length && i < count;) {
+            const size_t run = place >= from && place < to ? size_min(to - place, count - i) : 1;
+            const double weight = of_row * weight_at(self, last, place);
+            if (weight != 1) {
+                multiply_by_real(tensor->type, (char *)values + i * dtype_size(tensor->type), run,
+                                 weight);
             }
+            place += run;
+            i += run;
         }
     }
 }
@@ -64,18 +81,20 @@ static bool fetch_prepared(stream *self, void *elements, size_t first, size_t co
     if (!stream_fetch(self->inner, type, elements, first, count, got)) {
         return false;
     }
-    double *values = elements;
-    scaling_apply(type, values, values, *got, -state->part.exponent);
+    const bool scales_first = type.is_complex || abs(state->part.exponent) > ORDINARY_EXPONENT;
+    scaling_apply(type, elements, elements, *got, scales_first ? -state->part.exponent : 0);
     const double offset[] = {ldexp(state->part.offset[0], -state->part.exponent),
                              ldexp(state->part.offset[1], -state->part.exponent)};
     if (!type.is_complex) {
-        signal_kernels_for(FFTK_DOUBLE)->rescale(values, *got, -INFINITY, 1, -offset[0]);
+        signal_kernels_for(dtype_precision(type))
+            ->rescale(elements, *got, -INFINITY, scales_first ? 1 : ldexp(1, -state->part.exponent),
+                      -offset[0]);
     }
     for (size_t i = 0; type.is_complex && i < 2 * *got; i++) {
-        values[i] -= offset[i % 2];
+        ((double *)elements)[i] -= offset[i % 2];
     }
     if (has_weights(state)) {
-        weigh(state, &self->layout, values, first, *got);
+        weigh(state, &self->layout, elements, first, *got);
     }
     return true;
 }
@@ -87,66 +106,95 @@ stream *delay_operands_open(const delay_operands *found, size_t operand, bool fa
     if (state == NULL) {
         return NULL;
     }
-    *state = (preparation){found->parts[operand], fades};
+    state->part = found->parts[operand];
+    state->fades = fades;
+    for (size_t axis = 0; axis < found->axes; axis++) {
+        const size_t fade = fade_length(state, self->layout.shape[axis]);
+        for (size_t i = 0; i < fade; i++) {
+            state->ramps[axis][i] = 0.5 - 0.5 * cos(M_PI * ((double)i + 0.5) / (double)fade);
+        }
+    }
     self->layout.type = dtype_working(FFTK_DOUBLE, found->type.is_complex);
     return self;
 }
 
-/* Hands it to `gather`, block by block. It takes NULL. */
-static bool read_through(stream *input, bool (*gather)(void *, const row_block *), void *context) {
-    return input != NULL && rows_run(&(row_job){.inputs = {{input, input->layout.type, 1}},
-                                                .rows = layout_elements(&input->layout),
-                                                .gather = gather,
-                                                .context = context},
-                                     input->limits);
-}
-
-/* About the first sample, so that a constant has exactly no spread. It is of half the values, whose
- * differences cannot overflow. */
-typedef struct {
-    size_t parts;
-    double share; /* of a sample in the mean */
-    double first[2], mean[2];
-    summary range;
-} extent;
-
-static bool widen(void *context, const row_block *rows) {
-    extent *seen = context;
-    for (size_t part = 0; part < seen->parts; part++) {
-        double *values = (double *)rows->inputs[0] + part;
-        const double first = seen->first[part] =
-            rows->first == 0 ? values[0] / 2 : seen->first[part];
-        double sum = 0;
-        for (size_t i = 0; i < rows->count; i++) {
-            values[i * seen->parts] = values[i * seen->parts] / 2 - first;
-            sum += values[i * seen->parts] * seen->share;
-        }
-        seen->mean[part] += sum;
+/* An offset that is smaller than the signal may be rounded as the samples are. */
+void delay_operand_narrow(stream *operand, dtype type) {
+    const delay_operand *part = &((const preparation *)operand->state)->part;
+    if (!type.is_complex && abs(part->exponent) < ORDINARY_SINGLE_EXPONENT &&
+        fabs(part->offset[0]) < ldexp(1, part->exponent - 1)) {
+        operand->layout.type = type;
     }
-    const summary more = summarise(rows->inputs[0], rows->count * seen->parts);
-    summary_merge(&seen->range, &more);
-    return true;
 }
 
-/* `role` names the operand within its input. */
-static bool level_out(delay_operands *found, size_t operand, const char *role) {
-    delay_operand *part = &found->parts[operand];
-    const double count = (double)layout_elements(&part->samples->layout);
-    extent seen = {.parts = found->type.is_complex ? 2 : 1, .share = 1 / count};
-    if (!read_through(delay_operands_open(found, operand, false), widen, &seen)) {
+/* The mean of the first few samples. It is taken about the very first, so that a constant has
+ * exactly no spread, and of half the values, whose differences cannot overflow. */
+static bool guess_offset(delay_operand *part, dtype type) {
+    const size_t parts = type.is_complex ? 2 : 1;
+    const size_t count = size_min(GUESSED_FROM / parts, layout_elements(&part->samples->layout));
+    double values[GUESSED_FROM];
+    if (!stream_read_at(part->samples, type, values, 0, count)) {
         return false;
     }
-    if (seen.range.rms == 0) {
-        report_mark_unanswered(part->samples->limits->report);
-        return stream_fail(part->samples, "%s is silent, so it has no delay to measure", role);
+    for (size_t which = 0; which < parts; which++) {
+        double mean = 0;
+        for (size_t i = 0; i < count; i++) {
+            mean += (values[i * parts + which] / 2 - values[which] / 2) / (double)count;
+        }
+        part->offset[which] = values[which] + mean + mean;
     }
-    part->offset[0] = 2 * (seen.first[0] + seen.mean[0]);
-    part->offset[1] = 2 * (seen.first[1] + seen.mean[1]);
-    part->exponent = ilogb(seen.range.rms) + 1;
-    const double rms = ldexp(seen.range.rms, 1 - part->exponent);
-    const double mean = ldexp(hypot(seen.mean[0], seen.mean[1]), 1 - part->exponent);
-    part->energy = count * ((double)seen.parts * rms * rms - mean * mean);
     return true;
+}
+
+/* By a mean of the operand as it is scaled. Gives what that is after rounding. */
+static double complex move_offset(delay_operand *part, double complex mean) {
+    double moves[] = {creal(mean), cimag(mean)};
+    for (size_t i = 0; i < 2; i++) {
+        const double before = ldexp(part->offset[i], -part->exponent);
+        part->offset[i] = ldexp(before + moves[i], part->exponent);
+        moves[i] = ldexp(part->offset[i], -part->exponent) - before;
+    }
+    return moves[0] + I * moves[1];
+}
+
+/* One reading is enough, unless it shows that the scale or the guess of the offset was far out.
+ * `role` names the operand within its input. */
+static bool level_out(delay_operands *found, size_t operand, const char *role) {
+    delay_operand *part = &found->parts[operand];
+    ledger *book = arena_allocate(part->samples->limits, 1, sizeof *book);
+    stream *scaled = book != NULL ? delay_operands_open(found, operand, false) : NULL;
+    if (scaled == NULL || !ledger_create(book, scaled) ||
+        !guess_offset(part, scaled->layout.type)) {
+        return false;
+    }
+    for (bool has_moved = false;;) {
+        moments all;
+        double peak = 0;
+        scaled = delay_operands_open(found, operand, false);
+        if (scaled == NULL || !ledger_fill(book, scaled, &all, &peak)) {
+            return false;
+        }
+        if (peak != 0 && (isinf(peak) || abs(ilogb(peak)) > ORDINARY_EXPONENT)) {
+            part->exponent += isinf(peak) ? ORDINARY_EXPONENT : ilogb(peak);
+            continue;
+        }
+        const double energy = all.squares - creal(all.sum * conj(all.sum)) / all.count;
+        const double complex mean = move_offset(part, all.sum / all.count);
+        if (energy < all.squares / 4 && !has_moved) {
+            has_moved = true;
+            continue;
+        }
+        if (!(energy > 0)) {
+            report_mark_unanswered(part->samples->limits->report);
+            return stream_fail(part->samples, "%s is silent, so it has no delay to measure", role);
+        }
+        const int exponent = ilogb(sqrt(energy / all.count));
+        ledger_close(book, mean, ldexp(1, -exponent));
+        part->exponent += exponent;
+        part->energy = ldexp(energy, -2 * exponent);
+        part->book = book;
+        return true;
+    }
 }
 
 /* Moves the axes of the delay to the end, and so leaves the signals along those before them. */
@@ -285,20 +333,46 @@ bool delay_operands_evenness(const delay_operands *found, const double lags[LAG_
     return well;
 }
 
-typedef struct {
-    overlap *sums;
-    size_t parts;
-} overlap_reading;
-
-static bool add_to_overlap(void *context, const row_block *rows) {
-    const overlap_reading *reading = context;
-    overlap_add(reading->sums, rows->inputs[0], reading->parts, rows->first, rows->count);
+/* `room` has RUN elements. */
+static bool add_samples(overlap *sums, stream *operand, size_t first, size_t end, double *room) {
+    const dtype type = operand->layout.type;
+    for (; first < end; first += RUN) {
+        const size_t count = size_min(RUN, end - first);
+        if (!stream_read_at(operand, type, room, first, count)) {
+            return false;
+        }
+        overlap_add(sums, room, type.is_complex ? 2 : 1, first, count);
+    }
     return true;
+}
+
+/* Only the slices at which the overlap may start or end are read. The ledger has those between. */
+static bool add_operand(overlap *sums, const delay_operands *found, size_t operand) {
+    const ledger *book = found->parts[operand].book;
+    const overlap_axis *along = &sums->axes[LAG_AXES - found->axes];
+    const size_t end = along->first_end + along->ends - 1;
+    size_t from = along->first_start + along->starts - 1;
+    size_t to = along->ends > 0 ? along->first_end : from;
+    ledger_narrow(book, &from, &to);
+    stream *samples = delay_operands_open(found, operand, false);
+    const size_t reals = size_max(RUN, book->slice) * (book->parts + 1);
+    double *room = samples != NULL ? stream_chunk(samples->limits, reals * sizeof *room) : NULL;
+    if (room == NULL) {
+        return false;
+    }
+    const size_t slice = layout_slice_elements(&samples->layout);
+    if (from < to) {
+        ledger_slabs(book, from, to, (totals){room + slice, room});
+        overlap_add_totals(sums, room + slice, room, book->parts, from * slice, slice, to - from);
+    }
+    const bool well = add_samples(sums, samples, along->first_start * slice, from * slice, room) &&
+                      add_samples(sums, samples, to * slice, end * slice, room);
+    free(room);
+    return well;
 }
 
 bool delay_operands_overlap(const delay_operands *found, size_t operand, const lag_box *box,
                             overlap *sums) {
-    overlap_reading reading = {sums, found->type.is_complex ? 2 : 1};
     overlap_extent extents[2][LAG_AXES];
     for (size_t i = 0; i < 2; i++) {
         for (size_t axis = 0; axis < LAG_AXES; axis++) {
@@ -311,7 +385,7 @@ bool delay_operands_overlap(const delay_operands *found, size_t operand, const l
     if (!overlap_start(sums, extents[operand], extents[1 - operand], box, operand == 0 ? 1 : -1)) {
         return report_no_memory(found->parts[operand].samples->limits->report);
     }
-    if (!read_through(delay_operands_open(found, operand, false), add_to_overlap, &reading)) {
+    if (!add_operand(sums, found, operand)) {
         return false;
     }
     overlap_finish(sums);

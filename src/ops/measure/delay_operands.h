@@ -2,8 +2,8 @@
 #ifndef OPS_MEASURE_DELAY_OPERANDS_H
 #define OPS_MEASURE_DELAY_OPERANDS_H
 
+#include "ops/measure/delay_ledger.h"
 #include "ops/measure/pair.h"
-#include "signal/measure/overlap.h"
 
 typedef struct {
     size_t before, after;
@@ -15,6 +15,7 @@ typedef struct {
     int exponent;          /* …and they are then divided by 2^exponent */
     margins cut[LAG_AXES]; /* so many samples at the ends of each of its axes become 0 */
     double energy;         /* as it is scaled */
+    const ledger *book;    /* the same, and uncut */
 } delay_operand;
 
 typedef struct {
@@ -32,6 +33,9 @@ bool delay_operands_find(pair *both, const axis_list *axes, delay_operands *foun
 /* An operand as it is scaled and cut now, in double; or NULL. If it `fades`, it does so in and out
  * along each axis. */
 stream *delay_operands_open(const delay_operands *found, size_t operand, bool fades);
+
+/* Lets an open operand come in the type that it will be read as, if that is as exact. */
+void delay_operand_narrow(stream *operand, dtype type);
 
 /* Elements of an open operand, which has zeros about it. */
 bool delay_operand_read(stream *operand, double *values, ptrdiff_t first, size_t count);

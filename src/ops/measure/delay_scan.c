@@ -27,11 +27,6 @@ static const double NEAR_SHARE = 0.6;
 static const double TIE = 1e-10;
 static const double SAME_LEVEL = 1e-6;
 
-/* The sum of the values and that of their squares, at each of some places. */
-typedef struct {
-    double *sums, *squares;
-} totals;
-
 /* An operand along the axes that are left. */
 typedef struct {
     stream *samples; /* or NULL, if it is `held` */
@@ -40,21 +35,15 @@ typedef struct {
 } source;
 
 typedef struct {
-    const delay_operands *operands;
-    const correlation *all;
+    scan_task task;
+    const lag_range *range;
     size_t parts;
-    double most_lag, least_overlap, least_spreads[2], least_product;
-    double level_ratio; /* undoes the scaling of the operands' powers */
-    double mean_weight; /* 0 leaves the means in the sums */
-
     totals entering[2], leaving[2];
     double *products;
     ptrdiff_t lags[LAG_AXES];
     size_t place; /* among the correlation's sums */
 
-    lag_survey *survey; /* its scores are squares until the end */
-    size_t sampling;    /* lags to each one that the usual values are taken from */
-    double sampled;
+    lag_survey *survey;
 } scan;
 
 /* Up to RUN places, with zeros about the source. */
@@ -94,16 +83,28 @@ typedef struct {
     double re, im, squares;
 } running;
 
-static bool start_running(const scan *self, const source *from, size_t operand, running *total) {
+/* The places of an operand that overlap at the first lag of an axis. The ledger has the middle. */
+typedef struct {
+    size_t from, middle_from, middle_to, to;
+} stretch;
+
+static stretch first_overlap(const scan *self, const source *of, size_t operand, size_t axis) {
+    const ptrdiff_t lag = self->range->first[axis];
+    const size_t from =
+        overlap_start_in(operand, lag) > 0 ? (size_t)overlap_start_in(operand, lag) : 0;
+    const size_t to = from + delay_operands_shared(self->task.operands, axis, lag);
+    stretch found = {from, of->samples != NULL ? from : to, to, to};
+    ledger_narrow(self->task.operands->parts[operand].book, &found.middle_from, &found.middle_to);
+    return found;
+}
+
+static bool add_running(const scan *self, const source *of, size_t from, size_t to,
+                        running *total) {
     const signal_kernels *kernels = signal_kernels_for(FFTK_DOUBLE);
-    const totals run = self->entering[operand];
-    const ptrdiff_t lag = self->all->range.first[LAST];
-    const ptrdiff_t start = overlap_start_in(operand, lag) > 0 ? overlap_start_in(operand, lag) : 0;
-    const size_t shared = delay_operands_shared(self->operands, LAST, lag);
-    *total = (running){0};
-    for (size_t done = 0; done < shared; done += RUN) {
-        const size_t count = size_min(RUN, shared - done);
-        if (!fetch(self, from, start + (ptrdiff_t)done, count, run)) {
+    const totals run = self->entering[0];
+    for (; from < to; from += RUN) {
+        const size_t count = size_min(RUN, to - from);
+        if (!fetch(self, of, (ptrdiff_t)from, count, run)) {
             return false;
         }
         total->re += self->parts == 1 ? kernels->sum(run.sums, count) : 0;
@@ -114,6 +115,17 @@ static bool start_running(const scan *self, const source *from, size_t operand, 
         total->squares += kernels->sum(run.squares, count);
     }
     return true;
+}
+
+static bool start_running(const scan *self, const source *of, size_t operand, running *total) {
+    const stretch shared = first_overlap(self, of, operand, LAST);
+    const moments middle = shared.middle_from == shared.middle_to
+                               ? (moments){0}
+                               : ledger_box(self->task.operands->parts[operand].book,
+                                            &shared.middle_from, &shared.middle_to);
+    *total = (running){creal(middle.sum), cimag(middle.sum), middle.squares};
+    return add_running(self, of, shared.from, shared.middle_from, total) &&
+           add_running(self, of, shared.middle_to, shared.to, total);
 }
 
 /* Of one lag, each times the number of samples that overlap. */
@@ -127,34 +139,35 @@ typedef struct {
 static void consider(scan *self, ptrdiff_t lag, const comparison *at, bool is_sampled) {
     const double n = at->samples;
     const double product = at->spreads[0] * at->spreads[1];
-    if (n < self->least_overlap || at->spreads[0] <= n * self->least_spreads[0] ||
-        at->spreads[1] <= n * self->least_spreads[1]) {
+    if (n < self->task.least_overlap || at->spreads[0] <= n * self->task.least_spreads[0] ||
+        at->spreads[1] <= n * self->task.least_spreads[1]) {
         return;
     }
     lag_survey *survey = self->survey;
-    if (product <= n * n * self->least_product) {
+    if (product <= n * n * self->task.least_product) {
         survey->has_drowned = true;
         return;
     }
     const double squared = fmin(at->power / product, 1);
     const bool is_level =
-        fabs(at->spreads[0] / at->spreads[1] * self->level_ratio - 1) < SAME_LEVEL;
-    const double shortfall = 1 - (n / self->least_overlap * LEAST_OVERLAP_SHARE + is_level) / 2;
+        fabs(at->spreads[0] / at->spreads[1] * self->task.level_ratio - 1) < SAME_LEVEL;
+    const double shortfall =
+        1 - (n / self->task.least_overlap * LEAST_OVERLAP_SHARE + is_level) / 2;
     const double scores[] = {at->power / (n * n), squared * (1 - TIE * shortfall)};
     if (is_sampled) {
         survey->usual_sum += scores[0];
         survey->usual_match += squared * n;
-        self->sampled++;
+        survey->sampled++;
     }
     self->lags[LAST] = lag;
     for (size_t axis = 0; axis < LAG_AXES; axis++) {
-        if (fabs((double)self->lags[axis]) > self->most_lag) {
+        if (fabs((double)self->lags[axis]) > self->task.most_lag) {
             return;
         }
     }
     const size_t way = self->parts == 1 && at->covariance < 0;
     lag_match *best[] = {&survey->strongest[way], &survey->closest[way]};
-    const delay_operand *parts = self->operands->parts;
+    const delay_operand *parts = self->task.operands->parts;
     for (size_t i = 0; i < 2; i++) {
         if (scores[i] > best[i]->score) {
             *best[i] = (lag_match){.score = scores[i],
@@ -203,7 +216,7 @@ static passage pass_over(const scan *self, size_t operand, size_t first, running
 static bool skip_lags(const scan *self, running totals_of[2], ptrdiff_t lag, size_t at, size_t run,
                       double rows) {
     const lag_survey *survey = self->survey;
-    const size_t shared = delay_operands_shared(self->operands, LAST, lag);
+    const size_t shared = delay_operands_shared(self->task.operands, LAST, lag);
     if (shared <= 2 * (size_t)SKIP) {
         return false;
     }
@@ -228,12 +241,13 @@ __attribute__((always_inline)) static inline void compare_run(scan *self, runnin
                                                               ptrdiff_t first, size_t count,
                                                               double rows, size_t parts) {
     const lag_survey *survey = self->survey;
-    const ptrdiff_t in_a = (ptrdiff_t)self->operands->shapes[0][LAST];
-    const ptrdiff_t in_b = (ptrdiff_t)self->operands->shapes[1][LAST];
-    const double mean_weight = self->mean_weight;
+    const ptrdiff_t in_a = (ptrdiff_t)self->task.operands->shapes[0][LAST];
+    const ptrdiff_t in_b = (ptrdiff_t)self->task.operands->shapes[1][LAST];
+    const double mean_weight = self->task.is_whitened ? 0 : 1;
     running a = totals_of[0];
     running b = totals_of[1];
-    size_t next_sample = (self->sampling - self->place % self->sampling) % self->sampling;
+    size_t next_sample =
+        (self->task.sampling - self->place % self->task.sampling) % self->task.sampling;
     for (size_t i = 0; i < count; i++) {
         const ptrdiff_t lag = first + (ptrdiff_t)i;
         if (parts == 1 && i % SKIP == 0 && i + SKIP <= size_min(count, next_sample)) {
@@ -262,7 +276,7 @@ __attribute__((always_inline)) static inline void compare_run(scan *self, runnin
         if (power > survey->strongest[way].score * n * n ||
             power > survey->closest[way].score * of_a * of_b || i == next_sample) {
             consider(self, lag, &(comparison){n, re, power, {of_a, of_b}}, i == next_sample);
-            next_sample += i == next_sample ? self->sampling : 0;
+            next_sample += i == next_sample ? self->task.sampling : 0;
         }
         move(&a, self->entering[0], self->leaving[0], i, parts);
         move(&b, self->entering[1], self->leaving[1], count - 1 - i, parts);
@@ -273,7 +287,7 @@ __attribute__((always_inline)) static inline void compare_run(scan *self, runnin
 
 /* `rows` overlap along the outer axes. */
 static bool scan_line(scan *self, const source of[2], double rows) {
-    const lag_range *range = &self->all->range;
+    const lag_range *range = self->range;
     const ptrdiff_t in_a = (ptrdiff_t)of[0].elements;
     const ptrdiff_t in_b = (ptrdiff_t)of[1].elements;
     const dtype type = dtype_working(FFTK_DOUBLE, self->parts == 2);
@@ -286,7 +300,7 @@ static bool scan_line(scan *self, const source of[2], double rows) {
         const size_t count = size_min(RUN, range->count[LAST] - done);
         const ptrdiff_t lag = range->first[LAST] + (ptrdiff_t)done;
         const ptrdiff_t end = lag + (ptrdiff_t)count;
-        if (!stream_read_at(self->all->sums, type, self->products, self->place, count) ||
+        if (!stream_read_at(self->task.all->sums, type, self->products, self->place, count) ||
             !fetch(self, &of[0], lag + in_b, count, self->entering[0]) ||
             !fetch(self, &of[0], lag, count, self->leaving[0]) ||
             !fetch(self, &of[1], -end, count, self->entering[1]) ||
@@ -331,24 +345,29 @@ static bool scan_axis(scan *self, size_t axis, const source of[2], double rows) 
     if (axis == LAST) {
         return scan_line(self, of, rows);
     }
-    const lag_range *range = &self->all->range;
-    const ptrdiff_t lengths[] = {(ptrdiff_t)self->operands->shapes[0][axis],
-                                 (ptrdiff_t)self->operands->shapes[1][axis]};
+    const lag_range *range = self->range;
+    const ptrdiff_t lengths[] = {(ptrdiff_t)self->task.operands->shapes[0][axis],
+                                 (ptrdiff_t)self->task.operands->shapes[1][axis]};
     source within[2] = {0};
     bool well = true;
     for (size_t i = 0; well && i < 2; i++) {
         const size_t elements = within[i].elements = of[i].elements / (size_t)lengths[i];
         double *memory = within[i].held.sums = calloc(elements, (self->parts + 1) * sizeof *memory);
-        well = memory != NULL || report_no_memory(self->all->sums->limits->report);
+        well = memory != NULL || report_no_memory(self->task.all->sums->limits->report);
         within[i].held.squares = well ? memory + elements * self->parts : NULL;
-        const ptrdiff_t start = overlap_start_in(i, range->first[axis]);
-        for (ptrdiff_t place = start; well && place < start + lengths[1 - i]; place++) {
-            well = add_slice(self, &of[i], place, 1, &within[i]);
+        const stretch shared = first_overlap(self, &of[i], i, axis);
+        if (well && shared.middle_from < shared.middle_to) {
+            ledger_slabs(self->task.operands->parts[i].book, shared.middle_from, shared.middle_to,
+                         within[i].held);
+        }
+        for (size_t place = shared.from; well && place < shared.to; place++) {
+            well = (place >= shared.middle_from && place < shared.middle_to) ||
+                   add_slice(self, &of[i], (ptrdiff_t)place, 1, &within[i]);
         }
     }
     for (size_t step = 0; well && step < range->count[axis]; step++) {
         const ptrdiff_t lag = self->lags[axis] = range->first[axis] + (ptrdiff_t)step;
-        const double shared = (double)delay_operands_shared(self->operands, axis, lag);
+        const double shared = (double)delay_operands_shared(self->task.operands, axis, lag);
         well = scan_axis(self, axis + 1, within, rows * shared) &&
                add_slice(self, &of[0], lag + lengths[1], 1, &within[0]) &&
                add_slice(self, &of[0], lag, -1, &within[0]) &&
@@ -368,48 +387,50 @@ double delay_least_overlap(const delay_operands *operands) {
     return ceil(most * LEAST_OVERLAP_SHARE);
 }
 
-bool delay_scan(const delay_operands *operands, const correlation *sums, bool is_whitened,
-                double most_lag, lag_survey *survey) {
-    enum {
-        BUFFERS = 5,
-        BUFFER_REALS = 3 * RUN + 24
-    }; /* so that they fall in different cache sets */
-    const double energies[] = {operands->parts[0].energy, operands->parts[1].energy};
+double lag_match_bar(const lag_match best[2], size_t way) {
+    return fmax(best[way].score, NEAR_SHARE * NEAR_SHARE * best[1 - way].score);
+}
+
+bool delay_scan_prepare(const delay_operands *operands, const correlation *sums, bool is_whitened,
+                        double most_lag, scan_task *task) {
+    const delay_operand *parts = operands->parts;
     const double least_share = sums->rounding / MOST_ERROR;
-    scan self = {.operands = operands,
-                 .all = sums,
-                 .parts = operands->type.is_complex ? 2 : 1,
-                 .most_lag = most_lag,
-                 .least_overlap = delay_least_overlap(operands),
-                 .least_spreads = {LEAST_SPREAD * energies[0], LEAST_SPREAD * energies[1]},
-                 .least_product = least_share * least_share * energies[0] * energies[1],
-                 .level_ratio =
-                     ldexp(1, 2 * (operands->parts[0].exponent - operands->parts[1].exponent)),
-                 .mean_weight = is_whitened ? 0 : 1,
-                 .survey = survey,
-                 .sampling = layout_elements(&sums->sums->layout) / LEAST_SAMPLED | 1};
-    *survey = (lag_survey){0};
+    *task = (scan_task){
+        .operands = operands,
+        .all = sums,
+        .samples = {delay_operands_open(operands, 0, false),
+                    delay_operands_open(operands, 1, false)},
+        .is_whitened = is_whitened,
+        .most_lag = most_lag,
+        .least_overlap = delay_least_overlap(operands),
+        .least_spreads = {LEAST_SPREAD * parts[0].energy, LEAST_SPREAD * parts[1].energy},
+        .least_product = least_share * least_share * parts[0].energy * parts[1].energy,
+        .level_ratio = ldexp(1, 2 * (parts[0].exponent - parts[1].exponent)),
+        .sampling = layout_elements(&sums->sums->layout) / LEAST_SAMPLED | 1};
+    return task->samples[0] != NULL && task->samples[1] != NULL;
+}
+
+bool delay_scan(const scan_task *task, const lag_range *range, lag_survey *survey) {
+    enum { BUFFERS = 5, BUFFER_REALS = 3 * RUN + 24 }; /* in different cache sets */
+    scan self = {*task, range, task->operands->type.is_complex ? 2 : 1, .survey = survey};
+    for (size_t axis = 0; axis < LAG_AXES; axis++) {
+        self.place = self.place * task->all->range.count[axis] +
+                     (size_t)(range->first[axis] - task->all->range.first[axis]);
+    }
     source of[2] = {0};
     for (size_t i = 0; i < 2; i++) {
-        of[i].samples = delay_operands_open(operands, i, false);
-        of[i].elements = layout_elements(&operands->parts[i].samples->layout);
+        of[i].samples = task->samples[i];
+        of[i].elements = layout_elements(&of[i].samples->layout);
     }
     double *memory =
-        stream_chunk(sums->sums->limits, (size_t)BUFFERS * BUFFER_REALS * sizeof *memory);
+        stream_chunk(task->all->sums->limits, (size_t)BUFFERS * BUFFER_REALS * sizeof *memory);
     totals *runs[] = {&self.entering[0], &self.entering[1], &self.leaving[0], &self.leaving[1]};
     for (size_t i = 0; memory != NULL && i < BUFFERS - 1; i++) {
         double *buffer = memory + (i + 1) * BUFFER_REALS;
         *runs[i] = (totals){buffer + RUN + 8, buffer};
     }
     self.products = memory;
-    const bool well = memory != NULL && of[0].samples != NULL && of[1].samples != NULL &&
-                      scan_axis(&self, LAG_AXES - operands->axes, of, 1);
+    const bool well = memory != NULL && scan_axis(&self, LAG_AXES - task->operands->axes, of, 1);
     free(memory);
-    for (size_t way = 0; way < 2; way++) {
-        survey->strongest[way].score = sqrt(survey->strongest[way].score);
-        survey->closest[way].score = sqrt(survey->closest[way].score);
-    }
-    survey->usual_sum = sqrt(survey->usual_sum / fmax(self.sampled, 1));
-    survey->usual_match = sqrt(survey->usual_match / fmax(self.sampled, 1));
     return well;
 }

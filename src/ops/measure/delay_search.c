@@ -7,6 +7,7 @@
 
 #include "base/checked.h"
 #include "ops/measure/delay_place.h"
+#include "ops/measure/delay_survey.h"
 
 /* Placing a peak changes its coefficient by less than this. */
 static const double PLACING_ERROR = 1e-6;
@@ -107,8 +108,8 @@ static bool best_plain(search *self, candidate *best) {
 
 static bool search_sums(search *self, const lag_range *range, sums_kind kind, candidate *best) {
     return delay_correlate(&self->operands, range, kind, &self->plain) &&
-           delay_scan(&self->operands, &self->plain, false, self->surface.most_lag,
-                      &self->survey) &&
+           delay_survey(&self->operands, &self->plain, false, self->surface.most_lag,
+                        &self->survey) &&
            best_plain(self, best);
 }
 
@@ -124,7 +125,7 @@ static bool find_whitened(search *self, const lag_range *range, candidate *best)
     correlation whitened = {0};
     lag_survey survey;
     bool well = delay_correlate(&self->operands, range, SUMS_WHITENED, &whitened) &&
-                delay_scan(&self->operands, &whitened, true, self->surface.most_lag, &survey);
+                delay_survey(&self->operands, &whitened, true, self->surface.most_lag, &survey);
     *best = (candidate){0};
     for (size_t way = UPRIGHT; well && way <= INVERTED; way++) {
         if (survey.strongest[way].score > best->peak.height / 2) {

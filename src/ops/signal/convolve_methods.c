@@ -12,7 +12,6 @@
 #include "ops/signal/spectra.h"
 #include "tensor/arithmetic.h"
 #include "tensor/broadcast.h"
-#include "tensor/part.h"
 
 /* The frames of a long kernel take more memory than the whole spectrum of a signal that is not
  * many times as long. */
@@ -96,7 +95,9 @@ stream *convolve_by_blocks(const convolve_task *task, bool *fits) {
 }
 
 /* The powers of two that keep each spectrum within the type, and their product too. */
-static bool choose_exponents(const convolve_task *task, const padding *pad, int exponents[2]) {
+static bool choose_exponents(const convolve_task *task, merger *job) {
+    const padding pad = merger_padding(job);
+    int *exponents = job->exponents;
     double a = 0;
     double b = 0;
     if (!headroom_peak(task->a, task->type, &a) || !headroom_peak(task->b, task->type, &b)) {
@@ -104,21 +105,19 @@ static bool choose_exponents(const convolve_task *task, const padding *pad, int 
     }
     int bits = HEADROOM_SPARE_BITS;
     for (size_t axis = 0; axis < task->shapes.rank; axis++) {
-        bits += pad->sizes[axis] != 0 ? scaling_growth(pad->sizes[axis]) : 0;
+        bits += pad.sizes[axis] != 0 ? scaling_growth(pad.sizes[axis]) : 0;
     }
     exponents[0] = scaling_excess(task->type, a, bits);
     const int of_a = isnormal(a) ? ilogb(a) - exponents[0] + bits : 0;
     exponents[1] = scaling_excess(task->type, b, of_a > 0 ? bits + of_a : bits);
+    job->result_exponent = exponents[0] + exponents[1];
     return true;
 }
 
 static void multiply_bins(const void *context, dtype type, void *a, void *b, size_t first,
                           size_t count) {
+    (void)context;
     (void)first;
-    const convolution *shapes = context;
-    if (shapes->correlate) {
-        part_take(PART_CONJ, type, b, b, count);
-    }
     multiply(type, a, a, b, count);
 }
 
@@ -127,27 +126,26 @@ static bool raise_rank(stream *operand, size_t rank) {
     return stream_reshape(operand, &raised);
 }
 
-/* The operands are padded so that nothing wraps round. */
+/* The operands are padded so that nothing wraps round into what the mode keeps. */
 stream *convolve_by_spectra(const convolve_task *task, storage_order order) {
     const convolution *shapes = &task->shapes;
-    padding pad = {.type = task->type};
-    kept_range kept[MAX_RANK] = {0};
+    merger job = {.type = task->type,
+                  .rule = {.apply = shapes->correlate ? spectrum_cross : multiply_bins},
+                  .order = order};
     for (size_t axis = 0; axis < shapes->rank; axis++) {
         if (shapes->convolved[axis]) {
-            pad.sizes[axis] = spectrum_good_size(shapes->a[axis] + shapes->b[axis] - 1);
-            kept[axis] = convolution_range(shapes->mode, shapes->a[axis], shapes->b[axis]);
+            const size_t in_a = shapes->a[axis];
+            const size_t in_b = shapes->b[axis];
+            const kept_range kept = convolution_range(shapes->mode, in_a, in_b);
+            job.least[axis] =
+                size_max(size_max(in_a + in_b - 1 - kept.first, kept.first + kept.count),
+                         size_max(in_a, in_b));
             /* Conjugating B's spectrum reverses B about its start, which moves the result back. */
-            kept[axis].first += shapes->correlate ? pad.sizes[axis] - (shapes->b[axis] - 1) : 0;
+            job.first[axis] = (ptrdiff_t)kept.first - (shapes->correlate ? (ptrdiff_t)in_b - 1 : 0);
+            job.count[axis] = kept.count;
         }
     }
-    stream *a = task->a;
-    stream *b = task->b;
-    const bin_rule product = {.apply = multiply_bins, .context = shapes};
-    int exponents[2];
-    const bool well =
-        choose_exponents(task, &pad, exponents) && raise_rank(a, shapes->rank) &&
-        raise_rank(b, shapes->rank) && spectrum_take(a, &pad, exponents[0], a->layout.order) &&
-        spectrum_take(b, &pad, exponents[1], a->layout.order) && spectrum_combine(a, b, &product) &&
-        spectrum_invert(a, &pad, kept, exponents[0] + exponents[1], order);
-    return well ? a : NULL;
+    const bool well = choose_exponents(task, &job) && raise_rank(task->a, shapes->rank) &&
+                      raise_rank(task->b, shapes->rank) && spectra_merge(task->a, task->b, &job);
+    return well ? task->a : NULL;
 }

@@ -11,6 +11,7 @@
 #include "data/store.h"
 #include "data/views/view.h"
 #include "ops/inputs.h"
+#include "ops/signal/hilbert_long.h"
 #include "ops/signal/spectra.h"
 #include "tensor/arithmetic.h"
 #include "tensor/copy.h"
@@ -116,9 +117,16 @@ static bool fetch_joined(stream *self, void *elements, size_t first, size_t coun
 bool make_analytic(stream *signal, bool is_envelope, fftk_precision precision) {
     static const stream_methods methods = {.fetch = fetch_joined};
     size_t length = 0;
-    stream *quadrature = stream_settle(signal) && signals_measure(signal, 1, &length)
-                             ? quadrature_of(signal, dtype_working(precision, false))
-                             : NULL;
+    const dtype type = dtype_working(precision, false);
+    bool is_long = false;
+    if (!stream_settle(signal) || !signals_measure(signal, 1, &length) ||
+        !make_long_analytic(signal, is_envelope, type, &is_long)) {
+        return false;
+    }
+    if (is_long) {
+        return true;
+    }
+    stream *quadrature = quadrature_of(signal, type);
     stream **state =
         quadrature == NULL ? NULL : (stream **)stream_wrap(signal, &methods, sizeof(stream *));
     if (state == NULL) {

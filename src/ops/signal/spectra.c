@@ -1,16 +1,21 @@
 #include "ops/signal/spectra.h"
 
+#include <math.h>
 #include <stdlib.h>
 
+#include "base/arena.h"
 #include "base/checked.h"
 #include "data/run/rows.h"
 #include "data/store.h"
 #include "data/views/view.h"
-#include "ops/signal/spectra_in_place.h"
+#include "ops/signal/spectra_matrix.h"
 #include "ops/transform/execute.h"
 #include "signal/frame_fft.h"
+#include "signal/kernels.h"
+#include "tensor/arithmetic.h"
 #include "tensor/broadcast.h"
 #include "tensor/convert.h"
+#include "tensor/part.h"
 
 size_t spectrum_good_size(size_t least) {
     enum { LONG = 1 << 21, STEPS = 32 };
@@ -64,20 +69,21 @@ bool spectrum_take(stream *samples, const padding *pad, int exponent, storage_or
         return transform_stream(samples, &forward, order) && stream_make_seekable(samples) &&
                stream_reorder(samples, order);
     }
-    if (in_place_suits(samples, pad) && (order == ORDER_C || samples->layout.rank == 1)) {
-        return in_place_take(samples, pad, exponent);
-    }
     return transform_and_settle(samples, &forward, order) && stream_reorder(samples, order);
 }
 
 bool spectrum_invert(stream *bins, const padding *pad, const kept_range *kept, int exponent,
                      storage_order order) {
-    if (stream_memory(bins) != NULL && in_place_suits(bins, pad)) {
-        return in_place_invert(bins, pad, kept, exponent);
-    }
     operation back = padded_operation(pad, &bins->layout, kept);
     back.output_exponent = exponent;
     return transform_stream(bins, &back, order);
+}
+
+void spectrum_cross(const void *context, dtype type, void *a, void *b, size_t first, size_t count) {
+    (void)context;
+    (void)first;
+    part_take(PART_CONJ, type, b, b, count);
+    multiply(type, a, a, b, count);
 }
 
 typedef struct {
@@ -173,4 +179,70 @@ bool spectrum_combine(stream *a, stream *b, const bin_rule *rule) {
     const bool is_lazy = a->access != ACCESS_ANYWHERE;
     a->access = ACCESS_NEARBY;
     return stream_keep(a, b) && (is_lazy || stream_settle(a));
+}
+
+/* The parts' peak scales the squares, so that they neither overflow nor vanish. */
+double spectrum_peak(dtype type, void *bins, size_t count) {
+    const signal_kernels *kernels = signal_kernels_for(dtype_precision(type));
+    const double part = kernels->peak(bins, 2 * count);
+    if (part == 0 || !isfinite(part)) {
+        return part == 0 ? 0 : INFINITY;
+    }
+    kernels->scale(bins, bins, 2 * count, -ilogb(part));
+    kernels->power(bins, bins, count);
+    return ldexp(sqrt(kernels->peak(bins, count)), ilogb(part));
+}
+
+padding merger_padding(const merger *job) {
+    padding pad = {.type = job->type, .is_lazy = job->is_lazy};
+    for (size_t axis = 0; axis < MAX_RANK; axis++) {
+        pad.sizes[axis] = job->least[axis] != 0 ? spectrum_good_size(job->least[axis]) : 0;
+    }
+    return pad;
+}
+
+typedef struct {
+    bin_rule rule;
+    size_t bins; /* of an item */
+} item_rule;
+
+static void apply_to_items(const void *context, dtype type, void *a, void *b, size_t first,
+                           size_t count) {
+    const item_rule *self = context;
+    for (size_t done = 0; done < count;) {
+        const size_t run = size_min(count - done, self->bins - (first + done) % self->bins);
+        const size_t offset = done * dtype_size(type);
+        self->rule.apply(self->rule.context, type, (char *)a + offset, (char *)b + offset,
+                         (first + done) / self->bins, run);
+        done += run;
+    }
+}
+
+bool spectra_merge_taken(stream *a, stream *bins, const merger *job) {
+    const padding pad = merger_padding(job);
+    item_rule *each = arena_allocate(a->limits, 1, sizeof *each);
+    if (each == NULL || !spectrum_take(a, &pad, job->exponents[0], a->layout.order)) {
+        return false;
+    }
+    *each = (item_rule){job->rule, 1};
+    kept_range kept[MAX_RANK] = {0};
+    for (size_t axis = 0; axis < a->layout.rank; axis++) {
+        kept[axis] =
+            (kept_range){(size_t)(job->first[axis] + (ptrdiff_t)pad.sizes[axis]), job->count[axis]};
+        each->bins *= pad.sizes[axis] != 0 ? a->layout.shape[axis] : 1;
+    }
+    return spectrum_combine(a, bins, &(bin_rule){apply_to_items, each, job->rule.needs_double}) &&
+           spectrum_invert(a, &pad, kept, job->result_exponent, job->order);
+}
+
+bool spectra_merge(stream *a, stream *b, const merger *job) {
+    if (matrix_suits(a, b, job)) {
+        const storage_order order = matrix_order(a, job);
+        merging *matrix =
+            stream_reorder(a, order) && stream_reorder(b, order) ? matrix_start(b, job) : NULL;
+        return matrix != NULL && matrix_merge(matrix, a);
+    }
+    const padding pad = merger_padding(job);
+    return spectrum_take(b, &pad, job->exponents[1], a->layout.order) &&
+           spectra_merge_taken(a, b, job);
 }

@@ -66,7 +66,8 @@ static size_t end_of_cell(const overlap_axis *along, size_t place) {
                : along->own.length;
 }
 
-void overlap_add(overlap *sums, const double *samples, size_t parts, size_t first, size_t count) {
+void overlap_add_totals(overlap *sums, const double *samples, const double *squares, size_t parts,
+                        size_t first, size_t count, size_t depth) {
     const signal_kernels *kernels = signal_kernels_for(FFTK_DOUBLE);
     const overlap_axis *axes = sums->axes;
     for (size_t done = 0; done < count;) {
@@ -79,14 +80,19 @@ void overlap_add(overlap *sums, const double *samples, size_t parts, size_t firs
             totals[0] += piece[2 * i];
             totals[1] += piece[2 * i + 1];
         }
-        const double squares = kernels->energy(piece, run * parts);
+        const double energy = squares != NULL ? kernels->sum(squares + done, run)
+                                              : kernels->energy(piece, run * parts);
         const size_t cell[] = {cell_of(&axes[0], row / axes[1].own.length),
                                cell_of(&axes[1], row % axes[1].own.length),
                                cell_of(&axes[2], column)};
-        add_moments(cell_at(sums, cell), (moments){totals[0] + totals[1] * I, squares, (double)run},
-                    1);
+        add_moments(cell_at(sums, cell),
+                    (moments){totals[0] + totals[1] * I, energy, (double)(run * depth)}, 1);
         done += run;
     }
+}
+
+void overlap_add(overlap *sums, const double *samples, size_t parts, size_t first, size_t count) {
+    overlap_add_totals(sums, samples, NULL, parts, first, count, 1);
 }
 
 /* Each cell becomes the total of those that come no later on any axis. */
@@ -94,8 +100,9 @@ void overlap_finish(overlap *sums) {
     const size_t total = sums->axes[0].cells * sums->axes[1].cells * sums->axes[2].cells;
     size_t stride = 1;
     for (size_t axis = LAG_AXES; axis-- > 0; stride *= sums->axes[axis].cells) {
-        for (size_t i = 0; i < total; i++) {
-            if (i / stride % sums->axes[axis].cells > 0) {
+        const size_t line = stride * sums->axes[axis].cells;
+        for (size_t start = 0; start < total; start += line) {
+            for (size_t i = start + stride; i < start + line; i++) {
                 add_moments(&sums->cells[i], sums->cells[i - stride], 1);
             }
         }
@@ -103,17 +110,20 @@ void overlap_finish(overlap *sums) {
 }
 
 moments overlap_at(const overlap *sums, const ptrdiff_t lags[LAG_AXES]) {
+    size_t cells[LAG_AXES][2]; /* before the start and before the end */
+    for (size_t axis = 0; axis < LAG_AXES; axis++) {
+        const overlap_axis *along = &sums->axes[axis];
+        const ptrdiff_t shift = sums->direction * lags[axis];
+        cells[axis][0] = cell_of(along, on_axis(along, shift + (ptrdiff_t)along->other.from)) - 1;
+        cells[axis][1] = cell_of(along, on_axis(along, shift + (ptrdiff_t)along->other.to)) - 1;
+    }
     moments inside = {0};
     for (unsigned corner = 0; corner < 1U << LAG_AXES; corner++) {
         size_t cell[LAG_AXES];
         double sign = 1;
         for (size_t axis = 0; axis < LAG_AXES; axis++) {
-            const overlap_axis *along = &sums->axes[axis];
-            const bool is_end = (corner >> axis & 1) != 0;
-            const ptrdiff_t cut = sums->direction * lags[axis] +
-                                  (ptrdiff_t)(is_end ? along->other.to : along->other.from);
-            cell[axis] = cell_of(along, on_axis(along, cut)) - 1;
-            sign = is_end ? sign : -sign;
+            cell[axis] = cells[axis][corner >> axis & 1];
+            sign = (corner >> axis & 1) != 0 ? sign : -sign;
         }
         add_moments(&inside, *cell_at(sums, cell), sign);
     }

@@ -38,7 +38,11 @@ bool overlap_start(overlap *sums, const overlap_extent *own, const overlap_exten
 /* Takes the signal's samples from `first` on, in C order, each of 1 or 2 `parts`. */
 void overlap_add(overlap *sums, const double *samples, size_t parts, size_t first, size_t count);
 
-/* Once, after all the samples. */
+/* The same for totals of `depth` samples each, which lie in the cell of the first. */
+void overlap_add_totals(overlap *sums, const double *samples, const double *squares, size_t parts,
+                        size_t first, size_t count, size_t depth);
+
+/* Once, after all the samples. Those that overlap at no lag of the box may be left out. */
 void overlap_finish(overlap *sums);
 
 moments overlap_at(const overlap *sums, const ptrdiff_t lags[LAG_AXES]);
