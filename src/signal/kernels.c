@@ -1,5 +1,7 @@
 #include "signal/kernels.h"
 
+#include <float.h>
+
 #include "signal/trend_kernel.h"
 #include "tensor/lanes.h"
 
@@ -28,10 +30,52 @@ static void rescale(void *values, size_t count, double least, double gain, doubl
     }
 }
 
+/* A number that is not normal is first made so. */
+KERNEL vec any_log10(vec x) {
+    const vec_bits is_tiny = x < (real)(VECTOR_DOUBLE ? DBL_MIN : FLT_MIN);
+    const vec found = vec_log10(vec_choose(is_tiny, x * WHOLE_FROM, x));
+    const vec lowered = found - (real)(FRACTION_BITS * M_LN2 * M_LOG10E);
+    return vec_choose(is_tiny, vec_choose(x == 0, vec_splat(-INFINITY), lowered), found);
+}
+
+/* The last values go through a padded buffer, and so get the bits that they would elsewhere. */
+KERNEL void replace_all(real *values, size_t count, bool by_logarithms) {
+    real padded[LANES] = {0};
+    const size_t whole = count - count % LANES;
+    memcpy(padded, values + whole, (count - whole) * sizeof(real));
+    for (size_t i = 0; i < count; i += LANES) {
+        real *at = i < whole ? values + i : padded;
+        vec_store(at, by_logarithms ? any_log10(vec_load(at)) : vec_sqrt(vec_load(at)));
+    }
+    memcpy(values + whole, padded, (count - whole) * sizeof(real));
+}
+
+static void roots(void *values, size_t count) {
+    replace_all(values, count, false);
+}
+
+static void logarithms(void *values, size_t count) {
+    replace_all(values, count, true);
+}
+
+/* Several vectors at a time, so that their comparisons do not wait for one another. */
+enum { PEAK_VECTORS = 4, PEAK_RUN = PEAK_VECTORS * LANES };
+
 static double greatest(const void *power, size_t count, double at_least) {
     const real *all = power;
     vec tops = vec_splat((real)at_least);
+    vec each[PEAK_VECTORS] = {tops, tops, tops, tops};
     size_t i = 0;
+    for (; i + PEAK_RUN <= count; i += PEAK_RUN) {
+        UNROLLED
+        for (size_t v = 0; v < PEAK_VECTORS; v++) {
+            each[v] = vec_at_least(each[v], vec_load(all + i + v * LANES));
+        }
+    }
+    UNROLLED
+    for (size_t v = 0; v < PEAK_VECTORS; v++) {
+        tops = vec_at_least(tops, each[v]);
+    }
     for (; i + LANES <= count; i += LANES) {
         tops = vec_at_least(tops, vec_load(all + i));
     }
@@ -188,9 +232,6 @@ static void power_add(void *to, const void *bins, size_t count) {
 static void power_max(void *to, const void *bins, size_t count) {
     take_power(to, bins, count, POWER_MAX);
 }
-
-/* Several vectors at a time, so that their comparisons do not wait for one another. */
-enum { PEAK_VECTORS = 4, PEAK_RUN = PEAK_VECTORS * LANES };
 
 static double peak(const void *values, size_t count) {
     const real *all = values;
@@ -366,6 +407,8 @@ const signal_kernels VECTOR_NAME(signal_table) = {
     .lanes = LANES,
     .add = add,
     .rescale = rescale,
+    .roots = roots,
+    .logarithms = logarithms,
     .greatest = greatest,
     .peak = peak,
     .sum = sum_of,

@@ -28,6 +28,10 @@ typedef struct {
     void (*add)(void *to, const void *terms, size_t count);
     void (*rescale)(void *values, size_t count, double least, double gain, double offset);
 
+    /* In place, of values that are not negative: square roots, and logarithms to the base 10. */
+    void (*roots)(void *values, size_t count);
+    void (*logarithms)(void *values, size_t count);
+
     /* The greatest of `count` powers, or `at_least`. A NaN is passed over. */
     double (*greatest)(const void *power, size_t count, double at_least);
 

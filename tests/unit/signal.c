@@ -196,11 +196,35 @@ START_TEST(compensated_sums_keep_what_plain_ones_lose) {
 }
 END_TEST
 
+START_TEST(roots_and_logarithms_match_those_of_libm) {
+    const dtype type = {enter_variant(_i).part, false};
+    const signal_kernels *kernels = signal_kernels_for(dtype_precision(type));
+    const double least = type.part == SCALAR_FLOAT32 ? FLT_TRUE_MIN : DBL_TRUE_MIN;
+    const double given[] = {0,   INFINITY, NAN, least, 77 * least, 0x1p-100, 0.375, 1,    1.25, 2,
+                            100, 0x1p100,  3,   5,     7,          11,       13,    0.75, 1e6};
+    enum { COUNT = sizeof given / sizeof *given };
+    double roots[COUNT], logarithms[COUNT];
+    convert(type, roots, EXACT, given, COUNT, NULL);
+    convert(type, logarithms, EXACT, given, COUNT, NULL);
+    kernels->roots(roots, COUNT);
+    kernels->logarithms(logarithms, COUNT);
+    ck_assert(real_at(type, logarithms, 0) == -INFINITY &&
+              real_at(type, logarithms, 1) == INFINITY);
+    ck_assert(isnan(real_at(type, logarithms, 2)) && isnan(real_at(type, roots, 2)));
+    for (size_t i = 3; i < COUNT; i++) {
+        ck_assert(fabs(real_at(type, roots, i) / sqrt(given[i]) - 1) <= rounding(type));
+        ck_assert(fabs(real_at(type, logarithms, i) - log10(given[i])) <=
+                  2 * rounding(type) * fabs(log10(given[i])));
+    }
+}
+END_TEST
+
 void add_tests(TCase *cases) {
     tcase_add_loop_test(cases, power_and_its_folds_match_a_direct_transform, 0, VARIANTS);
     tcase_add_loop_test(cases, a_frame_has_the_same_bits_alone_and_in_a_batch, 0, VARIANTS);
     tcase_add_loop_test(cases, synthesis_undoes_analysis_up_to_the_ends, 0, VARIANTS);
     tcase_add_loop_test(cases, mel_filters_are_triangles, 0, VARIANTS);
+    tcase_add_loop_test(cases, roots_and_logarithms_match_those_of_libm, 0, VARIANTS);
     tcase_add_test(cases, windows_are_periodic);
     tcase_add_test(cases, compensated_sums_keep_what_plain_ones_lose);
 }
