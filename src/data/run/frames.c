@@ -14,6 +14,7 @@ enum {
     FEW_SIGNALS = 16,       /* that lie one after another, and are still read side by side */
     LARGE_FRAME = 2 << 20,  /* bytes, of all the signals */
     HUGE_FRAME = 16 << 20,  /* likewise */
+    WIDE_GAP = 32 << 10,    /* bytes between frames, which cost more to read than a block does */
     LONGEST_WHOLE = 1 << 20 /* bytes of one signal */
 };
 
@@ -29,6 +30,10 @@ static bool gather_frames(void *context, job_block *work) {
 }
 
 static size_t frames_in_block(const frame_job *job, size_t signals) {
+    const size_t gap = job->cut.hop - size_min(job->cut.hop, job->cut.size);
+    if (size_mul(gap, dtype_size(job->type)) >= WIDE_GAP) {
+        return 1;
+    }
     const size_t hop_bytes = size_mul(job->cut.hop, dtype_size(job->type));
     const size_t unit_bytes =
         size_add(size_mul(signals, size_add(hop_bytes, job->out.each)), job->scratch.each);

@@ -10,7 +10,8 @@
 enum {
     ROLLED_AT_ONCE = 4096, /* samples of each signal */
     SHORTEST_PIECE = 64,
-    LARGE_ROWS = 4 << 20 /* bytes, which leave the cache before they could be turned round */
+    LONGEST_PIECE = 8192,
+    LARGE_ROWS = BLOCK_BYTES /* bytes, which leave the cache before they could be turned round */
 };
 
 /* The samples of each signal that a block reads. */
@@ -48,8 +49,9 @@ size_t frames_lay_out(frame_job *job) {
     job->staging_offset = size_add(rows_offset(job), rows);
     const bool is_large = job->walk == WALK_ACROSS && is_interleaved(job) && rows > LARGE_ROWS &&
                           span > SHORTEST_PIECE * size && stream_is_seekable(job->input);
+    const size_t fitting = size_min(BLOCK_BYTES / size / size_max(job->signals, 1), LONGEST_PIECE);
     job->piece = frames_roll(job) ? ROLLED_AT_ONCE
-                 : is_large       ? size_max(BLOCK_BYTES / size / job->signals, SHORTEST_PIECE)
+                 : is_large       ? size_max(fitting, SHORTEST_PIECE)
                                   : 0;
     if (job->piece > 0) {
         return size_add(job->staging_offset, size_mul(job->signals, job->piece * size));
