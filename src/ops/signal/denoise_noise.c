@@ -2,15 +2,16 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/arena.h"
 #include "base/budget.h"
 #include "base/checked.h"
-#include "data/run/stage.h"
+#include "base/team.h"
+#include "data/run/frames.h"
 #include "data/store.h"
 #include "signal/kernels.h"
+#include "tensor/convert.h"
 #include "tensor/median.h"
 
 enum {
@@ -35,7 +36,9 @@ typedef struct {
     double *levels;  /* (signals, count): of each frame, as a logarithm */
     double *ceiling; /* for each signal: the greatest level that counts as noise */
     double *taken;   /* for each signal: the frames in its sum */
-    double *power;
+    double *sums;  /* (signals, bins): of their power if it is noise alone, or else of its log10 */
+    size_t step;   /* from one bin of the result to the next */
+    double *power; /* (signals, every step-th bin) */
 } survey;
 
 void noise_set_parts(dtype type, char *elements, size_t index, double value) {
@@ -62,73 +65,91 @@ void noise_transform(const noise_frames *frames, const frame_room *room, const v
     frame_fft_run(&frames->fft, room, room->frames, spectrum);
 }
 
-static void transform(const void *context, const frame_run *run) {
-    const survey *self = context;
-    const frame_fft *fft = &self->frames->fft;
-    const frame_room room = frame_fft_room(fft, run->scratch);
-    for (size_t i = 0; i < run->count; i++) {
-        noise_transform(self->frames, &room,
-                        (const char *)run->samples +
-                            i * self->cut.hop * dtype_size(self->frames->type),
-                        (char *)run->out + i * fft->spectrum_bytes);
-    }
+/* Of a frame of one of a block's signals. It lies in the scratch, after the transform's room. */
+static double *power_in(const survey *self, const frame_block *block, size_t signal, size_t frame) {
+    const noise_frames *frames = self->frames;
+    const frame_room room = frame_fft_room(&frames->fft, block->scratch);
+    double *power = (double *)(void *)((char *)block->scratch + frames->fft.room_bytes);
+    double *bins = power + self->bins;
+    noise_transform(frames, &room,
+                    (const char *)frame_samples(block, signal) +
+                        (frame - block->first) * self->cut.hop * dtype_size(frames->type),
+                    room.spectra);
+    convert(dtype_working(FFTK_DOUBLE, true), bins, (dtype){frames->type.part, true}, room.spectra,
+            self->bins, NULL);
+    signal_kernels_for(FFTK_DOUBLE)->power(power, bins, self->bins);
+    return power;
 }
 
-/* Both a few loud bins and many faint ones raise it. Digital silence has none. */
-static void note_level(const survey *self, size_t signal, size_t frame, const double *bins) {
-    double sum = 0;
-    double logarithms = 0;
-    for (size_t i = 0; i < self->bins; i++, bins += 2 * self->signals) {
-        const double power = bins[0] * bins[0] + bins[1] * bins[1];
-        sum += power;
-        logarithms += log(power + DBL_MIN);
+static void take_logarithms(double *power, size_t bins) {
+    const signal_kernels *kernels = signal_kernels_for(FFTK_DOUBLE);
+    kernels->rescale(power, bins, DBL_MIN, 1, 0);
+    kernels->logarithms(power, bins);
+}
+
+/* Both a few loud bins and many faint ones raise a level. Digital silence has none. */
+static bool note_levels(void *context, const frame_block *block) {
+    const survey *self = context;
+    const signal_kernels *kernels = signal_kernels_for(FFTK_DOUBLE);
+    for (size_t signal = block->first_signal; signal < block->first_signal + block->signals;
+         signal++) {
+        for (size_t frame = block->first; frame < block->first + block->count; frame++) {
+            double *power = power_in(self, block, signal, frame);
+            const double sum = kernels->sum(power, self->bins);
+            take_logarithms(power, self->bins);
+            const double level =
+                (log(sum) + M_LN10 * kernels->sum(power, self->bins) / (double)self->bins) / 2;
+            self->levels[signal * self->count + frame] = isfinite(level) ? level : INFINITY;
+        }
     }
-    const double level = (log(sum) + logarithms / (double)self->bins) / 2;
-    self->levels[signal * self->count + frame] = isfinite(level) ? level : INFINITY;
+    return true;
+}
+
+static bool is_quiet(const survey *self, size_t signal, size_t frame) {
+    return self->levels[signal * self->count + frame] <= self->ceiling[signal];
 }
 
 /* A mean of logarithms is hardly moved by the signal that some quiet frames still hold. */
-static void add_if_quiet(const survey *self, size_t signal, size_t frame, const double *bins) {
-    if (self->levels[signal * self->count + frame] <= self->ceiling[signal]) {
-        self->taken[signal]++;
-        for (size_t i = 0; i < self->bins; i++, bins += 2 * self->signals) {
-            const double power = bins[0] * bins[0] + bins[1] * bins[1];
-            self->power[signal * self->bins + i] +=
-                self->is_alone ? power : log(power + DBL_MIN) + EULER_GAMMA;
+static bool sum_quiet_frames(void *context, const frame_block *block) {
+    const survey *self = context;
+    double *sums = memset(block->out, 0, block->signals * self->bins * sizeof *sums);
+    for (size_t i = 0; i < block->signals; i++, sums += self->bins) {
+        for (size_t frame = block->first; frame < block->first + block->count; frame++) {
+            if (is_quiet(self, block->first_signal + i, frame)) {
+                double *power = power_in(self, block, block->first_signal + i, frame);
+                if (!self->is_alone) {
+                    take_logarithms(power, self->bins);
+                }
+                signal_kernels_for(FFTK_DOUBLE)->add(sums, power, self->bins);
+            }
         }
     }
+    return true;
 }
 
-static bool visit_frames(survey *self,
-                         void (*visit)(const survey *, size_t, size_t, const double *)) {
-    const stage_spec spec = {.type = self->frames->type,
-                             .cut = self->cut,
-                             .result_type = {self->frames->type.part, true},
-                             .steps = 1,
-                             .rows = self->bins,
-                             .scratch = {0, self->frames->fft.room_bytes},
-                             .compute = transform,
-                             .context = self};
-    const size_t width = self->signals * self->bins;
-    double *spectra = stream_chunk(self->input->limits, 2 * width * sizeof *spectra);
-    stream *frames = spectra == NULL ? NULL : stream_share(self->input);
-    bool well = frames != NULL && stage_add(frames, &spec);
-    for (size_t frame = 0; well && frame < self->count; frame++) {
-        well =
-            stream_read_at(frames, dtype_working(FFTK_DOUBLE, true), spectra, frame * width, width);
-        for (size_t i = 0; well && i < self->signals; i++) {
-            visit(self, signals_renumber(&self->input->layout, ORDER_F, i), frame, spectra + 2 * i);
-        }
-    }
-    stream_close(frames);
-    free(spectra);
+static bool add_block(void *context, const frame_block *block) {
+    const survey *self = context;
+    signal_kernels_for(FFTK_DOUBLE)
+        ->add(self->sums + block->first_signal * self->bins, block->out,
+              block->signals * self->bins);
+    return true;
+}
+
+static bool visit_frames(survey *self, bool (*compute)(void *, const frame_block *),
+                         bool (*gather)(void *, const frame_block *)) {
+    frame_job job = {.input = stream_share(self->input),
+                     .type = self->frames->type,
+                     .cut = self->cut,
+                     .out.fixed = gather != NULL ? self->bins * sizeof(double) : 0,
+                     .scratch.fixed =
+                         self->frames->fft.room_bytes + 3 * self->bins * sizeof(double),
+                     .compute = compute,
+                     .gather = gather,
+                     .context = self};
+    const bool well = job.input != NULL && frames_plan(&job) && frames_run(&job);
+    frames_release(&job);
+    stream_close(job.input);
     return well;
-}
-
-static int compare_levels(const void *first, const void *second) {
-    const double a = *(const double *)first;
-    const double b = *(const double *)second;
-    return (a > b) - (a < b);
 }
 
 /* The quietest frames alone would be quieter than their noise is, so their like count too. A brief
@@ -143,27 +164,41 @@ static double quiet_ceiling(const survey *self, size_t signal, double *sorted) {
         sorted[count] = levels[i];
         count += isfinite(sorted[count]) ? 1 : 0;
     }
-    qsort(sorted, count, sizeof *sorted, compare_levels);
+    sort_doubles(sorted, count);
     return count == 0 || (count < self->count && count < FEWEST_TO_LEARN)
                ? -INFINITY
                : sorted[count / QUIET_SHARE] + LEVEL_SPREAD / sqrt((double)self->bins);
 }
 
 /* A tone that never pauses may be just what was recorded, and so may an offset. */
-static void leave_out_tones(const survey *self, double *power, double *floors) {
+static double floor_about(const survey *self, const double *sums, size_t bin) {
     const size_t period = self->frames->fft.size;
-    for (size_t bin = 0; bin < self->bins; bin++) {
-        double near[2 * TONE_REACH + 1];
-        for (size_t i = 0; i < sizeof near / sizeof *near; i++) {
-            const size_t other = (bin + period + i - TONE_REACH) % period;
-            near[i] = power[other < self->bins ? other : period - other];
-        }
-        floors[bin] = median_of(near, sizeof near / sizeof *near);
+    double near[2 * TONE_REACH + 1];
+    for (size_t i = 0; i < sizeof near / sizeof *near; i++) {
+        const size_t place = bin + i + (bin + i < TONE_REACH ? period : 0) - TONE_REACH;
+        const size_t other = place < period ? place : place - period;
+        near[i] = sums[other < self->bins ? other : period - other];
     }
-    memcpy(power, floors, self->bins * sizeof *power);
+    return median_of(near, sizeof near / sizeof *near);
 }
 
-static double *survey_noise(const noise_frames *frames, stream *signals, bool is_alone) {
+static void take_means(void *context, size_t signal, unsigned worker) {
+    (void)worker;
+    const survey *self = context;
+    const size_t kept = size_ceil_div(self->bins, self->step);
+    const double *sums = self->sums + signal * self->bins;
+    const double taken = self->taken[signal];
+    for (size_t i = 0; taken > 0 && i < kept; i++) {
+        self->power[signal * kept + i] =
+            self->is_alone
+                ? sums[i * self->step] / taken
+                : exp(M_LN10 * floor_about(self, sums, i * self->step) / taken + EULER_GAMMA);
+    }
+}
+
+/* Gives every step-th bin. */
+static double *survey_noise(const noise_frames *frames, stream *signals, bool is_alone,
+                            size_t step) {
     const resources *limits = signals->limits;
     const size_t size = frames->fft.size;
     const size_t length = signals_length(&signals->layout);
@@ -172,43 +207,42 @@ static double *survey_noise(const noise_frames *frames, stream *signals, bool is
                    .input = signals,
                    .cut = {.size = size, .hop = size_max(size / 2, length / (MOST_SAMPLES / size))},
                    .signals = signals_count(&signals->layout),
-                   .bins = frames->fft.bins};
+                   .bins = frames->fft.bins,
+                   .step = step};
     self.count = framing_count(&self.cut, length);
-    const size_t each = (self.count + 2 + self.bins) * sizeof(double);
-    if (!budget_require(limits, size_mul(self.signals, each + 2 * self.bins * sizeof(double)),
-                        "%s: the spectra of the noise", signals->name)) {
+    const size_t each =
+        (self.count + 2 + self.bins + size_ceil_div(self.bins, step)) * sizeof(double);
+    if (!budget_require(limits, size_mul(self.signals, each), "%s: the spectra of the noise",
+                        signals->name)) {
         return NULL;
     }
-    self.power = arena_allocate(limits, self.signals + 1, each);
-    if (self.power == NULL) {
+    self.sums = arena_allocate(limits, self.signals + 1, each);
+    if (self.sums == NULL) {
         return NULL;
     }
-    self.levels = self.power + self.signals * self.bins;
+    self.levels = self.sums + self.signals * self.bins;
     self.ceiling = self.levels + self.signals * self.count;
     self.taken = self.ceiling + self.signals;
     double *spare = self.taken + self.signals;
-    bool well = visit_frames(&self, note_level);
-    for (size_t i = 0; well && i < self.signals; i++) {
-        self.ceiling[i] = is_alone ? DBL_MAX : quiet_ceiling(&self, i, spare);
+    self.power = spare + self.count;
+    if (!visit_frames(&self, note_levels, NULL)) {
+        return NULL;
     }
-    well = well && visit_frames(&self, add_if_quiet);
     bool has_noise = false;
-    for (size_t i = 0; well && i < self.signals; i++) {
-        if (self.taken[i] == 0) {
-            continue;
+    for (size_t i = 0; i < self.signals; i++) {
+        self.ceiling[i] = is_alone ? DBL_MAX : quiet_ceiling(&self, i, spare);
+        for (size_t frame = 0; frame < self.count; frame++) {
+            self.taken[i] += is_quiet(&self, i, frame);
         }
-        has_noise = true;
-        double *power = self.power + i * self.bins;
-        for (size_t bin = 0; bin < self.bins; bin++) {
-            power[bin] = is_alone ? power[bin] / self.taken[i] : exp(power[bin] / self.taken[i]);
-        }
-        if (!is_alone) {
-            leave_out_tones(&self, power, spare);
-        }
+        has_noise = has_noise || self.taken[i] > 0;
     }
-    well =
-        well && (has_noise || !is_alone || stream_fail(signals, "it holds no noise to learn from"));
-    return well ? self.power : NULL;
+    if (!visit_frames(&self, sum_quiet_frames, add_block)) {
+        return NULL;
+    }
+    team_run(limits->threads, self.signals, take_means, &self);
+    return has_noise || !is_alone || stream_fail(signals, "it holds no noise to learn from")
+               ? self.power
+               : NULL;
 }
 
 /* The harmonics of a low note that never pauses fill every bin. Longer frames see between them. */
@@ -218,11 +252,10 @@ static bool look_between_harmonics(const noise_frames *frames, stream *signals, 
     noise_frames fine;
     const double *floors =
         noise_frames_prepare(&fine, frames->type, longer * frames->fft.size, signals->limits)
-            ? survey_noise(&fine, signals, false)
+            ? survey_noise(&fine, signals, false, longer)
             : NULL;
     for (size_t i = 0; floors != NULL && i < signals_count(&signals->layout) * bins; i++) {
-        const double between =
-            floors[i / bins * fine.fft.bins + i % bins * longer] / (double)longer;
+        const double between = floors[i] / (double)longer;
         power[i] = between > 0 ? fmin(power[i], FINE_MARGIN * between) : power[i];
     }
     frame_fft_release(&fine.fft);
@@ -240,7 +273,7 @@ const double *noise_power(const noise_frames *frames, stream *signals, bool is_a
                       length, least, is_alone ? "" : "; give --noise");
         return NULL;
     }
-    double *power = survey_noise(frames, signals, is_alone);
+    double *power = survey_noise(frames, signals, is_alone, 1);
     const bool well = power != NULL && (is_alone ? stream_finish(signals)
                                                  : look_between_harmonics(frames, signals, power));
     return well ? power : NULL;
