@@ -3,17 +3,22 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
-#include "base/team.h"
 #include "ops/picture/spectrogram.h"
+#include "signal/kernels.h"
+#include "tensor/copy.h"
 
 /* Powers up to about 2^this fit a double, with room for their gains. */
 enum { MOST_POWER_EXPONENT = 600 };
+
+/* Columns wait in a tile, and go to the picture together, in whole cache lines. */
+enum { TILE_COLUMNS = 16 };
 
 typedef struct {
     power_fold fold;
     size_t length, frames, rows, columns;
     row_source *sources;
-    int *lifts; /* (signals, columns): the exponent of pixels whose power is beyond a double */
+    double *tiles; /* (signals, TILE_COLUMNS + 1, rows), since row_levels needs room */
+    size_t tile;   /* the number of the one in hand */
     double *levels;
 } pixel_map;
 
@@ -39,35 +44,39 @@ void spectrogram_scale(const power_fold *fold, double *power, double factor) {
     const size_t ends[] = {1, last, fold->bins};
     for (size_t i = 0, bin = 0; i < sizeof ends / sizeof *ends; i++) {
         const double gain = (sides[i] / sum) * (sides[i] / sum) * factor;
-        for (; bin < ends[i]; bin++) {
-            power[bin] *= gain;
-        }
+        const size_t end = size_max(bin, ends[i]);
+        signal_kernels_for(FFTK_DOUBLE)->rescale(power + bin, end - bin, 0, gain, 0);
+        bin = end;
     }
 }
 
+static double *tile_of(const pixel_map *map, size_t signal) {
+    return map->tiles + signal * (TILE_COLUMNS + 1) * map->rows;
+}
+
+static void place_tiles(const pixel_map *map) {
+    const size_t first = map->tile * TILE_COLUMNS;
+    for (size_t signal = 0; signal < map->fold.signals; signal++) {
+        copy_transposed(map->levels + signal * map->rows * map->columns + first, map->columns,
+                        tile_of(map, signal), map->rows,
+                        size_min(TILE_COLUMNS, map->columns - first), map->rows, sizeof(double));
+    }
+}
+
+/* The lift is the exponent of powers that are beyond a double. */
 static bool fill_column(void *context, power_total *total) {
-    const pixel_map *map = context;
+    pixel_map *map = context;
     const size_t column = column_of(map, total->first);
     const int exponent = total->sums->exponent;
     const int lift = exponent > MOST_POWER_EXPONENT ? exponent - MOST_POWER_EXPONENT : 0;
-    map->lifts[total->signal * map->columns + column] = lift;
+    if (column / TILE_COLUMNS != map->tile) {
+        place_tiles(map);
+        map->tile = column / TILE_COLUMNS;
+    }
     spectrogram_scale(&map->fold, total->sums->values, ldexp(1 / total->divisor, exponent - lift));
-    double *pixel = map->levels + total->signal * map->rows * map->columns + column;
-    for (size_t row = 0; row < map->rows; row++, pixel += map->columns) {
-        *pixel = row_power(&map->sources[row], total->sums->values, map->fold.bins);
-    }
+    row_levels(map->sources, map->rows, total->sums->values, map->fold.bins, lift,
+               tile_of(map, total->signal) + column % TILE_COLUMNS * map->rows);
     return true;
-}
-
-static void row_to_decibels(void *context, size_t row, unsigned worker) {
-    const pixel_map *map = context;
-    double *pixels = map->levels + row * map->columns;
-    const int *lifts = map->lifts + row / map->rows * map->columns;
-    (void)worker;
-    for (size_t i = 0; i < map->columns; i++) {
-        pixels[i] = 10 * (pixels[i] <= LEAST_POWER ? log10(LEAST_POWER)
-                                                   : scaling_log10(pixels[i], lifts[i]));
-    }
 }
 
 /* Where frames are farther apart than columns, a column without one shows the nearest. */
@@ -88,7 +97,7 @@ static void fill_empty_columns(const pixel_map *map) {
 
 bool spectrogram_levels(spectrogram *job, size_t columns, double *levels) {
     const resources *limits = job->input->limits;
-    const size_t lifts = signals_count(&job->input->layout) * columns;
+    const size_t tiled = signals_count(&job->input->layout) * (TILE_COLUMNS + 1) * job->grid.rows;
     pixel_map map = {
         .length = signals_length(&job->input->layout), .rows = job->grid.rows, .columns = columns};
     power_fold *fold = &map.fold;
@@ -98,20 +107,20 @@ bool spectrogram_levels(spectrogram *job, size_t columns, double *levels) {
     fold->stretch_end = column_end;
     fold->visit = fill_column;
     fold->context = &map;
-    fold->held_bytes = lifts * sizeof *map.lifts;
+    fold->held_bytes = tiled * sizeof *map.tiles;
     map.frames = framing_count(&fold->cut, map.length);
     map.levels = levels;
     map.sources = row_sources_create(&job->grid, fold->cut.size);
-    map.lifts = calloc(lifts, sizeof *map.lifts);
+    map.tiles = calloc(tiled, sizeof *map.tiles);
     const bool well =
-        ((map.sources != NULL && map.lifts != NULL) || report_no_memory(limits->report)) &&
+        ((map.sources != NULL && map.tiles != NULL) || report_no_memory(limits->report)) &&
         power_fold_plan(fold) && power_fold_run(fold);
     if (well) {
-        team_run(limits->threads, fold->signals * map.rows, row_to_decibels, &map);
+        place_tiles(&map);
         fill_empty_columns(&map);
     }
     power_fold_release(fold);
     free(map.sources);
-    free(map.lifts);
+    free(map.tiles);
     return well;
 }

@@ -28,7 +28,7 @@ typedef struct {
 
     row_grid *grid; /* its rows are the pixels across the line */
     row_source *sources;
-    double *levels; /* (2, pixels) */
+    double *levels; /* (2, pixels), and room for row_levels */
 } live_view;
 
 static bool follow_screen(live_view *live) {
@@ -40,7 +40,7 @@ static bool follow_screen(live_view *live) {
         free(live->levels);
         live->grid->rows = pixels;
         live->sources = row_sources_create(live->grid, live->fold.cut.size);
-        live->levels = calloc(2 * pixels, sizeof *live->levels);
+        live->levels = calloc(3 * pixels, sizeof *live->levels);
     }
     return (live->sources != NULL && live->levels != NULL) || report_no_memory(call->limits.report);
 }
@@ -61,11 +61,8 @@ static bool end_line(live_view *live) {
     }
     for (size_t row = 0; row < 2; row++) {
         const double *power = live->rows[size_min(row, live->filled - 1)].values;
-        for (size_t i = 0; i < live->grid->rows; i++) {
-            const double pixel = row_power(&live->sources[i], power, live->fold.bins);
-            live->levels[row * live->grid->rows + i] =
-                10 * log10(pixel < LEAST_POWER ? LEAST_POWER : pixel);
-        }
+        row_levels(live->sources, live->grid->rows, power, live->fold.bins, 0,
+                   live->levels + row * live->grid->rows);
     }
     live->filled = 0;
     waterfall_rescale(live->fall,

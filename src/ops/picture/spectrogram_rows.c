@@ -1,10 +1,17 @@
 #include "ops/picture/spectrogram_rows.h"
 
 #include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include "signal/kernels.h"
+#include "signal/scaling.h"
 
 /* In bins: one that rounding has put just below the edge of a row is on it. */
 static const double SLACK = 1e-6;
+
+static const double ROUNDING = 1e-12; /* of a logarithm */
 
 static double cycles_at(const row_grid *grid, double row) {
     return (axis_value(&grid->frequency, row / (double)grid->rows) - grid->whole.center) /
@@ -52,18 +59,43 @@ row_source *row_sources_create(const row_grid *grid, size_t size) {
     return sources;
 }
 
-double row_power(const row_source *row, const double *power, size_t bins) {
-    if (!row->in_band) {
-        return 0;
-    }
-    if (row->count == 0) {
-        return pow(power[row->first] + LEAST_POWER, 1 - row->share) *
-               pow(power[row->second] + LEAST_POWER, row->share);
+/* Powers are not negative, so their bits order as they do, with every NaN above infinity. */
+static double greatest_in(const row_source *row, const double *power, size_t bins) {
+    uint64_t most = 0;
+    for (size_t i = row->first; i < row->first + row->count; i++) {
+        uint64_t bits = 0;
+        memcpy(&bits, &power[i < bins ? i : i - bins], sizeof bits);
+        most = bits > most ? bits : most;
     }
     double greatest = 0;
-    for (size_t i = row->first; i < row->first + row->count; i++) {
-        const double next = power[i < bins ? i : i - bins];
-        greatest = next > greatest || isnan(next) ? next : greatest;
-    }
+    memcpy(&greatest, &most, sizeof greatest);
     return greatest;
+}
+
+static bool lies_between(const row_source *row) {
+    return row->in_band && row->count == 0;
+}
+
+/* The second bins of the rows that lie between two follow the rows. */
+void row_levels(const row_source *sources, size_t rows, const double *power, size_t bins, int lift,
+                double *levels) {
+    double *seconds = levels + rows;
+    for (size_t i = 0; i < rows; i++) {
+        if (lies_between(&sources[i])) {
+            levels[i] = power[sources[i].first] + LEAST_POWER;
+            *seconds++ = power[sources[i].second] + LEAST_POWER;
+        } else {
+            levels[i] = greatest_in(&sources[i], power, bins);
+        }
+    }
+    signal_kernels_for(FFTK_DOUBLE)->logarithms(levels, (size_t)(seconds - levels));
+    seconds = levels + rows;
+    const double least = log10(LEAST_POWER);
+    const double lifted = scaling_log10(1, lift);
+    for (size_t i = 0; i < rows; i++) {
+        const double share = sources[i].share;
+        const double level =
+            lies_between(&sources[i]) ? (1 - share) * levels[i] + share * *seconds++ : levels[i];
+        levels[i] = 10 * (level <= least + ROUNDING ? least : level + lifted);
+    }
 }

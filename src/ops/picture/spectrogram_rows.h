@@ -31,7 +31,9 @@ typedef struct {
 /* One for each row, for a transform of `size` points. The caller frees them. */
 row_source *row_sources_create(const row_grid *grid, size_t size);
 
-/* A NaN stays. Outside the band there is no power. */
-double row_power(const row_source *row, const double *power, size_t bins);
+/* The level in dB of each row, from powers that stand for 2^lift times as much. `levels` has room
+ * for twice the rows. A NaN stays. Outside the band there is no power. */
+void row_levels(const row_source *sources, size_t rows, const double *power, size_t bins, int lift,
+                double *levels);
 
 #endif
