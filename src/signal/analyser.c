@@ -215,6 +215,11 @@ static double fold_scaled(const analyser *engine, void *memory, const void *samp
                       totals, 0);
 }
 
+bool analyser_lost_nothing(const analyser *engine, const void *totals) {
+    const double greatest = engine->kernels->peak(totals, engine->fft.bins);
+    return greatest >= engine->safe->least_total && greatest <= engine->safe->most_total;
+}
+
 /* The totals show whether the samples need a look, so ordinary ones are read only once. */
 frame_scale analyser_fold(const analyser *engine, void *memory, const void *samples, size_t frames,
                           average_mode mode, void *totals) {

@@ -73,4 +73,7 @@ frame_scale analyser_fold(const analyser *engine, void *memory, const void *samp
  * amplitude A at a bin's centre has |X|·sides / window_sum = A. */
 double analyser_sides(const analyser *engine, size_t bin);
 
+/* Whether sums of the power of frames that were not scaled are well within their type. */
+bool analyser_lost_nothing(const analyser *engine, const void *totals);
+
 #endif

@@ -151,16 +151,12 @@ static void sum_end_frame(const power_fold *fold, const frame_block *frames, con
     sum_power(fold, frames->scratch, level, 1, run, slot);
 }
 
-static void sum_cross(const power_fold *fold, void *scratch, run_start start, size_t count,
-                      run_slot slot) {
+static void sum_scaled_cross(const power_fold *fold, void *scratch, run_start start, size_t count,
+                             const int exponents[2], run_slot slot) {
     const measure_kernels *kernels = measure_kernels_for(dtype_precision(fold->type));
     const size_t batch = analyser_describe(fold->engine)->batch;
     const size_t spectrum_bytes = 2 * fold->bins * dtype_size(real_type(fold));
     char *const spectra[] = {buffer(fold, scratch, SPECTRA_X), buffer(fold, scratch, SPECTRA_Y)};
-    int exponents[2];
-    for (size_t i = 0; i < 2; i++) {
-        exponents[i] = analyser_measure(fold->engine, start.samples[i], count).exponent;
-    }
     memset(slot.values, 0, run_bytes(fold));
     for (size_t done = 0; done < count; done += batch) {
         const size_t taken = size_min(batch, count - done);
@@ -173,6 +169,21 @@ static void sum_cross(const power_fold *fold, void *scratch, run_start start, si
         for (size_t at = 0; at < taken * spectrum_bytes; at += spectrum_bytes) {
             kernels->cross_add(slot.values, spectra[0] + at, spectra[1] + at, fold->bins);
         }
+    }
+}
+
+/* The sums show whether the samples need a look, so ordinary ones are read only once. */
+static void sum_cross(const power_fold *fold, void *scratch, run_start start, size_t count,
+                      run_slot slot) {
+    const size_t sum_bytes = fold->bins * dtype_size(real_type(fold));
+    int exponents[2] = {0, 0};
+    sum_scaled_cross(fold, scratch, start, count, exponents, slot);
+    if (!analyser_lost_nothing(fold->engine, slot.values + CROSS_XX * sum_bytes) ||
+        !analyser_lost_nothing(fold->engine, slot.values + CROSS_YY * sum_bytes)) {
+        for (size_t i = 0; i < 2; i++) {
+            exponents[i] = analyser_measure(fold->engine, start.samples[i], count).exponent;
+        }
+        sum_scaled_cross(fold, scratch, start, count, exponents, slot);
     }
     int *noted = slot.note->exponents;
     noted[CROSS_XX] = 2 * exponents[0];

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/arena.h"
 #include "base/checked.h"
@@ -10,6 +11,7 @@
 #include "ops/picture/picture_options.h"
 #include "ops/picture/plot.h"
 #include "ops/table.h"
+#include "signal/kernels.h"
 #include "signal/smoothing.h"
 
 enum { DEFAULT_SIZE = 8192, MOST_FRACTION = 96, PIECE_ROWS = 1 << 16 };
@@ -64,16 +66,27 @@ static void scale_rows(const spectra *job, const double *power, int exponent, si
     const welch *average = &job->average;
     const bool takes_root = !is_power(job->options->scale);
     const double gains[] = {gain_of(job, 1), gain_of(job, average->range.two_sided ? 1 : 2)};
-    const size_t unmirrored = job->smoothed != NULL ? 0 : average->size;
-    for (size_t i = 0; i < count; i++) {
-        const size_t bin = welch_bin(average, first + i);
-        const double value = power[bin] * gains[bin > 0 && 2 * bin != unmirrored];
-        values[i] = takes_root ? sqrt(value) : value;
+    const signal_kernels *kernels = signal_kernels_for(FFTK_DOUBLE);
+    const size_t start = welch_bin(average, first);
+    const size_t unwrapped = size_min(count, average->fold.bins - start);
+    memcpy(values, power + start, unwrapped * sizeof *values);
+    memcpy(values + unwrapped, power, (count - unwrapped) * sizeof *values);
+    kernels->rescale(values, count, 0, gains[1], 0);
+    if (start == 0) {
+        values[0] = power[0] * gains[0];
     }
-    exponent /= takes_root ? 2 : 1;
-    for (size_t i = 0; (job->options->db || exponent != 0) && i < count; i++) {
-        values[i] = job->options->db ? decibels(values[i], exponent, takes_root ? 20 : 10)
-                                     : ldexp(values[i], exponent);
+    if (job->smoothed == NULL && 2 * (start + unwrapped - 1) == average->size) {
+        values[unwrapped - 1] = power[start + unwrapped - 1] * gains[0];
+    }
+    if (job->options->db) {
+        powers_to_decibels(values, count, exponent);
+        return;
+    }
+    if (takes_root) {
+        kernels->roots(values, count);
+    }
+    if (exponent != 0 && exponent > EXPONENT_OF_SILENCE / 2) {
+        kernels->scale(values, values, count, takes_root ? exponent / 2 : exponent);
     }
 }
 

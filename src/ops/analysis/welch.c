@@ -212,3 +212,10 @@ double decibels(double value, int exponent, double per_decade) {
     const double level = per_decade * scaling_log10(value, exponent);
     return level < LEAST_DECIBELS ? LEAST_DECIBELS : level;
 }
+
+void powers_to_decibels(double *powers, size_t count, int exponent) {
+    const signal_kernels *kernels = signal_kernels_for(FFTK_DOUBLE);
+    kernels->logarithms(powers, count);
+    kernels->rescale(powers, count, -INFINITY, 10, 10 * scaling_log10(1, exponent));
+    kernels->rescale(powers, count, LEAST_DECIBELS, 1, 0);
+}

@@ -83,4 +83,7 @@ bool welch_keeps(const welch *average, double frequency);
  * least −300. */
 double decibels(double value, int exponent, double per_decade);
 
+/* The same in place, for many powers. */
+void powers_to_decibels(double *powers, size_t count, int exponent);
+
 #endif

@@ -4,11 +4,18 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "base/team.h"
 #include "data/files/spool.h"
+#include "signal/kernels.h"
 #include "tensor/convert.h"
+#include "tensor/copy.h"
 #include "tensor/median.h"
 
-enum { MOST_SLAB_BYTES = 16 << 20 };
+enum {
+    MOST_SLAB_BYTES = 8 << 20,
+    LEAST_SHARED_BYTES = 256 << 10, /* of a slab that is worth a thread */
+    COLUMNS_AT_ONCE = 16,           /* that are turned into rows, and so use whole cache lines */
+};
 
 static const dtype DOUBLES = {SCALAR_FLOAT64, false};
 
@@ -40,9 +47,7 @@ void median_prepare(power_fold *fold) {
 static double middle_of(double *magnitudes, size_t count) {
     const int exponent = scaling_exponent(scaling_peak(DOUBLES, magnitudes, count), -100, 100, 0);
     scaling_apply(DOUBLES, magnitudes, magnitudes, count, -exponent);
-    for (size_t i = 0; i < count; i++) {
-        magnitudes[i] *= magnitudes[i];
-    }
+    signal_kernels_for(FFTK_DOUBLE)->multiply(magnitudes, magnitudes, magnitudes, count);
     return ldexp(sqrt(median_of(magnitudes, count)), exponent);
 }
 
@@ -55,30 +60,43 @@ static double median_bias(size_t count) {
     return bias;
 }
 
-/* The slab has room for (width + 1, frames). */
-static bool find_medians(const median_job *job, size_t signal, size_t signals, double *slab,
-                         size_t width) {
+/* A task is the bins of one slab of a signal. A worker has a row of doubles, the slab as (frames,
+ * width), and some of its columns as rows. */
+typedef struct {
+    const median_job *job;
+    size_t signal, signals, frames, width;
+    size_t worker_bytes;
+    char *memory;
+    atomic_bool has_failed;
+} slab_search;
+
+static void find_medians(void *context, size_t task, unsigned worker) {
+    slab_search *search = context;
+    const median_job *job = search->job;
     const size_t bins = job->fold->bins;
-    const size_t frames = job->stored / signals;
+    const size_t frames = search->frames;
     const size_t size = dtype_size(job->type);
-    double *column = slab + width * frames;
-    for (size_t first = 0; first < bins; first += width) {
-        const size_t count = size_min(width, bins - first);
-        for (size_t frame = 0; frame < frames; frame++) {
-            if (!spool_read_at(job->store, job->row,
-                               ((frame * signals + signal) * bins + first) * size, count * size)) {
-                return false;
-            }
-            convert(DOUBLES, slab + frame * count, job->type, job->row, count, NULL);
-        }
-        for (size_t bin = 0; bin < count; bin++) {
-            for (size_t frame = 0; frame < frames; frame++) {
-                column[frame] = slab[frame * count + bin];
-            }
-            job->medians[first + bin] = middle_of(column, frames);
+    const size_t first = task * search->width;
+    const size_t count = size_min(search->width, bins - first);
+    double *wide = (double *)(void *)(search->memory + worker * search->worker_bytes);
+    char *slab = (char *)(wide + frames);
+    char *turned = slab + frames * count * size;
+    for (size_t frame = 0; frame < frames; frame++) {
+        const size_t place = (frame * search->signals + search->signal) * bins + first;
+        if (!spool_read_at(job->store, slab + frame * count * size, place * size, count * size)) {
+            search->has_failed = true;
+            return;
         }
     }
-    return true;
+    for (size_t bin = 0; bin < count; bin++) {
+        if (bin % COLUMNS_AT_ONCE == 0) {
+            copy_transposed(turned, frames, slab + bin * size, count, frames,
+                            size_min(COLUMNS_AT_ONCE, count - bin), size);
+        }
+        convert(DOUBLES, wide, job->type, turned + bin % COLUMNS_AT_ONCE * frames * size, frames,
+                NULL);
+        job->medians[first + bin] = middle_of(wide, frames);
+    }
 }
 
 static bool visit_medians(const median_job *job, size_t signal, size_t frames) {
@@ -104,18 +122,28 @@ static bool settle_signals(median_job *job) {
     }
     const size_t signals = size_min(fold->total_count, fold->signals - job->first_signal);
     const size_t frames = job->stored / signals;
-    const size_t bytes = size_min(MOST_SLAB_BYTES, budget_bytes(fold->input->limits) / 4);
-    const size_t width = size_min(size_max(bytes / sizeof(double) / frames, 1), fold->bins);
-    double *slab = calloc(frames, (width + 1) * sizeof *slab);
-    if (slab == NULL) {
-        return report_no_memory(fold->input->limits->report);
+    const resources *limits = fold->input->limits;
+    const size_t column_bytes = frames * dtype_size(job->type);
+    const size_t threads = size_max(limits->threads, 1);
+    const size_t shared =
+        size_max(size_ceil_div(fold->bins, threads), LEAST_SHARED_BYTES / column_bytes);
+    const size_t bytes = size_min(MOST_SLAB_BYTES, budget_bytes(limits) / 8);
+    const size_t width = size_min(size_max(bytes / column_bytes, 1), size_min(shared, fold->bins));
+    const size_t tasks = size_ceil_div(fold->bins, width);
+    slab_search search = {.job = job, .signals = signals, .frames = frames, .width = width};
+    search.worker_bytes = size_round_up(
+        frames * sizeof(double) + (width + size_min(width, COLUMNS_AT_ONCE)) * column_bytes,
+        sizeof(double));
+    const unsigned workers =
+        budget_team(limits, runner_least_bytes(&fold->job.run), search.worker_bytes, tasks, false)
+            .workers;
+    search.memory = malloc(size_mul(workers, search.worker_bytes));
+    bool well = search.memory != NULL || report_no_memory(limits->report);
+    for (; well && search.signal < signals; search.signal++) {
+        team_run(workers, tasks, find_medians, &search);
+        well = !search.has_failed && visit_medians(job, job->first_signal + search.signal, frames);
     }
-    bool well = true;
-    for (size_t i = 0; well && i < signals; i++) {
-        well = find_medians(job, i, signals, slab, width) &&
-               visit_medians(job, job->first_signal + i, frames);
-    }
-    free(slab);
+    free(search.memory);
     job->first_signal += signals;
     job->stored = 0;
     return well;
@@ -127,9 +155,9 @@ static bool store_frame(void *context, power_total *total) {
         return false;
     }
     const scaled_sums *power = total->sums;
-    for (size_t bin = 0; bin < power->count; bin++) {
-        power->values[bin] = sqrt(power->values[bin]) / (double)job->fold->cut.size;
-    }
+    const signal_kernels *kernels = signal_kernels_for(FFTK_DOUBLE);
+    kernels->roots(power->values, power->count);
+    kernels->rescale(power->values, power->count, 0, 1 / (double)job->fold->cut.size, 0);
     if (power->exponent > EXPONENT_OF_SILENCE / 2) {
         scaling_apply(DOUBLES, power->values, power->values, power->count, power->exponent / 2);
     }

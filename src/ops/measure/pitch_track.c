@@ -47,7 +47,7 @@ enum { FRAME_VALUES = CANDIDATES * sizeof(candidate) / sizeof(double) };
 
 typedef struct {
     pitch_request asked;
-    double lag_rate;
+    double lag_rate, least_octaves; /* the second is that of the highest pitch */
     size_t span, hop, lags;
     char *dither;
     frame_fft forward, inverse;
@@ -89,8 +89,7 @@ static void remove_drift(const tracker *self, double *frame, double *spare) {
 
 static double cost_of(const tracker *self, candidate which) {
     return which.octaves > 0
-               ? which.difference +
-                     OCTAVE_LOWER_COST * (which.octaves - log2(self->lag_rate / self->asked.fmax))
+               ? which.difference + OCTAVE_LOWER_COST * (which.octaves - self->least_octaves)
                : INFINITY;
 }
 
@@ -344,6 +343,7 @@ static bool choose_lengths(const stream *signal, tracker *self) {
     }
     self->hop = (size_t)hop;
     self->lag_rate = LAGS_IN_SAMPLE * hop / self->asked.hop_seconds;
+    self->least_octaves = log2(self->lag_rate / self->asked.fmax);
     self->lags = (size_t)(LAGS_IN_SAMPLE * period * RANGE_TOLERANCE) + 3;
     self->span = (size_t)(PERIODS_IN_FRAME * period) | 1;
     return true;
