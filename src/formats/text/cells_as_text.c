@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "data/files/feed.h"
 #include "formats/digits/notation.h"
 #include "formats/text/text.h"
 
@@ -28,9 +29,23 @@ static char *start_cell(cell_source *self, size_t bytes) {
     return at;
 }
 
+/* Letters, digits, and the rest of what numbers and times are written with. */
+static bool is_plain(const char *text, size_t bytes) {
+    size_t count = 0;
+    while (count < bytes && text[count] > ',' && text[count] != ';' && text[count] != '|') {
+        count++;
+    }
+    return count == bytes;
+}
+
 void cell_add_text(cell_source *self, const char *text, size_t bytes) {
     char *at = start_cell(self, size_add(size_mul(bytes, 2), 2));
     if (at == NULL) {
+        return;
+    }
+    if (is_plain(text, bytes)) {
+        memcpy(at, text, bytes);
+        self->used = (size_t)(at + bytes - self->text);
         return;
     }
     bool is_quoted = false;
@@ -99,5 +114,6 @@ bool cells_open_as_text(opened_file *from, cell_source *source, input_file *file
     power_table_fill(&source->powers);
     input_unpack(&from->input, &source->base, file);
     from->form.has_no_shape = true;
-    return text_open(from);
+    const bool reads_ahead = source->is_slow && from->limits->threads > 1;
+    return (!reads_ahead || feed_read_ahead(&from->input)) && text_open(from);
 }

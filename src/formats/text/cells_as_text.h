@@ -13,6 +13,7 @@ struct cell_source {
     /* Adds some more rows, or sets *ended. */
     bool (*more)(cell_source *self, bool *ended);
     void (*close)(cell_source *self); /* frees it, and closes its file */
+    bool is_slow;                     /* so `more` runs on a thread of its own */
 
     /* The rest is private. */
     report *report;

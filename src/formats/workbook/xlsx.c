@@ -21,6 +21,7 @@ bool xlsx_open(opened_file *from, zip_reader *archive) {
 #include "formats/catalog.h"
 #include "formats/number.h"
 #include "formats/text/cells_as_text.h"
+#include "formats/text/fields.h"
 #include "formats/workbook/book.h"
 
 /* Excel's own limits. */
@@ -170,6 +171,19 @@ static bool give_bare_formula(sheet_reader *self) {
                      self->sheet.row, self->sheet.column);
 }
 
+static bool read_days(const char *text, double *days) {
+    text_span rest = span_of(text);
+    text_span field;
+    text_number number;
+    if (next_plain_number(&rest, '\0', false, &field, &number)) {
+        *days = number.parts[0];
+        return true;
+    }
+    char *end = NULL;
+    *days = strtod(text, &end);
+    return *end == '\0';
+}
+
 static bool end_cell(sheet_reader *self) {
     sheet_state *sheet = &self->sheet;
     const xml_text *value = xml_gathered(self->book.xml);
@@ -192,10 +206,10 @@ static bool end_cell(sheet_reader *self) {
     }
     if (is_stamp) {
         char stamp[STAMP_BYTES];
-        char *end = NULL;
-        const double days = strtod(text, &end);
-        const size_t length =
-            *end == '\0' ? print_days(stamp, days, sheet->style, self->book.counts_from_1904) : 0;
+        double days = 0;
+        const size_t length = read_days(text, &days) ? print_days(stamp, days, sheet->style,
+                                                                  self->book.counts_from_1904)
+                                                     : 0;
         if (length > 0) {
             return give_cell(self, stamp, length);
         }
@@ -284,6 +298,7 @@ bool xlsx_open(opened_file *from, zip_reader *archive) {
     }
     self->base.more = read_more;
     self->base.close = close_sheet;
+    self->base.is_slow = true;
     self->has_picked_columns = from->request->select.channels != NULL;
     self->file.file.number = -1;
     size_t index = 0;
