@@ -11,6 +11,7 @@
 #include "base/memory.h"
 #include "base/team.h"
 #include "data/stream.h"
+#include "data/views/stagger.h"
 #include "tensor/copy.h"
 
 enum {
@@ -201,6 +202,10 @@ bool permute_tensor(const layout *tensor, const size_t *axes, const reorder_ends
     reversal job = {.size = dtype_size(tensor->type), .ends = ends};
     job.whole = choose_box(tensor, axes, size_max(most_bytes, LEAST_BOX_BYTES) / job.size);
     const size_t rank = job.whole.rank;
+    const stored_matrix matrix = {job.whole.shape[0], job.whole.shape[1], job.size};
+    if (rank == 2 && job.whole.axes[0] == 1 && stagger_suits(&matrix, limits)) {
+        return stagger_transpose(&matrix, ends, limits);
+    }
     choose_sheet(&job.whole, SHEET_BYTES / job.size, job.size, job.sheet_extent);
     memcpy(job.box_extent, job.whole.extent, sizeof job.box_extent);
     memcpy(job.whole.extent, job.whole.shape, sizeof job.box_extent);
