@@ -1,4 +1,4 @@
-"""The transforms that were used last.
+"""The transforms that were used last, since checking a call takes longer than a short transform.
 
 There is no lock for a fork to inherit. Each step is one operation on a dict, and the worst that a
 race can do is to plan twice.
@@ -7,7 +7,6 @@ race can do is to plan twice.
 from __future__ import annotations
 
 import itertools
-import os
 from collections.abc import Hashable
 
 from ._transform import Transform
@@ -33,9 +32,5 @@ def keep(key: Hashable, transform: Transform) -> Transform:
 
 
 def clear_cache() -> None:
-    """Frees the kept plans, and ends their threads."""
+    """Lets go of the kept plans, which ends the threads."""
     transforms.clear()
-
-
-# An inherited plan has lost its threads, and would work alone.
-os.register_at_fork(after_in_child=clear_cache)

@@ -1,6 +1,9 @@
 """Plans, memory, threads and forks."""
 
+import ctypes.util
 import multiprocessing
+import os
+import subprocess
 import sys
 import threading
 import tracemalloc
@@ -106,5 +109,68 @@ def test_fork():
     _, expected = on_two_threads(None)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         inherited, result = pool.apply(on_two_threads, [None])
-    assert inherited == 0 and np.array_equal(result, expected)
+    assert inherited > 0 and np.array_equal(result, expected)
     assert np.array_equal(on_two_threads(None)[1], fftk.rfft2(X))
+
+
+COUNTING = """
+import ctypes, _ctypes, os, time
+import numpy as np
+
+before = set(os.listdir("/proc/self/task"))
+x = np.ones((1024, 1024), "F")
+
+def workers():
+    return [int(thread) for thread in set(os.listdir("/proc/self/task")) - before]
+
+def await_their_end():
+    while workers():
+        time.sleep(0.01)
+"""
+
+
+def output_of(script, **environment):
+    if sys.platform != "linux":
+        pytest.skip("it reads /proc")
+    return subprocess.run(
+        [sys.executable, "-c", COUNTING + script], env={**os.environ, **environment},
+        check=True, stdout=subprocess.PIPE, text=True, timeout=600,
+    ).stdout.split()
+
+
+def test_all_lengths_share_their_threads():
+    assert output_of("""
+import fftk
+for n in range(1000, 1016):
+    fftk.fft(x, n, workers=8)
+print(len(workers()))
+fftk.clear_cache()
+await_their_end()
+""") == ["7"]
+
+
+def test_threads_end_when_the_library_is_unloaded():
+    assert output_of("""
+import fftk
+fftk.fft(x, workers=3)
+print(len(workers()), flush=True)
+_ctypes.dlclose(fftk._library.library._handle)
+await_their_end()
+os._exit(0)
+""") == ["2"]
+
+
+@pytest.mark.skipif(not ctypes.util.find_library("gomp"), reason="GCC's OpenMP is not installed")
+@pytest.mark.parametrize("is_confined", [False, True])
+def test_openmp_does_not_bind_the_threads_but_the_user_does(is_confined):
+    caller, worker, allowed = output_of(f"""
+if {is_confined}:
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+allowed = len(os.sched_getaffinity(0))
+os.environ.update(OMP_PROC_BIND="true", OMP_PLACES="threads")
+ctypes.CDLL("libgomp.so.1")
+import fftk
+fftk.fft(x, workers=2)
+print(len(os.sched_getaffinity(0)), len(os.sched_getaffinity(*workers())), allowed)
+""")
+    assert caller == "1" and worker == allowed

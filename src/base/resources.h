@@ -6,10 +6,9 @@
 
 typedef struct {
     unsigned threads;
-    size_t memory;            /* bytes; what does not fit goes through unlinked files */
-    report *report;           /* takes the cause whenever a function returns false */
-    struct plan_cache *plans; /* or NULL: keeps plans from block to block, and from file to file */
-    struct group *group;      /* or NULL: the processes that share the job */
+    size_t memory;                      /* bytes; what does not fit goes through unlinked files */
+    report *report;                     /* takes the cause whenever a function returns false */
+    struct group *group;                /* or NULL: the processes that share the job */
     const struct overwrite *overwrites; /* or NULL: the files that the output will replace */
     struct arena *arena;                /* what lasts until the job ends */
     struct memo *tables;                /* or NULL: see base/memo.h */

@@ -16,7 +16,6 @@
 #include "ops/inputs.h"
 #include "ops/outputs.h"
 #include "ops/several.h"
-#include "signal/plan_cache.h"
 
 /* What the command writes, or NULL for a tensor. */
 static const char *result_name(const invocation *call) {
@@ -79,10 +78,6 @@ static invocation describe_link(const chain *parsed, const arguments *link) {
     };
 }
 
-static void destroy_plans(void *plans) {
-    plan_cache_destroy(plans);
-}
-
 static void destroy_tables(void *tables) {
     memo_destroy(tables);
 }
@@ -113,9 +108,7 @@ bool job_prepare(const chain *parsed, const resources *limits, job_plan *plan) {
     plan->limits.threads =
         host_fit_threads(general->threads != 0 ? (unsigned)general->threads : host_cpus(""));
     plan->limits.memory = general->memory != 0 ? general->memory : host_memory("") / 2;
-    plan->limits.plans = plan_cache_create();
-    bool well = (plan->limits.plans != NULL || report_no_memory(limits->report)) &&
-                arena_defer(limits, destroy_plans, plan->limits.plans) && plan->links != NULL;
+    bool well = plan->links != NULL;
     for (size_t i = 0; well && i < plan->count; i++) {
         invocation *call = &plan->links[i];
         *call = describe_link(parsed, &parsed->links[i]);

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/team.h"
 #include "cli/console.h"
 #include "data/files/temporary.h"
 
@@ -51,6 +52,7 @@ static bool reserve_standard_streams(report *problems) {
 bool process_begin(report *problems) {
     problems->temporaries = &temporaries;
     handle_signals();
+    team_hold(); /* a job may run many teams, one after another */
     return reserve_standard_streams(problems);
 }
 

@@ -1,8 +1,12 @@
 /* The public interface: checking a specification, and running its plan. */
+#include <fenv.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/checked.h"
 #include "base/memory.h"
+#include "base/team.h"
+#include "fft/cache.h"
 #include "fft/estimate.h"
 #include "fft/fftk.h"
 #include "fft/layout.h"
@@ -14,6 +18,7 @@ static const size_t MOST_POINTS = SIZE_MAX / 1024;
  * change when an allocation fails. Only one axis has all its nodes at a time. */
 enum { DRY_NODE_BYTES = 12 << 10 };
 
+/* Equal specifications have the same one, through the cache. */
 struct fftk_plan {
     const step *root; /* NULL for an empty batch */
     size_t items;
@@ -23,6 +28,9 @@ struct fftk_plan {
 };
 
 static bool fields_are_valid(const fftk_spec *spec) {
+    if (spec == NULL) {
+        return false;
+    }
     for (size_t i = 0; i < sizeof spec->reserved / sizeof *spec->reserved; i++) {
         if (spec->reserved[i] != 0) {
             return false;
@@ -30,7 +38,8 @@ static bool fields_are_valid(const fftk_spec *spec) {
     }
     return (unsigned)spec->kind <= FFTK_DST4 && (unsigned)spec->precision <= FFTK_DOUBLE &&
            (unsigned)spec->direction <= FFTK_INVERSE && (unsigned)spec->norm <= FFTK_NORM_FORWARD &&
-           spec->rank >= 1 && spec->rank <= MAX_AXES && spec->shape != NULL;
+           spec->rank >= 1 && spec->rank <= MAX_AXES && spec->shape != NULL &&
+           (spec->axes == NULL || spec->axis_count <= spec->rank);
 }
 
 /* Not inlined, so that a dense plan does not pay for the layout with its stack. */
@@ -51,7 +60,7 @@ __attribute__((noinline)) static const step *build_strided(const axis_order *ord
 static fftk_status build(const fftk_spec *spec, char *dry_nodes, fftk_plan *plan) {
     const bool dry = dry_nodes != NULL;
     axis_order order;
-    if (spec == NULL || !fields_are_valid(spec) || !tensor_order(spec, &order)) {
+    if (!fields_are_valid(spec) || !tensor_order(spec, &order)) {
         return FFTK_INVALID_ARGUMENT;
     }
     size_t points = 1;
@@ -82,17 +91,72 @@ static fftk_status build(const fftk_spec *spec, char *dry_nodes, fftk_plan *plan
     return status;
 }
 
+typedef struct {
+    const fftk_spec *spec;
+    fftk_status status;
+} plan_order;
+
+static bool make_plan(void *item, void *context, size_t *held_bytes) {
+    fftk_plan *plan = item;
+    plan_order *order = context;
+    order->status = build(order->spec, NULL, plan);
+    *held_bytes = order->status == FFTK_OK ? plan->memory.bytes : 0;
+    return order->status == FFTK_OK;
+}
+
+static void release_plan(void *item) {
+    planner_release(&((fftk_plan *)item)->memory);
+}
+
+/* The instruction set and the rounding are part of the key, since the tables depend on them. */
+static fftk_plan *take_plan(plan_order *order) {
+    static const cache_kind plans = {sizeof(fftk_plan), make_plan, release_plan};
+    enum { FIXED_WORDS = 11 };
+    const fftk_spec *spec = order->spec;
+    isa widest = ISA_SCALAR;
+    (void)isa_select(&widest); /* a library has nobody to tell of a wrong FFTK_ISA */
+    const size_t listed = spec->axes != NULL ? spec->axis_count : 0;
+    const size_t fixed[FIXED_WORDS] = {widest,
+                                       (size_t)fegetround(),
+                                       spec->kind,
+                                       spec->precision,
+                                       spec->direction,
+                                       spec->norm,
+                                       size_max(spec->threads, 1),
+                                       spec->rank,
+                                       spec->axes != NULL ? listed : SIZE_MAX,
+                                       spec->in_strides != NULL,
+                                       spec->out_strides != NULL};
+    size_t key[FIXED_WORDS + 4 * MAX_AXES];
+    memcpy(key, fixed, sizeof fixed);
+    size_t words = FIXED_WORDS;
+    for (size_t axis = 0; axis < spec->rank; axis++) {
+        key[words++] = spec->shape[axis];
+        key[words++] = axis < listed ? spec->axes[axis] : 0;
+        key[words++] = spec->in_strides != NULL ? (size_t)spec->in_strides[axis] : 0;
+        key[words++] = spec->out_strides != NULL ? (size_t)spec->out_strides[axis] : 0;
+    }
+    return cache_take(&plans, key, words, order);
+}
+
 fftk_status fftk_plan_create(const fftk_spec *spec, fftk_plan **plan) {
     if (plan == NULL) {
         return FFTK_INVALID_ARGUMENT;
     }
-    *plan = malloc(sizeof **plan);
-    const fftk_status status = *plan != NULL ? build(spec, NULL, *plan) : FFTK_NO_MEMORY;
-    if (status != FFTK_OK) {
-        free(*plan);
-        *plan = NULL;
+    *plan = NULL;
+    if (!fields_are_valid(spec)) {
+        return FFTK_INVALID_ARGUMENT;
     }
-    return status;
+    /* Planning may need the threads, even if the plan does not. */
+    if (spec->threads > 1) {
+        team_hold();
+    }
+    plan_order order = {spec, FFTK_NO_MEMORY};
+    *plan = take_plan(&order);
+    if (spec->threads > 1 && (*plan == NULL || !(*plan)->memory.has_workers)) {
+        team_let_go();
+    }
+    return *plan != NULL ? FFTK_OK : order.status;
 }
 
 size_t plan_memory_estimate(const fftk_spec *spec) {
@@ -134,9 +198,19 @@ fftk_status fftk_execute(const fftk_plan *plan, const void *in, void *out, void 
     return FFTK_OK;
 }
 
-void fftk_plan_destroy(fftk_plan *plan) {
+static void disown(fftk_plan *plan, void (*drop)(void *)) {
     if (plan != NULL) {
-        planner_release(&plan->memory);
-        free(plan);
+        if (plan->memory.threads > 1 && plan->memory.has_workers) {
+            team_let_go();
+        }
+        drop(plan);
     }
+}
+
+void fftk_plan_destroy(fftk_plan *plan) {
+    disown(plan, cache_drop);
+}
+
+void plan_set_aside(fftk_plan *plan) {
+    disown(plan, cache_set_aside);
 }

@@ -43,16 +43,11 @@ const cosine_table *cosine_kernels(const kernel_table *build) {
 }
 
 workers planner_workers(planner *plan, unsigned count) {
-    if (count > 1 && plan->crew == NULL && !plan->dry && plan->status == FFTK_OK) {
-        plan->crew = crew_create(plan->threads);
-        plan->status = plan->crew != NULL ? FFTK_OK : FFTK_NO_MEMORY;
-    }
-    return (workers){plan->crew, plan->status == FFTK_OK ? count : 1};
+    plan->has_workers |= count > 1;
+    return (workers){plan->status == FFTK_OK ? count : 1};
 }
 
 void planner_release(planner *plan) {
-    crew_destroy(plan->crew);
-    plan->crew = NULL;
     while (plan->chunks != NULL) {
         memory_chunk *chunk = plan->chunks;
         plan->chunks = chunk->next;

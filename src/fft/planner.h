@@ -21,7 +21,7 @@ typedef struct {
     size_t kernel_count;
     size_t largest_direct; /* for the axis in hand: larger prime factors need a convolution */
     unsigned threads;      /* the most that planning or a step may use */
-    crew *crew;            /* NULL until a step wants more than one */
+    bool has_workers;      /* whether any has wanted more than one */
     bool dry;
     fftk_status status;
     size_t bytes;
@@ -32,7 +32,7 @@ typedef struct {
 
 planner planner_start(fftk_precision precision, bool dry) PRIVATE(planner_start);
 
-/* Frees every node and table, and ends the threads. */
+/* Frees every node and table. */
 void planner_release(planner *plan) PRIVATE(planner_release);
 
 /* Zeroed, or NULL after a failure. */

@@ -1,6 +1,7 @@
 #include "fft/ranges.h"
 
 #include "base/checked.h"
+#include "base/team.h"
 
 enum {
     RANGES_PER_THREAD = 16, /* so that a late or slow thread holds nobody up for long */
@@ -25,7 +26,7 @@ void ranges_share(workers threads, size_t count, size_t grain, range_task *run,
                   const void *context) {
     const size_t length = size_max(count / grain / RANGES_PER_THREAD / threads.count, 1) * grain;
     shared_loop loop = {run, context, count, length, size_max(count / length, 1)};
-    crew_run(threads.crew, threads.count, loop.ranges, run_range, &loop);
+    team_compute(threads.count, loop.ranges, run_range, &loop);
 }
 
 unsigned threads_worth(unsigned threads, size_t bytes) {

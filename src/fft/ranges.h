@@ -5,11 +5,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "fft/crew.h"
+#include "base/private.h"
 
-/* So many of a plan's threads. One needs no crew. */
+/* So many threads, the caller among them. */
 typedef struct {
-    crew *crew;
     unsigned count;
 } workers;
 

@@ -1,50 +1,7 @@
-/* A plan's life, and the work memory of the threads that run it. */
+/* A plan's life. */
 #include "fftw/plan.h"
 
-#include <sched.h>
 #include <stdlib.h>
-
-#include "base/checked.h"
-
-struct workspace {
-    atomic_bool is_taken;
-    _Atomic(workspace *) next;
-    _Alignas(CACHE_LINE) char bytes[];
-};
-
-static workspace *new_workspace(const standin_plan *plan, bool is_taken) {
-    workspace *made = memory_allocate(size_add(sizeof *made, plan->stages->work_bytes));
-    if (made != NULL) {
-        atomic_init(&made->is_taken, is_taken);
-        atomic_init(&made->next, NULL);
-    }
-    return made;
-}
-
-/* At the end, where a caller that is still searching will meet it. */
-static void append(workspace *last, workspace *added) {
-    for (workspace *next = NULL; !atomic_compare_exchange_strong(&last->next, &next, added);) {
-        last = next;
-        next = NULL;
-    }
-}
-
-/* FFTW's interface cannot report a failure here, so without memory a caller waits its turn. */
-static workspace *take_workspace(const standin_plan *plan) {
-    for (;; sched_yield()) {
-        for (workspace *one = plan->workspaces; one != NULL; one = atomic_load(&one->next)) {
-            if (!atomic_load_explicit(&one->is_taken, memory_order_relaxed) &&
-                !atomic_exchange_explicit(&one->is_taken, true, memory_order_acquire)) {
-                return one;
-            }
-        }
-        workspace *added = new_workspace(plan, true);
-        if (added != NULL) {
-            append(plan->workspaces, added);
-            return added;
-        }
-    }
-}
 
 static standin_plan *create(const request *asked, bool in_place) {
     standin_plan *plan = malloc(sizeof *plan);
@@ -55,7 +12,7 @@ static standin_plan *create(const request *asked, bool in_place) {
                            .asked = *asked};
     const stage_list *list = plan->stages;
     if (list == NULL || (list->work_bytes > STACK_WORK_BYTES &&
-                         (plan->workspaces = new_workspace(plan, false)) == NULL)) {
+                         (plan->workspaces = shelf_hold(list->work_bytes)) == NULL)) {
         standin_release(plan);
         return NULL;
     }
@@ -94,11 +51,7 @@ void standin_release(standin_plan *plan) {
     if (plan == NULL || atomic_fetch_sub(&plan->owners, 1) > 1) {
         return;
     }
-    while (plan->workspaces != NULL) {
-        workspace *first = plan->workspaces;
-        plan->workspaces = atomic_load(&first->next);
-        free(first);
-    }
+    shelf_let_go(plan->workspaces);
     standin_release(atomic_load(&plan->in_place_twin));
     stages_destroy(plan->stages);
     free(plan);
@@ -133,9 +86,9 @@ static void run(standin_plan *plan, const arrays *at) {
         run_on_stack(plan, at);
         return;
     }
-    workspace *work = take_workspace(plan);
+    workspace *work = workspace_take(plan->workspaces);
     stages_run(plan->stages, plan->asked.call.precision, at, work->bytes);
-    atomic_store_explicit(&work->is_taken, false, memory_order_release);
+    workspace_put_back(work);
 }
 
 typedef struct {

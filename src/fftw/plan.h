@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "fftw/stack.h"
 #include "fftw/stages.h"
+#include "fftw/workspace.h"
 
 /* Work up to this size lies on the caller's stack. Beside such a short transform, even one atomic
  * instruction would show. */
@@ -17,14 +18,12 @@ enum { STACK_WORK_BYTES = 12 << 10 };
 /* A plan of FFTW's own starts with an address, and this is none. */
 #define STANDIN_MARK UINT64_C(0x6666746B706C616F)
 
-typedef struct workspace workspace;
-
 typedef struct standin_plan {
     uint64_t mark;
     const fftk_plan *short_transform; /* if the plan is just that, with its work on the stack */
     short_call only_call;             /* or if it is one short signal, this has a kernel */
     stage_list *stages;
-    workspace *workspaces; /* as many as the threads that have run the plan at once */
+    shelf *workspaces; /* unless its work fits on the stack */
     /* For a plan that was made for two arrays, and then is run on one. */
     _Atomic(struct standin_plan *) in_place_twin;
     atomic_size_t owners;

@@ -260,8 +260,7 @@ static void share_portions(builder *b) {
     const unsigned wanted = threads_worth(b->job.call.threads, each * list->portions);
     const unsigned threads = (unsigned)size_min(wanted, list->portions);
     if (threads > threads_worth(wanted, each) || has_items_for(wanted, list->portions)) {
-        list->threads = (workers){crew_create(threads), threads};
-        b->has_failed |= list->threads.crew == NULL;
+        list->threads = (workers){threads};
         b->job.call.threads = 1;
     }
 }
@@ -375,7 +374,6 @@ void stages_destroy(stage_list *list) {
             free(list->stages[i].short_axis);
             free(list->stages[i].copy);
         }
-        crew_destroy(list->threads.crew);
         stage_list *rest = list->rest;
         free(list);
         list = rest;

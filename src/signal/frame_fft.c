@@ -4,7 +4,6 @@
 #include "base/checked.h"
 #include "base/memory.h"
 #include "fft/estimate.h"
-#include "signal/plan_cache.h"
 
 /* Short frames are faster with one in each vector lane. Longer ones fill the lanes by themselves,
  * and then stay in L1 from the window to the power. */
@@ -48,7 +47,6 @@ bool frame_fft_create(frame_fft *fft, dtype type, size_t size, size_t batch,
                       fftk_direction direction, const resources *limits) {
     const fftk_precision precision = dtype_precision(type);
     *fft = (frame_fft){
-        .lender = limits->plans,
         .size = size,
         .bins = type.is_complex ? size : size / 2 + 1,
         .batch = batch,
@@ -61,7 +59,7 @@ bool frame_fft_create(frame_fft *fft, dtype type, size_t size, size_t batch,
     }
     const size_t shape[] = {batch, size};
     const fftk_spec spec = spec_of_rows(type, shape, direction);
-    const fftk_status status = plan_cache_borrow(limits->plans, &spec, &fft->plan);
+    const fftk_status status = fftk_plan_create(&spec, &fft->plan);
     if (status != FFTK_OK) {
         return report_fail(limits->report, "frames of %zu samples: %s", size,
                            fftk_strerror(status));
@@ -76,7 +74,7 @@ bool frame_fft_create(frame_fft *fft, dtype type, size_t size, size_t batch,
 }
 
 void frame_fft_release(frame_fft *fft) {
-    plan_cache_return(fft->lender, fft->plan);
+    plan_set_aside(fft->plan);
 }
 
 frame_room frame_fft_room(const frame_fft *fft, void *memory) {

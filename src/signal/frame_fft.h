@@ -6,8 +6,7 @@
 #include "tensor/dtype.h"
 
 typedef struct {
-    const fftk_plan *plan;
-    struct plan_cache *lender;
+    fftk_plan *plan;
     size_t size, bins, batch;
     size_t frame_bytes, spectrum_bytes; /* of one frame */
     size_t spectra_offset, work_offset;

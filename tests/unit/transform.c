@@ -120,14 +120,12 @@ static array all_at_once(const operation *task, const array *x) {
     const size_t bytes = operation_peak_bytes(task);
     char *buffers = malloc(2 * (bytes + bytes % 16));
     report problems = {0};
-    workspace space = {buffers, buffers + bytes + bytes % 16, .plans = plan_cache_create(),
-                       .report = &problems};
-    ck_assert(buffers != NULL && space.plans != NULL);
+    workspace space = {buffers, buffers + bytes + bytes % 16, .report = &problems};
+    ck_assert(buffers != NULL);
     memcpy(space.data, x->elements, bytes_of(x));
     ck_assert_msg(operation_apply(task, 1, &space), "%s", problems.cause);
     const array y = new_array(operation_output_type(task), operation_output_elements(task));
     memcpy(y.elements, space.data, bytes_of(&y));
-    plan_cache_destroy(space.plans);
     free(space.scratch);
     free(buffers);
     return y;
@@ -146,7 +144,7 @@ static void follow_progress(void *context, size_t done, size_t total) {
 static array by_route(const route *way, const array *x, size_t budget, unsigned threads) {
     progress_bar bar = {0, 0};
     report problems = {.progress = follow_progress, .context = &bar};
-    const resources limits = {threads, budget, &problems, .plans = plan_cache_create()};
+    const resources limits = {threads, budget, .report = &problems};
     const resources ample = {1, ample_memory, .report = &problems};
     const operation *item = &way->item;
     const array y =
@@ -160,7 +158,6 @@ static array by_route(const route *way, const array *x, size_t budget, unsigned 
     ck_assert_msg(route_run(way, &ends), "%s", problems.cause);
     ck_assert_msg(bar.done == bar.total, "progress went back, or did not reach its end");
     ck_assert(spool_read_at(out.file, y.elements, 0, bytes_of(&y)));
-    plan_cache_destroy(limits.plans);
     spool_close(in.file);
     spool_close(out.file);
     return y;
@@ -320,28 +317,6 @@ START_TEST(gradients_are_adjoint) {
 }
 END_TEST
 
-static const fftk_plan *borrow(plan_cache *cache, size_t size) {
-    const fftk_spec spec = {.rank = 1, .shape = &size, .axis_count = 1, .axes = &(size_t){0}};
-    const fftk_plan *plan = NULL;
-    ck_assert_int_eq(plan_cache_borrow(cache, &spec, &plan), FFTK_OK);
-    return plan;
-}
-
-START_TEST(a_plan_on_loan_outlasts_many_others) {
-    plan_cache *cache = plan_cache_create();
-    const fftk_plan *kept = borrow(cache, 100);
-    for (size_t size = 1; size < 100; size++) {
-        const fftk_plan *other = borrow(cache, size);
-        ck_assert_ptr_ne(other, kept);
-        plan_cache_return(cache, other);
-    }
-    ck_assert_ptr_eq(borrow(cache, 100), kept);
-    plan_cache_return(cache, kept);
-    plan_cache_return(cache, kept);
-    plan_cache_destroy(cache);
-}
-END_TEST
-
 void add_tests(TCase *cases) {
     tcase_add_test(cases, every_route_gives_the_result_of_one_call);
     tcase_add_loop_test(cases, long_lines_of_every_kind, FFTK_C2C, FFTK_DST4 + 1);
@@ -350,5 +325,4 @@ void add_tests(TCase *cases) {
     tcase_add_loop_test(cases, a_line_with_one_small_factor_needs_no_chirp, FFTK_C2C, FFTK_C2R + 1);
     tcase_add_loop_test(cases, a_picture_becomes_real_in_two_buffers, 0, 2);
     tcase_add_test(cases, gradients_are_adjoint);
-    tcase_add_test(cases, a_plan_on_loan_outlasts_many_others);
 }

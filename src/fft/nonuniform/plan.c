@@ -7,6 +7,7 @@
 
 #include "base/checked.h"
 #include "base/memory.h"
+#include "base/team.h"
 #include "fft/estimate.h"
 #include "fft/isa.h"
 
@@ -97,6 +98,9 @@ __attribute__((noinline)) static bool fill_powers(fftk_nufft_plan *plan) {
 static fftk_status build(const fftk_nufft_spec *spec, fftk_nufft_plan *plan) {
     size_t sort_bytes = 0;
     fftk_status status = measure(spec, plan, &sort_bytes);
+    if (plan->threads.count > 1) {
+        team_hold();
+    }
     if (status != FFTK_OK || (spec->points == NULL && spec->point_count > 0)) {
         return status != FFTK_OK ? status : FFTK_INVALID_ARGUMENT;
     }
@@ -108,10 +112,7 @@ static fftk_status build(const fftk_nufft_spec *spec, fftk_nufft_plan *plan) {
         map->coordinates[at] =
             (const char *)spec->points + axis * spec->point_count * map->coordinate_bytes;
     }
-    if (plan->threads.count > 1) {
-        plan->threads.crew = crew_create(plan->threads.count);
-    }
-    if ((plan->threads.count > 1 && plan->threads.crew == NULL) || !fill_powers(plan)) {
+    if (!fill_powers(plan)) {
         return FFTK_NO_MEMORY;
     }
     status = order_sort(plan);
@@ -187,7 +188,9 @@ fftk_status fftk_nufft_adjoint(const fftk_nufft_plan *plan, const void *values, 
 
 void fftk_nufft_destroy(fftk_nufft_plan *plan) {
     if (plan != NULL) {
-        crew_destroy(plan->threads.crew);
+        if (plan->threads.count > 1) {
+            team_let_go();
+        }
         modes_destroy(&plan->modes);
         free(plan->order.indices);
         free(plan->order.starts);

@@ -2,6 +2,8 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
+#include "base/team.h"
+#include "fft/cache.h"
 #include "fftw/original.h"
 #include "fftw/plan.h"
 
@@ -33,8 +35,11 @@ static void start_threads_of_fftw(void) {
     PASS_ON(init_threads);
 }
 
+/* As in FFTW, the threads outlast the plans, since some programs plan anew for each transform. */
 int API(init_threads)(void) {
-    threads_are_asked = true;
+    if (!atomic_exchange(&threads_are_asked, true)) {
+        team_hold();
+    }
     start_threads_of_fftw();
     return 1;
 }
@@ -53,13 +58,16 @@ int API(planner_nthreads)(void) {
 void API(cleanup)(void) {
     API(forget_wisdom)();
     PASS_ON(cleanup);
+    cache_clear();
     planner_threads = 1;
 }
 
 void API(cleanup_threads)(void) {
     API(cleanup)();
     PASS_ON(cleanup_threads);
-    threads_are_asked = false;
+    if (atomic_exchange(&threads_are_asked, false)) {
+        team_let_go();
+    }
 }
 
 /* These three matter only to FFTW. Our planning is safe in threads and takes no time worth a limit,

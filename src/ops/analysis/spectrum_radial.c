@@ -11,7 +11,6 @@
 #include "ops/analysis/spectrum.h"
 #include "ops/inputs.h"
 #include "ops/table.h"
-#include "signal/plan_cache.h"
 
 typedef struct {
     stream *input;
@@ -61,10 +60,10 @@ static bool transform(const rings *all, double *bins) {
                             .axis_count = all->axes.count,
                             .axes = all->axes.values,
                             .threads = input->limits->threads};
-    const fftk_plan *plan = NULL;
-    const bool well = plan_cache_borrow(input->limits->plans, &spec, &plan) == FFTK_OK &&
+    fftk_plan *plan = NULL;
+    const bool well = fftk_plan_create(&spec, &plan) == FFTK_OK &&
                       fftk_execute(plan, bins, bins, NULL) == FFTK_OK;
-    plan_cache_return(input->limits->plans, plan);
+    fftk_plan_destroy(plan);
     return well || report_no_memory(input->limits->report);
 }
 

@@ -151,14 +151,14 @@ static void weigh_for_adjoint(const operation *task, bool output, size_t items, 
 static bool execute(const operation *task, size_t items, bool in_place, workspace *space) {
     block_spec block;
     specify(task, items, space->threads, &block);
-    const fftk_plan *plan = NULL;
-    fftk_status status = plan_cache_borrow(space->plans, &block.spec, &plan);
+    fftk_plan *plan = NULL;
+    fftk_status status = fftk_plan_create(&block.spec, &plan);
     if (status == FFTK_OK) {
         status = workspace_reserve(space, fftk_work_size(plan))
                      ? fftk_execute(plan, space->data, in_place ? space->data : space->spare,
                                     space->scratch)
                      : FFTK_NO_MEMORY;
-        plan_cache_return(space->plans, plan);
+        plan_set_aside(plan);
         if (!in_place) {
             workspace_swap(space);
         }

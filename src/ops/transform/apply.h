@@ -4,7 +4,6 @@
 
 #include "base/report.h"
 #include "ops/transform/operation.h"
-#include "signal/plan_cache.h"
 
 /* One worker's memory. A block goes to and fro between two buffers. */
 typedef struct {
@@ -14,7 +13,6 @@ typedef struct {
     size_t scratch_bytes;
     size_t items; /* of a block whose size only the read can tell */
     unsigned threads;
-    plan_cache *plans;
     report *report;
 } workspace;
 

@@ -200,9 +200,8 @@ bool batches_show(stream *self, const operation *item, size_t items, const porti
     all->job = (batches){item, &all->ends, items, items_per_block(item, items)};
     plan_blocks(all);
     for (unsigned worker = 0; worker < all->blocks.team.workers; worker++) {
-        all->spaces[worker] = (workspace){.threads = all->blocks.team.threads_each,
-                                          .plans = ends->limits->plans,
-                                          .report = ends->limits->report};
+        all->spaces[worker] =
+            (workspace){.threads = all->blocks.team.threads_each, .report = ends->limits->report};
     }
     return blocks_show(self, &all->blocks, first_result);
 }

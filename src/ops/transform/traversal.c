@@ -109,9 +109,8 @@ bool traversal_run(const traversal *over, const portion *ends) {
         return report_no_memory(ends->limits->report);
     }
     for (unsigned worker = 0; worker < job.team.workers; worker++) {
-        run.workers[worker].space = (workspace){.threads = job.team.threads_each,
-                                                .plans = ends->limits->plans,
-                                                .report = ends->limits->report};
+        run.workers[worker].space =
+            (workspace){.threads = job.team.threads_each, .report = ends->limits->report};
     }
     const bool done = runner_run(&job, ends->limits);
     for (unsigned worker = 0; worker < job.team.workers; worker++) {

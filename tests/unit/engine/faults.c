@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fft/cache.h"
 #include "fft/estimate.h"
 #include "unit/engine/trial.h"
 #include "unit/unit.h"
@@ -56,6 +57,7 @@ int watched_start(pthread_t *thread, const pthread_attr_t *attributes, void *(*r
 }
 
 static void watch(long failing) {
+    cache_clear();
     fault.allocations = fault.held = 0;
     fault.failing = failing;
     fault.watching = true;
@@ -89,6 +91,7 @@ START_TEST(each_allocation_may_fail) {
         const bool consistent = (status == FFTK_OK) == (plan != NULL);
         status = status == FFTK_OK ? fftk_execute(plan, in, out, NULL) : status;
         fftk_plan_destroy(plan);
+        cache_clear();
         fault.watching = false;
         ck_assert(consistent && fault.allocations > 0);
         ck_assert_int_eq(status, fault.allocations >= failing ? FFTK_NO_MEMORY : FFTK_OK);
@@ -113,6 +116,7 @@ START_TEST(so_may_each_of_a_non_uniform_transform) {
         status = fftk_nufft_create(&spec, &plan);
         status = status == FFTK_OK ? fftk_nufft_adjoint(plan, zeros, modes, NULL) : status;
         fftk_nufft_destroy(plan);
+        cache_clear();
         fault.watching = false;
         ck_assert_int_eq(status, fault.allocations >= failing ? FFTK_NO_MEMORY : FFTK_OK);
         ck_assert_int_eq(fault.held, 0);
@@ -163,19 +167,60 @@ START_TEST(threads_that_cannot_start_are_done_without) {
 }
 END_TEST
 
-START_TEST(a_plan_starts_its_threads_once_and_a_small_one_none) {
-    const size_t length = _i == 0 ? 4096 : 1 << 18;
-    const fftk_spec spec = {.rank = 1, .shape = &length, .threads = 2};
-    float *data = must_allocate(2 * length, sizeof *data);
-    fftk_plan *plan = NULL;
+START_TEST(plans_share_their_threads_until_the_last_ends_and_small_ones_start_none) {
+    enum { PLANS = 20, THREADS = 4 };
+    static const size_t last_axis = 1;
+    const size_t length = _i == 0 ? 16 : 2048;
+    float *data = must_allocate(2 * length * (128 + PLANS), sizeof *data);
     fault.threads = 0;
-    ck_assert_int_eq(fftk_plan_create(&spec, &plan), FFTK_OK);
-    for (int round = 0; round < 3; round++) {
-        ck_assert_int_eq(fftk_execute(plan, data, data, NULL), FFTK_OK);
+    for (long round = 1; round <= 2; round++) {
+        fftk_plan *plans[PLANS];
+        for (size_t i = 0; i < PLANS; i++) {
+            const size_t shape[] = {128 + i, length};
+            const fftk_spec spec = {
+                .rank = 2, .shape = shape, .axis_count = 1, .axes = &last_axis, .threads = THREADS};
+            ck_assert_int_eq(fftk_plan_create(&spec, &plans[i]), FFTK_OK);
+            ck_assert_int_eq(fftk_execute(plans[i], data, data, NULL), FFTK_OK);
+        }
+        for (size_t i = 0; i < PLANS; i++) {
+            fftk_plan_destroy(plans[i]);
+        }
+        ck_assert_int_eq(fault.threads, round * _i * (THREADS - 1));
     }
-    ck_assert_int_eq(fault.threads, _i);
-    fftk_plan_destroy(plan);
     free(data);
+}
+END_TEST
+
+/* The allocations that a plan takes, which `end` then gives up. */
+static long allocations_for(size_t length, void (*end)(fftk_plan *)) {
+    const fftk_spec spec = {FFTK_C2C, FFTK_DOUBLE, .rank = 1, .shape = &length};
+    const long before = fault.allocations;
+    fftk_plan *plan = NULL;
+    fault.watching = true;
+    const fftk_status status = fftk_plan_create(&spec, &plan);
+    end(plan);
+    fault.watching = false;
+    ck_assert_int_eq(status, FFTK_OK);
+    return fault.allocations - before;
+}
+
+START_TEST(only_a_few_small_plans_outlast_their_owners) {
+    enum { LARGE = 300007 };
+    watch(0);
+    ck_assert_int_gt(allocations_for(LARGE, fftk_plan_destroy), 1);
+    ck_assert_int_eq(fault.held, 0);
+    ck_assert_int_gt(allocations_for(LARGE, plan_set_aside), 1);
+    ck_assert_int_eq(allocations_for(LARGE, plan_set_aside), 1);
+    for (size_t length = 100; length < 300; length++) {
+        ck_assert_int_gt(allocations_for(length, fftk_plan_destroy), 1);
+        ck_assert_int_eq(allocations_for(100, fftk_plan_destroy), 1);
+    }
+    ck_assert_int_gt(allocations_for(101, fftk_plan_destroy), 1);
+    ck_assert_int_gt(allocations_for(LARGE, fftk_plan_destroy), 1);
+    fault.watching = true;
+    cache_clear();
+    fault.watching = false;
+    ck_assert_int_eq(fault.held, 0);
 }
 END_TEST
 
@@ -258,7 +303,9 @@ void add_tests(TCase *cases) {
     tcase_add_loop_test(cases, a_run_with_work_allocates_nothing, 0, count);
     tcase_add_loop_test(cases, an_estimate_allocates_nothing, 0, KINDS);
     tcase_add_test(cases, threads_that_cannot_start_are_done_without);
-    tcase_add_loop_test(cases, a_plan_starts_its_threads_once_and_a_small_one_none, 0, 2);
+    tcase_add_loop_test(
+        cases, plans_share_their_threads_until_the_last_ends_and_small_ones_start_none, 0, 2);
+    tcase_add_test(cases, only_a_few_small_plans_outlast_their_owners);
     tcase_add_test(cases, wrong_specifications_are_refused);
     tcase_add_test(cases, wrong_buffers_are_refused);
     tcase_add_test(cases, an_empty_batch_does_nothing);

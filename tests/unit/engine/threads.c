@@ -132,7 +132,7 @@ START_TEST(a_child_runs_and_destroys_what_it_inherits) {
     const rivals both = start_rivals();
     const pid_t child = fork();
     if (child == 0) {
-        const bool agrees = agree(&both);
+        const bool agrees = !CHILD_MAY_START_THREADS || agree(&both);
         end_rivals(both);
         _exit(agrees ? 0 : 1);
     }

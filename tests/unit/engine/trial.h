@@ -34,4 +34,16 @@ void check_within(fftk_spec spec, double limit);
 /* The same with the limit that the spec's lengths allow. */
 void check_transform(fftk_spec spec);
 
+/* ThreadSanitizer cannot follow a child that starts threads. */
+#if defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define __SANITIZE_THREAD__ 1 /* NOLINT(bugprone-reserved-identifier): as GCC has it */
+#endif
+#endif
+#ifdef __SANITIZE_THREAD__
+enum { CHILD_MAY_START_THREADS = 0 };
+#else
+enum { CHILD_MAY_START_THREADS = 1 };
+#endif
+
 #endif

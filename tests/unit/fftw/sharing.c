@@ -10,7 +10,7 @@
 
 enum { THREADS = 4, RUNS = 12, REALS = 1 << 16 };
 
-static _Thread_local size_t allocations;
+static _Thread_local size_t allocations, allocated_bytes;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the names are the linker's. */
 void *__real_malloc(size_t bytes);
@@ -32,6 +32,7 @@ void *__wrap_calloc(size_t count, size_t bytes) {
 
 int __wrap_posix_memalign(void **block, size_t alignment, size_t bytes) {
     allocations++;
+    allocated_bytes += bytes;
     return __real_posix_memalign(block, alignment, bytes);
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
@@ -103,6 +104,29 @@ START_TEST(threads_share_a_plan_with_one_allocation_for_each_further_caller) {
 }
 END_TEST
 
+/* Tables and work memory are the aligned allocations. */
+START_TEST(equal_plans_add_no_tables_and_no_work_memory) {
+    enum { PLANS = 20 };
+    const problem *task = &problems[_i];
+    double *in = must_allocate(REALS, sizeof(double));
+    double *out = must_allocate(REALS, sizeof(double));
+    const arrays at = arrays_of(in, out);
+    void *plans[PLANS];
+    size_t after_first = 0;
+    for (size_t i = 0; i < PLANS; i++) {
+        plans[i] = problem_plan(task, at);
+        problem_execute(task, plans[i], &at);
+        after_first = i == 0 ? allocated_bytes : after_first;
+    }
+    ck_assert_uint_gt(after_first, 0);
+    ck_assert_uint_eq(allocated_bytes, after_first);
+    for (size_t i = 0; i < PLANS; i++) {
+        problem_destroy(task, plans[i]);
+    }
+    free(in), free(out);
+}
+END_TEST
+
 /* An impulse at 0 has 1 in every bin. */
 static void *plan_and_run(void *wrong) {
     for (int n = 1; n <= 100; n++) {
@@ -131,5 +155,7 @@ END_TEST
 void add_tests(TCase *cases) {
     tcase_add_loop_test(cases, threads_share_a_plan_with_one_allocation_for_each_further_caller, 0,
                         2 * sizeof problems / sizeof *problems);
+    tcase_add_loop_test(cases, equal_plans_add_no_tables_and_no_work_memory, 0,
+                        sizeof problems / sizeof *problems);
     tcase_add_test(cases, threads_may_plan_at_once);
 }
