@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import enum
+import math
 import os
 import sys
 import threading
@@ -67,8 +68,8 @@ def load() -> ctypes.CDLL:
 
 
 library = load()
-# It has no argtypes, which take longer to check than a short transform takes. Pass only c_void_p.
-execute = library.fftk_execute
+# These have no argtypes, which take longer to check than a short transform takes. Pass only C types.
+execute, mirror = library.fftk_execute, library.fftk_mirror
 
 # PyArray_DATA: NumPy's binary interface keeps the pointer right after the object's header.
 # array.ctypes gives the same, in the time of a transform of a thousand points.
@@ -100,6 +101,18 @@ scratch = Scratch()
 
 def c_array(element: Any, values: Sequence[int] | None) -> Any:
     return None if values is None else (element * len(values))(*values)
+
+
+class Mirror:
+    """fftk_mirror, for dense arrays of one shape."""
+
+    def __init__(self, double: bool, shape: Sequence[int]) -> None:
+        self.arguments = c_int(double), c_size_t(math.prod(shape[:-1])), c_size_t(shape[-1])
+
+    def run(self, bins: Array) -> None:
+        status = mirror(*self.arguments, pointer_at(id(bins) + DATA_OFFSET))
+        if status:
+            raise failure(status)
 
 
 class Plan:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ._arguments import Unsupported, computing_type
-from ._library import MOST_AXES, Array, Kind, Norm, Plan
+from ._library import MOST_AXES, Array, Kind, Mirror, Norm, Plan
 
 Index = tuple[slice, ...]
 
@@ -84,9 +84,12 @@ class Transform:
         self.out_shape = tuple(half if kind == Kind.R2C else shape)
         self.images: list[tuple[Index, Index]] = []
         self.real_bins: Index | None = None
+        self.mirror: Mirror | None = None
         out_strides = None
         # Half a spectrum and its mirror image, so that a bin and its twin tie exactly, as in SciPy.
-        if kind == Kind.C2C and is_real:
+        if kind == Kind.C2C and is_real and self.axes == [x.ndim - 1]:
+            kind, self.mirror = Kind.R2C, Mirror(real.char == "d", shape)
+        elif kind == Kind.C2C and is_real:
             if len(self.axes) == 1 or shape[self.axes[-1]] >= LEAST_REAL_ROW:
                 kind, out_strides = Kind.R2C, dense_strides(shape)
             self.images = mirror_images(shape, self.axes)
@@ -151,6 +154,8 @@ class Transform:
         else:
             out = np.empty(self.out_shape, self.out_type)
         self.plan.run(x, out)
+        if self.mirror:
+            self.mirror.run(out)
         for image, source in self.images:
             np.conjugate(out[source], out[image])
         if self.real_bins:

@@ -107,6 +107,15 @@ def test_real_input_of_any_length_is_exactly_hermitian(name, code):
         assert_hermitian(getattr(fftk, name)(x.T, length + 1, 0), 0)
 
 
+@pytest.mark.parametrize("code", "fd")
+def test_short_rows_of_real_input_keep_their_places(code):
+    rng = np.random.default_rng(6)
+    for length in range(1, 24):
+        x = noise(rng, (2, 5, length), code)
+        assert_like_scipy("fft", x)
+        assert_like_scipy("ifft", x[:, ::-2], n=length + 1)
+
+
 @pytest.mark.parametrize("name", ["fftn", "ifftn"])
 @pytest.mark.parametrize("code", "fd")
 def test_real_input_over_any_axes_is_exactly_hermitian(name, code):

@@ -61,6 +61,10 @@ fftk_status fftk_execute(const fftk_plan *plan, const void *in, void *out, void 
 void fftk_plan_destroy(fftk_plan *plan);
 const char *fftk_strerror(fftk_status status);
 
+/* Makes whole spectra, in place, of the dense rows of length / 2 + 1 bins that R2C has left at the
+ * start of `bins`. Bin length - k becomes the conjugate of bin k. */
+fftk_status fftk_mirror(fftk_precision precision, size_t rows, size_t length, void *bins);
+
 /* Transforms between modes and values at any points. Along an axis of N modes, k runs from
  * -floor(N/2) upward. */
 typedef struct fftk_nufft_plan fftk_nufft_plan;

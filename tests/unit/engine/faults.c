@@ -296,6 +296,19 @@ START_TEST(sizes_that_overflow_are_too_large) {
 }
 END_TEST
 
+START_TEST(a_mirror_checks_its_arguments) {
+    float bins[2][4][2] = {{{1, 0}, {2, 3}, {4, 0}, {5, 0}}, {{6, 7}, {8, 0}}};
+    const float whole[2][4][2] = {{{1, 0}, {2, 3}, {4, 0}, {2, -3}},
+                                  {{5, 0}, {6, 7}, {8, 0}, {6, -7}}};
+    ck_assert_int_eq(fftk_mirror(FFTK_SINGLE, 2, 0, bins), FFTK_INVALID_ARGUMENT);
+    ck_assert_int_eq(fftk_mirror(FFTK_SINGLE, 2, 4, NULL), FFTK_INVALID_ARGUMENT);
+    ck_assert_int_eq(fftk_mirror(FFTK_SINGLE, SIZE_MAX / 4, 4, bins), FFTK_TOO_LARGE);
+    ck_assert_int_eq(fftk_mirror(FFTK_SINGLE, 0, 4, NULL), FFTK_OK);
+    ck_assert_int_eq(fftk_mirror(FFTK_SINGLE, 2, 4, bins), FFTK_OK);
+    ck_assert_mem_eq(bins, whole, sizeof whole);
+}
+END_TEST
+
 void add_tests(TCase *cases) {
     tcase_add_loop_test(cases, so_may_each_of_a_non_uniform_transform, 1, 4);
     const int count = (int)(KINDS * sizeof shapes / sizeof *shapes);
@@ -308,6 +321,7 @@ void add_tests(TCase *cases) {
     tcase_add_test(cases, only_a_few_small_plans_outlast_their_owners);
     tcase_add_test(cases, wrong_specifications_are_refused);
     tcase_add_test(cases, wrong_buffers_are_refused);
+    tcase_add_test(cases, a_mirror_checks_its_arguments);
     tcase_add_test(cases, an_empty_batch_does_nothing);
     tcase_add_test(cases, sizes_that_overflow_are_too_large);
 }
