@@ -46,16 +46,24 @@ static precise *unit_circle(size_t length, int sign) {
     return circle;
 }
 
+/* Bins k and length − k have the same cosines, and opposite sines. */
 static void sum_directly(const precise *in, precise *out, size_t out_step, size_t length,
                          const precise *circle, size_t circle_step) {
-    for (size_t k = 0; k < length; k++) {
-        precise sum = in[0];
+    out[0] = in[0];
+    for (size_t n = 1; n < length; n++) {
+        out[0] = (precise){out[0].re + in[n].re, out[0].im + in[n].im};
+    }
+    for (size_t k = 1; 2 * k <= length; k++) {
+        precise even = in[0];
+        precise odd = {0, 0};
         for (size_t n = 1, power = k; n < length; n++) {
-            const precise term = product(in[n], circle[power * circle_step]);
-            sum = (precise){sum.re + term.re, sum.im + term.im};
+            const precise root = circle[power * circle_step];
+            even = (precise){even.re + in[n].re * root.re, even.im + in[n].im * root.re};
+            odd = (precise){odd.re - in[n].im * root.im, odd.im + in[n].re * root.im};
             power += power + k < length ? k : k - length;
         }
-        out[k * out_step] = sum;
+        out[(length - k) * out_step] = (precise){even.re - odd.re, even.im - odd.im};
+        out[k * out_step] = (precise){even.re + odd.re, even.im + odd.im};
     }
 }
 
@@ -86,52 +94,97 @@ static void cooley_tukey(const precise *in, precise *out, size_t length, size_t 
     }
     for (size_t k = 0; k < rest; k++) {
         precise column[LARGEST_DIRECT + 1];
-        column[0] = out[k];
-        for (size_t j = 1; j < radix; j++) {
-            column[j] = product(out[k + j * rest], circle[j * k * step]);
+        for (size_t j = 0; j < radix; j++) {
+            const precise value = out[k + j * rest];
+            column[j] = j * k == 0 ? value : product(value, circle[j * k * step]);
         }
-        sum_directly(column, out + k, rest, radix, circle, rest * step);
+        if (radix == 2) {
+            out[k] = (precise){column[0].re + column[1].re, column[0].im + column[1].im};
+            out[k + rest] = (precise){column[0].re - column[1].re, column[0].im - column[1].im};
+        } else {
+            sum_directly(column, out + k, rest, radix, circle, rest * step);
+        }
     }
 }
 
-static void bluestein(precise *data, size_t length, int sign) {
-    size_t padded = 1;
-    while (padded < 2 * length) {
+/* What the transforms of one length share. A length with a large prime factor has a chirp, and is
+ * transformed as a convolution of the padded length. */
+typedef struct {
+    size_t length, padded;
+    precise *circle, *scratch, *chirp, *filter;
+} dft_tables;
+
+static bool has_large_factor(size_t length) {
+    while (length > 1 && least_factor(length) <= LARGEST_DIRECT) {
+        length /= least_factor(length);
+    }
+    return length > 1;
+}
+
+static dft_tables tables_for(size_t length, int sign) {
+    const bool convolves = has_large_factor(length);
+    size_t padded = convolves ? 1 : length;
+    while (convolves && padded < 2 * length) {
         padded *= 2;
     }
-    precise *signal = must_allocate(2 * padded + length, sizeof *signal);
-    precise *filter = signal + padded;
-    precise *chirp = filter + padded;
-    for (size_t n = 0; n < length; n++) {
-        chirp[n] = unit((size_t)((uint64_t)n * n % (2 * length)), 2 * length, sign);
-        signal[n] = product(data[n], chirp[n]);
-        filter[n] = filter[n > 0 ? padded - n : 0] =
-            (precise){chirp[n].re / (long double)padded, -chirp[n].im / (long double)padded};
+    dft_tables tables = {.length = length,
+                         .padded = padded,
+                         .circle = unit_circle(padded, sign),
+                         .scratch =
+                             must_allocate(convolves ? 2 * padded : length, sizeof(precise))};
+    if (convolves) {
+        precise *roots = unit_circle(2 * length, sign);
+        tables.chirp = must_allocate(length, sizeof(precise));
+        tables.filter = must_allocate(padded, sizeof(precise));
+        for (size_t n = 0; n < length; n++) {
+            const precise root = tables.chirp[n] = roots[(uint64_t)n * n % (2 * length)];
+            tables.scratch[n] = tables.scratch[n > 0 ? padded - n : 0] =
+                (precise){root.re / (long double)padded, -root.im / (long double)padded};
+        }
+        cooley_tukey(tables.scratch, tables.filter, padded, 1, tables.circle);
+        free(roots);
     }
-    reference_dft(signal, padded, -1);
-    reference_dft(filter, padded, -1);
+    return tables;
+}
+
+static void tables_free(const dft_tables *tables) {
+    free(tables->circle);
+    free(tables->scratch);
+    free(tables->chirp);
+    free(tables->filter);
+}
+
+/* A second transform in the same direction gives the convolution backwards. */
+static void bluestein(const dft_tables *tables, precise *data) {
+    const size_t padded = tables->padded;
+    precise *signal = memset(tables->scratch, 0, padded * sizeof *signal);
+    precise *spectrum = signal + padded;
+    for (size_t n = 0; n < tables->length; n++) {
+        signal[n] = product(data[n], tables->chirp[n]);
+    }
+    cooley_tukey(signal, spectrum, padded, 1, tables->circle);
     for (size_t k = 0; k < padded; k++) {
-        signal[k] = product(signal[k], filter[k]);
+        spectrum[k] = product(spectrum[k], tables->filter[k]);
     }
-    reference_dft(signal, padded, 1);
-    for (size_t k = 0; k < length; k++) {
-        data[k] = product(signal[k], chirp[k]);
+    cooley_tukey(spectrum, signal, padded, 1, tables->circle);
+    for (size_t k = 0; k < tables->length; k++) {
+        data[k] = product(signal[k > 0 ? padded - k : 0], tables->chirp[k]);
     }
-    free(signal);
+}
+
+static void transform_with(const dft_tables *tables, precise *data) {
+    if (tables->chirp != NULL) {
+        bluestein(tables, data);
+    } else {
+        memcpy(tables->scratch, data, tables->length * sizeof *data);
+        cooley_tukey(tables->scratch, data, tables->length, 1, tables->circle);
+    }
 }
 
 void reference_dft(precise *data, size_t length, int sign) {
-    for (size_t left = length; left > 1; left /= least_factor(left)) {
-        if (least_factor(left) > LARGEST_DIRECT) {
-            bluestein(data, length, sign);
-            return;
-        }
-    }
-    precise *circle = unit_circle(length, sign);
-    precise *copy = memcpy(must_allocate(length, sizeof *copy), data, length * sizeof *copy);
-    cooley_tukey(copy, data, length, 1, circle);
-    free(copy);
-    free(circle);
+    const dft_tables tables = tables_for(length, sign);
+    transform_with(&tables, data);
+    tables_free(&tables);
 }
 
 static size_t axis_count(const fftk_spec *spec) {
@@ -173,20 +226,22 @@ size_t output_reals(const fftk_spec *spec) {
 }
 
 static void transform_axis(precise *data, view seen, int sign, bool from_half) {
+    const dft_tables tables = tables_for(seen.length, sign);
     precise *signal = must_allocate(seen.length, sizeof *signal);
     for (size_t s = 0; s < seen.outer * seen.inner; s++) {
         precise *first = data + s / seen.inner * seen.length * seen.inner + s % seen.inner;
         for (size_t n = 0; n < seen.length; n++) {
             const bool mirrored = from_half && 2 * n > seen.length;
             signal[n] = first[(mirrored ? seen.length - n : n) * seen.inner];
-            signal[n].im *= mirrored ? -1 : 1;
+            signal[n].im = mirrored ? -signal[n].im : signal[n].im;
         }
-        reference_dft(signal, seen.length, sign);
+        transform_with(&tables, signal);
         for (size_t n = 0; n < seen.length; n++) {
             first[n * seen.inner] = signal[n];
         }
     }
     free(signal);
+    tables_free(&tables);
 }
 
 /* Where value `index` of one side stands in the whole complex tensor. */
@@ -219,7 +274,7 @@ static bool is_on_axis(const cosine_sum *sum, size_t twice) {
 
 /* Short signals by the definition, and long ones as part of a Fourier transform of that sum. */
 static void sum_cosines(const cosine_sum *sum, long double *x, size_t length, size_t step,
-                        const precise *circle) {
+                        const precise *circle, const dft_tables *tables) {
     const size_t order = 4 * sum->period;
     const long double end_weight = sum->is_orthonormal ? sqrtl(2) : 1;
     precise *terms = must_allocate(sum->period, sizeof *terms);
@@ -231,7 +286,7 @@ static void sum_cosines(const cosine_sum *sum, long double *x, size_t length, si
     if (length <= LARGEST_DIRECT) {
         sum_directly(terms, sums, 1, sum->period, circle, 4);
     } else {
-        reference_dft(memcpy(sums, terms, sum->period * sizeof *sums), sum->period, 1);
+        transform_with(tables, memcpy(sums, terms, sum->period * sizeof *sums));
     }
     for (size_t k = 0; k < length; k++) {
         const precise value = product(sums[k], circle[sum->a * (2 * k + sum->b) % order]);
@@ -255,18 +310,21 @@ static long double *reference_cosines(const fftk_spec *spec, const double *in) {
     for (size_t i = 0; i < axis_count(spec); i++) {
         points *= (long double)cosine_sum_for(spec, spec->shape[listed_axis(spec, i)]).period;
     }
+    const long double divisor = divisor_for(spec, points);
     for (size_t i = 0; i < reals; i++) {
-        out[i] = in[i] / divisor_for(spec, points);
+        out[i] = in[i] / divisor;
     }
     for (size_t i = 0; i < axis_count(spec); i++) {
         const view seen = about(spec, listed_axis(spec, i));
         const cosine_sum sum = cosine_sum_for(spec, seen.length);
         precise *circle = unit_circle(4 * sum.period, 1);
+        const dft_tables tables = tables_for(sum.period, 1);
         for (size_t s = 0; s < seen.outer * seen.inner; s++) {
             sum_cosines(&sum, out + s / seen.inner * seen.length * seen.inner + s % seen.inner,
-                        seen.length, seen.inner, circle);
+                        seen.length, seen.inner, circle, &tables);
         }
         free(circle);
+        tables_free(&tables);
     }
     return out;
 }
