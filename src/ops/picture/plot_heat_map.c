@@ -175,22 +175,20 @@ static bool lay_side(const plot_plan *plan, size_t which, const char *plain_name
     return true;
 }
 
-static inline void add_to_cell(pixel_grid *grid, double *cell, const double *values, size_t count,
-                               size_t stride) {
+/* The span is the caller's own, so that it stays in registers. */
+static inline void add_to_cell(const pixel_grid *grid, value_span *span, double *cell,
+                               const double *values, size_t count, size_t stride) {
     const plot_extent found = plot_extent_of(values, count, stride);
     if (grid->takes_mean) {
         *cell += found.sum;
     } else if (found.least <= found.greatest) {
         *cell = *cell > found.greatest ? *cell : found.greatest;
     }
-    if (axis_has_place(&grid->values, found.least) && isfinite(found.greatest)) {
-        value_span *span = &grid->span;
-        span->least = found.least < span->least ? found.least : span->least;
-        span->greatest = found.greatest > span->greatest ? found.greatest : span->greatest;
+    if (found.least >= span->least && found.greatest <= span->greatest) {
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        value_span_add(&grid->span, &grid->values, values[i * stride]);
+        value_span_add(span, &grid->values, values[i * stride]);
     }
 }
 
@@ -214,15 +212,29 @@ static void note_run(void *context, const plot_run *run) {
         grid->levels + matrix * grid->up.pixels * width + line * (run->goes_up ? 1 : width);
     const size_t step = run->goes_up ? width : 1;
     ruler *along = run->goes_up ? &grid->up.places : &grid->across.places;
-    const size_t first = run->goes_up ? run->row : run->column;
-    for (size_t done = 0, count = 0; done < run->count; done += count) {
-        const size_t cell = ruler_cell(along, first + done);
-        count = size_min(ruler_run(along, first + done, cell), run->count - done);
-        if (cell != SIZE_MAX) {
-            add_to_cell(grid, cells + cell * step, run->values + done * run->stride, count,
-                        run->stride);
+    const size_t stride = run->stride;
+    const double *values = run->values;
+    value_span span = grid->span;
+    size_t place = run->goes_up ? run->row : run->column;
+    for (const size_t end = place + run->count; place < end;) {
+        size_t cell = ruler_cell(along, place);
+        size_t count = size_min(ruler_run(along, place, cell), end - place);
+        /* Places in order go on from one cell into the next. */
+        for (;; count = size_min(along->cuts[++cell + 1], end) - place) {
+            if (cell != SIZE_MAX) {
+                add_to_cell(grid, &span, cells + cell * step, values, count, stride);
+            }
+            place += count;
+            if (place == end) {
+                break;
+            }
+            values += count * stride;
+            if (along->is_shuffled || cell == SIZE_MAX || cell + 1 == along->cells) {
+                break;
+            }
         }
     }
+    grid->span = span;
 }
 
 static double places_in(const side *self, size_t cell) {
