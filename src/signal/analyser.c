@@ -55,8 +55,9 @@ bool analyser_create(const analyser_spec *spec, const resources *limits, analyse
     if (engine == NULL) {
         return report_no_memory(problems);
     }
-    if (!frame_fft_create(&engine->fft, spec->type, spec->size, frame_fft_batch(spec->size),
-                          FFTK_FORWARD, limits) ||
+    if (!frame_fft_create(&engine->fft, spec->type, spec->size,
+                          spec->has_few_frames ? 1 : frame_fft_batch(spec->size), FFTK_FORWARD,
+                          limits) ||
         !take_window(engine, spec, limits)) {
         analyser_destroy(engine);
         return false;

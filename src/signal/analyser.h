@@ -19,6 +19,7 @@ typedef struct {
     const window *taper;
     detrend_mode detrend;
     bool levels; /* analyser_fold takes each frame's line out: see level_bins, in levelling.h */
+    bool has_few_frames; /* in each call, so that most of a batch would be idle */
 } analyser_spec;
 
 typedef struct {

@@ -78,13 +78,17 @@ static void take_terms(scaled_sums *sums, fftk_precision precision, const char *
     const signal_kernels *kernels = signal_kernels_for(FFTK_DOUBLE);
     const dtype type = dtype_working(precision, false);
     const double factor = admit(sums, exponent);
-    double wide[PIECE];
+    double room[PIECE];
     for (size_t first = 0; first < sums->count; first += PIECE) {
         const size_t count = size_min(PIECE, sums->count - first);
         double *values = sums->values + first;
-        convert(dtype_working(FFTK_DOUBLE, false), wide, type, terms + first * dtype_size(type),
-                count, NULL);
-        multiply_all(wide, count, factor);
+        const void *piece = terms + first * dtype_size(type);
+        if (precision != FFTK_DOUBLE || factor != 1) {
+            convert(dtype_working(FFTK_DOUBLE, false), room, type, piece, count, NULL);
+            multiply_all(room, count, factor);
+            piece = room;
+        }
+        const double *wide = piece;
         if (keeps_greatest) {
             for (size_t i = 0; i < count; i++) {
                 values[i] = wide[i] > values[i] || isnan(wide[i]) ? wide[i] : values[i];

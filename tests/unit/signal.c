@@ -65,7 +65,7 @@ static double direct_power(bool is_complex, size_t frame, size_t bin) {
 static analyser *make_analyser(dtype type) {
     report problems = {0};
     analyser *engine = NULL;
-    const analyser_spec spec = {type, SIZE, HOP, &HAMMING, DETREND_NONE, false};
+    const analyser_spec spec = {.type = type, .size = SIZE, .hop = HOP, .taper = &HAMMING};
     ck_assert(analyser_create(&spec, &(resources){.report = &problems}, &engine));
     ck_assert_uint_le(analyser_describe(engine)->room_bytes, sizeof room);
     return engine;

@@ -124,7 +124,7 @@ bool frame_options_open(const frame_options *options, stream *input, framing *cu
         signals_require_frame(input, cut) &&
         (record == NULL || (*record = record_framing(options, input, cut, &taper)) != NULL) &&
         analyser_create(&(analyser_spec){frame_options_type(options, input), cut->size, cut->hop,
-                                         &taper, DETREND_NONE, false},
+                                         &taper, DETREND_NONE, false, false},
                         limits, engine);
     window_release(&taper);
     return well;

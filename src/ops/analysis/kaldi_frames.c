@@ -59,7 +59,7 @@ bool kaldi_frames_open(const frame_options *options, stream *input, framing *cut
     }
     window taper = {.kind = WINDOW_GIVEN, .length = *size, .values = calloc(*size, sizeof(double))};
     const analyser_spec spec = {
-        frame_options_type(options, input), *size, *size, &taper, DETREND_NONE, false};
+        frame_options_type(options, input), *size, *size, &taper, DETREND_NONE, false, false};
     const bool well = (taper.values != NULL || report_no_memory(limits->report)) &&
                       fill_weights(options->window, length, limits, taper.values) &&
                       analyser_create(&spec, limits, engine);

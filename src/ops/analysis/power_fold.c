@@ -7,6 +7,7 @@
 #include "base/checked.h"
 #include "base/memory.h"
 #include "ops/analysis/power_fold_even.h"
+#include "signal/frame_fft.h"
 #include "signal/levelling.h"
 #include "tensor/convert.h"
 
@@ -320,11 +321,12 @@ static bool add_block(void *context, const frame_block *frames) {
 
 /* Planning. */
 
-/* Only a sum over a whole signal of several frames is long enough to need its rounding made good.
- */
+/* Only a sum over a whole signal of several frames is long enough to need its rounding made good,
+ * and only if its terms are as exact as it is. */
 static size_t sum_doubles(const power_fold *fold) {
-    const size_t length = signals_length(&fold->input->layout);
-    return (fold->stretch_end == NULL && length > fold->cut.size ? 2 : 1) * fold->width;
+    const bool is_long =
+        fold->stretch_end == NULL && signals_length(&fold->input->layout) > fold->cut.size;
+    return (is_long && dtype_precision(fold->type) == FFTK_DOUBLE ? 2 : 1) * fold->width;
 }
 
 static size_t total_doubles(const power_fold *fold) {
@@ -365,9 +367,22 @@ static bool hold_totals(power_fold *fold) {
     return !fold->counts_all || even_create(fold) || report_no_memory(fold->input->limits->report);
 }
 
+/* Of signals that lie one after another, since a pipe of those tells their length as a file does.
+ */
+static bool has_few_frames(const power_fold *fold) {
+    const layout *tensor = &fold->input->layout;
+    return tensor->order == ORDER_C && signals_count(tensor) > 1 &&
+           2 * framing_count(&fold->cut, signals_length(tensor)) < frame_fft_batch(fold->cut.size);
+}
+
 bool power_fold_plan(power_fold *fold) {
-    const analyser_spec spec = {fold->type,  fold->cut.size, fold->cut.hop,
-                                fold->taper, fold->detrend,  fold->levels && needs_weights(fold)};
+    const analyser_spec spec = {.type = fold->type,
+                                .size = fold->cut.size,
+                                .hop = fold->cut.hop,
+                                .taper = fold->taper,
+                                .detrend = fold->detrend,
+                                .levels = fold->levels && needs_weights(fold),
+                                .has_few_frames = has_few_frames(fold)};
     if (!analyser_create(&spec, fold->input->limits, &fold->engine)) {
         return false;
     }

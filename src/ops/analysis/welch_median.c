@@ -128,7 +128,7 @@ static bool settle_signals(median_job *job) {
     const size_t shared =
         size_max(size_ceil_div(fold->bins, threads), LEAST_SHARED_BYTES / column_bytes);
     const size_t bytes = size_min(MOST_SLAB_BYTES, budget_bytes(limits) / 8);
-    const size_t width = size_min(size_max(bytes / column_bytes, 1), size_min(shared, fold->bins));
+    const size_t width = size_max(size_min(bytes / column_bytes, size_min(shared, fold->bins)), 1);
     const size_t tasks = size_ceil_div(fold->bins, width);
     slab_search search = {.job = job, .signals = signals, .frames = frames, .width = width};
     search.worker_bytes = size_round_up(

@@ -15,6 +15,7 @@ enum { MOST_FRAME_BYTES = 32 << 20 };
 
 typedef struct {
     const levels_request *request;
+    const signal_kernels *doubles;
     power_fold fold;
     const double *gains; /* of each bin: what turns its power into energy, with the weighting */
     double *levels;
@@ -29,7 +30,7 @@ static double energy_from(const metering *self, const double *power, ptrdiff_t p
     const filter_band sides[] = {{below > 0 ? first : 0, below, below > 0 ? first : 0},
                                  {above, count - below, above}};
     double sums[2];
-    signal_kernels_for(FFTK_DOUBLE)->filter(sums, power, sides, self->gains, 2);
+    self->doubles->filter(sums, power, sides, self->gains, 2);
     return sums[0] + sums[1];
 }
 
@@ -127,7 +128,7 @@ bool levels_measure(stream *input, const levels_request *request, double *levels
         return false;
     }
     const bool is_short = length < size;
-    metering self = {.request = request};
+    metering self = {.request = request, .doubles = signal_kernels_for(FFTK_DOUBLE)};
     self.levels = levels;
     self.fold = (power_fold){
         .input = input,
