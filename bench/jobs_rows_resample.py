@@ -4,7 +4,7 @@ import math
 import random
 from pathlib import Path
 
-from jobs_inputs import NOISE_LENGTH, repeat
+from jobs_inputs import NOISE_LENGTH, repeat, tensor
 from jobs_rows import FASTEST, TEN_MINUTES, Peer, Row
 
 RADIO_RATE, CHANNEL, CHANNEL_RATE = 2_400_000, 300_000, 48_000
@@ -73,4 +73,7 @@ ROWS = [
         {"in.cu8": capture}, (Peer("cp of the input", "cp in.cu8 out.copy"),),
         slower_than=("cp of the input", 4), most_mib=64,
         check=same_spectrum(READ_IQ, RADIO_RATE, CHANNEL_RATE, CHANNEL)),
+    Row("tune-rows", "`tune`, 10,000 rows of 200 samples",
+        "fftk tune in.npy -r 48k --axis -1 --freq 5k --out-rate 12k -o out.npy",
+        {"in.npy": tensor((10_000, 200))}, most_mib=96),
 ]
