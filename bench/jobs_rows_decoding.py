@@ -17,7 +17,7 @@ def encoded(seconds: int, options: tuple[str, ...]) -> Maker:
     return make
 
 
-def rows(name: str, times_sox: float, *options: str) -> list[Row]:
+def rows(name: str, *options: str) -> list[Row]:
     file = f"in.{name.lower()}"
     inputs = {file: encoded(600, options)}
     spectrum = f"fftk spectrum {file} -o out.csv"
@@ -25,7 +25,7 @@ def rows(name: str, times_sox: float, *options: str) -> list[Row]:
         Row(f"{name.lower()}-spectrogram", f"`spectrogram --mono`, ten minutes of stereo {name}",
             f"fftk spectrogram {file} --mono --width 1600 --height 513 -o out.png", inputs,
             (Peer("SoX", f"sox {file} -n remix - spectrogram -x 1600 -y 513 -o out.png"),),
-            faster_than=("SoX", times_sox), most_mib=64),
+            faster_than=("SoX", 3), most_mib=64),
         Row(f"{name.lower()}-start", f"`spectrum --start 590`, the same {name}",
             f"{spectrum} --start 590", inputs, (Peer("all of it", spectrum),),
             slower_than=("all of it", 0.15), most_mib=64),
@@ -33,7 +33,7 @@ def rows(name: str, times_sox: float, *options: str) -> list[Row]:
 
 
 ROWS = [
-    *rows("FLAC", 3),
-    *rows("MP3", 3, "-C", "-2.9"),  # a variable rate of quality 2, from the quickest search
-    *rows("Ogg", 2),  # libvorbis alone takes two thirds of SoX's time
+    *rows("FLAC"),
+    *rows("MP3", "-C", "-2.9"),  # a variable rate of quality 2, from the quickest search
+    *rows("Ogg"),
 ]
