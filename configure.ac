@@ -126,16 +126,23 @@ AC_COMPILE_IFELSE([AC_LANG_SOURCE([[extern int anything;]])],
 CFLAGS=$users_CFLAGS
 AC_SUBST([IDLE_PASSES_OFF])
 
+AC_ARG_ENABLE([avx512],
+    [AS_HELP_STRING([--disable-avx512], [leave out the 512-bit kernels, for a quicker build])])
+AS_IF([test "$enable_avx512" = no],
+    [AC_DEFINE([WITHOUT_AVX512], [1], [The 512-bit kernels are left out.])])
+AM_CONDITIONAL([AVX512], [test "$host_cpu" = x86_64 && test "$enable_avx512" != no])
+
 AC_ARG_ENABLE([emulated-avx512],
     [AS_HELP_STRING([--enable-emulated-avx512],
         [for testing: compile the 512-bit kernels to AVX2 instructions])])
 AS_IF([test "$enable_emulated_avx512" = yes], [
     AVX512_CFLAGS="-mavx2 -mfma -mf16c -Wno-psabi -DCOMPACT_KERNELS"
-    AC_DEFINE([EMULATED_AVX512], [1], [The 512-bit kernels need only AVX2.])
+    ISA_CPPFLAGS=-DEMULATED_AVX512
 ], [
     AVX512_CFLAGS="-mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma -mf16c"
 ])
 AC_SUBST([AVX512_CFLAGS])
+AC_SUBST([ISA_CPPFLAGS])
 AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 AM_CONDITIONAL([AARCH64], [test "$host_cpu" = aarch64])

@@ -12,7 +12,9 @@ bool isa_available(isa set) {
     switch (set) {
 #if defined(__x86_64__)
     case ISA_AVX512:
-#ifndef EMULATED_AVX512
+#if defined(WITHOUT_AVX512)
+        return false;
+#elif !defined(EMULATED_AVX512)
         return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
                __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
 #endif

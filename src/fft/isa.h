@@ -17,7 +17,10 @@ bool isa_select(isa *set) PRIVATE(isa_select);
 
 /* A source over vector.h exports one table, `const TYPE VECTOR_NAME(stem)`. ISA_TABLES(TYPE, stem)
  * gathers those of all builds as `stem[isa][fftk_precision]`. */
-#if defined(__x86_64__)
+#if defined(__x86_64__) && defined(WITHOUT_AVX512)
+#define ISA_BUILDS(X, ...)                                                                         \
+    X(SCALAR, scalar, __VA_ARGS__) X(SSE2, sse2, __VA_ARGS__) X(AVX2, avx2, __VA_ARGS__)
+#elif defined(__x86_64__)
 #define ISA_BUILDS(X, ...)                                                                         \
     X(SCALAR, scalar, __VA_ARGS__)                                                                 \
     X(SSE2, sse2, __VA_ARGS__) X(AVX2, avx2, __VA_ARGS__) X(AVX512, avx512, __VA_ARGS__)
