@@ -4,6 +4,7 @@
  * caller has them. The way back is the mirror image. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "base/checked.h"
 #include "base/memory.h"
@@ -139,7 +140,7 @@ size_t modes_work_bytes(const fftk_nufft_plan *plan) {
 typedef struct {
     const fftk_nufft_plan *plan;
     char *modes, *grid, *work;
-    bool is_adjoint;
+    bool is_adjoint, may_discard;
 } mode_job;
 
 /* The mode at a place of the caller's array, and its cell. */
@@ -287,6 +288,22 @@ static void run_outer(const mode_job *job) {
     }
 }
 
+/* A line's transform has used as much again as the grid, and the result is still to be written. */
+static void discard_work(const mode_job *job) {
+#if defined(HAVE_MADVISE) && defined(MADV_DONTNEED)
+    enum { LARGEST_PAGE = 2 << 20 };
+    const size_t skipped = -(uintptr_t)job->work % LARGEST_PAGE;
+    const size_t bytes = modes_work_bytes(job->plan);
+    if (job->may_discard && bytes > skipped) {
+        /* Advice: the result is the same without it. */
+        (void)madvise(job->work + skipped, (bytes - skipped) / LARGEST_PAGE * LARGEST_PAGE,
+                      MADV_DONTNEED);
+    }
+#else
+    (void)job;
+#endif
+}
+
 static void run_inner(const mode_job *job) {
     const grid_geometry *geometry = &job->plan->map.geometry;
     if (geometry->rank > 1) {
@@ -298,16 +315,17 @@ static void run_inner(const mode_job *job) {
         clear_padding(&geometry->axes[LAST_AXIS], job->grid, geometry->cell_bytes);
     }
     transform(job, WHOLE_LINE, job->grid, job->grid, job->work);
+    discard_work(job);
 }
 
-void modes_to_grid(const fftk_nufft_plan *plan, const void *modes, void *grid, void *work) {
-    const mode_job job = {plan, (char *)modes, grid, work, false};
+void modes_to_grid(const fftk_nufft_plan *plan, const void *modes, void *grid, void *work, bool may_discard) {
+    const mode_job job = {plan, (char *)modes, grid, work, false, may_discard};
     run_outer(&job);
     run_inner(&job);
 }
 
-void modes_from_grid(const fftk_nufft_plan *plan, void *grid, void *modes, void *work) {
-    const mode_job job = {plan, modes, grid, work, true};
+void modes_from_grid(const fftk_nufft_plan *plan, void *grid, void *modes, void *work, bool may_discard) {
+    const mode_job job = {plan, modes, grid, work, true, may_discard};
     run_inner(&job);
     run_outer(&job);
 }

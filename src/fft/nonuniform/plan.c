@@ -13,7 +13,10 @@
 
 ISA_TABLES(nonuniform_table, nonuniform);
 
-enum { MOST_THREADS = 1024 };
+enum {
+    MOST_THREADS = 1024,
+    LEAST_UNKEPT_BYTES = 32 << 20 /* malloc may keep a smaller block's pages for the next call */
+};
 
 /* A thread gains nothing with fewer cells to touch than this. */
 static const double CELLS_A_THREAD = 1 << 19;
@@ -165,11 +168,12 @@ static fftk_status run(const fftk_nufft_plan *plan, const void *in, void *out, v
     }
     char *grid = own != NULL ? own : (char *)work + -(uintptr_t)work % CACHE_LINE;
     char *rest = grid + plan->map.geometry.grid_bytes;
+    const bool may_discard = own != NULL && plan->work_bytes >= LEAST_UNKEPT_BYTES;
     if (is_adjoint) {
         patches_spread(plan, in, grid, rest);
-        modes_from_grid(plan, grid, out, rest);
+        modes_from_grid(plan, grid, out, rest, may_discard);
     } else {
-        modes_to_grid(plan, in, grid, rest);
+        modes_to_grid(plan, in, grid, rest, may_discard);
         patches_gather(plan, grid, out, rest);
     }
     free(own);

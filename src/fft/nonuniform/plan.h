@@ -50,9 +50,11 @@ size_t modes_estimate(const fftk_nufft_plan *plan) PRIVATE(modes_estimate);
 fftk_status modes_create(fftk_nufft_plan *plan) PRIVATE(modes_create);
 void modes_destroy(mode_plan *modes) PRIVATE(modes_destroy);
 size_t modes_work_bytes(const fftk_nufft_plan *plan) PRIVATE(modes_work_bytes);
-void modes_to_grid(const fftk_nufft_plan *plan, const void *modes, void *grid, void *work)
-    PRIVATE(modes_to_grid);
-void modes_from_grid(const fftk_nufft_plan *plan, void *grid, void *modes, void *work)
-    PRIVATE(modes_from_grid);
+
+/* If `may_discard`, the pages of the work go back to the system as soon as they are done with. */
+void modes_to_grid(const fftk_nufft_plan *plan, const void *modes, void *grid, void *work,
+                   bool may_discard) PRIVATE(modes_to_grid);
+void modes_from_grid(const fftk_nufft_plan *plan, void *grid, void *modes, void *work,
+                     bool may_discard) PRIVATE(modes_from_grid);
 
 #endif
