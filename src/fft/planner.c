@@ -1,10 +1,12 @@
 #include "fft/planner.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/checked.h"
 #include "base/memory.h"
+#include "fft/cache.h"
 
 ISA_TABLES(kernel_table, kernels);
 ISA_TABLES(cosine_table, cosines);
@@ -15,6 +17,7 @@ enum { CHUNK_BYTES = 16 << 10 };
 struct memory_chunk {
     memory_chunk *next;
     void *block;
+    void (*release)(void *block);
 };
 
 planner planner_start(fftk_precision precision, bool dry) {
@@ -51,22 +54,28 @@ void planner_release(planner *plan) {
     while (plan->chunks != NULL) {
         memory_chunk *chunk = plan->chunks;
         plan->chunks = chunk->next;
-        free(chunk->block);
+        chunk->release(chunk->block);
         free(chunk);
     }
 }
 
-static void *new_chunk(planner *plan, size_t bytes) {
-    memory_chunk *chunk = malloc(sizeof *chunk);
-    void *block = chunk != NULL ? memory_allocate(bytes) : NULL;
-    if (block == NULL) {
-        free(chunk);
+/* The block is NULL if there was no memory for it. */
+static void *keep(planner *plan, void *block, void (*release)(void *)) {
+    memory_chunk *chunk = block != NULL ? malloc(sizeof *chunk) : NULL;
+    if (chunk == NULL) {
+        if (block != NULL) {
+            release(block);
+        }
         plan->status = FFTK_NO_MEMORY;
         return NULL;
     }
-    *chunk = (memory_chunk){plan->chunks, block};
+    *chunk = (memory_chunk){plan->chunks, block, release};
     plan->chunks = chunk;
     return block;
+}
+
+static void *new_chunk(planner *plan, size_t bytes) {
+    return keep(plan, memory_allocate(bytes), free);
 }
 
 static void *take(planner *plan, size_t wanted) {
@@ -115,4 +124,53 @@ bool planner_roots(planner *plan, size_t order, root_table *table) {
     }
     plan->status = roots_create(table, order) ? FFTK_OK : FFTK_NO_MEMORY;
     return plan->status == FFTK_OK;
+}
+
+typedef struct {
+    const void *built;
+    planner memory;
+} shared_part;
+
+typedef struct {
+    const planner *plan;
+    part_builder *build;
+    const void *context;
+} part_order;
+
+static bool make_part(void *item, void *context, size_t *held_bytes) {
+    shared_part *part = item;
+    const part_order *order = context;
+    planner *own = &part->memory;
+    *own = *order->plan;
+    own->chunks = NULL;
+    own->bytes = own->spare_bytes = 0;
+    part->built = order->build(own, order->context);
+    *held_bytes = SIZE_MAX; /* it goes with its last plan, which has counted it */
+    if (own->status != FFTK_OK) {
+        planner_release(own);
+    }
+    return own->status == FFTK_OK;
+}
+
+static void release_part(void *item) {
+    planner_release(&((shared_part *)item)->memory);
+}
+
+const void *planner_share(planner *plan, part_builder *build, const void *context,
+                          const size_t key[MOST_PART_WORDS]) {
+    static const cache_kind parts = {sizeof(shared_part), make_part, release_part};
+    if (plan->dry || plan->status != FFTK_OK) {
+        return build(plan, context);
+    }
+    enum { OWN_WORDS = 4, WORDS = OWN_WORDS + MOST_PART_WORDS };
+    size_t whole_key[WORDS] = {(uintptr_t)build, (uintptr_t)plan->kernels[0], plan->largest_direct,
+                               (size_t)fegetround()};
+    memcpy(whole_key + OWN_WORDS, key, MOST_PART_WORDS * sizeof *key);
+    part_order order = {plan, build, context};
+    const shared_part *part = keep(plan, cache_take(&parts, whole_key, WORDS, &order), cache_drop);
+    if (part == NULL) {
+        return NULL;
+    }
+    plan->bytes = size_add(plan->bytes, part->memory.bytes);
+    return part->built;
 }

@@ -47,6 +47,16 @@ void *planner_scratch(planner *plan, size_t count, size_t bytes_each) PRIVATE(pl
 /* False after a failure and in a dry run; otherwise the caller destroys the table. */
 bool planner_roots(planner *plan, size_t order, root_table *table) PRIVATE(planner_roots);
 
+typedef const void *part_builder(planner *plan, const void *context);
+
+enum { MOST_PART_WORDS = 8 };
+
+/* A part with long tables, which plans of other batches, strides or threads may have too. Beside
+ * the planner's own settings, the key must tell all that the part depends on. NULL after a
+ * failure. */
+const void *planner_share(planner *plan, part_builder *build, const void *context,
+                          const size_t key[MOST_PART_WORDS]) PRIVATE(planner_share);
+
 /* So many threads, for a step or for filling a table. */
 workers planner_workers(planner *plan, unsigned count) PRIVATE(planner_workers);
 

@@ -9,6 +9,9 @@
 
 enum { TWIDDLE_RUN = 32, LEAST_MULTIPLIED = 4 * TWIDDLE_RUN };
 
+/* Shorter tables are smaller than the memory that sharing them takes. */
+enum { LEAST_SHARED_TWIDDLES = 2048 };
+
 /* Which input a forward butterfly takes in a slot, and the other way round. */
 static size_t digit_in_slot(size_t slot, size_t radix, bool inverse) {
     return inverse && slot > 0 ? radix - slot : slot;
@@ -144,8 +147,18 @@ static void fill_places(const passes *core, uint32_t *places) {
     }
 }
 
-const passes *passes_build(planner *plan, const kernel_table *kernels, size_t length, size_t width,
-                           passes_use use) {
+typedef struct {
+    const kernel_table *kernels;
+    size_t length, width;
+    passes_use use;
+} passes_order;
+
+static const void *build_passes(planner *plan, const void *context) {
+    const passes_order *order = context;
+    const kernel_table *kernels = order->kernels;
+    const size_t length = order->length;
+    const size_t width = order->width;
+    const passes_use use = order->use;
     const radices chosen = radices_choose(plan, kernels, length, use == FOR_CONVOLUTION);
     passes *core = planner_node(plan, sizeof *core + chosen.count * sizeof(pass));
     if (core == NULL) {
@@ -168,4 +181,12 @@ const passes *passes_build(planner *plan, const kernel_table *kernels, size_t le
     }
     core->places = places;
     return plan->status == FFTK_OK ? core : NULL;
+}
+
+const passes *passes_build(planner *plan, const kernel_table *kernels, size_t length, size_t width,
+                           passes_use use) {
+    const passes_order order = {kernels, length, width, use};
+    const size_t key[MOST_PART_WORDS] = {(uintptr_t)kernels, length, width, use};
+    return length * width < LEAST_SHARED_TWIDDLES ? build_passes(plan, &order)
+                                                  : planner_share(plan, build_passes, &order, key);
 }

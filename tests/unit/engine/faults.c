@@ -13,6 +13,7 @@
 static struct {
     bool watching, no_threads;
     long allocations, failing, held, threads;
+    size_t aligned_bytes;
 } fault;
 
 static bool grants(void) {
@@ -40,6 +41,7 @@ void *watched_malloc(size_t bytes) {
 }
 
 int watched_memalign(void **block, size_t alignment, size_t bytes) {
+    fault.aligned_bytes += fault.watching ? bytes : 0;
     return grants() ? real_memalign(block, alignment, bytes) : ENOMEM;
 }
 
@@ -224,6 +226,29 @@ START_TEST(only_a_few_small_plans_outlast_their_owners) {
 }
 END_TEST
 
+START_TEST(plans_of_one_length_share_its_long_tables_whatever_the_batch) {
+    static const size_t last_axis = 1;
+    fftk_plan *plans[2];
+    fftk_status statuses[2];
+    size_t bytes[2];
+    watch(0);
+    for (size_t i = 0; i < 2; i++) {
+        const size_t shape[] = {1 + i, 1 << 20};
+        const fftk_spec spec = {.rank = 2, .shape = shape, .axis_count = 1, .axes = &last_axis};
+        fault.aligned_bytes = 0;
+        statuses[i] = fftk_plan_create(&spec, &plans[i]);
+        bytes[i] = fault.aligned_bytes;
+    }
+    fftk_plan_destroy(plans[0]);
+    fftk_plan_destroy(plans[1]);
+    cache_clear();
+    fault.watching = false;
+    ck_assert(statuses[0] == FFTK_OK && statuses[1] == FFTK_OK);
+    ck_assert_uint_lt(bytes[1], bytes[0] / 4);
+    ck_assert_int_eq(fault.held, 0);
+}
+END_TEST
+
 static fftk_status status_of(fftk_spec spec) {
     fftk_plan *plan = NULL;
     const fftk_status status = fftk_plan_create(&spec, &plan);
@@ -318,6 +343,7 @@ void add_tests(TCase *cases) {
     tcase_add_test(cases, threads_that_cannot_start_are_done_without);
     tcase_add_loop_test(
         cases, plans_share_their_threads_until_the_last_ends_and_small_ones_start_none, 0, 2);
+    tcase_add_test(cases, plans_of_one_length_share_its_long_tables_whatever_the_batch);
     tcase_add_test(cases, only_a_few_small_plans_outlast_their_owners);
     tcase_add_test(cases, wrong_specifications_are_refused);
     tcase_add_test(cases, wrong_buffers_are_refused);
