@@ -14,7 +14,7 @@
 #include "data/files/temporary.h"
 #include "mpi/state.h"
 
-enum { PRIVATE_MODE = 0600, LONGEST_PLAIN_PATH = 200 };
+enum { PRIVATE_MODE = 0600, LONGEST_PLAIN_PATH = 200, MOST_LATE_BYTES = 4 << 20 };
 
 typedef struct shared_file shared_file;
 struct shared_file {
@@ -115,7 +115,6 @@ static void lead_log_to(const world *all, int target) {
 
 static bool move_bytes(shared_file *file, char *bytes, size_t offset, size_t count, bool writes) {
     world *all = file->all;
-    (void)pthread_mutex_lock(&all->lock);
     bool well = have_open(file);
     lead_log_to(all, all->nowhere);
     for (size_t done = 0; well && done < count;) {
@@ -125,20 +124,58 @@ static bool move_bytes(shared_file *file, char *bytes, size_t offset, size_t cou
         done += (size_t)moved;
     }
     lead_log_to(all, STDERR_FILENO);
+    return well;
+}
+
+static bool write_waiting(world *all) {
+    late_write *late = &all->waiting;
+    shared_file *file = late->file;
+    late->file = NULL;
+    return file == NULL || move_bytes(file, late->bytes, late->offset, late->count, true);
+}
+
+void files_after_round(world *all) {
+    (void)write_waiting(all);
+    all->waiting.follows_round = true;
+}
+
+/* A machine writes to a file for one rank at a time, and rounds would bring all to write at once. So
+ * every other rank writes after the next round, while the rest compute, and computes while they
+ * write. */
+static bool put_off(shared_file *file, const void *bytes, size_t offset, size_t count) {
+    late_write *late = &file->all->waiting;
+    const bool gains = late->follows_round && file->all->base.rank % 2 != 0;
+    late->follows_round = false;
+    if (!gains || count > MOST_LATE_BYTES ||
+        (late->bytes == NULL && (late->bytes = malloc(MOST_LATE_BYTES)) == NULL)) {
+        return false;
+    }
+    *late = (late_write){file, memcpy(late->bytes, bytes, count), offset, count, false};
+    return true;
+}
+
+static bool read_at(group_file *base, void *bytes, size_t offset, size_t count) {
+    shared_file *file = (shared_file *)base;
+    world *all = file->all;
+    (void)pthread_mutex_lock(&all->lock);
+    const bool well = (all->waiting.file != file || write_waiting(all)) &&
+                      move_bytes(file, bytes, offset, count, false);
     (void)pthread_mutex_unlock(&all->lock);
     return well;
 }
 
-static bool read_at(group_file *base, void *bytes, size_t offset, size_t count) {
-    return move_bytes((shared_file *)base, bytes, offset, count, false);
-}
-
 static bool write_at(group_file *base, const void *bytes, size_t offset, size_t count) {
-    return move_bytes((shared_file *)base, (char *)bytes, offset, count, true);
+    shared_file *file = (shared_file *)base;
+    world *all = file->all;
+    (void)pthread_mutex_lock(&all->lock);
+    const bool well = write_waiting(all) && (put_off(file, bytes, offset, count) ||
+                                             move_bytes(file, (char *)bytes, offset, count, true));
+    (void)pthread_mutex_unlock(&all->lock);
+    return well;
 }
 
 bool files_settle(world *all) {
-    bool well = true;
+    bool well = write_waiting(all);
     for (shared_file *file = all->files; file != NULL; file = file->next) {
         if (file->is_written) {
             well = check(file, close_handle(file)) && well;
@@ -154,6 +191,9 @@ static void close_file(group_file *base) {
         link = &(*link)->next;
     }
     *link = file->next;
+    if (file->all->waiting.file == file) {
+        file->all->waiting.file = NULL;
+    }
     (void)close_handle(file); /* what matters was settled at a meeting */
     (file->is_removed_at_close ? temporary_remove : temporary_disown)(
         file->all->report->temporaries, &file->temporary);

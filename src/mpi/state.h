@@ -31,6 +31,14 @@ typedef struct {
     int *tables;                          /* four for each rank: the counts and places of a call */
 } exchange;
 
+/* A write that waits for the end of the next round. */
+typedef struct {
+    struct shared_file *file; /* NULL if none waits */
+    char *bytes;
+    size_t offset, count;
+    bool follows_round; /* there has been one since the last write */
+} late_write;
+
 struct world {
     group base;
     report *report;
@@ -42,6 +50,7 @@ struct world {
     size_t culprit;       /* the first rank that failed in that round */
     exchange traffic;
     struct shared_file *files;
+    late_write waiting;
     int log;     /* where Open MPI writes its log, or negative */
     int nowhere; /* /dev/null, or negative */
 };
@@ -52,6 +61,9 @@ bool world_round(world *all, note own, char *elements);
 /* Moves the slabs of the last round's notes of one kind. */
 void exchange_slabs(world *all, note_kind kind, char *elements);
 void exchange_install(group *functions);
+
+/* With the lock held. A failure is only recorded, and the next round shows it. */
+void files_after_round(world *all);
 
 /* Closes the files that are written, so that the other ranks see it all. They reopen on demand. */
 bool files_settle(world *all);

@@ -1,8 +1,11 @@
 #include <fcntl.h>
 #include <limits.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "mpi/state.h"
@@ -26,6 +29,7 @@ bool world_round(world *all, note own, char *elements) {
     if (well) {
         exchange_slabs(all, NOTE_PUT, elements);
         exchange_slabs(all, NOTE_GET, elements);
+        files_after_round(all);
     }
     (void)pthread_mutex_unlock(&all->lock);
     return well;
@@ -75,6 +79,16 @@ static int separate_log(void) {
     return log >= 0 && setenv("OPAL_OUTPUT_STDERR_FD", number, 1) == 0 ? log : -1;
 }
 
+/* At its end, Open MPI sends its launcher several short messages over TCP, and the system holds the
+ * later ones back for 40 ms. The descriptors that MPI has opened follow the last one of ours. */
+static void send_without_delay(int last_own) {
+    enum { MOST_OPENED = 64 };
+    for (int number = last_own + 1; last_own >= 0 && number <= last_own + MOST_OPENED; number++) {
+        /* It fails on all but a TCP socket. */
+        (void)setsockopt(number, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    }
+}
+
 world *world_join(size_t most_bytes, report *problems) {
     int granted = 0;
     int rank = 0;
@@ -84,6 +98,7 @@ world *world_join(size_t most_bytes, report *problems) {
         report_record(problems, "MPI does not start");
         return NULL;
     }
+    send_without_delay(log);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     world *all = malloc(sizeof *all);
@@ -155,6 +170,7 @@ void world_leave(world *all) {
     MPI_Finalize();
     (void)pthread_mutex_destroy(&all->lock);
     (void)close(all->nowhere);
+    free(all->waiting.bytes);
     free(all->traffic.buffers);
     free(all->traffic.tables);
     free(all->notes);
