@@ -194,17 +194,22 @@ double short_columns_cost(const kernel_table *kernels, size_t length) {
 double short_rows_cost(const kernel_table *kernels, const problem *task) {
     const size_t radix = is_paired(task) ? task->length / 2 : task->length;
     const size_t half = half_lanes(kernels);
-    /* Wide vectors are shuffled no faster than narrow ones, and need one more round. */
-    const double transposing = (has_wide_vectors(kernels) ? 1.35 : 1) *
-                               (1.5 + 0.8 * log2((double)half)) *
-                               (double)size_round_up(radix, half);
-    /* Rows that are shorter than a vector are blended, and the last few go through a copy. */
-    const double copying =
-        task->items % half != 0 ? 60 / (double)size_ceil_div(task->items, half) : 0;
-    const double moving = radix < half ? 2.2 * (double)radix + copying : transposing;
-    const double recombining = is_paired(task) ? 1.5 * (double)radix : 0;
-    const double each = vector_cost(kernels, paired_butterfly_cost(radix) + moving + recombining);
-    return (each * (double)size_ceil_div(task->items, half) + 15) / (double)task->items;
+    const double moving = 1.5 + 0.8 * log2((double)half);
+    /* Real rows are transposed in whole vectors, and wide ones are shuffled no faster. */
+    const double real_moving =
+        (has_wide_vectors(kernels) ? 1.35 : 1) * moving * (double)size_round_up(radix, half);
+    const double around =
+        is_paired(task) ? real_moving + 1.5 * (double)radix : moving * (double)radix;
+    /* The last few complex rows need a call of their own, and a copy if they are the only ones. */
+    const bool is_uneven = !is_paired(task) && task->items % half != 0;
+    const double call = !is_uneven ? 15 : task->items > half ? 40 : 120;
+    const double each = vector_cost(kernels, paired_butterfly_cost(radix) + around);
+    return (each * (double)size_ceil_div(task->items, half) + call) / (double)task->items;
+}
+
+double lone_row_cost(const problem *task) {
+    return paired_butterfly_cost(task->length) + 1.5 * (double)task->length +
+           8 / (double)task->items;
 }
 
 double single_cost(const kernel_table *kernels, size_t radix, size_t columns, double passes) {

@@ -65,6 +65,9 @@ double tile_cost(const kernel_table *kernels, size_t rows, size_t groups, size_t
 double whole_tile_cost(const kernel_table *kernels, size_t rows, size_t columns)
     PRIVATE(whole_tile_cost);
 
+/* Of short rows that are taken one by one. */
+double lone_row_cost(const problem *task) PRIVATE(lone_row_cost);
+
 /* Of one side of a signal. */
 double staged_cost(size_t length, bool is_copied, bool is_row) PRIVATE(staged_cost);
 

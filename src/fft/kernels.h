@@ -18,7 +18,7 @@ enum {
     /* The most terms that a direct butterfly adds in a row. */
     SHORT_SUM = 14,
     MAX_LANES = 16,
-    TILE_SHAPES = 19,
+    TILE_SHAPES = 25,
     SMALLEST_CHIRP_HEAD = 8
 };
 
@@ -207,6 +207,8 @@ typedef struct {
     /* One short transform as a product with the matrix from matrix.c. `scratch` holds
      * 8·matrix_room(length) reals. */
     void (*matrix)(const void *in, void *out, const void *table, size_t length, void *scratch);
+
+    rows_kernel *const *lone_row; /* by radix, as short_rows but for too few to fill a vector */
 } kernel_table;
 
 /* Half of the outputs, with room for whole vectors and for output 0 to come again at the end. */

@@ -27,6 +27,7 @@ extern const outer_kernels VECTOR_NAME(outer)[MAX_FIXED_RADIX + 1];
 extern const convolution_kernels VECTOR_NAME(convolution)[MAX_FIXED_RADIX + 1];
 extern head_kernel *const VECTOR_NAME(head)[MAX_FIXED_RADIX + 1];
 extern rows_kernel *const VECTOR_NAME(short_rows)[MAX_FIXED_RADIX + 1];
+extern rows_kernel *const VECTOR_NAME(lone_row)[MAX_FIXED_RADIX + 1];
 extern const real_rows_kernels VECTOR_NAME(real_rows)[MAX_FIXED_RADIX + 1];
 extern const tile_pass_kernels VECTOR_NAME(tile_passes)[MAX_FIXED_RADIX + 1];
 extern const tile_kernels VECTOR_NAME(tiles)[TILE_SHAPES];

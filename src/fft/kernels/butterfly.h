@@ -77,30 +77,100 @@ KERNEL void dft_8(number *x) {
     }
 }
 
-/* X[k] and X[n − k] are x[0] + Σ (x[j] + x[n − j])·cos(2πjk/n) ∓ i·Σ (x[j] − x[n − j])·sin(2πjk/n).
- */
-KERNEL void dft_odd(number *x, const int n) {
-    number folded[MAX_FACTOR];
-    const number first = x[0];
+/* For an odd n, x[j] and x[n − j] are folded into their sum and their difference. Then X[k] and
+ * X[n − k] are x[0] + Σ sum[j]·cos(2πjk/n) ∓ i·Σ difference[j]·sin(2πjk/n).
+ *
+ * For 13 points, multiplying by 5 swaps the sums 1, 3 and 4 with their twins 5, 2 and 6, and the
+ * outputs likewise. So the sums of twins give the mean of two outputs, and their differences the
+ * rest, with half the products. */
+KERNEL int lead(const int i) {
+    return i == 0 ? 1 : i + 2;
+}
+
+KERNEL int twin(const int j) {
+    return 5 * j % 13 <= 6 ? 5 * j % 13 : 13 - 5 * j % 13;
+}
+
+/* A sum that starts at −0 needs no first addition. */
+KERNEL number empty_sum(void) {
+    return scaled((number){0}, -1);
+}
+
+KERNEL void cosine_sums_13(const number *folded, number *x) {
+    number sums[3];
+    number differences[3];
+    x[0] = folded[0];
+    UNROLLED
+    for (int i = 0; i < 3; i++) {
+        sums[i] = add(folded[lead(i)], folded[twin(lead(i))]);
+        differences[i] = sub(folded[lead(i)], folded[twin(lead(i))]);
+        x[0] = add(x[0], sums[i]);
+    }
+    UNROLLED
+    for (int output = 0; output < 3; output++) {
+        const int k = lead(output);
+        x[k] = folded[0];
+        x[twin(k)] = empty_sum();
+        UNROLLED
+        for (int i = 0; i < 3; i++) {
+            x[k] = add(x[k], scaled(sums[i], twin_cosines(lead(i) * k, 1)));
+            x[twin(k)] = add(x[twin(k)], scaled(differences[i], twin_cosines(lead(i) * k, -1)));
+        }
+        dft_2(&x[k], &x[twin(k)]);
+    }
+}
+
+KERNEL void cosine_sums(const number *folded, number *x, const int n) {
+    UNROLLED
+    for (int k = 0; k <= n / 2; k++) {
+        x[k] = folded[0];
+        UNROLLED
+        for (int j = 1; j <= n / 2; j++) {
+            x[k] = add(x[k], k == 0 ? folded[j] : scaled(folded[j], on_circle(COSINE, j * k, n)));
+        }
+    }
+}
+
+/* Turns the cosine sum x[k] into X[k] and X[n − k]. */
+KERNEL void add_sines(const number *folded, number *x, const int k, const int n) {
+    if (n == 3) {
+        x[2] = add_turned(x[1], folded[2], -on_circle(SINE, 1, 3));
+        x[1] = add_turned(x[1], folded[2], on_circle(SINE, 1, 3));
+        return;
+    }
+    x[n - k] = empty_sum();
     UNROLLED
     for (int j = 1; j <= n / 2; j++) {
-        folded[j] = add(x[j], x[n - j]);
-        folded[n - j] = sub(x[j], x[n - j]);
-        x[0] = add(x[0], folded[j]);
+        x[n - k] = add_turned(x[n - k], folded[n - j], on_circle(SINE, j * k, n));
+    }
+    dft_2(&x[k], &x[n - k]);
+}
+
+/* In x, or between the ends if there are any. */
+KERNEL void dft_odd(number *x, const int n, ends *at) {
+    number folded[MAX_FACTOR];
+    folded[0] = at != NULL ? fetch(at, 0) : x[0];
+    UNROLLED
+    for (int j = 1; j <= n / 2; j++) {
+        folded[j] = at != NULL ? fetch(at, j) : x[j];
+        folded[n - j] = at != NULL ? fetch(at, n - j) : x[n - j];
+        dft_2(&folded[j], &folded[n - j]);
+    }
+    if (n == 13) {
+        cosine_sums_13(folded, x);
+    } else {
+        cosine_sums(folded, x, n);
+    }
+    if (at != NULL) {
+        deliver(at, 0, x[0]);
     }
     UNROLLED
     for (int k = 1; k <= n / 2; k++) {
-        number even = add(first, scaled(folded[1], on_circle(COSINE, k, n)));
-        /* A lone sine goes into the last sums. */
-        const real sine = n == 3 ? on_circle(SINE, 1, 3) : 1;
-        number odd = scaled(folded[n - 1], n == 3 ? 1 : on_circle(SINE, k, n));
-        UNROLLED
-        for (int j = 2; j <= n / 2; j++) {
-            even = add(even, scaled(folded[j], on_circle(COSINE, j * k, n)));
-            odd = add(odd, scaled(folded[n - j], on_circle(SINE, j * k, n)));
+        add_sines(folded, x, k, n);
+        if (at != NULL) {
+            deliver(at, k, x[k]);
+            deliver(at, n - k, x[n - k]);
         }
-        x[k] = add_turned(even, odd, sine);
-        x[n - k] = add_turned(even, odd, -sine);
     }
 }
 
@@ -112,7 +182,7 @@ KERNEL void dft(number *x, const int n) {
     } else if (n == 8) {
         dft_8(x);
     } else if (n > 1) {
-        dft_odd(x, n);
+        dft_odd(x, n, NULL);
     }
 }
 
@@ -123,6 +193,10 @@ KERNEL void butterfly(ends *at, const int a, const int b) {
     const bool coprime = b == 1 || a % b != 0;
     number middle[MAX_FIXED_RADIX];
     number x[MAX_FACTOR];
+    if (b == 1 && a > 1 && a % 2 == 1) {
+        dft_odd(x, a, at);
+        return;
+    }
     UNROLLED
     for (int q = 0; q < b; q++) {
         UNROLLED

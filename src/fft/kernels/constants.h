@@ -68,6 +68,15 @@ static const double circle_32[][2] = {{1.0, 0.0},
                                       {-0.98078528040323044913, 0.19509032201612826785},
                                       {-1.0, 0.0}};
 
+/* Half the sum and half the difference of cos(2πk/13) and cos(2π·5k/13). */
+static const double twins_13[][2] = {{1.0, 0.0},
+                                     {0.06847263874105439863, 0.81698338691215549727},
+                                     {0.34430071349323942793, 0.22376403323791637458},
+                                     {0.34430071349323942793, -0.22376403323791637458},
+                                     {-0.66277335223429382656, 0.30816846519175820059},
+                                     {0.06847263874105439863, -0.81698338691215549727},
+                                     {-0.66277335223429382656, -0.30816846519175820059}};
+
 enum { COSINE, SINE };
 
 /* Of the angle 2πk/n, where n divides the size of a table. */
@@ -84,6 +93,11 @@ KERNEL real on_circle(const int function, const int k, const int n) {
         return (real)circle[at][function];
     }
     return (real)(function == SINE ? -circle[size - at][SINE] : circle[size - at][COSINE]);
+}
+
+KERNEL real twin_cosines(const int k, const int sign) {
+    const int at = k % 13 <= 6 ? k % 13 : 13 - k % 13;
+    return (real)twins_13[at][sign < 0];
 }
 
 #endif

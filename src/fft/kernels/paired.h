@@ -37,6 +37,11 @@ KERNEL vec paired_turned(vec a) {
 
 /* a − i·b·factor, in one fused operation under any compiler. */
 KERNEL vec paired_add_turned(vec a, vec b, real factor) {
+#ifdef X86_ADD_ALTERNATING
+    if (factor == -1) {
+        return X86_ADD_ALTERNATING(a, SHUFFLE(b, b, PAIR_OTHER));
+    }
+#endif
     return a + SHUFFLE(b, b, PAIR_OTHER) * paired_conjugate(vec_splat(factor));
 }
 

@@ -16,6 +16,7 @@ const kernel_table VECTOR_NAME(kernels) = {
     .convolution = VECTOR_NAME(convolution),
     .head = VECTOR_NAME(head),
     .short_rows = VECTOR_NAME(short_rows),
+    .lone_row = VECTOR_NAME(lone_row),
     .real_rows = VECTOR_NAME(real_rows),
     .tile_passes = VECTOR_NAME(tile_passes),
     .tiles = VECTOR_NAME(tiles),

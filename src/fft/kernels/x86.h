@@ -51,6 +51,13 @@ enum { X86_TERNARY_LANES = X86_ALL_LANES };
 #define X86_SECOND_OF_PAIRS(a) X86_UNARY(movshdup, a)
 #endif
 
+/* a − b in the even lanes, and a + b in the odd ones. It leaves the multipliers free. */
+#if VECTOR_BYTES == 32 && VECTOR_DOUBLE
+#define X86_ADD_ALTERNATING(a, b) __builtin_ia32_addsubpd256(a, b)
+#elif VECTOR_BYTES == 32
+#define X86_ADD_ALTERNATING(a, b) __builtin_ia32_addsubps256(a, b)
+#endif
+
 /* On AMD this is much faster than the general permutation. */
 #if VECTOR_BYTES == 32 && VECTOR_DOUBLE
 #define X86_SWAP_HALVES(a) __builtin_ia32_vperm2f128_pd256(a, a, 1)

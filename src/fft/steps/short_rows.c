@@ -9,6 +9,9 @@ typedef struct {
     const void *factors;
 } short_rows_step;
 
+/* A recipe's factor. */
+enum { SIDE_BY_SIDE, ONE_BY_ONE };
+
 static void run(const step *base, const void *in, void *out, void *work, size_t count) {
     (void)work;
     const short_rows_step *self = (const short_rows_step *)base;
@@ -34,8 +37,10 @@ static const step *build(planner *plan, const problem *task, const recipe *chose
     if (self == NULL) {
         return NULL;
     }
+    rows_kernel *kernel =
+        chosen->factor == ONE_BY_ONE ? kernels->lone_row[task->length] : find_kernel(task, kernels);
     *self = (short_rows_step){
-        step_for(task, kernels, run, 0), find_kernel(task, kernels), task->inverse, task->scale,
+        step_for(task, kernels, run, 0), kernel, task->inverse, task->scale,
         is_paired(task) ? recombination_build(plan, kernels, &uncrossed).factors : NULL};
     return &self->base;
 }
@@ -44,6 +49,10 @@ void short_rows_offer(const planner *plan, const problem *task, const kernel_tab
                       recipe *best) {
     (void)plan;
     if (find_kernel(task, kernels) != NULL) {
-        recipe_offer(best, (recipe){short_rows_cost(kernels, task), build, kernels, 0});
+        recipe_offer(best, (recipe){short_rows_cost(kernels, task), build, kernels, SIDE_BY_SIDE});
+    }
+    if (is_complex_row(task) && task->length <= MAX_FIXED_RADIX &&
+        kernels->lone_row[task->length] != NULL) {
+        recipe_offer(best, (recipe){lone_row_cost(task), build, kernels, ONE_BY_ONE});
     }
 }

@@ -72,7 +72,7 @@ static const void *build_twiddles(planner *plan, const problem *task, const kern
     }
     for (size_t piece = 0; piece < pieces; piece++) {
         for (size_t i = 0; i < half; i++) {
-            const size_t column = size_min(piece * half, columns - half) + i;
+            const size_t column = size_min(piece * half, size_max(columns, half) - half) + i;
             for (size_t row = 0; row < rows; row++) {
                 const root value = root_scaled(
                     root_directed(roots_get(&roots, row * column), task->inverse), task->scale);

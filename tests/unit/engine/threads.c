@@ -30,6 +30,23 @@ START_TEST(any_thread_count_gives_the_same_bits) {
 }
 END_TEST
 
+/* The rows do not fill whole vectors, and the last few go another way in place. */
+START_TEST(short_rows_have_the_same_bits_in_any_share) {
+    static const size_t lengths[] = {3, 10, 13};
+    const size_t shape[] = {200003 / lengths[_i / 2] | 1, lengths[_i / 2]};
+    const size_t axis = 1;
+    fftk_spec spec = {FFTK_C2C,       (fftk_precision)(_i % 2), FFTK_INVERSE, .rank = 2,
+                      .shape = shape, .axis_count = 1,          .axes = &axis};
+    double *in = random_signal(input_reals(&spec), 1);
+    void *alone = guarded_run(&spec, in, (placement){0});
+    spec.threads = 3;
+    void *shared = guarded_run(&spec, in, (placement){.in_place = true});
+    const size_t real_bytes = spec.precision == FFTK_SINGLE ? sizeof(float) : sizeof(double);
+    ck_assert(memcmp(alone, shared, output_reals(&spec) * real_bytes) == 0);
+    free(shared), free(alone), free(in);
+}
+END_TEST
+
 /* The table of the last pass is large enough to be shared out, in ranges of uneven length. */
 START_TEST(threads_fill_the_same_twiddles) {
     const size_t length = 3600000;
@@ -177,6 +194,7 @@ void add_tests(TCase *cases) {
     tcase_add_test(cases, the_threads_fall_asleep_and_wake_again);
     tcase_add_test(cases, the_threads_round_as_the_caller_does_now);
     tcase_add_loop_test(cases, any_thread_count_gives_the_same_bits, 0, 11 * KINDS);
+    tcase_add_loop_test(cases, short_rows_have_the_same_bits_in_any_share, 0, 6);
     tcase_add_test(cases, threads_fill_the_same_twiddles);
     tcase_add_loop_test(cases, many_threads_run_one_plan, 0, KINDS);
 }
