@@ -224,6 +224,31 @@ double staged_cost(size_t length, bool is_copied, bool is_row) {
     return !is_copied ? 10 : (is_row ? 0.25 : 1.25) * (double)length + 20;
 }
 
+/* Of one element in a butterfly whose rows are `stride` bytes apart: the more of them share a set
+ * of the nearest cache, the more they evict. */
+static double crowding_cost(const kernel_table *kernels, size_t radix, size_t stride) {
+    const size_t in_set = radix * size_min(stride & -stride, PAGE_BYTES) / PAGE_BYTES;
+    return in_set > 2 ? 0.5 * (double)in_set * (double)element_bytes(kernels) / CACHE_LINE : 0;
+}
+
+/* Of one element, beyond the arithmetic. */
+static double tile_memory_cost(const kernel_table *kernels, size_t rows, size_t groups,
+                               size_t last) {
+    const size_t number = complex_bytes(kernels);
+    const size_t signal = rows * groups * last * number;
+    /* The twiddles take twice the room of the signal, which is there three times. */
+    const double sweep = sweep_cost(kernels, 5 * signal);
+    if (has_wide_vectors(kernels)) {
+        /* Most such processors have half as much again in their nearest cache. */
+        return 5 * signal <= NEAR_CACHE * 3 / 2 ? 0 : (groups > 1 ? 8 : 4) * sweep;
+    }
+    const double sweeps = groups == 1 ? 1 : signal <= NEAR_CACHE ? 2 : 6;
+    const double spills = groups > 12 ? (double)element_bytes(kernels) / CACHE_LINE : 0;
+    return sweeps * sweep + spills + crowding_cost(kernels, rows, signal / rows) +
+           crowding_cost(kernels, groups, last * half_lanes(kernels) * number) +
+           crowding_cost(kernels, last, signal / last);
+}
+
 double tile_cost(const kernel_table *kernels, size_t rows, size_t groups, size_t last) {
     const size_t half = half_lanes(kernels);
     const size_t columns = groups * last;
@@ -233,13 +258,9 @@ double tile_cost(const kernel_table *kernels, size_t rows, size_t groups, size_t
     const double cycles =
         (paired_butterfly_cost(rows) + transposing) * (double)size_ceil_div(columns, half) +
         along * (double)size_ceil_div(rows, half);
-    /* The twiddles take twice the room of the signal, which is there three times. */
-    const size_t bytes = 5 * rows * columns * complex_bytes(kernels);
-    /* Most processors with wide vectors have half as much again in their nearest cache. */
-    const bool is_near = has_wide_vectors(kernels) && bytes <= NEAR_CACHE * 3 / 2;
-    const double sweeps = is_near ? 0 : (groups > 1 ? 8 : 4) * sweep_cost(kernels, bytes);
+    const size_t elements = size_ceil_div(rows * columns, kernels->lanes);
     return vector_cost(kernels, cycles) +
-           sweeps * (double)size_ceil_div(rows * columns, kernels->lanes) + 40;
+           tile_memory_cost(kernels, rows, groups, last) * (double)elements + 40;
 }
 
 double whole_tile_cost(const kernel_table *kernels, size_t rows, size_t columns) {

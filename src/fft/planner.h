@@ -92,7 +92,7 @@ static inline size_t head_groups(const kernel_table *kernels, size_t radix) {
 
 /* A larger table of twiddles would push the data out of the cache, and take long to plan. */
 static inline bool head_has_two_levels(const kernel_table *kernels, size_t radix, size_t columns) {
-    const size_t full_table_bytes = 16 << 10;
+    const size_t full_table_bytes = has_wide_vectors(kernels) ? 16 << 10 : 64 << 10;
     return columns * head_groups(kernels, radix) > full_table_bytes / element_bytes(kernels);
 }
 

@@ -97,11 +97,16 @@ static void add_large_passes(radices *list, const planner *plan, const kernel_ta
 }
 
 /* Eight rows at a span of a power of two fill a set of the nearest cache, so above the leaf three
- * passes of 4 beat two of 8. Higher up, where each pass is a sweep of a far cache, they do not. */
+ * passes of 4 beat two of 8. Higher up, where each pass is a sweep of a far cache, they do not.
+ * So an 8 that has only passes of 4 above it goes last. */
 static void split_eights(radices *list) {
     if (list->count >= 3 && list->radix[0] % 8 == 0 && list->radix[1] == 8 && list->radix[2] == 8) {
         memmove(&list->radix[3], &list->radix[2], (list->count++ - 2) * sizeof *list->radix);
         list->radix[1] = list->radix[2] = list->radix[3] = 4;
+    } else if (list->count >= 4 && list->radix[0] % 8 == 0 && list->radix[1] == 8 &&
+               list->radix[list->count - 1] == 4) {
+        list->radix[1] = 4;
+        list->radix[list->count - 1] = 8;
     }
 }
 
@@ -114,9 +119,11 @@ radices radices_choose(const planner *plan, const kernel_table *kernels, size_t 
     const size_t sevens = remove_factor(&length, 7);
     const size_t elevens = remove_factor(&length, 11);
     const size_t thirteens = remove_factor(&length, 13);
+    /* In 16 registers a leaf of 16 spills, which pays only while there are few passes. */
+    const bool leaf_is_free = length == 1 && (has_wide_vectors(kernels) || twos < 9);
     census fixed =
         group_factors(twos, threes, fives, costs,
-                      for_convolution ? LARGEST_CONVOLUTION_PASS : LARGEST_PASS, length == 1);
+                      for_convolution ? LARGEST_CONVOLUTION_PASS : LARGEST_PASS, leaf_is_free);
     fixed.of[7] = (unsigned char)sevens;
     fixed.of[11] = (unsigned char)elevens;
     fixed.of[13] = (unsigned char)thirteens;
