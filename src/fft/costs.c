@@ -159,12 +159,22 @@ double rader_cost(const kernel_table *kernels, size_t cycle_length, double cycle
     return 2 * cycle + (2 * move + product) * (double)cycle_length + 60;
 }
 
+double real_decimated_cost(const kernel_table *kernels, size_t phases, size_t length, double row,
+                           double column) {
+    const size_t pairs = phases / 2 + 1;
+    const double sweeps = 3 * sweep_cost(kernels, 2 * pairs * length * complex_bytes(kernels));
+    const double moving = 1.5 + (vector_cost(kernels, 10) + sweeps) / (double)kernels->lanes;
+    return (double)pairs * (row + moving * (double)length) + 0.5 * (double)length * column;
+}
+
 double real_even_cost(const kernel_table *kernels, size_t half, double paired) {
     return paired + vector_cost(kernels, 4) * ((double)half / (double)kernels->lanes) + 35;
 }
 
 double real_odd_cost(const kernel_table *kernels, size_t length, double whole) {
-    return whole + vector_cost(kernels, 4) * ((double)length / (double)kernels->lanes) + 50;
+    const double each =
+        vector_cost(kernels, 4) + 3 * sweep_cost(kernels, length * complex_bytes(kernels));
+    return whole + each * ((double)length / (double)kernels->lanes) + 50;
 }
 
 double real_single_cost(const kernel_table *kernels, size_t phases, size_t leaf, size_t leaves,

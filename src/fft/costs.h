@@ -48,6 +48,8 @@ double prime_blocks_cost(const kernel_table *kernels, size_t prime, size_t value
     PRIVATE(prime_blocks_cost);
 double rader_cost(const kernel_table *kernels, size_t cycle_length, double cycle)
     PRIVATE(rader_cost);
+double real_decimated_cost(const kernel_table *kernels, size_t phases, size_t length, double row,
+                           double column) PRIVATE(real_decimated_cost);
 double real_even_cost(const kernel_table *kernels, size_t half, double paired)
     PRIVATE(real_even_cost);
 double real_matrix_cost(const kernel_table *kernels, const problem *task, size_t results,

@@ -123,10 +123,21 @@ typedef struct {
     void (*last)(const tile_tables *tile, const void *transposed, void *out, size_t count);
 } tile_pass_kernels;
 
-/* Bluestein's edges: the head of in·chirp padded with zeros, and the way back to out. The
- * elements are in natural order. */
-typedef void chirp_kernel(const head_tables *head, const void *in, void *out, const void *chirp,
-                          size_t length, size_t first, size_t end);
+/* A signal at one of Bluestein's edges. Its values have the places from `offset` on, and a chirp
+ * that can be read for a vector beyond them: in the first half of the places if they are complex,
+ * and in the first three quarters if they are real. Real ones start at 0, and need twiddles of two
+ * levels. */
+typedef struct {
+    const void *chirp;
+    size_t length, offset;
+    bool is_real;
+    double addend; /* for real results */
+} chirp_edge;
+
+/* The head of in·chirp padded with zeros, and the way back to out. The elements are in natural
+ * order. */
+typedef void chirp_kernel(const head_tables *head, const chirp_edge *edge, const void *in,
+                          void *out, size_t first, size_t end);
 
 /* Up to one signal for each lane. */
 typedef struct {

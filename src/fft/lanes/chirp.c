@@ -12,29 +12,78 @@ struct lane_chirp {
     convolution filter;
 };
 
-const void *chirp_build(planner *plan, const kernel_table *kernels, size_t length, size_t count,
-                        bool inverse) {
-    void *chirp = planner_table(plan, count, complex_bytes(kernels));
+typedef struct {
+    const kernel_table *kernels;
+    size_t length, shift;
+    bool inverse;
     root_table roots;
-    if (chirp == NULL || !planner_roots(plan, 2 * length, &roots)) {
-        return NULL;
+    void *chirp;
+} chirp_job;
+
+/* The product of two numbers modulo a third, by doubling, since it may not fit. */
+static size_t product_modulo(size_t a, size_t b, size_t modulus) {
+    size_t product = 0;
+    for (; b > 0; b /= 2, a = 2 * a % modulus) {
+        product = (product + b % 2 * a) % modulus;
     }
-    /* n² modulo 2N grows by odd numbers, and c[N − n] = ±c[n]. */
-    const double mirror = length % 2 == 0 ? 1 : -1;
-    for (size_t n = 0, square = 0; 2 * n <= length; n++) {
-        const root value = root_directed(roots_get(&roots, square), inverse);
-        put_complex(kernels, chirp, n, value);
-        if (n > 0) {
-            put_complex(kernels, chirp, length - n, root_scaled(value, mirror));
+    return product;
+}
+
+/* n² modulo 2N grows by odd numbers; c[−n] = c[n], and c[N − n] = ±c[n]. */
+static void fill_chirp(const void *context, size_t first, size_t end, unsigned worker) {
+    (void)worker;
+    const chirp_job job = *(const chirp_job *)context;
+    const size_t order = 2 * job.length;
+    const double mirror = job.length % 2 == 0 ? 1 : -1;
+    size_t square = product_modulo(first + job.shift, (order + first - job.shift) % order, order);
+    for (size_t n = first; n < end; n++) {
+        const root value = root_directed(roots_get(&job.roots, square), job.inverse);
+        put_complex(job.kernels, job.chirp, job.shift + n, value);
+        if (n <= job.shift) {
+            put_complex(job.kernels, job.chirp, job.shift - n, value);
+        } else {
+            put_complex(job.kernels, job.chirp, job.length + job.shift - n,
+                        root_scaled(value, mirror));
         }
         square += 2 * n + 1;
-        square -= square >= 2 * length ? 2 * length : 0;
+        square -= square >= order ? order : 0;
     }
+}
+
+static workers workers_for(planner *plan, const kernel_table *kernels, size_t count) {
+    return planner_workers(plan, threads_worth(plan->threads, count * complex_bytes(kernels)));
+}
+
+const void *chirp_build(planner *plan, const kernel_table *kernels, size_t length, size_t shift,
+                        size_t count, bool inverse) {
+    chirp_job job = {kernels, length, shift, inverse,
+                     .chirp = planner_table(plan, count, complex_bytes(kernels))};
+    if (job.chirp == NULL || !planner_roots(plan, 2 * length, &job.roots)) {
+        return NULL;
+    }
+    ranges_run(workers_for(plan, kernels, length), length / 2 + 1, MAX_LANES, fill_chirp, &job);
     for (size_t n = length; n < count; n++) {
-        put_complex(kernels, chirp, n, (root){0, 0});
+        put_complex(kernels, job.chirp, n, (root){0, 0});
     }
-    roots_destroy(&roots);
-    return chirp;
+    roots_destroy(&job.roots);
+    return job.chirp;
+}
+
+typedef struct {
+    const kernel_table *kernels;
+    const void *chirp;
+    size_t padded;
+    void *filter;
+} filter_job;
+
+static void fill_filter(const void *context, size_t first, size_t end, unsigned worker) {
+    (void)worker;
+    const filter_job job = *(const filter_job *)context;
+    for (size_t n = first; n < end; n++) {
+        const root value = root_directed(get_complex(job.kernels, job.chirp, n), true);
+        put_complex(job.kernels, job.filter, n, value);
+        put_complex(job.kernels, job.filter, n > 0 ? job.padded - n : 0, value);
+    }
 }
 
 void *chirp_filter(planner *plan, const kernel_table *kernels, const void *chirp, size_t length,
@@ -45,11 +94,8 @@ void *chirp_filter(planner *plan, const kernel_table *kernels, const void *chirp
         return NULL;
     }
     memset(filter + length * bytes, 0, (padded - 2 * length + 1) * bytes);
-    for (size_t n = 0; n < length; n++) {
-        const root value = root_directed(get_complex(kernels, chirp, n), true);
-        put_complex(kernels, filter, n, value);
-        put_complex(kernels, filter, n > 0 ? padded - n : 0, value);
-    }
+    ranges_run(workers_for(plan, kernels, length), length, MAX_LANES, fill_filter,
+               &(filter_job){kernels, chirp, padded, filter});
     return filter;
 }
 
@@ -79,7 +125,7 @@ static const void *build_spectrum(planner *plan, const lane_chirp *leaf) {
         const bundle one_signal = {
             .signals = 1, .value_step = 2, .part_step = 1, .values = core->length};
         kernels->load_bundle(filter, data, &one_signal, NULL);
-        convolution_spectrum(core, data);
+        convolution_spectrum(core, data, (workers){.count = 1});
         kernels->store_bundle(data, spectrum, &one_signal, 1);
         even_out(core, spectrum);
     }
@@ -97,8 +143,8 @@ const lane_chirp *lane_chirp_build(planner *plan, const kernel_table *kernels, s
     if (core == NULL) {
         return NULL;
     }
-    *leaf =
-        (lane_chirp){length, chirp_build(plan, kernels, length, length, false), {core, NULL, true}};
+    *leaf = (lane_chirp){
+        length, chirp_build(plan, kernels, length, 0, length, false), {core, NULL, true}};
     leaf->filter.spectrum = build_spectrum(plan, leaf);
     *scratch_bytes = size_mul(padded, element_bytes(kernels));
     return leaf;

@@ -7,9 +7,10 @@
 
 #include "fft/lanes/passes.h"
 
-/* The first `count` values of the chirp of that length, as complex numbers. */
-const void *chirp_build(planner *plan, const kernel_table *kernels, size_t length, size_t count,
-                        bool inverse) PRIVATE(chirp_build);
+/* c[n − shift]·conj(c[shift]) for n below the length, which is more than twice the shift; and then
+ * zeros up to `count` complex numbers. */
+const void *chirp_build(planner *plan, const kernel_table *kernels, size_t length, size_t shift,
+                        size_t count, bool inverse) PRIVATE(chirp_build);
 
 /* conj(c[n]) at n and at −n of `padded` complex numbers, which the caller frees. */
 void *chirp_filter(planner *plan, const kernel_table *kernels, const void *chirp, size_t length,

@@ -18,10 +18,6 @@ static void spectrum_of_block(const passes *core, char *data, size_t level) {
     }
 }
 
-void convolution_spectrum(const passes *core, void *data) {
-    spectrum_of_block(core, data, core->count - 1);
-}
-
 /* The block of pass `top` that starts at element `first`, one whole pass after another. */
 static void convolve_near(const convolution *filter, char *data, size_t first, size_t top) {
     const passes *core = filter->core;
@@ -74,14 +70,34 @@ static void convolve_blocks(const void *context, size_t first, size_t end, unsig
     }
 }
 
-void convolution_run(const convolution *filter, void *data, workers threads) {
+static void spectra_of_blocks(const void *context, size_t first, size_t end, unsigned worker) {
+    (void)worker;
+    const shared_blocks *job = context;
+    const passes *core = job->filter->core;
+    for (size_t block = first; block < end; block++) {
+        spectrum_of_block(core, job->data + block * pass_block_bytes(core, job->level), job->level);
+    }
+}
+
+/* The threads share the top passes, and then take the blocks of the level that is returned. */
+static size_t descend(const convolution *filter, void *data, workers threads, range_task *finish) {
     const passes *core = filter->core;
     const shared_blocks job = {filter, data, passes_shared_level(core, core->count, threads.count)};
     for (size_t level = core->count - 1; level > job.level; level--) {
         pass_share(core, level, in_frequency(core, level), data, NULL, threads);
     }
-    ranges_run(threads, core->list[job.level].blocks, 1, convolve_blocks, &job);
-    for (size_t level = job.level + 1; level < core->count; level++) {
+    ranges_run(threads, core->list[job.level].blocks, 1, finish, &job);
+    return job.level;
+}
+
+void convolution_spectrum(const passes *core, void *data, workers threads) {
+    descend(&(convolution){.core = core}, data, threads, spectra_of_blocks);
+}
+
+void convolution_run(const convolution *filter, void *data, workers threads) {
+    const passes *core = filter->core;
+    for (size_t level = descend(filter, data, threads, convolve_blocks) + 1; level < core->count;
+         level++) {
         pass_share(core, level, core->list[level].fixed, data, NULL, threads);
     }
 }

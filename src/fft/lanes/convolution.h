@@ -11,7 +11,8 @@ typedef struct {
 } convolution;
 
 /* Turns a sequence into its spectrum, in the order that convolution_run needs. */
-void convolution_spectrum(const passes *core, void *data) PRIVATE(convolution_spectrum);
+void convolution_spectrum(const passes *core, void *data, workers threads)
+    PRIVATE(convolution_spectrum);
 
 /* The result is `length` times too large, and has its real and imaginary parts swapped. */
 void convolution_run(const convolution *filter, void *data, workers threads)

@@ -6,12 +6,25 @@
 #include "fft/steps/cosine.h"
 
 recipe axis_choose(const planner *plan, const problem *task) {
-    static step_offer *const dense[] = {single_offer,      matrix_offer,        four_step_offer,
-                                        bluestein_offer,   real_even_offer,     real_odd_offer,
-                                        bundles_offer,     columns_offer,       staged_offer,
-                                        short_rows_offer,  tile_offer,          rader_offer,
-                                        decimated_offer,   short_columns_offer, real_matrix_offer,
-                                        real_single_offer, prime_blocks_offer,  NULL};
+    static step_offer *const dense[] = {single_offer,
+                                        matrix_offer,
+                                        four_step_offer,
+                                        bluestein_offer,
+                                        real_even_offer,
+                                        real_odd_offer,
+                                        bundles_offer,
+                                        columns_offer,
+                                        staged_offer,
+                                        short_rows_offer,
+                                        tile_offer,
+                                        rader_offer,
+                                        decimated_offer,
+                                        short_columns_offer,
+                                        real_matrix_offer,
+                                        real_single_offer,
+                                        real_decimated_offer,
+                                        prime_blocks_offer,
+                                        NULL};
     static step_offer *const spaced[] = {bundles_offer, columns_offer, staged_offer,
                                          real_matrix_offer, NULL};
     static step_offer *const cosine[] = {real_matrix_offer,   cosine_row_offer,

@@ -5,6 +5,14 @@
 #include "fft/lanes/passes.h"
 #include "fft/steps/step.h"
 
+/* A real signal of N points needs only its lower bins. If those move up by N/4 places, the filter
+ * is still even, and needs to reach only 3N/4 each way:
+ *
+ *   2nk = (n − s)² + (k + s)² − (k + s − n)² − s². */
+static inline size_t chirp_shift(const problem *task) {
+    return task->kind == FFTK_C2C ? 0 : (task->length - 1) / 4;
+}
+
 /* A cyclic convolution of radix·columns points, spread over the lanes by a head. */
 typedef struct {
     size_t radix;

@@ -9,4 +9,12 @@
 recombination recombination_build(planner *plan, const kernel_table *kernels, const problem *task)
     PRIVATE(recombination_build);
 
+/* A shorter signal of odd length can afford a whole complex transform, which has less error: see
+ * real_odd.c. */
+static inline bool is_long_and_odd(const problem *task) {
+    const size_t shortest = 1 << 17;
+    return kind_is_halved(task->kind) && task->inner == 1 && task->length % 2 == 1 &&
+           task->length > shortest;
+}
+
 #endif

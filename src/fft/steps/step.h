@@ -34,9 +34,9 @@ typedef void step_offer(const planner *plan, const problem *task, const kernel_t
 #define OFFER(name) name##_offer PRIVATE(name##_offer)
 step_offer OFFER(bluestein), OFFER(bundles), OFFER(columns), OFFER(cosine_bundles),
     OFFER(cosine_halves), OFFER(cosine_row), OFFER(decimated), OFFER(four_step), OFFER(matrix),
-    OFFER(prime_blocks), OFFER(rader), OFFER(real_even), OFFER(real_matrix), OFFER(real_odd),
-    OFFER(real_single), OFFER(short_columns), OFFER(short_rows), OFFER(single), OFFER(staged),
-    OFFER(tile);
+    OFFER(prime_blocks), OFFER(rader), OFFER(real_decimated), OFFER(real_even), OFFER(real_matrix),
+    OFFER(real_odd), OFFER(real_single), OFFER(short_columns), OFFER(short_rows), OFFER(single),
+    OFFER(staged), OFFER(tile);
 #undef OFFER
 
 static inline void recipe_offer(recipe *best, recipe offered) {
