@@ -28,6 +28,8 @@ ROWS = [
         faster_than=("SoX", 6), most_mib=64, check=FILTERED),
     Row("envelope", "`envelope`, the same audio", "fftk envelope in.wav -o out.wav", TEN_MINUTES,
         (ENVELOPE_SCRIPT,), faster_than=("SciPy", 8), most_mib=96, check=ENVELOPED),
+    Row("hilbert", "`hilbert` of an awkward length", "fftk hilbert in.npy -o out.npy",
+        {"in.npy": tensor((2281 * 6883,), parts=1)}, slower_than=("cp", 3), most_mib=64),
     Row("filter-notch", "`filter --notch 50`, 32 channels of ten seconds",
         "fftk filter in.npy -r 48k --notch 50 -o out.npy", {"in.npy": tensor((32, 490001), parts=1)},
         (Peer("cp of the input", "cp in.npy out.copy"),), slower_than=("cp of the input", 4), most_mib=64),

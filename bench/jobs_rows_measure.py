@@ -30,7 +30,7 @@ ROWS = [
     Row("bands-wide", "`bands` of 1,000 channels", "fftk bands in.npy -r 48k --axis 0 -o out.csv",
         {"in.npy": tensor((15_700, 1000), parts=1)}, most_mib=96),
     Row("spectrum-whole", "`spectrum -n all` of an awkward length", "fftk spectrum in.npy -n all -r 1k -o out.npy",
-        LONG, slower_than=("cp", 6), most_mib=512),
+        LONG, slower_than=("cp", 6), most_mib=256),
     Row("spectrum-rows", "`spectrum` of 3,000 rows", "fftk spectrum in.npy -r 1k -o out.npy",
         {"in.npy": tensor((3000, 5003), parts=1)}, slower_than=("cp", 6)),
     Row("peaks-each", "`peaks --each` of 32 channels", "fftk peaks in.npy --each -r 48k -o out.csv",

@@ -24,10 +24,21 @@ def out_of_core(function: str, title: str, length: int, most_times: float, parts
                slower_than=("in memory", most_times), most_mib=96, check=matches_scipy(function))
 
 
+def awkward(function: str, length: int, parts: int = 1) -> Row:
+    title = f"`{function}`, {length:,} `{'float32' if parts == 1 else 'complex64'}`, an awkward length"
+    return Row(f"{function}-awkward", title, f"fftk {function} in.npy -o out.npy",
+               {"in.npy": tensor((length,), parts=parts)}, slower_than=("cp", 6), most_mib=192,
+               check=matches_scipy(function))
+
+
 ROWS = [
     against_scipy("dct-batch", "dct", (524288, 80), most_mib=64),
     against_scipy("dctn", "dctn", (4096, 4096), most_mib=64 + 32),
     against_scipy("irfft2", "irfft2", (8192, 4097), most_mib=256 + 32, parts=2),
+    awkward("rfft", 2281 * 6883),
+    awkward("dct", 2281 * 6883),
+    awkward("fft", 13 * 603_851, parts=2),
+    awkward("irfft", 13 * 603_851 + 1, parts=2),
     out_of_core("rfft", "2^27 `float32`", 2**27, 2.5),
     out_of_core("irfft", "2^26 + 1 `complex64`", 2**26 + 1, 2.5, parts=2),
     out_of_core("dct", "2^27 `float32`", 2**27, 4),

@@ -4,6 +4,7 @@
 
 #include "base/checked.h"
 #include "data/store.h"
+#include "data/views/view.h"
 
 size_t signals_count(const layout *tensor) {
     size_t count = 1;
@@ -101,4 +102,18 @@ bool signals_require_frame(stream *input, const framing *cut) {
            (length == least || report_fail(input->limits->report,
                                            "%s: %zu samples are too few for a frame of --size %zu",
                                            input->name, length, cut->size));
+}
+
+stream *signals_share_one(stream *whole, size_t leading, size_t number) {
+    size_t count = 1;
+    for (size_t axis = 0; axis < leading; axis++) {
+        count *= whole->layout.shape[axis];
+    }
+    stream *part = stream_share(whole);
+    for (size_t axis = 0; part != NULL && axis < leading; axis++) {
+        count /= whole->layout.shape[axis];
+        const size_t place = number / count % whole->layout.shape[axis];
+        part = stream_pick(part, &place, 1) && stream_drop_axis(part, 0) ? part : NULL;
+    }
+    return part;
 }

@@ -37,4 +37,7 @@ size_t signals_length(const layout *tensor);
 /* The number that a signal has in the other storage order, given its number in `order`. */
 size_t signals_renumber(const layout *tensor, storage_order order, size_t signal);
 
+/* Shares one place of the `leading` axes, which are numbered in C order and then go; or NULL. */
+stream *signals_share_one(stream *whole, size_t leading, size_t number);
+
 #endif

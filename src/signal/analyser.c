@@ -82,6 +82,18 @@ bool analyser_create(const analyser_spec *spec, const resources *limits, analyse
     return true;
 }
 
+bool analyser_create_idle(const analyser_spec *spec, const resources *limits, analyser **created) {
+    analyser *engine = *created = calloc(1, sizeof *engine);
+    if (engine == NULL) {
+        return report_no_memory(limits->report);
+    }
+    engine->fft.size = spec->size;
+    engine->parts = spec->type.is_complex ? 2 : 1;
+    engine->info.bins = spec->type.is_complex ? spec->size : spec->size / 2 + 1;
+    window_sums(spec->taper, spec->size, &engine->info.window_sum, &engine->info.window_energy);
+    return true;
+}
+
 void analyser_destroy(analyser *engine) {
     if (engine != NULL) {
         frame_fft_release(&engine->fft);

@@ -32,6 +32,10 @@ typedef struct {
 typedef struct analyser analyser;
 
 bool analyser_create(const analyser_spec *spec, const resources *limits, analyser **created);
+
+/* One that only describes long frames, which its caller transforms. See window_sums. */
+bool analyser_create_idle(const analyser_spec *spec, const resources *limits, analyser **created);
+
 void analyser_destroy(analyser *engine); /* takes NULL */
 const analyser_info *analyser_describe(const analyser *engine);
 

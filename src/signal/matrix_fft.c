@@ -1,9 +1,12 @@
 #include "signal/matrix_fft.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/checked.h"
 #include "base/memory.h"
+#include "fft/prefetch_line.h"
+#include "tensor/copy.h"
 
 /* Columns are quickest while a strip of them is in L1, and rows while they are in L2. */
 enum { FEWEST_ROWS = 64, MOST_ROWS = 600, BEST_ROW_BYTES = 128 << 10 };
@@ -21,6 +24,19 @@ static size_t table_bytes(const matrix_fft *fft) {
 /* The extra lines keep what is read side by side out of the same cache sets. */
 static size_t row_bytes(const matrix_fft *fft) {
     return fft->length * bin_bytes(fft->type) + 5 * (size_t)CACHE_LINE;
+}
+
+size_t matrix_fft_good_size(size_t least) {
+    static const size_t multiples[] = {16, 18, 20, 21, 24, 25, 27, 28, 30, 32};
+    size_t unit = 1;
+    while (least / unit >= 32) {
+        unit *= 2;
+    }
+    size_t i = 0;
+    while (size_mul(multiples[i], unit) < least) {
+        i++;
+    }
+    return size_mul(multiples[i], unit);
 }
 
 matrix_fft matrix_fft_plan(dtype type, size_t size) {
@@ -141,4 +157,71 @@ void matrix_row_put(const matrix_row *row, const void *bins, char *matrix) {
     } else {
         fft->kernels->pair(own, matrix + mirror_of(row) * fft->pitch, row->spare, &row->twiddles);
     }
+}
+
+/* Of a real signal, the second half of a row's bins are the first half of its mirror's, backward.
+ * The bin at half the rate lies just after row 0. */
+void matrix_row_keep(const matrix_row *row, char *matrix) {
+    const matrix_fft *fft = row->fft;
+    const size_t half = fft->length / 2;
+    const size_t size = bin_bytes(fft->type);
+    char *own = matrix + row->index * fft->pitch;
+    if (fft->type.is_complex) {
+        matrix_row_take(row, matrix, fft->pitch, own);
+        return;
+    }
+    matrix_row_take(row, matrix, fft->pitch, row->bins[0]);
+    memcpy(own, row->bins[0], (half + 1) * size);
+    if (mirror_of(row) != row->index) {
+        fft->kernels->reflect(matrix + mirror_of(row) * fft->pitch, row->bins[0] + half * size, half);
+    }
+}
+
+static void copy_bin(const matrix_fft *fft, const char *matrix, ptrdiff_t index, char *to) {
+    const size_t bin = (size_t)(index + (ptrdiff_t)fft->size) % fft->size;
+    const bool is_mirrored = !fft->type.is_complex && bin > fft->size / 2;
+    const size_t held = is_mirrored ? fft->size - bin : bin;
+    const char *from = matrix + held % fft->rows * fft->pitch + held / fft->rows * bin_bytes(fft->type);
+    if (is_mirrored) {
+        fft->kernels->reflect(to, from, 1);
+    } else {
+        memcpy(to, from, bin_bytes(fft->type));
+    }
+}
+
+/* The pieces of the rows are too short for the processor to see that it should fetch ahead. */
+static void copy_columns(const matrix_fft *fft, const char *from, size_t columns, char *to) {
+    enum { BAND = 16 };
+    const size_t size = bin_bytes(fft->type);
+    for (size_t row = 0, fetched = 0; row < fft->rows; row += BAND) {
+        for (; fetched < size_min(row + 2 * (size_t)BAND, fft->rows); fetched++) {
+            for (size_t at = 0; at < columns * size + CACHE_LINE; at += CACHE_LINE) {
+                prefetch_line(from + fetched * fft->pitch + at);
+            }
+        }
+        copy_transposed(to + row * size, fft->rows, from + row * fft->pitch, fft->pitch / size,
+                        size_min(BAND, fft->rows - row), columns, size);
+    }
+}
+
+const void *matrix_fft_bins(const matrix_fft *fft, const char *matrix, ptrdiff_t first, size_t count,
+                            char *room) {
+    const size_t size = bin_bytes(fft->type);
+    const ptrdiff_t end = first + (ptrdiff_t)count;
+    const size_t held = fft->type.is_complex ? fft->size : fft->size / 2;
+    const size_t from = first < 0 ? 0 : size_min((size_t)first, held);
+    const size_t to = end < 0 ? 0 : size_min((size_t)end, held);
+    char *bins = room + fft->rows * size;
+    if (from < to) {
+        const size_t column = from / fft->rows;
+        copy_columns(fft, matrix + column * size, size_ceil_div(to, fft->rows) - column,
+                     bins + ((ptrdiff_t)(column * fft->rows) - first) * (ptrdiff_t)size);
+    }
+    for (ptrdiff_t i = first; i < end; i++) {
+        i = i == (ptrdiff_t)from ? (ptrdiff_t)to : i;
+        if (i < end) {
+            copy_bin(fft, matrix, i, bins + (size_t)(i - first) * size);
+        }
+    }
+    return bins;
 }

@@ -27,6 +27,9 @@ typedef struct {
     root_table roots;
 } matrix_fft;
 
+/* A size from `least` up that wastes an eighth at most. */
+size_t matrix_fft_good_size(size_t least);
+
 /* The size is 2^12 or more times an odd number, which should be small. It allocates nothing. */
 matrix_fft matrix_fft_plan(dtype type, size_t size);
 
@@ -53,5 +56,11 @@ matrix_row matrix_fft_row(const matrix_fft *fft, size_t index, char *room);
  * no transform. */
 void matrix_row_take(const matrix_row *row, const char *matrix, size_t pitch, void *bins);
 void matrix_row_put(const matrix_row *row, const void *bins, char *matrix);
+
+/* For a caller that wants the bins in order after all. The first finishes a row in place. After
+ * that, the second gives any bins, even past either end. Its room holds 2·R more than those. */
+void matrix_row_keep(const matrix_row *row, char *matrix);
+const void *matrix_fft_bins(const matrix_fft *fft, const char *matrix, ptrdiff_t first, size_t count,
+                            char *room);
 
 #endif

@@ -220,6 +220,137 @@ static void reach(const void *values, size_t count, double most[2]) {
     most[1] = LANE(other, 1 % LANES);
 }
 
+#define LANE_BACKWARD(i) (LANES - 1 - (i))
+
+static void reflect(void *to, const void *from, size_t count) {
+    real *copy = to;
+    const real *end = (const real *)from + 2 * count;
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        const cvec value = cvec_load(end - 2 * (i + LANES));
+        cvec_store(copy + 2 * i, (cvec){SHUFFLE(value.re, value.re, LANE_BACKWARD),
+                                        -SHUFFLE(value.im, value.im, LANE_BACKWARD)});
+    }
+    for (; i < count; i++) {
+        copy[2 * i] = *(end - 2 * i - 2);
+        copy[2 * i + 1] = -*(end - 2 * i - 1);
+    }
+}
+
+#define LANE_NUMBER(i) (real)(i)
+#define LANE_OF_PAIR(i) (real)((i) >> 1)
+
+/* The last values go through a padded vector. */
+static void taper(void *to, const void *from, const curve_piece *by, size_t count, size_t parts) {
+    const size_t reals = count * parts;
+    const size_t whole = reals - reals % LANES;
+    const vec lanes = parts == 1 ? (vec){EACH_LANE_OR_ONE(LANE_NUMBER)} : (vec){EACH_LANE_OR_ONE(LANE_OF_PAIR)};
+    const real step = (real)(1 / (double)by->length);
+    real terms[MOST_TERMS];
+    for (size_t k = 0; k < MOST_TERMS; k++) {
+        terms[k] = (real)by->terms[k];
+    }
+    real last[LANES] = {0};
+    memcpy(last, (const real *)from + whole, (reals - whole) * sizeof(real));
+    for (size_t i = 0; i < reals; i += LANES) {
+        const vec u = (lanes + (real)(int)(by->first + (i >> (parts - 1)))) * step - (real)0.5;
+        vec weight = vec_splat(terms[MOST_TERMS - 1]);
+        UNROLLED
+        for (size_t k = MOST_TERMS - 1; k > 0; k--) {
+            weight = weight * u + terms[k - 1];
+        }
+        vec_store(i == whole ? last : (real *)to + i,
+                  weight * vec_load(i == whole ? last : (const real *)from + i));
+    }
+    memcpy((real *)to + whole, last, (reals - whole) * sizeof(real));
+}
+
+enum {
+    TAPS = VECTOR_DOUBLE ? DOUBLE_TAPS : SINGLE_TAPS,
+    TERMS = VECTOR_DOUBLE ? MOST_TERMS : SINGLE_TERMS
+};
+
+KERNEL vec tap_weights(const real *terms, real u) {
+    vec weight = vec_load(terms + (TERMS - 1) * (size_t)DOUBLE_TAPS);
+    UNROLLED
+    for (size_t k = TERMS - 1; k > 0; k--) {
+        weight = weight * u + vec_load(terms + (k - 1) * DOUBLE_TAPS);
+    }
+    return weight;
+}
+
+#define LANE_RE(i) ((i) / 2 * 2)
+#define LANE_IM(i) ((i) / 2 * 2 + 1)
+
+enum { SUM_REALS = LANES == 1 ? 2 : LANES, SUMS_AT_ONCE = SUM_REALS / 2 };
+
+/* Gives complex numbers that are still to be added up. Their parts stay interleaved, since shuffles
+ * within a pair of lanes cost next to nothing. */
+KERNEL void weigh_taps(vec *sum, const real *bins, const real *piece, real u) {
+    UNROLLED
+    for (size_t tap = 0; tap < TAPS; tap += SUM_REALS) {
+        const vec weights = tap_weights(piece + tap, u);
+#if LANES == 1
+        const vec early = weights;
+        const vec late = tap_weights(piece + tap + 1, u);
+#else
+        const vec early = SHUFFLE(weights, weights, LANE_RE);
+        const vec late = SHUFFLE(weights, weights, LANE_IM);
+#endif
+        UNROLLED
+        for (size_t v = 0; v < SUM_REALS / LANES; v++) {
+            const vec both = vec_load(bins + tap + v) * early + vec_load(bins + TAPS + tap + v) * late;
+            sum[v] = tap == 0 ? both : sum[v] + both;
+        }
+    }
+}
+
+/* Adds neighbouring groups of `n` lanes. Those of `a` and of `b` then alternate. */
+#define GROUP_LANE(i, n) ((i) / (2 * (n)) * 2 * (n) + (i) % (n) + (i) / (n) % 2 * LANES)
+#define LOW_2(i) GROUP_LANE(i, 2)
+#define HIGH_2(i) (GROUP_LANE(i, 2) + 2)
+#define LOW_4(i) GROUP_LANE(i, 4)
+#define HIGH_4(i) (GROUP_LANE(i, 4) + 4)
+#define LOW_8(i) GROUP_LANE(i, 8)
+#define HIGH_8(i) (GROUP_LANE(i, 8) + 8)
+#define ADD_GROUPS(sums, n)                                                                        \
+    UNROLLED                                                                                       \
+    for (size_t i = 0; i < LANES / 2 / (n); i++) {                                                 \
+        (sums)[i] = SHUFFLE((sums)[2 * i], (sums)[2 * i + 1], LOW_##n) +                           \
+                    SHUFFLE((sums)[2 * i], (sums)[2 * i + 1], HIGH_##n);                           \
+    }
+
+static void sample(void *to, const void *bins, const sampling *at) {
+    const sampling by = *at;
+    const real *next = bins;
+    uint64_t fraction = by.fraction;
+    for (size_t first = 0; first < TWIDDLE_SPAN; first += SUMS_AT_ONCE) {
+        vec sums[SUMS_AT_ONCE + 1];
+        UNROLLED
+        for (size_t i = 0; i < SUMS_AT_ONCE; i++) {
+            const size_t piece = (size_t)(fraction >> (64 - PIECE_BITS));
+            const int64_t from_middle = (int64_t)(fraction << PIECE_BITS >> 1) - ((int64_t)1 << 62);
+            weigh_taps(sums + i, next, (const real *)by.window + piece * TERMS * DOUBLE_TAPS,
+                       (real)from_middle * (real)0x1p-63);
+            fraction += by.step;
+            next += 2 * (by.stride + (fraction < by.step));
+        }
+#if LANES > 2
+        ADD_GROUPS(sums, 2)
+#endif
+#if LANES > 4
+        ADD_GROUPS(sums, 4)
+#endif
+#if LANES > 8
+        ADD_GROUPS(sums, 8)
+#endif
+        UNROLLED
+        for (size_t v = 0; v < SUM_REALS / LANES; v++) {
+            vec_store((real *)to + 2 * first + v, sums[v] * (real)by.gain);
+        }
+    }
+}
+
 const whole_kernels VECTOR_NAME(whole_table) = {
     .twiddle = twiddle,
     .untwiddle = untwiddle,
@@ -231,4 +362,7 @@ const whole_kernels VECTOR_NAME(whole_table) = {
     .interpolate = interpolate,
     .join = join,
     .reach = reach,
+    .reflect = reflect,
+    .taper = taper,
+    .sample = sample,
 };

@@ -4,6 +4,7 @@
 #define SIGNAL_WHOLE_KERNELS_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include "fft/fftk.h"
 
@@ -23,6 +24,26 @@ typedef struct {
     size_t order;
     void *at_zero, *at_half_rate;
 } coarse_grid;
+
+enum { SINGLE_TAPS = 8, DOUBLE_TAPS = 16, SINGLE_TERMS = 4, MOST_TERMS = 6 };
+enum { PIECE_BITS = 6, WINDOW_PIECES = 1 << PIECE_BITS };
+
+/* A polynomial in u, which goes from −½ to ½ in `length` places. Its constant comes first. */
+typedef struct {
+    const double *terms; /* MOST_TERMS */
+    size_t first, length;
+} curve_piece;
+
+/* Each result is the sum of the taps times the bins from its place on. The fraction of that place
+ * picks a piece of the window, whose taps are such polynomials. */
+typedef struct {
+    /* (WINDOW_PIECES, terms, DOUBLE_TAPS). The taps of the first half alternate with those of the
+     * second, and zeros follow. */
+    const void *window;
+    size_t stride;           /* from place to place, in whole bins… */
+    uint64_t step, fraction; /* …and in 2^−64 of one, as is the first place */
+    double gain;
+} sampling;
 
 typedef struct {
     /* The first multiplies complex values by their twiddles, and the second by the conjugates. */
@@ -53,6 +74,15 @@ typedef struct {
     /* Raises the first of `most` to the greatest of some reals, and the second to minus the least.
      */
     void (*reach)(const void *values, size_t count, double most[2]);
+
+    /* Copies complex numbers backward, as their conjugates. */
+    void (*reflect)(void *to, const void *from, size_t count);
+
+    /* Multiplies values of one or two parts by a curve. */
+    void (*taper)(void *to, const void *from, const curve_piece *by, size_t count, size_t parts);
+
+    /* Gives TWIDDLE_SPAN results, from complex bins. */
+    void (*sample)(void *to, const void *bins, const sampling *at);
 } whole_kernels;
 
 const whole_kernels *whole_kernels_for(fftk_precision precision);

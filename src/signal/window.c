@@ -111,3 +111,37 @@ void window_fill(const window *taper, size_t size, double *weights) {
         fill_periodic(taper, length, weights + left);
     }
 }
+
+/* I0(2√u) */
+static double bessel(double u) {
+    double sum = 1;
+    double term = 1;
+    for (size_t k = 1; fabs(term) > fabs(sum) * (DBL_EPSILON / 4); k++) {
+        term *= u / (double)(k * k);
+        sum += term;
+    }
+    return sum;
+}
+
+double window_weight(const window *taper, double place) {
+    const double u = taper->beta * taper->beta / 4;
+    return taper->kind == WINDOW_KAISER ? bessel(u * (1 - place) * (1 + place)) / bessel(u)
+                                        : cosine_sum(cosine_sums[taper->kind].terms, M_PI * place);
+}
+
+/* The mean of n weights differs from their integral by c/n², so two short windows tell it. */
+void window_sums(const window *taper, size_t size, double *sum, double *energy) {
+    enum { POINTS = 8192 };
+    long double means[2][2] = {0}; /* of w and w², at the even and at the odd points */
+    for (size_t i = 0; i < POINTS; i++) {
+        const double weight = window_weight(taper, 1 - 2 * (double)i / POINTS);
+        means[0][i % 2] += weight * (2.0L / POINTS);
+        means[1][i % 2] += weight * weight * (2.0L / POINTS);
+    }
+    const long double share = (1 - (long double)POINTS * POINTS / size / size) / 3;
+    double *totals[] = {sum, energy};
+    for (size_t i = 0; i < 2; i++) {
+        const long double all = (means[i][0] + means[i][1]) / 2;
+        *totals[i] = (double)(size * (all + (all - means[i][0]) * share));
+    }
+}

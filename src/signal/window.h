@@ -33,4 +33,9 @@ bool window_parse(const char *name, window *taper);
 /* The periodic window, for a frame of `size` samples that is no shorter than it. */
 void window_fill(const window *taper, size_t size, double *weights);
 
+/* For a frame that is too long for a table, and weights that are not given. The first is the weight
+ * at a place that is 0 in the middle and ±1 at the ends. The second gives Σw and Σw². */
+double window_weight(const window *taper, double place);
+void window_sums(const window *taper, size_t size, double *sum, double *energy);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "data/run/frames.h"
 #include "data/run/rows.h"
 #include "data/store.h"
 #include "tensor/overflow.h"
@@ -37,6 +38,22 @@ bool headroom_peak(stream *input, dtype type, double *peak) {
                          .context = &search};
     const bool well = rows_run(&job, input->limits);
     *peak = search.peak;
+    return well;
+}
+
+static bool note_non_finite(void *context, const frame_block *frames) {
+    (void)context;
+    for (size_t i = 0; i < frames->signals; i++) {
+        frames_note_non_finite(frames, frames->first_signal + i);
+    }
+    return true;
+}
+
+bool headroom_warn_of_non_finite(stream *signal, dtype type) {
+    frame_job search = {
+        .input = signal, .type = type, .cut = {.size = 1, .hop = 1}, .compute = note_non_finite};
+    const bool well = frames_plan(&search) && frames_run(&search);
+    frames_release(&search);
     return well;
 }
 

@@ -11,6 +11,9 @@ enum { HEADROOM_SPARE_BITS = 6 };
 /* The scaling_peak of a whole input, read as a working type. This makes the input seekable. */
 bool headroom_peak(stream *input, dtype type, double *peak);
 
+/* For settled signals whose peak was not finite: tells where the first such sample is. */
+bool headroom_warn_of_non_finite(stream *signal, dtype type);
+
 /* Multiplies results by 2^exponent, and fails if the type cannot hold them. */
 bool headroom_restore(dtype type, void *results, size_t count, int exponent, report *problems);
 

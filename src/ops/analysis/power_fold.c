@@ -7,6 +7,7 @@
 #include "base/checked.h"
 #include "base/memory.h"
 #include "ops/analysis/power_fold_even.h"
+#include "ops/analysis/power_fold_whole.h"
 #include "signal/frame_fft.h"
 #include "signal/levelling.h"
 #include "tensor/convert.h"
@@ -376,6 +377,9 @@ static bool has_few_frames(const power_fold *fold) {
 }
 
 bool power_fold_plan(power_fold *fold) {
+    if (whole_fold_suits(fold)) {
+        return whole_fold_plan(fold);
+    }
     const analyser_spec spec = {.type = fold->type,
                                 .size = fold->cut.size,
                                 .hop = fold->cut.hop,
@@ -427,6 +431,9 @@ bool power_fold_plan(power_fold *fold) {
 }
 
 bool power_fold_run(power_fold *fold) {
+    if (whole_fold_suits(fold)) {
+        return whole_fold_run(fold);
+    }
     return frames_run(&fold->job) && visit_totals(fold) && stream_finish(fold->input);
 }
 

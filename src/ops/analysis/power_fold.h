@@ -46,6 +46,7 @@ typedef struct {
     outline shape;          /* the capacity and step of each total's; frames must overlap */
     bool is_cross;          /* one total, of the first two signals together */
     bool needs_all_signals; /* a stretch of every signal is visited before the next stretch */
+    bool is_whole;          /* the one frame is all of a signal */
     bool is_live; /* a stretch is visited when it has arrived, with the same bits as from a file */
 
     /* For whole signals, in frames that overlap by half and are padded only outside the window.

@@ -104,6 +104,7 @@ static bool choose_frames(welch *average) {
                           .hop = options->hop != 0 ? options->hop : size_ceil_div(length, 2),
                           .before = padding / 2,
                           .after = padding - padding / 2};
+    fold->is_whole = wanted == SIZE_MAX;
     fold->counts_all = average->counts_all && length >= SHORTEST_EVEN;
     return window_fit(&average->taper, length, average->size, limits->report);
 }
@@ -168,12 +169,16 @@ void welch_release(welch *average) {
 
 bool welch_choose_rows(welch *average) {
     const ptrdiff_t lowest = average->range.two_sided ? -(ptrdiff_t)(average->size / 2) : 0;
-    for (ptrdiff_t bin = lowest + (ptrdiff_t)average->fold.bins; bin-- > lowest;) {
-        if (welch_keeps(average, welch_frequency(average, (double)bin))) {
-            average->first_bin = bin;
-            average->rows++;
-        }
+    ptrdiff_t first = lowest;
+    ptrdiff_t end = lowest + (ptrdiff_t)average->fold.bins;
+    while (first < end && !welch_keeps(average, welch_frequency(average, (double)first))) {
+        first++;
     }
+    while (first < end && !welch_keeps(average, welch_frequency(average, (double)(end - 1)))) {
+        end--;
+    }
+    average->first_bin = first;
+    average->rows = (size_t)(end - first);
     return average->rows > 0 ||
            report_fail(average->fold.input->limits->report,
                        "no bin lies between --fmin and --fmax: they are %g apart%s",

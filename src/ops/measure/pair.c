@@ -72,17 +72,6 @@ dtype pair_type(const pair *both) {
                                               pair_input(both, 1)->layout.type.is_complex);
 }
 
-/* Signals are numbered in C order. */
-static stream *share_signal(stream *whole, size_t leading, size_t count, size_t number) {
-    stream *part = stream_share(whole);
-    for (size_t axis = 0; part != NULL && axis < leading; axis++) {
-        count /= whole->layout.shape[axis];
-        const size_t place = number / count % whole->layout.shape[axis];
-        part = stream_pick(part, &place, 1) && stream_drop_axis(part, 0) ? part : NULL;
-    }
-    return part;
-}
-
 bool pair_split(pair *both, size_t leading) {
     stream *whole = both->inputs[0];
     if (!stream_settle(whole)) {
@@ -94,7 +83,7 @@ bool pair_split(pair *both, size_t leading) {
     }
     bool well = pair_check_count(both, count);
     for (size_t i = 0; well && i < 2; i++) {
-        both->inputs[i] = share_signal(whole, leading, count, i);
+        both->inputs[i] = signals_share_one(whole, leading, i);
         well = both->inputs[i] != NULL;
     }
     return well;

@@ -38,27 +38,11 @@ static void turn_bins(const void *context, dtype type, void *bins, void *room, s
     }
 }
 
-static bool note_non_finite(void *context, const frame_block *frames) {
-    (void)context;
-    for (size_t i = 0; i < frames->signals; i++) {
-        frames_note_non_finite(frames, frames->first_signal + i);
-    }
-    return true;
-}
-
-static bool warn_of_non_finite(stream *signal, dtype type) {
-    frame_job search = {
-        .input = signal, .type = type, .cut = {.size = 1, .hop = 1}, .compute = note_non_finite};
-    const bool well = frames_plan(&search) && frames_run(&search);
-    frames_release(&search);
-    return well;
-}
-
 /* Gives y, settled; or NULL. The spectrum is up to the length times the samples. */
 static stream *quadrature_of(stream *signal, dtype type) {
     double peak = 0;
     if (!headroom_peak(signal, type, &peak) ||
-        (!isfinite(peak) && !warn_of_non_finite(signal, type))) {
+        (!isfinite(peak) && !headroom_warn_of_non_finite(signal, type))) {
         return NULL;
     }
     const size_t last = signal->layout.rank - 1;

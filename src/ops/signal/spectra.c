@@ -12,24 +12,15 @@
 #include "ops/transform/execute.h"
 #include "signal/frame_fft.h"
 #include "signal/kernels.h"
+#include "signal/matrix_fft.h"
 #include "tensor/arithmetic.h"
 #include "tensor/broadcast.h"
 #include "tensor/convert.h"
 #include "tensor/part.h"
 
 size_t spectrum_good_size(size_t least) {
-    enum { LONG = 1 << 21, STEPS = 32 };
-    static const size_t multiples[] = {16, 18, 20, 21, 24, 25, 27, 28, 30};
-    size_t unit = 1;
-    while (least / unit >= STEPS) {
-        unit *= 2;
-    }
-    for (size_t i = 0; least >= LONG && i < sizeof multiples / sizeof *multiples; i++) {
-        if (multiples[i] * unit >= least) {
-            return multiples[i] * unit;
-        }
-    }
-    return frame_fft_good_size(least);
+    enum { LONG = 1 << 21 };
+    return least >= LONG ? matrix_fft_good_size(least) : frame_fft_good_size(least);
 }
 
 /* With nothing `kept`, the forward transform. */

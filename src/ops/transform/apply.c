@@ -15,7 +15,7 @@
 /* So much of a plan counts with the program itself, or a small budget would hold nothing. */
 enum { UNCOUNTED_PLAN_BYTES = 512 << 10 };
 
-enum { MOST_SET_ASIDE_BYTES = 128 << 10, INSPECTED_AT_ONCE = 1 << 19 };
+enum { MOST_SET_ASIDE_BYTES = 128 << 10, INSPECTED_AT_ONCE = 1 << 19, LONG_ROW = 1 << 19 };
 
 typedef struct {
     fftk_spec spec;
@@ -181,9 +181,12 @@ static bool cut_before_halved(const operation *task, operation *others, operatio
     return operation_transforms(others);
 }
 
-/* Along contiguous rows, the engine would copy to work in place. */
+/* Along contiguous rows, the engine would copy to work in place. A long cosine transform copies
+ * anyway. */
 static bool works_in_place(const operation *task) {
-    return !kind_is_halved(task->kind) && !task->axes[task->rank - 1].transformed;
+    const operation_axis *last = &task->axes[task->rank - 1];
+    return !kind_is_halved(task->kind) &&
+           (!last->transformed || (kind_is_real_to_real(task->kind) && last->size >= LONG_ROW));
 }
 
 static bool transform_block(const operation *task, size_t items, workspace *space) {

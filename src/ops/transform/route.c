@@ -2,6 +2,7 @@
 
 #include "base/checked.h"
 #include "data/run/headroom.h"
+#include "ops/transform/awkward.h"
 #include "ops/transform/batches.h"
 #include "ops/transform/rotation.h"
 
@@ -79,6 +80,12 @@ bool route_choose(const operation *whole, size_t items, size_t budget, bool reor
     operation *item = &chosen->item;
     chosen->items = route_peel(item, items);
     flatten_shift(item);
+    if (awkward_suits(item, budget)) {
+        chosen->method = METHOD_AWKWARD;
+        chosen->deals = reorder && chosen->items == 1 && item->rank == 2;
+        chosen->seeks = awkward_seeks(item) || chosen->items == LENGTH_UNKNOWN;
+        return true;
+    }
     const bool is_small = operation_peak_bytes(item) <= MOST_BATCHED_BYTES;
     const bool one_for_each_rank = item->sharers > 1 && chosen->items >= item->sharers;
     if (operation_is_idle(item) || ((is_small || item->rank == 1 || one_for_each_rank) &&
@@ -107,7 +114,7 @@ bool route_choose(const operation *whole, size_t items, size_t budget, bool reor
 }
 
 bool route_reorders(const route *chosen) {
-    return chosen->method == METHOD_SPLIT && chosen->split.reordered;
+    return chosen->deals || (chosen->method == METHOD_SPLIT && chosen->split.reordered);
 }
 
 void route_reorder_batch(route *chosen, const operation *batch, size_t budget) {
@@ -200,6 +207,8 @@ bool route_run(const route *chosen, const portion *ends) {
         return split_run(&chosen->item, &chosen->split, chosen->items, ends);
     case METHOD_LONG:
         return run_long(chosen, ends);
+    case METHOD_AWKWARD:
+        return awkward_run(&chosen->item, chosen->items, chosen->deals, ends);
     case METHOD_ROTATION:
         return rotation_run(&chosen->item, chosen->items, ends);
     default:

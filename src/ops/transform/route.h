@@ -12,6 +12,7 @@ typedef enum {
     METHOD_SPLIT,
     METHOD_LONG,
     METHOD_ROTATION,
+    METHOD_AWKWARD,
     METHOD_CHAIN, /* the outermost axis and the others one after the other, with a file between them
                    */
 } route_method;
@@ -23,6 +24,7 @@ typedef struct {
     split_plan split;
     long_plan line;
     size_t disk_bytes; /* the most that is in temporary files at once */
+    bool deals;        /* METHOD_AWKWARD parts the interleaved signals */
     bool seeks;        /* the inlet must be seekable, and of known length */
 } route;
 
