@@ -58,6 +58,12 @@ static bool accept(const invocation *call, const pair *both, delay_verdict verdi
                          "gives the match at every lag",
                          name, given(call, &options->max_lag) ? " within --max-lag" : "");
     }
+    if (verdict == DELAY_DRIFT) {
+        return call_fail(call,
+                         "%s: no delay stands out: only their slow drifts match, as any two do "
+                         "somewhere; --phat looks at the finer detail",
+                         name);
+    }
     return verdict == DELAY_CLEAR ||
            call_fail(call, "%s: the best match is at the edge of its range; %s", name,
                      verdict == DELAY_AT_LIMIT

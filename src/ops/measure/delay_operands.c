@@ -7,7 +7,6 @@
 #include "base/arena.h"
 #include "base/checked.h"
 #include "data/axes.h"
-#include "data/run/rows.h"
 #include "data/store.h"
 #include "data/views/view.h"
 #include "ops/transform/factors.h"
@@ -290,7 +289,7 @@ size_t delay_operands_shared(const delay_operands *found, size_t axis, ptrdiff_t
 }
 
 typedef struct {
-    size_t parts;
+    size_t parts, count;
     double of_each[2], of_both; /* Σ|a|², Σ|b|² and Σ|a·b|² */
 } powers;
 
@@ -303,15 +302,15 @@ static bool add_powers(void *context, const row_block *rows) {
     }
     multiply(dtype_working(FFTK_DOUBLE, sums->parts == 2), rows->inputs[0], rows->inputs[0],
              rows->inputs[1], rows->count);
+    sums->count += rows->count;
     sums->of_both += kernels->energy(rows->inputs[0], reals);
     return true;
 }
 
-bool delay_operands_evenness(const delay_operands *found, const double lags[LAG_AXES],
-                             double *evenness) {
+bool delay_operands_pass(const delay_operands *found, const double lags[LAG_AXES],
+                         bool (*gather)(void *context, const row_block *rows), void *context) {
     const size_t missing = LAG_AXES - found->axes;
-    powers sums = {.parts = found->type.is_complex ? 2 : 1};
-    row_job job = {.gather = add_powers, .context = &sums};
+    row_job job = {.gather = gather, .context = context};
     for (size_t i = 0; i < 2; i++) {
         stream *part = delay_operands_open(found, i, false);
         for (size_t axis = missing; part != NULL && axis < LAG_AXES; axis++) {
@@ -328,8 +327,14 @@ bool delay_operands_evenness(const delay_operands *found, const double lags[LAG_
         job.inputs[i] = (row_input){part, part->layout.type, 1};
         job.rows = layout_elements(&part->layout);
     }
-    const bool well = rows_run(&job, found->parts[0].samples->limits);
-    *evenness = fmin(sums.of_each[0] * sums.of_each[1] / sums.of_both / (double)job.rows, 1);
+    return rows_run(&job, found->parts[0].samples->limits);
+}
+
+bool delay_operands_evenness(const delay_operands *found, const double lags[LAG_AXES],
+                             double *evenness) {
+    powers sums = {.parts = found->type.is_complex ? 2 : 1};
+    const bool well = delay_operands_pass(found, lags, add_powers, &sums);
+    *evenness = fmin(sums.of_each[0] * sums.of_each[1] / sums.of_both / (double)sums.count, 1);
     return well;
 }
 

@@ -2,6 +2,7 @@
 #ifndef OPS_MEASURE_DELAY_OPERANDS_H
 #define OPS_MEASURE_DELAY_OPERANDS_H
 
+#include "data/run/rows.h"
 #include "ops/measure/delay_ledger.h"
 #include "ops/measure/pair.h"
 
@@ -42,6 +43,10 @@ bool delay_operand_read(stream *operand, double *values, ptrdiff_t first, size_t
 
 /* By how many samples the two overlap along an axis of their shapes. */
 size_t delay_operands_shared(const delay_operands *found, size_t axis, ptrdiff_t lag);
+
+/* Hands on what overlaps at those lags, in C order and in double, with an element for a row. */
+bool delay_operands_pass(const delay_operands *found, const double lags[LAG_AXES],
+                         bool (*gather)(void *context, const row_block *rows), void *context);
 
 /* The share of the overlap that in effect carries the sum at those lags: 1 for steady signals, and
  * little where bursts meet. Chance raises a coefficient by the inverse of its root. */

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/checked.h"
+#include "ops/measure/delay_drift.h"
 #include "ops/measure/delay_place.h"
 #include "ops/measure/delay_survey.h"
 
@@ -207,6 +208,16 @@ static delay_verdict judge(const search *self, const candidate *best) {
     return search_overlap(self, peak->lags) < fmax(least_overlap, 3) ? DELAY_AT_END : DELAY_CLEAR;
 }
 
+/* A match that towers over the other lags is no drift, and nor is one that is all but exact. */
+static bool rule_out_drift(const search *self, const candidate *best, delay_verdict *verdict) {
+    bool is_drift = false;
+    const bool well = *verdict != DELAY_CLEAR || best->is_whitened ||
+                      best->prominence >= WEAK_HEIGHT || best->peak.height > 1 - PLACING_ERROR ||
+                      delay_is_only_drift(&self->operands, best->peak.lags, &is_drift);
+    *verdict = is_drift ? DELAY_DRIFT : *verdict;
+    return well;
+}
+
 /* Lags beyond the limit show what is usual, and give the peak and the whitening their room. */
 static lag_range searched_range(const search *self) {
     const delay_operands *operands = &self->operands;
@@ -234,5 +245,5 @@ bool delay_search(const delay_operands *operands, const delay_request *request,
     found->verdict = judge(&self, &best);
     found->correlation = best.rule == HEIGHT_NEGATIVE ? -best.peak.height : best.peak.height;
     memcpy(found->lags, best.peak.lags, sizeof found->lags);
-    return well;
+    return well && rule_out_drift(&self, &best, &found->verdict);
 }

@@ -14,6 +14,7 @@ typedef enum {
     DELAY_AT_LIMIT, /* of most_lag */
     DELAY_AT_END,   /* of the lags that overlap enough */
     DELAY_UNCLEAR,  /* no match stands out */
+    DELAY_DRIFT,    /* only a slow one matches */
 } delay_verdict;
 
 typedef struct {
