@@ -55,9 +55,9 @@ static int measure(const char *name) {
         *(i == 0 ? &first : &others) += made - start;
         running += seconds() - made;
     }
-    printf("| %s | %ld | %ld MiB | %.0f us | %.1f us | %.0f us |\n", name,
-           status_of("Threads:"), status_of("VmHWM:") / 1024, 1e6 * first,
-           1e6 * others / (PLANS - 1), 1e6 * running / PLANS);
+    printf("| %s | %ld | %ld MiB | %.0f us | %.1f us | %.0f us |\n", name, status_of("Threads:"),
+           status_of("VmHWM:") / 1024, 1e6 * first, 1e6 * others / (PLANS - 1),
+           1e6 * running / PLANS);
     return EXIT_SUCCESS;
 }
 

@@ -139,8 +139,8 @@ void files_after_round(world *all) {
     all->waiting.follows_round = true;
 }
 
-/* A machine writes to a file for one rank at a time, and rounds would bring all to write at once. So
- * every other rank writes after the next round, while the rest compute, and computes while they
+/* A machine writes to a file for one rank at a time, and rounds would bring all to write at once.
+ * So every other rank writes after the next round, while the rest compute, and computes while they
  * write. */
 static bool put_off(shared_file *file, const void *bytes, size_t offset, size_t count) {
     late_write *late = &file->all->waiting;

@@ -41,7 +41,8 @@ void long_curve_apply(const long_curve *self, dtype type, void *to, const void *
     const whole_kernels *kernels = whole_kernels_for(dtype_precision(type));
     const size_t length = self->piece_length;
     for (size_t done = 0; done < count;) {
-        const curve_piece piece = {self->terms[(first + done) / length], (first + done) % length, length};
+        const curve_piece piece = {self->terms[(first + done) / length], (first + done) % length,
+                                   length};
         const size_t run = size_min(count - done, length - piece.first);
         kernels->taper((char *)to + done * dtype_size(type),
                        (const char *)from + done * dtype_size(type), &piece, run,

@@ -173,7 +173,8 @@ void matrix_row_keep(const matrix_row *row, char *matrix) {
     matrix_row_take(row, matrix, fft->pitch, row->bins[0]);
     memcpy(own, row->bins[0], (half + 1) * size);
     if (mirror_of(row) != row->index) {
-        fft->kernels->reflect(matrix + mirror_of(row) * fft->pitch, row->bins[0] + half * size, half);
+        fft->kernels->reflect(matrix + mirror_of(row) * fft->pitch, row->bins[0] + half * size,
+                              half);
     }
 }
 
@@ -181,7 +182,8 @@ static void copy_bin(const matrix_fft *fft, const char *matrix, ptrdiff_t index,
     const size_t bin = (size_t)(index + (ptrdiff_t)fft->size) % fft->size;
     const bool is_mirrored = !fft->type.is_complex && bin > fft->size / 2;
     const size_t held = is_mirrored ? fft->size - bin : bin;
-    const char *from = matrix + held % fft->rows * fft->pitch + held / fft->rows * bin_bytes(fft->type);
+    const char *from =
+        matrix + held % fft->rows * fft->pitch + held / fft->rows * bin_bytes(fft->type);
     if (is_mirrored) {
         fft->kernels->reflect(to, from, 1);
     } else {
@@ -204,8 +206,8 @@ static void copy_columns(const matrix_fft *fft, const char *from, size_t columns
     }
 }
 
-const void *matrix_fft_bins(const matrix_fft *fft, const char *matrix, ptrdiff_t first, size_t count,
-                            char *room) {
+const void *matrix_fft_bins(const matrix_fft *fft, const char *matrix, ptrdiff_t first,
+                            size_t count, char *room) {
     const size_t size = bin_bytes(fft->type);
     const ptrdiff_t end = first + (ptrdiff_t)count;
     const size_t held = fft->type.is_complex ? fft->size : fft->size / 2;

@@ -60,7 +60,7 @@ void matrix_row_put(const matrix_row *row, const void *bins, char *matrix);
 /* For a caller that wants the bins in order after all. The first finishes a row in place. After
  * that, the second gives any bins, even past either end. Its room holds 2·R more than those. */
 void matrix_row_keep(const matrix_row *row, char *matrix);
-const void *matrix_fft_bins(const matrix_fft *fft, const char *matrix, ptrdiff_t first, size_t count,
-                            char *room);
+const void *matrix_fft_bins(const matrix_fft *fft, const char *matrix, ptrdiff_t first,
+                            size_t count, char *room);
 
 #endif

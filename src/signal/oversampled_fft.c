@@ -39,7 +39,8 @@ oversampled_fft oversampled_plan(const oversampled_spec *spec) {
                             .origin = wraps(spec) ? 0 : spec->length / 2};
     const size_t bins = OVERSAMPLED_RUN * (self.fft.size / spec->period + 1) + 2 * self.fft.rows;
     self.matrix_bytes = size_mul(self.fft.rows, self.fft.pitch);
-    self.room_bytes = results_bytes(&self) + (bins + 2 * (size_t)DOUBLE_TAPS) * dtype_size(bin_type(&self));
+    self.room_bytes =
+        results_bytes(&self) + (bins + 2 * (size_t)DOUBLE_TAPS) * dtype_size(bin_type(&self));
     return self;
 }
 
@@ -49,7 +50,8 @@ static size_t early_samples(const oversampled_fft *self) {
 }
 
 static long double beta_of(const oversampled_fft *self) {
-    const long double edge = (long double)self->taps * (1 - 0.5L * self->spec.length / self->fft.size);
+    const long double edge =
+        (long double)self->taps * (1 - 0.5L * self->spec.length / self->fft.size);
     return PI * sqrtl(edge * edge - 0.8L);
 }
 
@@ -88,11 +90,13 @@ static void fit_piece(void *context, size_t piece, unsigned worker) {
     double terms[MOST_TERMS * DOUBLE_TAPS] = {0};
     for (size_t tap = 0; tap < self->taps; tap++) {
         curve_fit(window_at, self, (piece + 0.5L) / WINDOW_PIECES + 0.5L * self->taps - 1 - tap,
-            1.0L / WINDOW_PIECES, window_terms(self), terms + 2 * tap % self->taps + 2 * tap / self->taps, DOUBLE_TAPS);
+                  1.0L / WINDOW_PIECES, window_terms(self),
+                  terms + 2 * tap % self->taps + 2 * tap / self->taps, DOUBLE_TAPS);
     }
     const dtype type = {self->spec.type.part, false};
     const size_t count = window_terms(self) * DOUBLE_TAPS;
-    convert(type, (char *)self->window + piece * count * dtype_size(type), DOUBLES, terms, count, NULL);
+    convert(type, (char *)self->window + piece * count * dtype_size(type), DOUBLES, terms, count,
+            NULL);
 }
 
 /* The phase of y[k] is that of a root of order 4·period, whose power grows by this step. */
@@ -103,7 +107,8 @@ static uint64_t phase_step(const oversampled_fft *self) {
 bool oversampled_create(oversampled_fft *self, const resources *limits) {
     const dtype type = {self->spec.type.part, false};
     self->kernels = whole_kernels_for(dtype_precision(type));
-    self->window = memory_allocate(WINDOW_PIECES * window_terms(self) * DOUBLE_TAPS * dtype_size(type));
+    self->window =
+        memory_allocate(WINDOW_PIECES * window_terms(self) * DOUBLE_TAPS * dtype_size(type));
     self->fine = memory_allocate(2 * dtype_size(type) * TWIDDLE_SPAN);
     self->taper = memory_allocate(sizeof *self->taper);
     if (self->window == NULL || self->fine == NULL || self->taper == NULL ||
@@ -115,7 +120,8 @@ bool oversampled_create(oversampled_fft *self, const resources *limits) {
     team_run(limits->threads, WINDOW_PIECES, fit_piece, self);
     double fine[2 * TWIDDLE_SPAN];
     for (size_t i = 0; i < TWIDDLE_SPAN; i++) {
-        const root value = roots_offset(&self->roots, (size_t)(i * phase_step(self) % self->roots.order), 1);
+        const root value =
+            roots_offset(&self->roots, (size_t)(i * phase_step(self) % self->roots.order), 1);
         fine[i] = value.re;
         fine[TWIDDLE_SPAN + i] = value.im;
     }
@@ -139,8 +145,8 @@ void oversampled_put(const oversampled_fft *self, char *matrix, const void *samp
     for (size_t done = 0; done < count;) {
         const size_t from_left = (first + done + early_samples(self) - self->origin) % length;
         const size_t place = (from_left + fft->size - early_samples(self)) % fft->size;
-        const size_t run = size_min(size_min(count - done, fft->length - place % fft->length),
-                                    length - from_left);
+        const size_t run =
+            size_min(size_min(count - done, fft->length - place % fft->length), length - from_left);
         long_curve_apply(self->taper, fft->type,
                          matrix + place / fft->length * fft->pitch + place % fft->length * size,
                          (const char *)samples + done * size, from_left, run);
@@ -193,18 +199,21 @@ bool oversampled_transform(const oversampled_fft *self, char *matrix, int expone
 }
 
 /* The samples were moved so that their middle is at 0, and this moves them back. */
-static void turn(const oversampled_fft *self, void *results, size_t first, size_t count, double gain) {
+static void turn(const oversampled_fft *self, void *results, size_t first, size_t count,
+                 double gain) {
     const oversampled_spec *spec = &self->spec;
     root exact[OVERSAMPLED_RUN / TWIDDLE_SPAN];
     root coarse[OVERSAMPLED_RUN / TWIDDLE_SPAN];
     const size_t spans = size_ceil_div(count, TWIDDLE_SPAN);
     for (size_t i = 0; i < spans; i++) {
         const uint64_t twice_k = 2 * (uint64_t)(first + i * TWIDDLE_SPAN) + spec->twice_b;
-        const uint64_t power = twice_k * (phase_step(self) / 2) + (spec->turns ? 3 * (uint64_t)spec->period : 0);
+        const uint64_t power =
+            twice_k * (phase_step(self) / 2) + (spec->turns ? 3 * (uint64_t)spec->period : 0);
         exact[i] = root_scaled(roots_get(&self->roots, (size_t)(power % self->roots.order)), gain);
     }
     convert(bin_type(self), coarse, (dtype){SCALAR_FLOAT64, true}, exact, spans, NULL);
-    self->kernels->twiddle(results, results, &(row_twiddles){coarse, self->fine, spans * TWIDDLE_SPAN});
+    self->kernels->twiddle(results, results,
+                           &(row_twiddles){coarse, self->fine, spans * TWIDDLE_SPAN});
 }
 
 /* The fraction of number / unit, in 2^−64, by long division. */
@@ -229,7 +238,8 @@ void *oversampled_get(const oversampled_fft *self, const char *matrix, size_t fi
                         room + results_bytes(self));
     const bool turns = phase_step(self) != 0 || self->spec.turns;
     const size_t bytes = dtype_size(bin_type(self));
-    sampling at = {self->window, (size_t)(2 * size / unit), fraction_of(2 * size, unit), 0, turns ? 1 : gain};
+    sampling at = {self->window, (size_t)(2 * size / unit), fraction_of(2 * size, unit), 0,
+                   turns ? 1 : gain};
     for (size_t done = 0; done < count; done += TWIDDLE_SPAN) {
         const uint64_t place = start % unit + 2 * size * done;
         at.fraction = fraction_of(place, unit);

@@ -244,7 +244,8 @@ static void reflect(void *to, const void *from, size_t count) {
 static void taper(void *to, const void *from, const curve_piece *by, size_t count, size_t parts) {
     const size_t reals = count * parts;
     const size_t whole = reals - reals % LANES;
-    const vec lanes = parts == 1 ? (vec){EACH_LANE_OR_ONE(LANE_NUMBER)} : (vec){EACH_LANE_OR_ONE(LANE_OF_PAIR)};
+    const vec lanes =
+        parts == 1 ? (vec){EACH_LANE_OR_ONE(LANE_NUMBER)} : (vec){EACH_LANE_OR_ONE(LANE_OF_PAIR)};
     const real step = (real)(1 / (double)by->length);
     real terms[MOST_TERMS];
     for (size_t k = 0; k < MOST_TERMS; k++) {
@@ -299,7 +300,8 @@ KERNEL void weigh_taps(vec *sum, const real *bins, const real *piece, real u) {
 #endif
         UNROLLED
         for (size_t v = 0; v < SUM_REALS / LANES; v++) {
-            const vec both = vec_load(bins + tap + v) * early + vec_load(bins + TAPS + tap + v) * late;
+            const vec both =
+                vec_load(bins + tap + v) * early + vec_load(bins + TAPS + tap + v) * late;
             sum[v] = tap == 0 ? both : sum[v] + both;
         }
     }

@@ -240,6 +240,19 @@ START_TEST(long_lines_of_every_kind) {
 }
 END_TEST
 
+START_TEST(a_long_line_with_a_large_prime_factor_is_oversampled) {
+    const fftk_kind kind = (fftk_kind)_i;
+    uint64_t seed = 21 + (uint64_t)_i;
+    operation line = {kind, (fftk_direction)below(&seed, 2), .rank = 1};
+    line.norm = (fftk_norm)below(&seed, 3);
+    line.type = dtype_working((fftk_precision)(_i % 2), !kind_is_real_to_real(kind));
+    const size_t size = 524309 + below(&seed, 2);
+    line.axes[0] =
+        kind_is_halved(kind) ? operation_halved_axis(kind, size) : operation_plain_axis(size);
+    ck_assert_int_eq(check_route(&line, (size_t)1 << 30, false, &seed).method, METHOD_AWKWARD);
+}
+END_TEST
+
 START_TEST(large_items_are_held_once) {
     static const size_t shapes[][3] = {{3, 500, 371}, {70001, 32, 1}, {1 << 20, 1, 1}};
     uint64_t seed = 11;
@@ -320,6 +333,8 @@ END_TEST
 void add_tests(TCase *cases) {
     tcase_add_test(cases, every_route_gives_the_result_of_one_call);
     tcase_add_loop_test(cases, long_lines_of_every_kind, FFTK_C2C, FFTK_DST4 + 1);
+    tcase_add_loop_test(cases, a_long_line_with_a_large_prime_factor_is_oversampled, FFTK_C2C,
+                        FFTK_DST4 + 1);
     tcase_add_loop_test(cases, large_items_are_held_once, 0, 3);
     tcase_add_loop_test(cases, a_volume_is_reordered_whichever_axis_is_halved, 0, 3);
     tcase_add_loop_test(cases, a_line_with_one_small_factor_needs_no_chirp, FFTK_C2C, FFTK_C2R + 1);

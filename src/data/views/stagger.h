@@ -10,6 +10,7 @@ typedef struct {
 } stored_matrix;
 
 bool stagger_suits(const stored_matrix *matrix, const resources *limits);
-bool stagger_transpose(const stored_matrix *matrix, const reorder_ends *ends, const resources *limits);
+bool stagger_transpose(const stored_matrix *matrix, const reorder_ends *ends,
+                       const resources *limits);
 
 #endif

@@ -318,13 +318,15 @@ static void run_inner(const mode_job *job) {
     discard_work(job);
 }
 
-void modes_to_grid(const fftk_nufft_plan *plan, const void *modes, void *grid, void *work, bool may_discard) {
+void modes_to_grid(const fftk_nufft_plan *plan, const void *modes, void *grid, void *work,
+                   bool may_discard) {
     const mode_job job = {plan, (char *)modes, grid, work, false, may_discard};
     run_outer(&job);
     run_inner(&job);
 }
 
-void modes_from_grid(const fftk_nufft_plan *plan, void *grid, void *modes, void *work, bool may_discard) {
+void modes_from_grid(const fftk_nufft_plan *plan, void *grid, void *modes, void *work,
+                     bool may_discard) {
     const mode_job job = {plan, modes, grid, work, true, may_discard};
     run_inner(&job);
     run_outer(&job);

@@ -23,8 +23,9 @@ static const dtype WIDE = {SCALAR_FLOAT64, true};
 
 bool whole_fold_suits(const power_fold *fold) {
     const layout *tensor = &fold->input->layout;
-    return fold->is_whole && fold->cut.size >= SHORTEST && fold->taper->kind != WINDOW_GIVEN && fold->taper->beta <= STEEPEST_KAISER &&
-           !fold->is_cross && !fold->counts_all && fold->stretch_end == NULL &&
+    return fold->is_whole && fold->cut.size >= SHORTEST && fold->taper->kind != WINDOW_GIVEN &&
+           fold->taper->beta <= STEEPEST_KAISER && !fold->is_cross && !fold->counts_all &&
+           fold->stretch_end == NULL &&
            (tensor->order == ORDER_C || signals_count(tensor) <= MOST_INTERLEAVED);
 }
 
@@ -74,9 +75,11 @@ static bool add_to_line(void *context, const row_block *part) {
     const size_t parts = self->fold->type.is_complex ? 2 : 1;
     const double length = (double)self->fold->cut.size;
     double *values = part->inputs[0];
-    scaling_apply((dtype){SCALAR_FLOAT64, parts == 2}, values, values, part->count, -self->exponent);
+    scaling_apply((dtype){SCALAR_FLOAT64, parts == 2}, values, values, part->count,
+                  -self->exponent);
     for (size_t which = 0; which < parts; which++) {
-        const double first = self->first[which] = part->first == 0 ? values[which] : self->first[which];
+        const double first = self->first[which] =
+            part->first == 0 ? values[which] : self->first[which];
         double time = from_middle(self, part->first);
         double sum = 0;
         double moment = 0;
@@ -85,8 +88,9 @@ static bool add_to_line(void *context, const row_block *part) {
             moment += (values[i] - first) * time++;
         }
         self->level[which] += sum / length;
-        self->slope[which] +=
-            self->fold->detrend == DETREND_LINEAR ? moment * 12 / (length * (length * length - 1)) : 0;
+        self->slope[which] += self->fold->detrend == DETREND_LINEAR
+                                  ? moment * 12 / (length * (length * length - 1))
+                                  : 0;
     }
     return true;
 }
@@ -105,7 +109,8 @@ static bool fetch_prepared(stream *self, void *elements, size_t first, size_t co
         const double slope = state->slope[which];
         const double level = state->level[which] + slope * from_middle(state, first);
         for (size_t i = 0; i < *got; i++) {
-            values[i * parts + which] = values[i * parts + which] - start - (level + slope * (double)(ptrdiff_t)i);
+            values[i * parts + which] =
+                values[i * parts + which] - start - (level + slope * (double)(ptrdiff_t)i);
         }
     }
     long_curve_apply(state->weights, type, elements, elements, first, *got);
@@ -129,7 +134,8 @@ static bool take_power(preparation *self, stream *signal) {
     const power_fold *fold = self->fold;
     const size_t size = fold->cut.size;
     const dtype wide = dtype_working(FFTK_DOUBLE, fold->type.is_complex);
-    const row_job line = {.inputs = {{signal, wide, 1}}, .rows = size, .gather = add_to_line, .context = self};
+    const row_job line = {
+        .inputs = {{signal, wide, 1}}, .rows = size, .gather = add_to_line, .context = self};
     preparation *state = fold->detrend == DETREND_NONE || rows_run(&line, signal->limits)
                              ? stream_wrap(signal, &methods, sizeof *state)
                              : NULL;
@@ -143,10 +149,12 @@ static bool take_power(preparation *self, stream *signal) {
                                .rank = 1,
                                .axes = {wide.is_complex ? operation_plain_axis(size)
                                                         : operation_halved_axis(FFTK_R2C, size)}};
-    return transform_stream(signal, &forward, ORDER_C) && stream_pour_through(signal, put_power, self);
+    return transform_stream(signal, &forward, ORDER_C) &&
+           stream_pour_through(signal, put_power, self);
 }
 
-static bool fold_signal(const power_fold *fold, const long_curve *weights, size_t number, bool *is_spoilt) {
+static bool fold_signal(const power_fold *fold, const long_curve *weights, size_t number,
+                        bool *is_spoilt) {
     power_total total = {.signal = number, .frames = 1, .divisor = 1, .shape = fold->shape};
     total.sums[0] = (scaled_sums){.count = fold->bins, .values = fold->memory};
     total.shape.means = fold->memory + fold->bins;

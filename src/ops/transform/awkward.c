@@ -38,7 +38,8 @@ static oversampled_spec spec_of(const operation *item) {
 
 static size_t buffer_bytes(const operation *item, const oversampled_fft *fft) {
     const size_t frames = channels_of(item) * OVERSAMPLED_RUN;
-    return size_max(fft->room_bytes, size_max(frames, READ_AT_ONCE) * dtype_size((dtype){item->type.part, true}));
+    return size_max(fft->room_bytes,
+                    size_max(frames, READ_AT_ONCE) * dtype_size((dtype){item->type.part, true}));
 }
 
 bool awkward_suits(const operation *item, size_t budget) {
@@ -117,9 +118,9 @@ static bool put_frames(void *context, size_t block, workspace *space) {
     const size_t count = frames_read(job, block);
     const bool is_half = item->kind == FFTK_C2R;
     const bool are_real[] = {is_half, is_half && item->axes[0].size % 2 == 0};
-    const end_weights weights =
-        kind_is_real_to_real(item->kind) ? operation_end_weights(item, false, ortho_gain(item) / 2)
-                                         : (end_weights){are_real[0] ? 0.5 : 1, are_real[1] ? 0.5 : 1};
+    const end_weights weights = kind_is_real_to_real(item->kind)
+                                    ? operation_end_weights(item, false, ortho_gain(item) / 2)
+                                    : (end_weights){are_real[0] ? 0.5 : 1, are_real[1] ? 0.5 : 1};
     if (job->channels > 1) {
         workspace_transpose(space, count, job->channels, type);
     }
@@ -130,7 +131,8 @@ static bool put_frames(void *context, size_t block, workspace *space) {
             part_take(PART_CONJ, type, samples, samples, count);
         }
         const double peak = scaling_peak(type, samples, count);
-        for (double known = 0; peak > known && !atomic_compare_exchange_weak(&job->peaks[channel], &known, peak);) {
+        for (double known = 0;
+             peak > known && !atomic_compare_exchange_weak(&job->peaks[channel], &known, peak);) {
         }
         oversampled_put(&job->fft, matrix_of(job, channel), samples, first, count);
     }
@@ -143,17 +145,20 @@ static char *results_of(const awkward_job *job, size_t channel, size_t first, si
     const operation *item = job->item;
     const dtype bins = {item->type.part, true};
     const dtype type = operation_output_type(item);
-    char *values = oversampled_get(&job->fft, matrix_of(job, channel), first, count,
-                                   operation_scale(item, 0) * (type.is_complex ? 1 : 2), space->scratch);
+    char *values =
+        oversampled_get(&job->fft, matrix_of(job, channel), first, count,
+                        operation_scale(item, 0) * (type.is_complex ? 1 : 2), space->scratch);
     if (!type.is_complex || item->direction == FFTK_INVERSE) {
         part_take(type.is_complex ? PART_CONJ : PART_REAL, bins, values, values, count);
     }
     const bool is_half = item->kind == FFTK_R2C;
     weigh_ends(type, values, first, count, item->axes[0].after.from_length,
-               kind_is_real_to_real(item->kind) ? operation_end_weights(item, true, ortho_gain(item))
-                                                : (end_weights){1, 1},
+               kind_is_real_to_real(item->kind)
+                   ? operation_end_weights(item, true, ortho_gain(item))
+                   : (end_weights){1, 1},
                (bool[]){is_half, is_half && item->axes[0].size % 2 == 0});
-    return headroom_restore(type, values, count, job->exponents[channel], space->report) ? values : NULL;
+    return headroom_restore(type, values, count, job->exponents[channel], space->report) ? values
+                                                                                         : NULL;
 }
 
 /* Some results of some signals. */
@@ -201,7 +206,8 @@ static pump_result get_results(void *context, size_t block, workspace *space) {
 static bool write_results(void *context, size_t block, workspace *space) {
     const awkward_job *job = context;
     const result_block part = result_block_at(job, block);
-    const size_t first = part.channel * job->item->axes[0].after.to_length + part.first * part.channels;
+    const size_t first =
+        part.channel * job->item->axes[0].after.to_length + part.first * part.channels;
     return outlet_write(job->ends.out, space->data, job->ends.out_first + first,
                         part.channels * part.count);
 }
@@ -217,7 +223,8 @@ static bool run_item(awkward_job *job) {
     const traversal writing = {.read = get_results,
                                .write = write_results,
                                .context = job,
-                               .blocks = blocks_in_signal(job) * (job->reorders ? job->channels : 1),
+                               .blocks =
+                                   blocks_in_signal(job) * (job->reorders ? job->channels : 1),
                                .writes_outlet = true,
                                .buffer_bytes = reading.buffer_bytes,
                                .worker_bytes = 3 * reading.buffer_bytes,
@@ -226,8 +233,10 @@ static bool run_item(awkward_job *job) {
     const int bits = operation_growth(job->item) + 2 * HEADROOM_SPARE_BITS;
     bool well = traversal_run(&reading, &halves[0]);
     for (size_t i = 0; well && i < job->channels; i++) {
-        job->exponents[i] = scaling_excess(job->item->type, atomic_exchange(&job->peaks[i], 0), bits);
-        well = oversampled_transform(&job->fft, matrix_of(job, i), job->exponents[i], job->ends.limits);
+        job->exponents[i] =
+            scaling_excess(job->item->type, atomic_exchange(&job->peaks[i], 0), bits);
+        well = oversampled_transform(&job->fft, matrix_of(job, i), job->exponents[i],
+                                     job->ends.limits);
     }
     return well && traversal_run(&writing, &halves[1]);
 }

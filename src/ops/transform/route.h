@@ -12,9 +12,8 @@ typedef enum {
     METHOD_SPLIT,
     METHOD_LONG,
     METHOD_ROTATION,
-    METHOD_AWKWARD,
-    METHOD_CHAIN, /* the outermost axis and the others one after the other, with a file between them
-                   */
+    METHOD_CHAIN,   /* the outermost axis, then the others, with a file between */
+    METHOD_AWKWARD, /* only for long lines */
 } route_method;
 
 typedef struct {
