@@ -139,7 +139,7 @@ short_plan *short_plan_create(const call *of, const dimension *dimensions, size_
 }
 
 short_call short_plan_as_call(const short_plan *plan) {
-    return plan->loops[0].count == 1 ? plan->alone : (short_call){NULL};
+    return plan->loops[0].count == 1 ? plan->alone : (short_call){0};
 }
 
 static arrays moved(const short_plan *plan, const arrays *at, const loop *along, size_t index) {
