@@ -5,9 +5,8 @@
 #include <math.h>
 
 #include "base/checked.h"
-#include "signal/kernels.h"
 
-enum { ROUNDS = 5, FEWEST_BLOCKS = 4, LAST_PART = 10 };
+enum { ROUNDS = 5, FEWEST_BLOCKS = 4, LAST_PART = 10, FITTED_POINTS = 256 };
 
 /* Ratios of power to the floor, between which the last slope is fitted. */
 static const double FIT_TOP = 1000, FIT_BOTTOM = 5;
@@ -32,8 +31,21 @@ static double slope_of(const line_sums *sums) {
            (sums->count * sums->xx - sums->x * sums->x);
 }
 
-static double mean_of(const double *power, size_t count) {
-    return signal_kernels_for(FFTK_DOUBLE)->sum(power, count) / (double)count;
+/* Each power becomes the energy from there on. Added from the end, a faint tail keeps its digits. */
+static void sum_backward(const band_power *band) {
+    double sum = 0;
+    for (size_t i = band->count; i-- > 0;) {
+        sum += band->power[i];
+        band->power[i] = sum;
+    }
+}
+
+static double energy_left(const band_power *band, size_t place) {
+    return place < band->count ? band->power[place] : 0;
+}
+
+static double mean_of(const band_power *band, size_t first, size_t count) {
+    return (band->power[first] - energy_left(band, first + count)) / (double)count;
 }
 
 /* The late decay is exp(level − i / life). */
@@ -52,14 +64,14 @@ static bool fit_late_decay(const band_power *band, size_t block, bool is_rough, 
     size_t first = 0;
     double peak = 0;
     for (size_t i = 0; i < blocks; i++) {
-        const double power = mean_of(band->power + i * block, block);
+        const double power = mean_of(band, i * block, block);
         first = power > peak ? i : first;
         peak = fmax(peak, power);
     }
     size_t end = first;
     size_t high = first;
     for (; end < blocks; end++) {
-        const double power = mean_of(band->power + end * block, block);
+        const double power = mean_of(band, end * block, block);
         if (power <= FIT_BOTTOM * late->floor) {
             break;
         }
@@ -68,7 +80,7 @@ static bool fit_late_decay(const band_power *band, size_t block, bool is_rough, 
     line_sums sums = {0};
     for (size_t i = size_min(high, end - size_min(end - first, FEWEST_BLOCKS)); i < end; i++) {
         add_point(&sums, ((double)i + 0.5) * (double)block,
-                  log(mean_of(band->power + i * block, block) - late->noise));
+                  log(mean_of(band, i * block, block) - late->noise));
     }
     if (sums.count < 2 || !(slope_of(&sums) < 0)) {
         return false;
@@ -82,7 +94,7 @@ static bool find_late_decay(const band_power *band, late_decay *late) {
     const double count = (double)band->count;
     const size_t last = band->count / LAST_PART;
     const double shortest = ceil(band->rate * fmax(0.005, 2 / band->width));
-    *late = (late_decay){.floor = mean_of(band->power + band->count - last, last)};
+    *late = (late_decay){.floor = mean_of(band, band->count - last, last)};
     for (int round = 0; round < ROUNDS; round++) {
         const size_t block = (size_t)fmin(fmax(shortest, late->life / 2), count);
         if (!fit_late_decay(band, block, round == 0, late)) {
@@ -94,17 +106,16 @@ static bool find_late_decay(const band_power *band, late_decay *late) {
         /* The noise is taken soon after, since that of a deconvolved sweep fades at the end. */
         const size_t from = (size_t)fmin(meeting + 2 * late->life, count - (double)last);
         const size_t to = (size_t)fmin((double)(from + last) + 15 * late->life, count);
-        late->floor = mean_of(band->power + from, to - from);
+        late->floor = mean_of(band, from, to - from);
         const double left = (energy_from(late, from) - energy_from(late, to)) / (double)(to - from);
         late->noise = fmax(late->floor - left, 0);
     }
     return true;
 }
 
-/* The first place at which the curve is that far below its start, or its end. */
-static size_t place_below(const double *curve, size_t count, double decibels) {
+/* The first place from `place` on at which the curve is that far below its start, or its end. */
+static size_t place_below(const double *curve, size_t place, size_t count, double decibels) {
     const double level = curve[0] * pow(10, -decibels / 10);
-    size_t place = 0;
     while (place < count && curve[place] > level) {
         place++;
     }
@@ -112,9 +123,9 @@ static size_t place_below(const double *curve, size_t count, double decibels) {
 }
 
 static double decay_time(const band_power *band, size_t count, double from_db, double to_db) {
-    const size_t first = place_below(band->power, count, from_db);
-    const size_t end = place_below(band->power, count, to_db);
-    const size_t step = (end - first) / 1024 + 1; /* the curve is smooth */
+    const size_t first = place_below(band->power, 0, count, from_db);
+    const size_t end = place_below(band->power, first, count, to_db);
+    const size_t step = (end - first) / FITTED_POINTS + 1; /* the curve is smooth */
     line_sums sums = {0};
     for (size_t i = first; i < end; i += step) {
         add_point(&sums, (double)(i - first) / band->rate, 10 * log10(band->power[i]));
@@ -139,20 +150,20 @@ bool reverberation_measure(const band_power *band, double results[DECAY_RESULTS]
         results[i] = NAN;
     }
     late_decay late;
+    sum_backward(band);
     if (band->count < LAST_PART || !find_late_decay(band, &late) || late.end == 0) {
         return false;
     }
     double *curve = band->power;
-    double sum = energy_from(&late, late.end);
-    for (size_t i = late.end; i-- > 0;) {
-        sum += curve[i] - late.noise;
-        curve[i] = sum;
+    const double foretold = energy_from(&late, late.end) - energy_left(band, late.end);
+    for (size_t i = 0; i < late.end; i++) {
+        curve[i] += foretold - late.noise * (double)(ptrdiff_t)(late.end - i);
     }
     curve[0] += band->early;
     const double range = 10 * log10(curve[0] / energy_from(&late, late.end));
 
     /* Halfway to −20 dB, a decay is 10 dB down, and a sound that holds and then stops only 3. */
-    const double halfway = curve[place_below(curve, late.end, LEAST_RANGE_DB) / 2];
+    const double halfway = curve[place_below(curve, 0, late.end, LEAST_RANGE_DB) / 2];
     if (!(range >= LEAST_RANGE_DB) || halfway > curve[0] / 3) {
         return false;
     }
