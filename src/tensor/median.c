@@ -66,19 +66,24 @@ double median_between(double lower, double upper) {
     return isinf(lower + upper) ? lower / 2 + upper / 2 : (lower + upper) / 2;
 }
 
-double median_of(double *values, size_t count) {
+middle_pair middle_pair_of(double *values, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (isnan(values[i])) {
-            return values[i];
+            return (middle_pair){values[i], values[i]};
         }
     }
     select_rank(values, count, count / 2);
     if (count % 2 != 0) {
-        return values[count / 2];
+        return (middle_pair){values[count / 2], values[count / 2]};
     }
     double lower = values[0];
     for (size_t i = 1; i < count / 2; i++) {
         lower = values[i] > lower ? values[i] : lower;
     }
-    return median_between(lower, values[count / 2]);
+    return (middle_pair){lower, values[count / 2]};
+}
+
+double median_of(double *values, size_t count) {
+    const middle_pair middle = middle_pair_of(values, count);
+    return median_between(middle.lower, middle.upper);
 }

@@ -10,8 +10,14 @@ void sort_doubles(double *values, size_t count);
 /* Halfway between two numbers, also where their sum would overflow. */
 double median_between(double lower, double upper);
 
-/* NumPy's: the mean of the middle two of an even count, and NaN if any is. It reorders the values,
- * of which there is at least one. */
+typedef struct {
+    double lower, upper; /* equal, of an odd count */
+} middle_pair;
+
+/* NaN if any value is. It reorders the values, of which there is at least one. */
+middle_pair middle_pair_of(double *values, size_t count);
+
+/* NumPy's: the mean of that pair. */
 double median_of(double *values, size_t count);
 
 #endif

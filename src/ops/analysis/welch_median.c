@@ -13,14 +13,15 @@
 
 enum {
     MOST_SLAB_BYTES = 8 << 20,
+    SHEET_BYTES = 1 << 20,
     LEAST_SHARED_BYTES = 256 << 10, /* of a slab that is worth a thread */
     COLUMNS_AT_ONCE = 16,           /* that are turned into rows, and so use whole cache lines */
 };
 
 static const dtype DOUBLES = {SCALAR_FLOAT64, false};
 
-/* The spool has (frames, signals, bins) of |X| / size, which fits the samples' type, for the
- * signals that the fold takes side by side. */
+/* The spool has |X| / size, which fits the samples' type, for the signals that the fold takes side
+ * by side. It is in sheets of (signals, bins, frames), so that a bin's frames need few reads. */
 typedef struct {
     power_fold *fold;
     bool (*visit)(void *context, power_total *total);
@@ -29,9 +30,19 @@ typedef struct {
     dtype type;
     spool *store;
     size_t first_signal, stored; /* rows */
-    double *medians;             /* (bins) */
-    void *row;
+    size_t sheet_frames;
+    char *rows, *sheet; /* a sheet as it arrives, and as it is stored */
+    double *medians;    /* (bins) */
 } median_job;
+
+static size_t signals_at_once(const median_job *job) {
+    return size_min(job->fold->total_count, job->fold->signals - job->first_signal);
+}
+
+/* Rows that each fill a sheet lie as they come. */
+static size_t sheet_rows(const median_job *job) {
+    return job->sheet_frames > 1 ? job->sheet_frames * signals_at_once(job) : 1;
+}
 
 static size_t next_frame(const void *context, size_t frame) {
     (void)context;
@@ -43,12 +54,14 @@ void median_prepare(power_fold *fold) {
     fold->stretch_end = next_frame;
 }
 
-/* The root of the median of the squares, which are scaled so that they fit. */
+/* The root of the median of the squares, which need not fit a double. */
 static double middle_of(double *magnitudes, size_t count) {
-    const int exponent = scaling_exponent(scaling_peak(DOUBLES, magnitudes, count), -100, 100, 0);
-    scaling_apply(DOUBLES, magnitudes, magnitudes, count, -exponent);
-    signal_kernels_for(FFTK_DOUBLE)->multiply(magnitudes, magnitudes, magnitudes, count);
-    return ldexp(sqrt(median_of(magnitudes, count)), exponent);
+    const middle_pair middle = middle_pair_of(magnitudes, count);
+    if (!(middle.lower < middle.upper)) {
+        return middle.upper;
+    }
+    const double ratio = middle.lower / middle.upper;
+    return middle.upper * sqrt((1 + ratio * ratio) / 2);
 }
 
 /* The expected median of that many powers of noise whose mean is 1: 1 − 1/2 + 1/3 − … */
@@ -60,11 +73,11 @@ static double median_bias(size_t count) {
     return bias;
 }
 
-/* A task is the bins of one slab of a signal. A worker has a row of doubles, the slab as (frames,
- * width), and some of its columns as rows. */
+/* A task is the bins of one slab of a signal. A worker has a row of doubles, the slab as (sheets,
+ * width, frames), and some of its bins as rows. */
 typedef struct {
     const median_job *job;
-    size_t signal, signals, frames, width;
+    size_t signal, signals, frames, sheets, width;
     size_t worker_bytes;
     char *memory;
     atomic_bool has_failed;
@@ -75,25 +88,26 @@ static void find_medians(void *context, size_t task, unsigned worker) {
     const median_job *job = search->job;
     const size_t bins = job->fold->bins;
     const size_t frames = search->frames;
-    const size_t size = dtype_size(job->type);
+    const size_t sheets = search->sheets;
+    const size_t run = job->sheet_frames * dtype_size(job->type);
     const size_t first = task * search->width;
     const size_t count = size_min(search->width, bins - first);
     double *wide = (double *)(void *)(search->memory + worker * search->worker_bytes);
     char *slab = (char *)(wide + frames);
-    char *turned = slab + frames * count * size;
-    for (size_t frame = 0; frame < frames; frame++) {
-        const size_t place = (frame * search->signals + search->signal) * bins + first;
-        if (!spool_read_at(job->store, slab + frame * count * size, place * size, count * size)) {
+    char *turned = slab + sheets * count * run;
+    for (size_t sheet = 0; sheet < sheets; sheet++) {
+        const size_t place = (sheet * search->signals + search->signal) * bins + first;
+        if (!spool_read_at(job->store, slab + sheet * count * run, place * run, count * run)) {
             search->has_failed = true;
             return;
         }
     }
     for (size_t bin = 0; bin < count; bin++) {
         if (bin % COLUMNS_AT_ONCE == 0) {
-            copy_transposed(turned, frames, slab + bin * size, count, frames,
-                            size_min(COLUMNS_AT_ONCE, count - bin), size);
+            copy_transposed(turned, sheets, slab + bin * run, count, sheets,
+                            size_min(COLUMNS_AT_ONCE, count - bin), run);
         }
-        convert(DOUBLES, wide, job->type, turned + bin % COLUMNS_AT_ONCE * frames * size, frames,
+        convert(DOUBLES, wide, job->type, turned + bin % COLUMNS_AT_ONCE * sheets * run, frames,
                 NULL);
         job->medians[first + bin] = middle_of(wide, frames);
     }
@@ -115,22 +129,38 @@ static bool visit_medians(const median_job *job, size_t signal, size_t frames) {
                                      .divisor = 1});
 }
 
+/* The one that has the last row so far. */
+static bool store_sheet(const median_job *job) {
+    const size_t columns = sheet_rows(job) / job->sheet_frames * job->fold->bins;
+    const size_t size = dtype_size(job->type);
+    const size_t bytes = job->sheet_frames * columns * size;
+    copy_transposed(job->sheet, job->sheet_frames, job->rows, columns, job->sheet_frames, columns,
+                    size);
+    return spool_write_at(job->store, job->sheet, (job->stored - 1) / sheet_rows(job) * bytes,
+                          bytes);
+}
+
 static bool settle_signals(median_job *job) {
     const power_fold *fold = job->fold;
     if (job->stored == 0) {
         return true;
     }
-    const size_t signals = size_min(fold->total_count, fold->signals - job->first_signal);
+    const size_t signals = signals_at_once(job);
     const size_t frames = job->stored / signals;
+    const size_t sheets = size_ceil_div(frames, job->sheet_frames);
+    if (frames % job->sheet_frames != 0 && !store_sheet(job)) {
+        return false;
+    }
     const resources *limits = fold->input->limits;
-    const size_t column_bytes = frames * dtype_size(job->type);
+    const size_t column_bytes = sheets * job->sheet_frames * dtype_size(job->type);
     const size_t threads = size_max(limits->threads, 1);
     const size_t shared =
         size_max(size_ceil_div(fold->bins, threads), LEAST_SHARED_BYTES / column_bytes);
     const size_t bytes = size_min(MOST_SLAB_BYTES, budget_bytes(limits) / 8);
     const size_t width = size_max(size_min(bytes / column_bytes, size_min(shared, fold->bins)), 1);
     const size_t tasks = size_ceil_div(fold->bins, width);
-    slab_search search = {.job = job, .signals = signals, .frames = frames, .width = width};
+    slab_search search = {
+        .job = job, .signals = signals, .frames = frames, .sheets = sheets, .width = width};
     search.worker_bytes = size_round_up(
         frames * sizeof(double) + (width + size_min(width, COLUMNS_AT_ONCE)) * column_bytes,
         sizeof(double));
@@ -161,23 +191,25 @@ static bool store_frame(void *context, power_total *total) {
     if (power->exponent > EXPONENT_OF_SILENCE / 2) {
         scaling_apply(DOUBLES, power->values, power->values, power->count, power->exponent / 2);
     }
-    convert(job->type, job->row, DOUBLES, power->values, power->count, NULL);
-    const size_t bytes = power->count * dtype_size(job->type);
-    return spool_write_at(job->store, job->row, job->stored++ * bytes, bytes);
+    char *row = job->rows + job->stored++ % sheet_rows(job) * power->count * dtype_size(job->type);
+    convert(job->type, row, DOUBLES, power->values, power->count, NULL);
+    return job->stored % sheet_rows(job) != 0 || store_sheet(job);
 }
 
 bool median_run(power_fold *fold, bool is_for_noise) {
     const resources *limits = fold->input->limits;
-    median_job job = {fold,
-                      fold->visit,
-                      fold->context,
-                      is_for_noise,
-                      .type = {fold->type.part, false},
-                      .medians = calloc(2 * fold->bins, sizeof(double))};
+    median_job job = {fold, fold->visit, fold->context, is_for_noise,
+                      .type = {fold->type.part, false}};
+    const size_t frame_bytes = size_max(fold->total_count, 1) * fold->bins * dtype_size(job.type);
+    const size_t most_bytes = size_min(SHEET_BYTES, budget_bytes(limits) / 32);
+    job.sheet_frames = size_max(size_min(most_bytes / frame_bytes, fold->job.frames), 1);
+    const size_t sheet_bytes = sheet_rows(&job) * fold->bins * dtype_size(job.type);
+    job.medians = calloc(fold->bins * sizeof(double) + 2 * sheet_bytes, 1);
     if (job.medians == NULL) {
         return report_no_memory(limits->report);
     }
-    job.row = job.medians + fold->bins;
+    job.rows = (char *)(job.medians + fold->bins);
+    job.sheet = job.rows + sheet_bytes;
     fold->visit = store_frame;
     fold->context = &job;
     const bool well =
