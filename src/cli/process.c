@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/team.h"
@@ -49,9 +50,25 @@ static bool reserve_standard_streams(report *problems) {
     return true;
 }
 
+/* Kernels are picked for every row, and getenv searches from the start. So the variable is made to
+ * exist and to stand first, or a large environment would slow a job down. */
+static void hasten_isa_lookup(void) {
+    static const char prefix[] = "FFTK_ISA=";
+    (void)setenv("FFTK_ISA", "", 0); /* without it, the search is only longer */
+    for (char **entry = environ; entry != NULL && *entry != NULL; entry++) {
+        if (strncmp(*entry, prefix, sizeof prefix - 1) == 0) {
+            char *found = *entry;
+            *entry = environ[0];
+            environ[0] = found;
+            return;
+        }
+    }
+}
+
 bool process_begin(report *problems) {
     problems->temporaries = &temporaries;
     handle_signals();
+    hasten_isa_lookup();
     team_hold(); /* a job may run many teams, one after another */
     return reserve_standard_streams(problems);
 }
