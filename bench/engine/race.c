@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "unit/engine/reference.h"
 
-enum { LEAST_ROUNDS = 9, PLANNING_ROUNDS = 3 };
+enum { LEAST_ROUNDS = 9 };
 /* In epsilons, for fftk, both FFTWs and MKL, whose own error is near 1000 at 68545 in double. */
 static const double MOST_DISAGREEMENT[RUNNERS] = {12, 12, 12, 10000};
 /* Many short rounds find the moments when nothing else disturbs the processor. Two threads need
@@ -97,13 +97,9 @@ static peer_plan prepare_own(const track *on, unsigned threads, double *seconds)
     own_plan *own = must_allocate(1, sizeof *own);
     fftk_spec spec = on->spec;
     spec.threads = threads;
-    *seconds = INFINITY;
-    for (int round = 0; round < PLANNING_ROUNDS; round++) {
-        fftk_plan_destroy(own->plan);
-        const double start = now();
-        require(fftk_plan_create(&spec, &own->plan) == FFTK_OK, "fftk has no plan");
-        *seconds = fmin(*seconds, now() - start);
-    }
+    const double start = now(); /* once, since an equal plan would share this one's tables */
+    require(fftk_plan_create(&spec, &own->plan) == FFTK_OK, "fftk has no plan");
+    *seconds = now() - start;
     own->on = on;
     own->work = aligned(fftk_work_size(own->plan));
     return (peer_plan){own, execute_own, destroy_own};
