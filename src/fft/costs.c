@@ -168,7 +168,9 @@ double real_decimated_cost(const kernel_table *kernels, size_t phases, size_t le
 }
 
 double real_even_cost(const kernel_table *kernels, size_t half, double paired) {
-    return paired + vector_cost(kernels, 4) * ((double)half / (double)kernels->lanes) + 35;
+    /* A few bins are still on their way to memory, where wider loads must wait for them. */
+    const double fixed = half <= 8 ? 65 : 35;
+    return paired + vector_cost(kernels, 4) * ((double)half / (double)kernels->lanes) + fixed;
 }
 
 double real_odd_cost(const kernel_table *kernels, size_t length, double whole) {

@@ -21,7 +21,6 @@ typedef struct {
     const real *first_in, *other_in;
     ptrdiff_t in_step;
     real *out;
-    real scale;
 } ends;
 
 /* Two floats move as one double, which clears the other lanes for nothing. */
@@ -35,9 +34,9 @@ KERNEL vec fetch(const ends *at, const ptrdiff_t j) {
 
 KERNEL void deliver(const ends *at, const ptrdiff_t k, vec value) {
     if (VECTOR_DOUBLE) {
-        vec_store(at->out + 2 * k, value * at->scale);
+        vec_store(at->out + 2 * k, value);
     } else {
-        *(two_floats *)(at->out + 2 * k) = ((doubles)(value * at->scale))[0];
+        *(two_floats *)(at->out + 2 * k) = ((doubles)value)[0];
     }
 }
 
@@ -47,9 +46,16 @@ KERNEL void run(const real *in, real *out, size_t count, bool inverse, real scal
                 const int b) {
     const ptrdiff_t row = (ptrdiff_t)2 * a * b;
     for (; count > 0; count--, in += row, out += row) {
-        ends at = {in, in + (inverse ? row : 0), afresh(inverse ? -2 : 2), .scale = scale};
+        ends at = {in, in + (inverse ? row : 0), afresh(inverse ? -2 : 2), NULL};
         at.out = out;
         butterfly(&at, a, b);
+        if (scale != 1) {
+            const ends bins = {out, out, 2, out};
+            UNROLLED
+            for (int k = 0; k < a * b; k++) {
+                deliver(&bins, k, fetch(&bins, k) * scale);
+            }
+        }
     }
 }
 
