@@ -34,7 +34,7 @@ class Contender:
 
 
 def words_of(command: str) -> list[str]:
-    return ["sh", "-c", command] if "|" in command else shlex.split(command)
+    return ["sh", "-c", command] if "|" in command or ">" in command else shlex.split(command)
 
 
 def peer_words(peer: Peer) -> Optional[list[str]]:

@@ -128,6 +128,28 @@ find_footprints(const point_map *map, point_list points, footprints *block) {
     }
 }
 
+/* For each plane of a cube's patch, a bit for each point that touches it. */
+typedef struct {
+    uint64_t points[PILLAR_DEPTH + WIDEST];
+    size_t count;
+    uint32_t within_tile; /* masks a cell of the first axis */
+} touched_planes;
+
+KERNEL void find_planes(const grid_geometry *geometry, const footprints *prints, size_t count,
+                        touched_planes *planes) {
+    const size_t width = geometry->window.width;
+    const uint32_t depth = 1U << geometry->axes[0].tile_bits;
+    *planes = (touched_planes){.count = depth + width - 1, .within_tile = depth - 1};
+    for (size_t i = 0; i < count; i++) {
+        const size_t z = prints->cells[0][i] & planes->within_tile;
+        planes->points[z] |= (uint64_t)1 << i;
+        planes->points[z + width] |= (uint64_t)1 << i;
+    }
+    for (size_t z = 1; z < planes->count; z++) {
+        planes->points[z] ^= planes->points[z - 1];
+    }
+}
+
 /* The weights of a row's vector, each twice: for the two parts of a cell. */
 #define LANE_TWICE_LOW(i) ((i) / 2)
 #define LANE_TWICE_HIGH(i) (((i) + LANES) / 2)

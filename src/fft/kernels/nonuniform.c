@@ -128,17 +128,37 @@ KERNEL void touch_by_points(const point_map *map, point_list points, block_work 
     }
 }
 
-#if BUILDS_PILLARS
-static void touch_by_columns(const point_map *map, point_list points, block_work *work,
-                             const real *values, vec *patch, bool spreads) {
+__attribute__((unused)) static void take_values(const point_map *map, point_list points,
+                                                block_work *work, const real *values,
+                                                bool spreads) {
     const point_arrays arrays = arrays_of(map, points.base, values);
     for (size_t i = 0; i < points.count; i++) {
         prefetch_point(&arrays, points.indices[i + POINTS_AHEAD], GRID_AXES);
         work->values[i] = spreads ? conjugate_value(values, points.indices[i]) : (vec){0};
     }
-    touch_pillar(&map->geometry, &work->prints, points.count, work->values, patch, spreads);
 }
-#endif
+
+/* With a wide window, a point's cells in a cube overflow the nearest cache, but a plane of the
+ * patch does not. So each plane is finished for all the points. */
+KERNEL void touch_by_planes(const point_map *map, size_t count, block_work *work, vec *patch,
+                            patch_steps steps, const bool spreads, const size_t vectors) {
+    const footprints *prints = &work->prints;
+    touched_planes planes;
+    find_planes(&map->geometry, prints, count, &planes);
+    for (size_t z = 0; z < planes.count; z++) {
+        for (uint64_t left = planes.points[z]; left != 0; left &= left - 1) {
+            const size_t i = (size_t)__builtin_ctzll(left);
+            const size_t depth = z - (prints->cells[0][i] & planes.within_tile);
+            const real weight = prints->across[depth * BLOCK + i];
+            vec *cells = patch + prints->starts[i] / VECTOR_CELLS + depth * steps.plane;
+            const vec sum = touch_plane(cells, prints, i, work->values[i] * weight, steps, spreads,
+                                        false, vectors);
+            if (!spreads) {
+                work->values[i] += sum * weight;
+            }
+        }
+    }
+}
 
 KERNEL void touch_block(const point_map *map, point_list points, block_work *work,
                         const real *values, vec *patch, const bool spreads, const size_t vectors) {
@@ -150,6 +170,9 @@ KERNEL void touch_block(const point_map *map, point_list points, block_work *wor
         touch_by_points(map, points, work, values, patch, steps, spreads, 1, vectors);
     } else if (geometry->rank == 2) {
         touch_by_points(map, points, work, values, patch, steps, spreads, 2, vectors);
+    } else if (VECTOR_DOUBLE && vectors * VECTOR_CELLS >= WIDEST_SINGLE - 2 + 2 * VECTOR_CELLS) {
+        take_values(map, points, work, values, spreads);
+        touch_by_planes(map, points.count, work, patch, steps, spreads, vectors);
     } else {
         touch_by_points(map, points, work, values, patch, steps, spreads, 3, vectors);
     }
@@ -163,7 +186,8 @@ KERNEL void run_block(const point_map *map, point_list points, block_work *work,
                               : 1);
 #if BUILDS_PILLARS
     if (map->geometry.has_pillars) {
-        touch_by_columns(map, points, work, values, patch, spreads);
+        take_values(map, points, work, values, spreads);
+        touch_pillar(&map->geometry, &work->prints, points.count, work->values, patch, spreads);
         return;
     }
 #endif

@@ -14,16 +14,15 @@ typedef struct {
     vec terms[BLOCK]; /* each point's share of the column in hand */
     /* For each point, the weights of plane 0 and of row 0, as offsets into the footprints. */
     int32_t planes[BLOCK], rows[BLOCK];
-    uint64_t touching[PILLAR_DEPTH + WIDEST]; /* for each plane, a bit for each point */
+    touched_planes touching;
 } pillar;
 
 KERNEL void touch_column(const grid_geometry *geometry, pillar *work, const real *weights,
                          vec *cells, const bool spreads, const size_t rows) {
     const size_t row_step = geometry->row_vectors;
     const size_t plane_step = geometry->axes[0].patch_stride / VECTOR_CELLS;
-    const size_t planes = PILLAR_DEPTH + geometry->window.width - 1;
-    for (size_t z = 0; z < planes; z++) {
-        uint64_t left = work->touching[z];
+    for (size_t z = 0; z < work->touching.count; z++) {
+        uint64_t left = work->touching.points[z];
         if (left == 0) {
             continue;
         }
@@ -85,17 +84,12 @@ __attribute__((noinline, unused)) static void touch_pillar(const grid_geometry *
                                                            vec *values, vec *patch, bool spreads) {
     const size_t width = geometry->window.width;
     pillar work;
-    memset(work.touching, 0, sizeof work.touching);
+    find_planes(geometry, prints, count, &work.touching);
     for (size_t i = 0; i < count; i++) {
         const int32_t z = (int32_t)(prints->cells[0][i] % PILLAR_DEPTH);
         const int32_t y = (int32_t)(prints->cells[1][i] % PILLAR_ROWS);
         work.planes[i] = (int32_t)i - z * BLOCK;
         work.rows[i] = (int32_t)i + (FIRST_ROW_WEIGHT - y) * BLOCK;
-        work.touching[z] |= (uint64_t)1 << i;
-        work.touching[(size_t)z + width] |= (uint64_t)1 << i;
-    }
-    for (size_t z = 1; z < PILLAR_DEPTH + width; z++) {
-        work.touching[z] ^= work.touching[z - 1];
     }
     real *weights = prints->across;
     memset(weights + (size_t)WIDEST * BLOCK, 0, sizeof(real) * SPARE_ROWS * BLOCK);
