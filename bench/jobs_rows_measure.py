@@ -34,7 +34,8 @@ ROWS = [
     Row("spectrum-rows", "`spectrum` of 3,000 rows", "fftk spectrum in.npy -r 1k -o out.npy",
         {"in.npy": tensor((3000, 5003), parts=1)}, slower_than=("cp", 6)),
     Row("peaks-each", "`peaks --each` of 32 channels", "fftk peaks in.npy --each -r 48k -o out.csv",
-        {"in.npy": tensor((32, 490_000), parts=1)}, slower_than=("cp", 6)),
+        {"in.npy": tensor((32, 490_000), parts=1)}, (Peer("cp of the input", "cp in.npy out.copy"),),
+        slower_than=("cp of the input", 6)),
     Row("hour-distortion", "`distortion`, an hour of stereo", "fftk distortion in.wav -o out.csv", HOUR,
         most_mib=64,
         check=Peer("theory", READ_TABLE + "want = numpy.array([0.0627, 0.2113]) * 44100 / (2 * numpy.pi); "
