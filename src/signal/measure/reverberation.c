@@ -31,7 +31,7 @@ static double slope_of(const line_sums *sums) {
            (sums->count * sums->xx - sums->x * sums->x);
 }
 
-/* Each power becomes the energy from there on. Added from the end, a faint tail keeps its digits. */
+/* Each power becomes the energy from there on. A faint tail so keeps its digits. */
 static void sum_backward(const band_power *band) {
     double sum = 0;
     for (size_t i = band->count; i-- > 0;) {
