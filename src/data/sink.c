@@ -121,7 +121,7 @@ static sink *create(const char *name, const stream *source) {
 bool sink_open(const char *path, const sink_request *request, const stream *source, sink **opened) {
     sink *output = create(path_is_standard(path) ? "standard output" : path, source);
     if (output == NULL ||
-        !sink_plan_make(output->name, request, source, &output->delivered, &output->plan) ||
+        !sink_plan_make(output->name, request, source, &source->layout, &output->plan) ||
         !open_files(output, path) || !choose_route(output)) {
         sink_abandon(output);
         return false;

@@ -179,6 +179,7 @@ void matrix_row_keep(const matrix_row *row, char *matrix) {
 }
 
 static void copy_bin(const matrix_fft *fft, const char *matrix, ptrdiff_t index, char *to) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no plan has a size of 0 */
     const size_t bin = (size_t)(index + (ptrdiff_t)fft->size) % fft->size;
     const bool is_mirrored = !fft->type.is_complex && bin > fft->size / 2;
     const size_t held = is_mirrored ? fft->size - bin : bin;

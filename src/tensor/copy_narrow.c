@@ -5,8 +5,8 @@
 
 #define INLINED static inline __attribute__((always_inline))
 
-enum { VECTOR_BYTES = 16, TILE_SIDE = 64 };
-typedef uint8_t bytes __attribute__((vector_size(VECTOR_BYTES)));
+enum { HELD_BYTES = 16, TILE_SIDE = 64 };
+typedef uint8_t bytes __attribute__((vector_size(HELD_BYTES)));
 
 /* Byte i is byte f(i, ...) of a followed by b. */
 #define FOUR(f, i, ...)                                                                            \
@@ -32,11 +32,11 @@ INLINED void zip(bytes *to, bytes a, bytes b, size_t size) {
  * log2(rows) times. The steps are those from vector to vector. */
 INLINED void transpose_vectors(char *to, size_t to_step, const char *from, size_t from_step,
                                size_t count, size_t rows, size_t size) {
-    bytes held[VECTOR_BYTES];
-    bytes zipped[VECTOR_BYTES];
+    bytes held[HELD_BYTES];
+    bytes zipped[HELD_BYTES];
 #pragma GCC unroll 16
     for (size_t i = 0; i < count; i++) {
-        memcpy(&held[i], from + i * from_step, VECTOR_BYTES);
+        memcpy(&held[i], from + i * from_step, HELD_BYTES);
     }
 #pragma GCC unroll 4
     for (int round = 0; round < __builtin_ctz((unsigned)rows); round++) {
@@ -51,7 +51,7 @@ INLINED void transpose_vectors(char *to, size_t to_step, const char *from, size_
     }
 #pragma GCC unroll 16
     for (size_t i = 0; i < count; i++) {
-        memcpy(to + i * to_step, &held[i], VECTOR_BYTES);
+        memcpy(to + i * to_step, &held[i], HELD_BYTES);
     }
 }
 
@@ -59,24 +59,24 @@ INLINED void transpose_vectors(char *to, size_t to_step, const char *from, size_
 INLINED copied_corner transpose_few(char *to, size_t to_stride, const char *from,
                                     size_t from_stride, size_t rows, size_t columns, size_t few,
                                     size_t size) {
-    const size_t lanes = VECTOR_BYTES / size;
+    const size_t lanes = HELD_BYTES / size;
     if (columns == few && from_stride == few) {
         for (size_t r = 0; r + lanes <= rows; r += lanes) {
-            transpose_vectors(to + r * size, to_stride * size, from + r * few * size, VECTOR_BYTES,
+            transpose_vectors(to + r * size, to_stride * size, from + r * few * size, HELD_BYTES,
                               few, lanes, size);
         }
         return (copied_corner){rows / lanes * lanes, few};
     }
     for (size_t c = 0; c + lanes <= columns; c += lanes) {
-        transpose_vectors(to + c * few * size, VECTOR_BYTES, from + c * size, from_stride * size,
-                          few, few, size);
+        transpose_vectors(to + c * few * size, HELD_BYTES, from + c * size, from_stride * size, few,
+                          few, size);
     }
     return (copied_corner){few, columns / lanes * lanes};
 }
 
 INLINED void transpose_squares(char *to, size_t to_step, const char *from, size_t from_step,
                                copied_corner whole, size_t size) {
-    const size_t lanes = VECTOR_BYTES / size;
+    const size_t lanes = HELD_BYTES / size;
     for (size_t c = 0; c < whole.columns; c += lanes) {
         for (size_t r = 0; r < whole.rows; r += lanes) {
             transpose_vectors(to + c * to_step + r * size, to_step, from + r * from_step + c * size,
@@ -88,7 +88,7 @@ INLINED void transpose_squares(char *to, size_t to_step, const char *from, size_
 /* Rows that lie a power of two apart evict each other from the cache, so each is touched once. */
 INLINED void transpose_tile(char *to, size_t to_step, const char *from, size_t from_step,
                             size_t size) {
-    _Alignas(VECTOR_BYTES) char tiles[2][sizeof(uint16_t) * TILE_SIDE * TILE_SIDE];
+    _Alignas(HELD_BYTES) char tiles[2][sizeof(uint16_t) * TILE_SIDE * TILE_SIDE];
     const size_t step = TILE_SIDE * size;
     for (size_t r = 0; r < TILE_SIDE; r++) {
         memcpy(tiles[0] + r * step, from + r * from_step, step);
@@ -102,7 +102,7 @@ INLINED void transpose_tile(char *to, size_t to_step, const char *from, size_t f
 
 INLINED copied_corner transpose(char *to, size_t to_stride, const char *from, size_t from_stride,
                                 size_t rows, size_t columns, size_t size) {
-    const size_t lanes = VECTOR_BYTES / size;
+    const size_t lanes = HELD_BYTES / size;
 #define TRY_FEW(few)                                                                               \
     if ((columns == (few) && from_stride == (few)) || (rows == (few) && to_stride == (few))) {     \
         return transpose_few(to, to_stride, from, from_stride, rows, columns, few, size);          \

@@ -47,7 +47,8 @@ static const char *after_key(const char *word, const char *key) {
 
 bool columns_find(const column_list *all, const char *option, const char *word, const stream *input,
                   size_t *index) {
-    const bool is_name = count_matches(all->names, all->count, word, false, index) > 0;
+    const bool is_name =
+        all->names != NULL && count_matches(all->names, all->count, word, false, index) > 0;
     const char *name = is_name ? NULL : after_key(word, "name=");
     const char *digits = is_name ? NULL : after_key(word, "number=");
     size_t number = 0;
