@@ -171,6 +171,7 @@ KERNEL void touch_block(const point_map *map, point_list points, block_work *wor
     } else if (geometry->rank == 2) {
         touch_by_points(map, points, work, values, patch, steps, spreads, 2, vectors);
     } else if (VECTOR_DOUBLE && vectors * VECTOR_CELLS >= WIDEST_SINGLE - 2 + 2 * VECTOR_CELLS) {
+        /* Only a window of WIDEST_SINGLE cells or more needs that many vectors. */
         take_values(map, points, work, values, spreads);
         touch_by_planes(map, points.count, work, patch, steps, spreads, vectors);
     } else {

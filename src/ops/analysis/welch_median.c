@@ -39,7 +39,7 @@ static size_t signals_at_once(const median_job *job) {
     return size_min(job->fold->total_count, job->fold->signals - job->first_signal);
 }
 
-/* Rows that each fill a sheet lie as they come. */
+/* Where only one frame fits, each signal's row is a sheet of its own, which saves memory. */
 static size_t sheet_rows(const median_job *job) {
     return job->sheet_frames > 1 ? job->sheet_frames * signals_at_once(job) : 1;
 }
@@ -129,7 +129,7 @@ static bool visit_medians(const median_job *job, size_t signal, size_t frames) {
                                      .divisor = 1});
 }
 
-/* The one that has the last row so far. */
+/* Stores the sheet that has the newest row, whether or not it is full. */
 static bool store_sheet(const median_job *job) {
     const size_t columns = sheet_rows(job) / job->sheet_frames * job->fold->bins;
     const size_t size = dtype_size(job->type);
